@@ -1,0 +1,54 @@
+//! The data as read, the question asked of it, and the views that methods learn from.
+
+mod column;
+mod question;
+
+pub use column::Column;
+pub use question::{ClassRule, Patients, Question, SampleFilter};
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+/// One measured thing: a probe, a transcript or a gene.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Feature {
+    /// Unique within a cohort.
+    pub id: String,
+    pub symbol: Option<String>,
+    pub entrez: Option<u32>,
+}
+
+impl Feature {
+    /// The name that a reader knows best.
+    pub fn name(&self) -> &str {
+        self.symbol.as_deref().unwrap_or(&self.id)
+    }
+}
+
+/// A gene set from the user's own file, with its members as written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UserGeneSet {
+    pub name: String,
+    pub description: String,
+    pub members: Vec<String>,
+}
+
+/// Everything in the user's files, joined, before any transform.
+#[derive(Clone, Debug, Default)]
+pub struct Cohort {
+    /// Features in rows and samples in columns, in standard layout. NaN is a missing value.
+    pub values: Array2<f32>,
+    pub features: Vec<Feature>,
+    /// Unique names.
+    pub samples: Vec<String>,
+    pub columns: Vec<Column>,
+    pub gene_sets: Vec<UserGeneSet>,
+}
+
+impl Cohort {
+    /// The column of this name; letter case matters only where two names differ by nothing else.
+    pub fn column(&self, name: &str) -> Option<&Column> {
+        let exact = self.columns.iter().find(|column| column.name == name);
+        exact.or_else(|| self.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name)))
+    }
+}

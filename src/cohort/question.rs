@@ -1,0 +1,46 @@
+//! What the user wants to tell apart, and in whom.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Question {
+    /// The name of a column.
+    pub outcome: String,
+    /// The levels to keep or merge. When empty, every level is its own class.
+    pub classes: Vec<ClassRule>,
+    /// Splits a numeric outcome into the values up to it and those above it.
+    pub threshold: Option<f64>,
+    /// Of two classes, the one that sensitivity refers to.
+    pub positive: Option<String>,
+    /// A sample must pass every filter.
+    pub subset: Vec<SampleFilter>,
+    pub patients: Patients,
+    /// Identifiers or symbols of the only genes that may be chosen. When empty, any may.
+    pub candidates: Vec<String>,
+}
+
+/// One class, made of one or more levels of the outcome.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClassRule {
+    pub name: String,
+    pub levels: Vec<String>,
+}
+
+/// Keeps the samples that have one of these levels.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SampleFilter {
+    pub column: String,
+    pub levels: Vec<String>,
+}
+
+/// How to know which samples come from one patient. Exact duplicates always count as one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Patients {
+    /// Use a column whose name says so, if there is one.
+    #[default]
+    Recognised,
+    Column(String),
+    OnePerSample,
+}
