@@ -1,0 +1,15 @@
+#!/bin/sh
+# A Trunk hook. Names the code's folder after a checksum of the site, so that the page of one
+# version cannot load the worker of another, and lists the files that sw.js keeps for offline use.
+set -eu
+cd "$TRUNK_STAGING_DIR"
+
+site_files() { find . -type f ! -name sw.js | LC_ALL=C sort; }
+
+version=$(find . -type f -exec cksum {} + | LC_ALL=C sort | cksum | cut -d ' ' -f 1)
+mv code "code-$version"
+sed -i.old "s|\"code/|\"code-$version/|g" index.html
+sed -i.old "s|^const VERSION = .*|const VERSION = \"$version\";|" sw.js
+rm ./*.old
+files=$(site_files)
+echo "$files" >"code-$version/files.txt"

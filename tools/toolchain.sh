@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# Finds or installs the tools that ./x needs. Only the test browser goes outside .toolchain/.
+
+TOOLCHAIN=$PWD/.toolchain
+export PATH="$TOOLCHAIN/cargo/bin:$TOOLCHAIN/env/bin:$TOOLCHAIN/checkers/bin:$PATH"
+# Seconds. The runner's default of 20 is too short for a whole study on a busy machine.
+export WASM_BINDGEN_TEST_TIMEOUT=600
+
+has() { command -v "$1" >/dev/null; }
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+conda_program() {
+  for program in micromamba mamba conda; do
+    has "$program" && echo "$program" && return
+  done
+  return 1
+}
+
+# Makes the environment .toolchain/NAME from FILE, again whenever FILE changes.
+conda_environment() {
+  local prefix=$TOOLCHAIN/$1 file=$2
+  cmp -s "$file" "$prefix/made-from.yml" && return
+  rm -rf "$prefix"
+  "$(conda_program)" env create --yes --prefix "$prefix" --file "$file"
+  cp "$file" "$prefix/made-from.yml"
+}
+
+pinned() { sed -n "s/^ *- $1=//p" environment.yml; }
+
+# Unoptimised, because these tools then compile in far less time than they would ever save.
+cargo_tool() {
+  local program=$1 crate=$2 version=$3
+  [[ $("$program" --version 2>/dev/null) == *" $version"* ]] && return
+  cargo install "$crate" --version "$version" --locked --debug --root "$TOOLCHAIN/cargo"
+}
+
+rustup_toolchain() {
+  RUSTUP_TOOLCHAIN=$(pinned rust)
+  export RUSTUP_TOOLCHAIN RUSTUP_HOME=$TOOLCHAIN/rustup
+  if [[ ! -d $RUSTUP_HOME/toolchains ]] || ! rustup which rustc &>/dev/null; then
+    rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal \
+      --component rust-src,clippy,rustfmt --target wasm32-unknown-unknown
+  fi
+  cargo_tool trunk trunk "$(pinned trunk)"
+  cargo_tool wasm-pack wasm-pack "$(pinned wasm-pack)"
+  has wasm-opt || fail "wasm-opt is missing. Install the package binaryen, version $(pinned binaryen) or later."
+}
+
+need_toolchain() {
+  has cc || fail "Rust needs a linker, cc. Install gcc (Debian: build-essential; macOS: xcode-select --install)."
+  if conda_program >/dev/null; then
+    conda_environment env environment.yml
+  elif has rustup; then
+    rustup_toolchain
+  else
+    fail "Install micromamba (or mamba, conda or rustup), which ./x uses to fetch the Rust toolchain."
+  fi
+  cargo_tool wasm-bindgen wasm-bindgen-cli "$(sed -n 's/^wasm-bindgen = .*"=\([0-9.]*\)".*/\1/p' Cargo.toml)"
+}
+
+need_checkers() {
+  if conda_program >/dev/null; then
+    conda_environment checkers tests/environment.yml
+  fi
+  for program in node npm shellcheck ruff mypy; do
+    has "$program" || fail "$program is missing. Install it, or install micromamba and ./x will fetch it."
+  done
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
+}
+
+find_browser() {
+  for program in "${CHROME-}" google-chrome chromium chromium-browser; do
+    CHROME=$(command -v "$program") && export CHROME && has chromedriver && return
+  done
+  return 1
+}
+
+need_browser() {
+  find_browser && return
+  if [[ $EUID == 0 ]] && has apt-get; then
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium chromium-driver
+  fi
+  find_browser || fail "The tests need Chrome or Chromium, on PATH or named by \$CHROME, and chromedriver on PATH.
+On Debian: sudo apt-get install chromium chromium-driver"
+}

@@ -1,0 +1,2 @@
+// The module that Trunk generates from src/bin/app.
+export default function init(): Promise<unknown>;

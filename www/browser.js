@@ -1,0 +1,62 @@
+// What the page needs from the browser that is shorter to say here than through web-sys.
+
+/**
+ * Starts the worker, whose pool has one thread a core unless the address says `?threads=N`.
+ * @param {string} channel where its threads report a crash
+ * @returns {Worker}
+ */
+export function startWorker(channel) {
+  let script = new URL("coordinator.js", import.meta.url).href;
+  if (!navigator.serviceWorker?.controller) {
+    // With nothing to add the security policy as a header, a blob inherits that of the page.
+    const loader = new Blob([`import ${JSON.stringify(script)};`], { type: "text/javascript" });
+    script = URL.createObjectURL(loader);
+  }
+  const wanted = Number.parseInt(new URLSearchParams(location.search).get("threads") ?? "", 10);
+  const worker = new Worker(script, { type: "module" });
+  worker.postMessage({ channel, threads: wanted > 0 ? Math.min(wanted, 64) : navigator.hardwareConcurrency });
+  return worker;
+}
+
+/**
+ * @param {string} name
+ * @param {BlobPart} content
+ */
+export function download(name, content) {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  link.download = name;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** Enough for a figure as wide as a journal's page, at 300 dots an inch. */
+const PNG_WIDTH = 2400;
+
+/**
+ * @param {string} name
+ * @param {string} svg
+ * @returns {Promise<void>}
+ */
+export async function downloadPng(name, svg) {
+  const image = new Image();
+  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
+  await image.decode();
+  const canvas = new OffscreenCanvas(PNG_WIDTH, Math.round((PNG_WIDTH * image.height) / image.width));
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.fillStyle = "white";
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  URL.revokeObjectURL(image.src);
+  download(name, await canvas.convertToBlob());
+}
+
+/**
+ * @param {string} path one of the site's own files
+ * @returns {Promise<File>}
+ */
+export async function fetchFile(path) {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(`the site answered ${response.status}`);
+  return new File([await response.blob()], path.slice(path.lastIndexOf("/") + 1));
+}

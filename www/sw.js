@@ -1,0 +1,86 @@
+// Serves one version of the site from a cache, with the headers that static hosts do not send.
+// It stores the site's own files and nothing else.
+
+// tools/stamp-site.sh fills this in.
+const VERSION = "";
+
+const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+const SCOPE = worker.registration.scope;
+const CACHE_PREFIX = `fewgenes ${SCOPE} `;
+const CACHE = CACHE_PREFIX + VERSION;
+const FILE_LIST = `code-${VERSION}/files.txt`;
+
+const HEADERS = {
+  // These two allow shared memory, and so threads.
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+  // The policy in index.html does not reach a worker that is loaded from an address; this does.
+  "Content-Security-Policy":
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'",
+};
+
+/**
+ * @param {string} path
+ * @returns {Promise<Response>} the file, which is in the cache afterwards unless the host lacks it
+ */
+async function keep(path) {
+  const cache = await caches.open(CACHE);
+  const kept = await cache.match(path);
+  if (kept) return kept;
+  const response = await fetch(path, { cache: "no-cache" });
+  if (response.ok) await cache.put(path, response.clone());
+  return response;
+}
+
+async function keepEverything() {
+  const list = await keep(FILE_LIST);
+  if (!list.ok) throw new Error(`The host no longer has version ${VERSION}.`);
+  for (const path of (await list.text()).trim().split("\n")) {
+    // Hosts often redirect index.html to its folder, which is also what people open.
+    const { ok, status } = await keep(path === "./index.html" ? SCOPE : path);
+    // A host may leave out a gene-set collection.
+    if (!ok && status !== 404) throw new Error(`The host answered ${status} for ${path}.`);
+  }
+}
+
+/**
+ * @param {Request} request
+ * @returns {Promise<Response>}
+ */
+async function serve(request) {
+  const { origin, pathname } = new URL(request.url);
+  const address = origin + pathname.replace(/index\.html$/, "");
+  const response = (await caches.match(address, { cacheName: CACHE })) ?? (await fetch(request));
+  if (response.type === "opaqueredirect") return response;
+  const headers = new Headers(response.headers);
+  for (const [name, value] of Object.entries(HEADERS)) headers.set(name, value);
+  return new Response(response.body, { status: response.status, statusText: response.statusText, headers });
+}
+
+async function dropOtherVersions() {
+  for (const name of await caches.keys()) {
+    if (name.startsWith(CACHE_PREFIX) && name !== CACHE) await caches.delete(name);
+  }
+}
+
+/** @param {ExtendableMessageEvent} event */
+async function takeOverIfAlone(event) {
+  const tabs = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
+  if (tabs.filter((tab) => tab.url.startsWith(SCOPE)).length <= 1) await worker.skipWaiting();
+  else event.source?.postMessage("declined");
+}
+
+// A first visit does not wait for the download. An update is complete before it can take over.
+worker.addEventListener("install", (event) => {
+  if (worker.registration.active) event.waitUntil(keepEverything());
+});
+
+worker.addEventListener("activate", (event) => {
+  event.waitUntil(dropOtherVersions().then(() => worker.clients.claim()));
+});
+
+worker.addEventListener("message", (event) => {
+  event.waitUntil(event.data === "take-over" ? takeOverIfAlone(event) : keepEverything());
+});
+
+worker.addEventListener("fetch", (event) => event.respondWith(serve(event.request)));

@@ -1,0 +1,117 @@
+#!/usr/bin/env bash
+# Builds, serves and tests fewgenes. Missing tools are installed into .toolchain/.
+set -euo pipefail
+cd "$(dirname "$0")"
+# shellcheck source=tools/toolchain.sh
+source tools/toolchain.sh
+
+usage() {
+  cat <<'END'
+Usage: ./x COMMAND
+
+  serve [--debug] [--port N]   build the site and serve it at http://localhost:8080
+  build [--debug]              build the site into dist/ (--debug builds sooner and runs slower)
+  test [STAGE...]              run every check, or some of: lint native wasm e2e
+  lint                         check formatting, lints and types
+  format                       format every source file
+  bench [--peers] [JOB...]     time the kernels natively and in Chromium (--peers: in R too)
+  exec COMMAND...              run a command with the pinned toolchain
+END
+}
+
+WASM=(--target wasm32-unknown-unknown --no-default-features)
+THREADS=(--config .cargo/threads.toml)
+SCRIPTS=(x .ci/run tools/*.sh)
+
+step() {
+  printf '\n[%d s] %s\n' "$SECONDS" "$*" >&2
+  "$@"
+}
+
+site() {
+  local command=$1 profile=--release=true
+  shift
+  if [[ ${1-} == --debug ]]; then
+    profile=--release=false
+    shift
+  fi
+  trunk "$command" "$profile" "$@"
+}
+
+format() {
+  need_checkers
+  cargo fmt
+  npx biome check --write
+  ruff format
+}
+
+test_lint() {
+  need_checkers
+  step cargo fmt --check
+  step npx biome ci
+  step npx tsc --project www
+  step npx tsc --project www/tsconfig.workers.json
+  step ruff format --check
+  step ruff check
+  step mypy
+  step shellcheck --external-sources "${SCRIPTS[@]}"
+  step cargo clippy --locked --all-targets -- -D warnings
+  step cargo clippy "${WASM[@]}" --features app -- -D warnings
+  RUSTC_BOOTSTRAP=1 step cargo clippy "${THREADS[@]}" "${WASM[@]}" --features worker \
+    --bin worker --test web --bench speed -- -D warnings
+}
+
+test_native() {
+  step cargo test --locked
+}
+
+in_browser() {
+  wasm-pack test --headless --chrome --mode no-install . --no-default-features "$@"
+}
+
+test_wasm() {
+  need_browser
+  step in_browser --test web
+  RUSTC_BOOTSTRAP=1 step in_browser --test web "${THREADS[@]}"
+}
+
+test_e2e() {
+  need_checkers
+  need_browser
+  step site build
+  # The tests compare the page's results with the command line's.
+  step cargo build --locked
+  step node --test --test-concurrency=1 tests/e2e/*.test.js
+}
+
+run_tests() {
+  (($#)) || set -- lint native wasm e2e
+  for stage; do
+    declare -F "test_$stage" >/dev/null || fail "There is no test stage \"$stage\"; see ./x help."
+    "test_$stage"
+  done
+  echo "Passed in $SECONDS s: $*"
+}
+
+bench() {
+  need_browser
+  if [[ ${1-} == --peers ]]; then
+    shift
+    has Rscript || fail "--peers needs R, with the packages that benches/peers.R loads."
+    step Rscript benches/peers.R "$@"
+  fi
+  step cargo bench --no-default-features --bench speed -- "$@"
+  BENCH_JOBS="$*" RUSTC_BOOTSTRAP=1 step in_browser --release --bench speed "${THREADS[@]}" -- --nocapture
+}
+
+command=${1-help}
+shift || true
+case $command in
+  serve | build) need_toolchain; site "$command" "$@" ;;
+  test) need_toolchain; run_tests "$@" ;;
+  lint) need_toolchain; test_lint ;;
+  format | bench) need_toolchain; "$command" "$@" ;;
+  exec) need_toolchain; exec "$@" ;;
+  help | -h | --help) usage ;;
+  *) usage >&2 && exit 2 ;;
+esac
