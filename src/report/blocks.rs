@@ -1,0 +1,151 @@
+//! A result as data, which the page and the HTML report lay out without knowing what it says.
+
+use super::{Table, Text};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub title: String,
+    pub verdict: Verdict,
+    pub sections: Vec<Section>,
+}
+
+impl Document {
+    /// Every block, in reading order.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.sections.iter().flat_map(|section| &section.blocks)
+    }
+}
+
+/// The answer, in plain words.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    pub tone: Tone,
+    /// A few words, such as "No reliable signal".
+    pub headline: String,
+    pub paragraphs: Vec<Text>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tone {
+    Good,
+    Neutral,
+    Caution,
+    /// A check is still running.
+    Pending,
+}
+
+impl Tone {
+    /// The name that stylesheets know it by.
+    pub fn class(self) -> &'static str {
+        match self {
+            Self::Good => "good",
+            Self::Neutral => "neutral",
+            Self::Caution => "caution",
+            Self::Pending => "pending",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Section {
+    /// Stays the same while a result fills in, so that the page can remember what is unfolded.
+    pub id: String,
+    pub title: String,
+    pub explanation: Text,
+    /// Whether the page shows only the title at first. The report prints everything.
+    pub folded: bool,
+    pub blocks: Vec<Block>,
+}
+
+impl Section {
+    pub fn open(id: &str, title: impl Into<String>, explanation: impl Into<Text>) -> Self {
+        let (id, title, explanation) = (id.into(), title.into(), explanation.into());
+        Self { id, title, explanation, folded: false, blocks: Vec::new() }
+    }
+
+    pub fn folded(id: &str, title: impl Into<String>, explanation: impl Into<Text>) -> Self {
+        Self { folded: true, ..Self::open(id, title, explanation) }
+    }
+
+    pub fn with(self, block: impl Into<Block>) -> Self {
+        self.with_all([block])
+    }
+
+    /// Takes an `Option` too.
+    pub fn with_all(mut self, blocks: impl IntoIterator<Item = impl Into<Block>>) -> Self {
+        self.blocks.extend(blocks.into_iter().map(Into::into));
+        self
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Block {
+    Paragraph(Text),
+    List(Vec<Text>),
+    Notice(Notice),
+    KeyFigures(Vec<KeyFigure>),
+    Table(Table),
+    Figure(Figure),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Notice {
+    pub tone: Tone,
+    pub text: Text,
+}
+
+/// One number, shown large.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct KeyFigure {
+    pub label: Text,
+    pub value: String,
+    /// Its interval, or what to compare it with.
+    pub detail: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Figure {
+    /// The name of its download, without an extension.
+    pub name: String,
+    pub title: String,
+    pub caption: Text,
+    /// What it shows, for a reader who cannot see it.
+    pub alt: String,
+    /// A complete SVG file in the light theme, safe to place in a page as it is.
+    pub svg: String,
+    pub width: u32,
+    pub height: u32,
+    /// Whether it needs a whole row. Other figures may stand two abreast.
+    pub wide: bool,
+}
+
+impl Block {
+    pub fn notice(tone: Tone, text: impl Into<Text>) -> Self {
+        Self::Notice(Notice { tone, text: text.into() })
+    }
+}
+
+impl From<Text> for Block {
+    fn from(text: Text) -> Self {
+        Self::Paragraph(text)
+    }
+}
+
+impl From<Vec<KeyFigure>> for Block {
+    fn from(figures: Vec<KeyFigure>) -> Self {
+        Self::KeyFigures(figures)
+    }
+}
+
+impl From<Table> for Block {
+    fn from(table: Table) -> Self {
+        Self::Table(table)
+    }
+}
+
+impl From<Figure> for Block {
+    fn from(figure: Figure) -> Self {
+        Self::Figure(figure)
+    }
+}

@@ -1,0 +1,171 @@
+//! Tables whose cells know their values, so that they sort and export properly.
+
+use super::{Text, number, spreadsheet_text};
+use serde::{Deserialize, Serialize};
+use std::cmp::Ordering;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    /// The name of its download, without an extension.
+    pub name: String,
+    pub title: String,
+    pub caption: Text,
+    pub headings: Vec<Text>,
+    /// Each has one cell for each heading.
+    pub rows: Vec<Vec<Cell>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cell {
+    pub text: Text,
+    /// What it sorts by and exports as, if it is a number.
+    pub value: Option<f64>,
+    /// The low and high ends of the value's interval.
+    pub interval: Option<(f64, f64)>,
+}
+
+impl Cell {
+    pub fn text(text: impl Into<Text>) -> Self {
+        Self { text: text.into(), value: None, interval: None }
+    }
+
+    pub fn empty() -> Self {
+        Self::text(Text::default())
+    }
+
+    /// A number, written by one of the functions of [`number`].
+    pub fn number(value: f64, write: impl Fn(f64) -> String) -> Self {
+        if value.is_finite() {
+            Self { value: Some(value), ..Self::text(write(value)) }
+        } else {
+            Self::empty()
+        }
+    }
+
+    pub fn count(count: usize) -> Self {
+        Self::number(count as f64, |_| number::count(count))
+    }
+
+    pub fn percent(share: f64) -> Self {
+        Self::number(share, number::percent)
+    }
+
+    pub fn decimal(value: f64, places: usize) -> Self {
+        Self::number(value, |value| number::decimal(value, places))
+    }
+
+    pub fn interval(value: f64, low: f64, high: f64, write: impl Fn(f64) -> String) -> Self {
+        if !(value.is_finite() && low.is_finite() && high.is_finite()) {
+            return Self::number(value, write);
+        }
+        let text = format!("{} ({} to {})", write(value), write(low), write(high));
+        Self { text: text.into(), value: Some(value), interval: Some((low, high)) }
+    }
+
+    /// Ascending order: numbers by value, then text regardless of letter case.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        let words = |cell: &Self| cell.text.to_string().to_lowercase();
+        match (self.value, other.value) {
+            (Some(a), Some(b)) => a.total_cmp(&b),
+            (a, b) => b.is_some().cmp(&a.is_some()).then_with(|| words(self).cmp(&words(other))),
+        }
+    }
+}
+
+impl Table {
+    pub fn new(
+        name: &str,
+        title: impl Into<String>,
+        headings: impl IntoIterator<Item = impl Into<Text>>,
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            title: title.into(),
+            caption: Text::default(),
+            headings: headings.into_iter().map(Into::into).collect(),
+            rows: rows.into_iter().collect(),
+        }
+    }
+
+    pub fn caption(self, caption: impl Into<Text>) -> Self {
+        Self { caption: caption.into(), ..self }
+    }
+
+    /// Drops the columns in which no row says anything.
+    pub fn without_empty_columns(mut self) -> Self {
+        for column in (0..self.headings.len()).rev() {
+            if self.cells(column).all(|cell| cell.text.0.is_empty()) {
+                self.headings.remove(column);
+                for row in &mut self.rows {
+                    row.remove(column);
+                }
+            }
+        }
+        self
+    }
+
+    /// Whether a column should be aligned to the right.
+    pub fn is_numeric(&self, column: usize) -> bool {
+        self.cells(column).any(|cell| cell.value.is_some())
+    }
+
+    /// Unrounded, with the ends of intervals in columns of their own.
+    pub fn csv(&self) -> String {
+        let mut records = vec![Vec::new(); self.rows.len() + 1];
+        for (column, heading) in self.headings.iter().enumerate() {
+            let mut add = |suffix: &str, field: &dyn Fn(&Cell) -> Option<String>| {
+                let fields = self.cells(column).map(|cell| field(cell).unwrap_or_default());
+                let fields = std::iter::once(format!("{heading}{suffix}")).chain(fields);
+                for (record, field) in records.iter_mut().zip(fields) {
+                    record.push(spreadsheet_text(&field).into_owned());
+                }
+            };
+            add("", &|cell| Some(cell.value.map_or(cell.text.to_string(), |v| v.to_string())));
+            if self.cells(column).any(|cell| cell.interval.is_some()) {
+                add(", low", &|cell| cell.interval.map(|(low, _)| low.to_string()));
+                add(", high", &|cell| cell.interval.map(|(_, high)| high.to_string()));
+            }
+        }
+        delimited(b',', records)
+    }
+
+    fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> {
+        self.rows.iter().filter_map(move |row| row.get(column))
+    }
+}
+
+/// Records as CSV or TSV, quoted where they need it.
+pub(super) fn delimited(delimiter: u8, records: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut writer =
+        csv::WriterBuilder::new().delimiter(delimiter).flexible(true).from_writer(vec![]);
+    for record in records {
+        writer.write_record(record).expect("writing to memory cannot fail");
+    }
+    let bytes = writer.into_inner().expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn csv_keeps_text_as_text_and_numbers_unrounded() {
+        let rows = [
+            vec![Cell::text("=1+1"), Cell::interval(0.125, -0.5, 1.0, number::percent)],
+            vec![Cell::text("a\"b,c"), Cell::percent(f64::NAN)],
+        ];
+        assert_eq!(
+            Table::new("t", "T", ["@Gene", "AUC"], rows).csv(),
+            "'@Gene,AUC,\"AUC, low\",\"AUC, high\"\n'=1+1,0.125,-0.5,1\n\"a\"\"b,c\",,,\n"
+        );
+    }
+
+    #[test]
+    fn cells_sort_by_value_before_text() {
+        let mut cells = [Cell::text("B"), Cell::count(10), Cell::text("a"), Cell::count(9)];
+        cells.sort_by(Cell::compare);
+        assert_eq!(cells.map(|cell| cell.text.to_string()), ["9", "10", "a", "B"]);
+    }
+}
