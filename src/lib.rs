@@ -4,6 +4,7 @@
 //! nothing of the DOM or the file system.
 
 pub mod cohort;
+pub mod knowledge;
 
 pub mod progress;
 pub mod report;

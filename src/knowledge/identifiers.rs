@@ -1,0 +1,259 @@
+//! Finds the gene that each feature measures.
+
+use super::shapes::{accession_in_probe, is_numbering, recognise};
+use super::source::{KnowledgeError, Source, Table};
+use crate::cohort::Feature;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use std::{cmp::Reverse, collections::BTreeMap, fmt};
+
+/// Most small numbers are some gene's Entrez ID, so nearly all must be before any is believed.
+const KNOWN_NUMBERS: f64 = 0.88;
+/// RNA-seq tables name many transcripts that have no official symbol.
+const KNOWN_SYMBOLS: f64 = 0.35;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum IdType {
+    /// The user's own files said which gene it is.
+    Annotation,
+    Symbol,
+    Entrez,
+    Ensembl,
+    Accession,
+    Affymetrix,
+    Illumina,
+}
+
+impl fmt::Display for IdType {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Annotation => "your annotation",
+            Self::Symbol => "gene symbols",
+            Self::Entrez => "Entrez IDs",
+            Self::Ensembl => "Ensembl IDs",
+            Self::Accession => "sequence accessions",
+            Self::Affymetrix => "Affymetrix probe IDs",
+            Self::Illumina => "Illumina probe IDs",
+        })
+    }
+}
+
+/// How many features are known genes. It displays as a sentence.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mapping {
+    pub mapped: usize,
+    pub total: usize,
+    /// What identified most of them.
+    pub by: Option<IdType>,
+    /// Features left unmapped because their name fits several genes.
+    pub ambiguous: usize,
+}
+
+impl fmt::Display for Mapping {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { mapped, total, by, ambiguous } = self;
+        match by {
+            Some(by) => write!(f, "{mapped} of {total} features were matched to genes by {by}.")?,
+            None => write!(f, "None of the {total} features was recognised as a human gene.")?,
+        }
+        if *ambiguous > 0 {
+            write!(f, " Left unmatched because the name fits several genes: {ambiguous}.")?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Match {
+    Unknown,
+    /// The table lists the key, with no gene.
+    NoGene,
+    Ambiguous,
+    Gene(u32),
+}
+
+/// Features that wait for one kind of table, each with its key.
+type Keys = Vec<(usize, String)>;
+
+struct Resolver<'a> {
+    source: &'a dyn Source,
+    symbols: Option<Table>,
+    matches: Vec<Match>,
+}
+
+impl Resolver<'_> {
+    fn symbols(&mut self) -> Result<impl Iterator<Item = (&str, &str)>, KnowledgeError> {
+        let table = match self.symbols.take() {
+            Some(table) => table,
+            None => Table::require("symbols", self.source)?,
+        };
+        Ok(self.symbols.insert(table).pairs())
+    }
+
+    fn record(&mut self, keys: &Keys, found: Vec<Match>) {
+        for ((feature, _), found) in keys.iter().zip(found) {
+            self.matches[*feature] = found;
+        }
+    }
+
+    fn unknown(&self, mut keys: Keys) -> Keys {
+        keys.retain(|(feature, _)| self.matches[*feature] == Match::Unknown);
+        keys
+    }
+
+    fn by_table(&mut self, name: &str, keys: &Keys) -> Result<(), KnowledgeError> {
+        if !keys.is_empty() {
+            self.record(keys, scan(Table::require(name, self.source)?.pairs(), keys));
+        }
+        Ok(())
+    }
+
+    fn by_probe(&mut self, keys: Keys) -> Result<(), KnowledgeError> {
+        self.by_table("affymetrix", &keys)?;
+        let named = |(i, probe): &(usize, String)| Some((*i, accession_in_probe(probe)?.into()));
+        let count = keys.len();
+        let rest: Keys = self.unknown(keys).iter().filter_map(named).collect();
+        // A few control probes on a newer chip are not worth the largest table.
+        if rest.len() * 100 > count { self.by_table("accessions", &rest) } else { Ok(()) }
+    }
+
+    fn by_number(&mut self, keys: Keys) -> Result<(), KnowledgeError> {
+        if keys.is_empty() || is_numbering(keys.iter().map(|(_, key)| &**key)) {
+            return Ok(());
+        }
+        let found = scan(self.symbols()?.map(|(entrez, _)| (entrez, entrez)), &keys);
+        if share_known(&found) >= KNOWN_NUMBERS {
+            self.record(&keys, found);
+        }
+        Ok(())
+    }
+
+    /// Official symbols come first, because many are also an alias of another gene.
+    fn by_symbol(&mut self, keys: Keys, least_share: f64) -> Result<(), KnowledgeError> {
+        if keys.is_empty() || is_numbering(keys.iter().map(|(_, key)| &**key)) {
+            return Ok(());
+        }
+        let found = scan(self.symbols()?.map(|(entrez, symbol)| (symbol, entrez)), &keys);
+        if share_known(&found) < least_share {
+            return Ok(());
+        }
+        self.record(&keys, found);
+        self.by_table("aliases", &self.unknown(keys))
+    }
+}
+
+fn share_known(found: &[Match]) -> f64 {
+    found.iter().filter(|&&found| found != Match::Unknown).count() as f64 / found.len() as f64
+}
+
+/// Passes once over rows of key and gene, indexing only the wanted keys.
+fn scan<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>, keys: &Keys) -> Vec<Match> {
+    let mut wanted: FxHashMap<&str, Match> =
+        keys.iter().map(|(_, key)| (&**key, Match::Unknown)).collect();
+    let mut upper = String::new();
+    for (key, gene) in rows {
+        upper.replace_range(.., key);
+        upper.make_ascii_uppercase();
+        if let Some(found) = wanted.get_mut(&*upper) {
+            *found = match gene.parse() {
+                Ok(gene) if *found == Match::Unknown => Match::Gene(gene),
+                Err(_) if gene.is_empty() => Match::NoGene,
+                _ => Match::Ambiguous,
+            };
+        }
+    }
+    keys.iter().map(|(_, key)| wanted[&**key]).collect()
+}
+
+/// The text beside each wanted Entrez ID.
+fn texts<'a>(
+    rows: impl Iterator<Item = (&'a str, &'a str)>,
+    entrez: impl Iterator<Item = u32>,
+) -> FxHashMap<u32, Option<&'a str>> {
+    let mut wanted: FxHashMap<u32, _> = entrez.map(|gene| (gene, None)).collect();
+    for (gene, text) in rows {
+        if let Some(found) = gene.parse().ok().and_then(|gene| wanted.get_mut(&gene)) {
+            *found = Some(text);
+        }
+    }
+    wanted
+}
+
+/// Fills in each feature's Entrez ID and symbol, and keeps those that it already has.
+pub fn annotate(features: &mut [Feature], source: &dyn Source) -> Result<Mapping, KnowledgeError> {
+    // Where the user's table leaves a probe without a gene, ours does not overrule it.
+    let annotated = features.iter().any(|feature| feature.entrez.is_some());
+    let mut resolver =
+        Resolver { source, symbols: None, matches: vec![Match::Unknown; features.len()] };
+    let mut kinds = vec![IdType::Annotation; features.len()];
+
+    let mut given = Keys::new();
+    for (index, feature) in features.iter().enumerate() {
+        match (feature.entrez, &feature.symbol) {
+            (Some(gene), _) => resolver.matches[index] = Match::Gene(gene),
+            (None, Some(symbol)) if symbol.contains("///") => {
+                resolver.matches[index] = Match::Ambiguous;
+            }
+            (None, Some(symbol)) => given.push((index, symbol.trim().to_ascii_uppercase())),
+            (None, None) => {}
+        }
+    }
+    resolver.by_symbol(given, 0.0)?;
+
+    let mut groups: BTreeMap<IdType, Keys> = BTreeMap::new();
+    for (index, feature) in features.iter().enumerate() {
+        if resolver.matches[index] == Match::Unknown {
+            let (kind, key) = recognise(&feature.id);
+            kinds[index] = kind;
+            groups.entry(kind).or_default().push((index, key));
+        }
+    }
+    for (kind, keys) in groups {
+        // Among other names, a few that look like numbers or accessions are dates and clone names.
+        let stray = keys.len() * 5 < features.len();
+        match kind {
+            IdType::Symbol => resolver.by_symbol(keys, KNOWN_SYMBOLS)?,
+            IdType::Ensembl => resolver.by_table("ensembl", &keys)?,
+            _ if annotated || stray => {}
+            IdType::Entrez => resolver.by_number(keys)?,
+            IdType::Accession => resolver.by_table("accessions", &keys)?,
+            IdType::Affymetrix => resolver.by_probe(keys)?,
+            IdType::Illumina => resolver.by_table("illumina", &keys)?,
+            IdType::Annotation => {}
+        }
+    }
+
+    let mut mapping = Mapping { total: features.len(), ..Mapping::default() };
+    let mut counts: BTreeMap<IdType, usize> = BTreeMap::new();
+    for ((feature, found), kind) in features.iter_mut().zip(&resolver.matches).zip(kinds) {
+        mapping.ambiguous += usize::from(*found == Match::Ambiguous);
+        if let Match::Gene(gene) = *found {
+            feature.entrez = Some(gene);
+            mapping.mapped += 1;
+            *counts.entry(kind).or_default() += 1;
+        }
+    }
+    mapping.by = counts.into_iter().min_by_key(|&(_, count)| Reverse(count)).map(|(kind, _)| kind);
+
+    if features.iter().any(|feature| feature.entrez.is_some() && feature.symbol.is_none()) {
+        let symbols = texts(resolver.symbols()?, features.iter().filter_map(|f| f.entrez));
+        for feature in features.iter_mut().filter(|feature| feature.symbol.is_none()) {
+            feature.symbol = feature.entrez.and_then(|gene| symbols[&gene]).map(String::from);
+        }
+    }
+    Ok(mapping)
+}
+
+/// The full name of each gene, such as "tumor protein p53".
+pub fn full_names(
+    entrez: &[u32],
+    source: &dyn Source,
+) -> Result<Vec<Option<String>>, KnowledgeError> {
+    if entrez.is_empty() {
+        return Ok(Vec::new());
+    }
+    let table = Table::require("names", source)?;
+    let names = texts(table.pairs(), entrez.iter().copied());
+    Ok(entrez.iter().map(|gene| names[gene].map(String::from)).collect())
+}

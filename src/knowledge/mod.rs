@@ -1,0 +1,19 @@
+//! What is known about genes: their identifiers, names and pathways.
+//!
+//! The tables are the files of `www/knowledge`. Each is read only when it is needed.
+
+mod collections;
+mod identifiers;
+mod keywords;
+mod shapes;
+mod source;
+
+pub use collections::{COLLECTIONS, Collection, OWN_COLLECTION, Pathway, collection, pathways};
+pub use identifiers::{IdType, Mapping, annotate, full_names};
+pub use keywords::{KEYWORD_PRESETS, KeywordHit, KeywordPreset, keyword_hits, preset_keywords};
+#[cfg(feature = "cli")]
+pub use source::Bundled;
+pub use source::{KnowledgeError, Source};
+
+#[cfg(all(test, feature = "cli"))]
+mod tests;

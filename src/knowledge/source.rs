@@ -1,0 +1,75 @@
+//! Where the knowledge files come from.
+
+use flate2::read::GzDecoder;
+use std::{borrow::Cow, io::Read};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum KnowledgeError {
+    #[error(
+        "{name} is not installed in this copy of fewgenes (knowledge/{file} is absent). \
+         Choose another collection, or add your own gene sets as a GMT file."
+    )]
+    NotInstalled { name: String, file: String },
+    #[error("Could not load knowledge/{file}: {cause}. Check the installation and try again.")]
+    Unreadable { file: String, cause: String },
+    #[error("There is no gene-set collection called \"{id}\". Choose one of: {known}.")]
+    UnknownCollection { id: String, known: String },
+    #[error("None of the files holds gene sets. Add a GMT file, or choose a bundled collection.")]
+    NoOwnSets,
+}
+
+pub trait Source: Sync {
+    /// The bytes of a file of `www/knowledge`, or `None` if it is not installed.
+    fn load(&self, file: &str) -> Result<Option<Cow<'_, [u8]>>, KnowledgeError>;
+}
+
+/// The files compiled into the program.
+#[cfg(feature = "cli")]
+pub struct Bundled;
+
+#[cfg(feature = "cli")]
+impl Source for Bundled {
+    fn load(&self, file: &str) -> Result<Option<Cow<'_, [u8]>>, KnowledgeError> {
+        static FILES: include_dir::Dir =
+            include_dir::include_dir!("$CARGO_MANIFEST_DIR/www/knowledge");
+        Ok(FILES.get_file(file).map(|file| file.contents().into()))
+    }
+}
+
+/// The text of one tab-separated file.
+pub(super) struct Table {
+    file: String,
+    pub text: String,
+}
+
+impl Table {
+    pub fn file_name(name: &str) -> String {
+        format!("{name}.tsv.gz")
+    }
+
+    pub fn load(name: &str, source: &dyn Source) -> Result<Option<Self>, KnowledgeError> {
+        let mut table = Self { file: Self::file_name(name), text: String::new() };
+        let Some(bytes) = source.load(&table.file)? else { return Ok(None) };
+        match GzDecoder::new(&*bytes).read_to_string(&mut table.text) {
+            Ok(_) => Ok(Some(table)),
+            Err(cause) => Err(table.damaged(cause)),
+        }
+    }
+
+    /// Loads a table that every installation has.
+    pub fn require(name: &str, source: &dyn Source) -> Result<Self, KnowledgeError> {
+        Self::load(name, source)?.ok_or_else(|| KnowledgeError::Unreadable {
+            file: Self::file_name(name),
+            cause: "the file is absent".into(),
+        })
+    }
+
+    pub fn damaged(&self, cause: impl ToString) -> KnowledgeError {
+        KnowledgeError::Unreadable { file: self.file.clone(), cause: cause.to_string() }
+    }
+
+    /// The rows of a table of two columns.
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.text.lines().filter_map(|line| line.split_once('\t'))
+    }
+}

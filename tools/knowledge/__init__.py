@@ -1,0 +1,1 @@
+"""Builds www/knowledge and www/examples from public packages."""
