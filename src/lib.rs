@@ -4,6 +4,8 @@
 //! nothing of the DOM or the file system.
 
 pub mod cohort;
+pub mod dataset;
+pub mod formats;
 pub mod knowledge;
 
 pub mod progress;

@@ -1,0 +1,144 @@
+//! The files that every command takes, and the options that correct a guess about them.
+
+use fewgenes::dataset::Dataset;
+use fewgenes::formats::{
+    ColumnRole, Corrections, Decimal, FileCorrections, FileRole, Input, RowRole, SamplesIn,
+};
+use fewgenes::knowledge::Bundled;
+use fewgenes::progress::Watcher;
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+const HEADING: &str = "Corrections (FILE: may be left out for the expression file)";
+
+#[derive(clap::Args)]
+pub struct Inputs {
+    /// Expression, sample, annotation and gene-set files, in any order
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+    /// What a file holds: expression, samples, annotation, gene-sets or ignored
+    #[arg(long, value_name = "FILE=ROLE", value_parser = assignment::<FileRole>, help_heading = HEADING)]
+    role: Vec<(String, FileRole)>,
+    /// The sheet of a workbook that holds the expression values
+    #[arg(long, value_name = "[FILE:]SHEET", help_heading = HEADING)]
+    sheet: Vec<String>,
+    /// Which way the samples run: rows or columns
+    #[arg(long, value_name = "[FILE:]WAY", value_parser = choice::<SamplesIn>, help_heading = HEADING)]
+    samples_in: Vec<(String, SamplesIn)>,
+    /// The decimal mark: point or comma
+    #[arg(long, value_name = "[FILE:]MARK", value_parser = choice::<Decimal>, help_heading = HEADING)]
+    decimal: Vec<(String, Decimal)>,
+    /// What a line is: header, label, values or ignored
+    #[arg(long, value_name = "[FILE:]LINE=ROLE", value_parser = row, help_heading = HEADING)]
+    row: Vec<(String, u64, RowRole)>,
+    /// What a column, by name or as #3, is: id, symbol, entrez, label, values or ignored
+    #[arg(long, value_name = "[FILE:]NAME=ROLE", value_parser = assignment::<ColumnRole>, help_heading = HEADING)]
+    column: Vec<(String, ColumnRole)>,
+}
+
+fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+    T::deserialize(text.into_deserializer()).map_err(|error: value::Error| error.to_string())
+}
+
+fn assignment<T: DeserializeOwned>(text: &str) -> Result<(String, T), String> {
+    let (target, role) = text.rsplit_once('=').ok_or("expected = and a role")?;
+    Ok((target.into(), word(role)?))
+}
+
+fn choice<T: DeserializeOwned>(text: &str) -> Result<(String, T), String> {
+    let (file, choice) = text.rsplit_once(':').unwrap_or(("", text));
+    Ok((file.into(), word(choice)?))
+}
+
+fn row(text: &str) -> Result<(String, u64, RowRole), String> {
+    let (target, role) = assignment(text)?;
+    let (file, line) = target.rsplit_once(':').unwrap_or(("", &target));
+    Ok((file.into(), line.parse().map_err(|_| "expected a line number")?, role))
+}
+
+impl Inputs {
+    /// Reads and joins the files. Rows or columns named in `labels` are never taken for genes.
+    pub fn open(&self, labels: &[String], watcher: &dyn Watcher) -> crate::Outcome<Dataset> {
+        self.open_with(self.corrections(labels), watcher)
+    }
+
+    pub fn open_with(
+        &self,
+        corrections: Corrections,
+        watcher: &dyn Watcher,
+    ) -> crate::Outcome<Dataset> {
+        let files: Vec<_> =
+            self.files.iter().map(|path| OnDisk { path, name: self.name_of(path) }).collect();
+        let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
+        Ok(Dataset::open(&inputs, &corrections, &Bundled, watcher)?)
+    }
+
+    /// The last part of the path, unless another file shares it.
+    fn name_of(&self, path: &Path) -> String {
+        let alone = self.files.iter().all(|p| p == path || p.file_name() != path.file_name());
+        path.file_name().filter(|_| alone).unwrap_or(path.as_os_str()).to_string_lossy().into()
+    }
+
+    /// Splits `FILE:rest`. The rest may have colons of its own.
+    fn split<'a>(&self, target: &'a str) -> (&'a str, &'a str) {
+        let names_a_file = |text: &str| {
+            let text = self.key(text);
+            self.files.iter().any(|path| Path::new(&text).starts_with(self.name_of(path)))
+        };
+        target.split_once(':').filter(|(file, _)| names_a_file(file)).unwrap_or(("", target))
+    }
+
+    fn key(&self, file: &str) -> String {
+        let given = self.files.iter().find(|path| *path == Path::new(file));
+        given.map_or_else(|| file.into(), |path| self.name_of(path))
+    }
+
+    fn entry<'a>(&self, all: &'a mut Corrections, file: &str) -> &'a mut FileCorrections {
+        all.files.entry(self.key(file)).or_default()
+    }
+
+    pub fn corrections(&self, labels: &[String]) -> Corrections {
+        let mut all = Corrections { labels: labels.to_vec(), ..Corrections::default() };
+        for (file, role) in &self.role {
+            self.entry(&mut all, file).role = Some(*role);
+        }
+        for (file, sheet) in self.sheet.iter().map(|target| self.split(target)) {
+            self.entry(&mut all, file).sheet = Some(sheet.into());
+        }
+        for (file, way) in &self.samples_in {
+            self.entry(&mut all, file).samples_in = Some(*way);
+        }
+        for (file, mark) in &self.decimal {
+            self.entry(&mut all, file).decimal = Some(*mark);
+        }
+        for (file, line, role) in &self.row {
+            self.entry(&mut all, file).rows.insert(*line, *role);
+        }
+        for (target, role) in &self.column {
+            let (file, name) = self.split(target);
+            self.entry(&mut all, file).columns.insert(name.into(), *role);
+        }
+        all
+    }
+}
+
+struct OnDisk<'a> {
+    path: &'a Path,
+    name: String,
+}
+
+impl Input for OnDisk<'_> {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn size(&self) -> u64 {
+        self.path.metadata().map_or(0, |metadata| metadata.len())
+    }
+
+    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(Box::new(File::open(self.path)?))
+    }
+}

@@ -1,0 +1,57 @@
+//! The user's files as one cohort, with its features matched to known genes.
+
+mod summary;
+
+pub use summary::{ColumnSummary, Range, Summary};
+
+use crate::cohort::Cohort;
+use crate::formats::{self, Corrections, FileReport, Input};
+use crate::knowledge::{self, KnowledgeError, Mapping};
+use crate::progress::Watcher;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Files(#[from] formats::Error),
+    #[error(transparent)]
+    Knowledge(#[from] KnowledgeError),
+}
+
+impl Error {
+    /// The name of the input that is at fault, if one is.
+    pub fn file(&self) -> Option<&str> {
+        match self {
+            Self::Files(error) => error.input(),
+            Self::Knowledge(_) => None,
+        }
+    }
+
+    /// Nothing is wrong with the files so far, but none holds expression values.
+    pub fn is_incomplete(&self) -> bool {
+        matches!(self, Self::Files(error) if error.is_incomplete())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Dataset {
+    pub cohort: Cohort,
+    /// Every guess and repair, in plain words.
+    pub notes: Vec<String>,
+    pub files: Vec<FileReport>,
+    pub mapping: Mapping,
+}
+
+impl Dataset {
+    /// Reads files of any known format, in any order, and joins them.
+    pub fn open(
+        inputs: &[&dyn Input],
+        corrections: &Corrections,
+        knowledge: &dyn knowledge::Source,
+        watcher: &dyn Watcher,
+    ) -> Result<Self, Error> {
+        let formats::Joined { mut cohort, notes, files } =
+            formats::read(inputs, corrections, watcher)?;
+        let mapping = knowledge::annotate(&mut cohort.features, knowledge)?;
+        Ok(Self { cohort, notes, files, mapping })
+    }
+}

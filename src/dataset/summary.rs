@@ -1,0 +1,95 @@
+//! A dataset without its matrix: what the page and `inspect` show.
+
+use super::Dataset;
+use crate::cohort::Column;
+use crate::formats::FileReport;
+use crate::knowledge::Mapping;
+use serde::{Deserialize, Serialize};
+
+/// A column with more levels than this is a name or a measurement, not a set of classes.
+const MOST_LEVELS: usize = 50;
+/// Numbers are class codes only where there are this few.
+const MOST_CODES: usize = 12;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub samples: usize,
+    pub features: usize,
+    pub missing: usize,
+    /// Of the values that are present.
+    pub sum: f64,
+    pub mapping: Mapping,
+    pub gene_sets: usize,
+    pub columns: Vec<ColumnSummary>,
+    pub notes: Vec<String>,
+    pub files: Vec<FileReport>,
+}
+
+impl Summary {
+    /// The columns that divide the samples into classes as they stand.
+    pub fn outcomes(&self) -> impl Iterator<Item = &ColumnSummary> {
+        self.columns.iter().filter(|column| column.is_outcome)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ColumnSummary {
+    pub name: String,
+    /// Each value and its count, in order of value; empty where there are too many to list.
+    pub levels: Vec<(String, usize)>,
+    pub distinct: usize,
+    pub missing: usize,
+    /// Present where every value is a number, so that a threshold can split it.
+    pub range: Option<Range>,
+    pub is_outcome: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Range {
+    pub min: f64,
+    pub median: f64,
+    pub max: f64,
+}
+
+impl ColumnSummary {
+    fn of(column: &Column) -> Self {
+        let levels = column.levels();
+        let (distinct, present) = (levels.len(), levels.values().sum::<usize>());
+        let mut numbers: Vec<f64> = column.numbers().into_iter().flatten().flatten().collect();
+        numbers.sort_by(f64::total_cmp);
+        let most = if numbers.is_empty() { MOST_LEVELS } else { MOST_CODES };
+        let listed = levels.into_iter().filter(|_| distinct <= MOST_LEVELS);
+        Self {
+            name: column.name.clone(),
+            levels: listed.map(|(level, count)| (level.to_owned(), count)).collect(),
+            distinct,
+            missing: column.values.len() - present,
+            range: numbers.last().map(|&max| Range {
+                min: numbers[0],
+                median: numbers[(present - 1) / 2].midpoint(numbers[present / 2]),
+                max,
+            }),
+            is_outcome: (2..=most).contains(&distinct) && 3 * distinct <= 2 * present,
+        }
+    }
+}
+
+impl Dataset {
+    pub fn summary(&self) -> Summary {
+        let cohort = &self.cohort;
+        let (missing, sum) = cohort.values.fold((0, 0.0), |(missing, sum), &value| {
+            if value.is_nan() { (missing + 1, sum) } else { (missing, sum + f64::from(value)) }
+        });
+        Summary {
+            samples: cohort.samples.len(),
+            features: cohort.features.len(),
+            missing,
+            sum,
+            mapping: self.mapping.clone(),
+            gene_sets: cohort.gene_sets.len(),
+            columns: cohort.columns.iter().map(ColumnSummary::of).collect(),
+            notes: self.notes.clone(),
+            files: self.files.clone(),
+        }
+    }
+}

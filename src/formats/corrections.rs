@@ -1,0 +1,90 @@
+//! The roles of files, rows and columns, and how a user overrules a guess about them.
+
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FileRole {
+    Expression,
+    Samples,
+    Annotation,
+    GeneSets,
+    Ignored,
+}
+
+impl FileRole {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Expression => "expression values",
+            Self::Samples => "sample information",
+            Self::Annotation => "gene annotation",
+            Self::GeneSets => "gene sets",
+            Self::Ignored => "not used",
+        }
+    }
+}
+
+/// Which way the samples of a table run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SamplesIn {
+    Columns,
+    Rows,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RowRole {
+    /// Names the columns.
+    Header,
+    /// Says something about each sample, such as its class.
+    Label,
+    Values,
+    Ignored,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ColumnRole {
+    /// Names the rows.
+    Id,
+    Symbol,
+    Entrez,
+    /// Says something about each sample, such as its class.
+    Label,
+    Values,
+    Ignored,
+}
+
+/// The mark between the whole part of a number and its fraction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decimal {
+    Point,
+    Comma,
+}
+
+/// What the user says about one file. Whatever is left unsaid is guessed.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FileCorrections {
+    pub role: Option<FileRole>,
+    /// The sheet of a workbook that holds the expression values.
+    pub sheet: Option<String>,
+    pub samples_in: Option<SamplesIn>,
+    pub decimal: Option<Decimal>,
+    /// By line number, from 1.
+    pub rows: BTreeMap<u64, RowRole>,
+    /// By name, or by position written `#1`, `#2`...
+    pub columns: BTreeMap<String, ColumnRole>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Corrections {
+    /// By the name in the file's report. The empty name stands for the expression file.
+    pub files: BTreeMap<String, FileCorrections>,
+    /// Rows or columns of the expression table that describe samples and are never genes.
+    pub labels: Vec<String>,
+}
