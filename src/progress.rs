@@ -1,6 +1,8 @@
 //! How long work reports its progress and learns that it should stop.
 
+use crate::stats::Seed;
 use serde::{Deserialize, Serialize};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The share of one named stage that is done.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,5 +37,58 @@ impl Watcher for Unwatched {
 
     fn is_cancelled(&self) -> bool {
         false
+    }
+}
+
+/// Counts the steps of one stage as the pool finishes them.
+pub struct Stage<'a> {
+    name: &'a str,
+    done: AtomicU64,
+    total: u64,
+    watcher: &'a dyn Watcher,
+}
+
+impl<'a> Stage<'a> {
+    pub fn begin(name: &'a str, total: usize, watcher: &'a dyn Watcher) -> Self {
+        let stage = Self { name, done: AtomicU64::new(0), total: total as u64, watcher };
+        stage.report(0);
+        stage
+    }
+
+    /// Fails if the step may have been cut short, so that its result is never used.
+    pub fn finish_step(&self) -> Result<(), Cancelled> {
+        self.report(self.done.fetch_add(1, Ordering::Relaxed) + 1);
+        self.watcher.check()
+    }
+
+    fn report(&self, done: u64) {
+        self.watcher.report(Progress { stage: self.name.into(), done, total: self.total });
+    }
+}
+
+/// One piece of work's own random numbers, and its way to learn that it should stop.
+///
+/// Cancelled work returns early with any valid value; whoever started it checks and discards that.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub seed: Seed,
+    pub watcher: &'a dyn Watcher,
+}
+
+impl Task<'_> {
+    pub fn unwatched(seed: u64) -> Self {
+        Self { seed: Seed::new(seed), watcher: &Unwatched }
+    }
+
+    pub fn named(self, purpose: &str) -> Self {
+        Self { seed: self.seed.named(purpose), ..self }
+    }
+
+    pub fn at(self, position: usize) -> Self {
+        Self { seed: self.seed.at(position), ..self }
+    }
+
+    pub fn is_cancelled(self) -> bool {
+        self.watcher.is_cancelled()
     }
 }

@@ -1,10 +1,19 @@
 //! The data as read, the question asked of it, and the views that methods learn from.
 
 mod column;
+mod moments;
+mod panel;
+mod patients;
 mod question;
+mod target;
+mod training;
 
 pub use column::Column;
+pub use moments::ClassMoments;
+pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, Patients, Question, SampleFilter};
+pub use target::{MOST_CLASSES, QuestionError, Target};
+pub use training::{Labels, Training};
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};

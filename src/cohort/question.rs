@@ -44,3 +44,11 @@ pub enum Patients {
     Column(String),
     OnePerSample,
 }
+
+impl Question {
+    /// The genes in a typed or pasted list, however they are separated.
+    pub fn gene_list(text: &str) -> Vec<String> {
+        let names = text.split(['\n', '\r', '\t', ',', ';', ' ', '"', '\u{feff}']);
+        names.filter(|name| !name.is_empty()).map(String::from).collect()
+    }
+}

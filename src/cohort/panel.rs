@@ -1,0 +1,46 @@
+//! A few genes of the training samples, in the form that classifiers take.
+
+use super::Labels;
+use serde::{Deserialize, Serialize};
+
+/// How one gene was standardised.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scaling {
+    pub mean: f32,
+    pub deviation: f32,
+}
+
+impl Scaling {
+    /// A missing value becomes the training mean.
+    #[inline]
+    pub fn apply(&self, value: f32) -> f32 {
+        if value.is_nan() { 0.0 } else { (value - self.mean) / self.deviation }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Panel {
+    /// Standardised values, gene after gene.
+    pub values: Vec<f32>,
+    pub scaling: Vec<Scaling>,
+    pub labels: Labels,
+}
+
+impl Panel {
+    pub fn samples(&self) -> usize {
+        self.labels.samples()
+    }
+
+    pub fn genes(&self) -> usize {
+        self.scaling.len()
+    }
+
+    /// The values of the gene at this position in the panel.
+    pub fn gene(&self, position: usize) -> &[f32] {
+        &self.values[position * self.samples()..][..self.samples()]
+    }
+
+    pub fn sample(&self, sample: usize) -> impl Iterator<Item = f32> + '_ {
+        self.values.iter().skip(sample).step_by(self.samples()).copied()
+    }
+}

@@ -1,0 +1,86 @@
+//! Which samples must stay on one side of every split.
+
+use super::{Cohort, Column};
+use rustc_hash::FxHashMap;
+
+const PATIENT_WORDS: [&str; 7] =
+    ["patient", "subject", "donor", "individual", "participant", "person", "case"];
+const IDENTIFIER_WORDS: [&str; 9] =
+    ["", "s", "id", "identifier", "no", "nr", "number", "code", "barcode"];
+
+/// With fewer genes, different patients often have equal values.
+const FEWEST_GENES_TO_TELL_DUPLICATES: usize = 10;
+
+impl Cohort {
+    /// A column named like `patient`, `Subject ID` or `bcr_patient_barcode`.
+    pub fn recognised_patient_column(&self) -> Option<&Column> {
+        // "case: yes / no" is a finding, not a name.
+        let identifies = |column: &&Column| column.levels().len() > 2;
+        self.columns.iter().filter(|column| names_patients(&column.name)).find(identifies)
+    }
+
+    /// For each sample, the first sample with exactly its values: itself, unless it is a copy.
+    pub fn first_copies(&self) -> Vec<usize> {
+        if self.features.len() < FEWEST_GENES_TO_TELL_DUPLICATES {
+            return (0..self.samples.len()).collect();
+        }
+        let mut digests = vec![0u64; self.samples.len()];
+        for gene in self.values.rows() {
+            for (digest, value) in digests.iter_mut().zip(gene) {
+                let mixed = digest.rotate_left(23) ^ u64::from(value.to_bits());
+                *digest = mixed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            }
+        }
+        first_alike(digests.into_iter().map(Some))
+    }
+
+    /// For each sample, the first sample that is linked to it by the column or by being a copy.
+    pub(super) fn patients(&self, column: Option<&Column>) -> Vec<usize> {
+        let mut links = self.first_copies();
+        let root = |links: &[usize], mut sample: usize| {
+            while links[sample] != sample {
+                sample = links[sample];
+            }
+            sample
+        };
+        let names = column.iter().flat_map(|column| &column.values);
+        let namesakes = first_alike(names.map(|name| name.as_deref().map(str::to_lowercase)));
+        for (sample, namesake) in namesakes.into_iter().enumerate() {
+            let (a, b) = (root(&links, sample), root(&links, namesake));
+            links[a.max(b)] = a.min(b);
+        }
+        (0..links.len()).map(|sample| root(&links, sample)).collect()
+    }
+}
+
+fn names_patients(column: &str) -> bool {
+    let column = column.to_lowercase();
+    // GEO adds a channel to each characteristic.
+    let letters: String =
+        column.trim_end_matches(":ch1").chars().filter(char::is_ascii_alphabetic).collect();
+    PATIENT_WORDS.iter().filter_map(|word| letters.split_once(word)).any(|(before, after)| {
+        let after = after.trim_start_matches("submitter");
+        IDENTIFIER_WORDS.contains(&after) && (before.is_empty() || after.len() > 1)
+    })
+}
+
+/// The position of each key's first occurrence. A missing key is like no other.
+fn first_alike<K: Eq + std::hash::Hash>(keys: impl Iterator<Item = Option<K>>) -> Vec<usize> {
+    let mut firsts = FxHashMap::default();
+    keys.enumerate().map(|(i, key)| key.map_or(i, |key| *firsts.entry(key).or_insert(i))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::names_patients;
+
+    #[test]
+    fn tells_patient_names_from_patient_traits() {
+        for name in ["patient", "PATIENT_ID", "Subject no.", "bcr_patient_barcode", "donor:ch1"] {
+            assert!(names_patients(name), "{name}");
+        }
+        for name in ["patient_age", "outpatient", "case_control", "sample_id", "donor sex"] {
+            assert!(!names_patients(name), "{name}");
+        }
+    }
+}

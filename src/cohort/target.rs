@@ -1,0 +1,197 @@
+//! A question, resolved against a cohort into classes and patients.
+
+use super::{ClassRule, Cohort, Column, Labels, Patients, Question};
+
+pub const MOST_CLASSES: usize = 30;
+
+/// Level names that mark the class to compare against, in lower case.
+const REFERENCE_LEVELS: [&str; 20] = [
+    "0",
+    "no",
+    "false",
+    "neg",
+    "negative",
+    "normal",
+    "control",
+    "ctrl",
+    "healthy",
+    "benign",
+    "untreated",
+    "wt",
+    "wild type",
+    "wildtype",
+    "absent",
+    "alive",
+    "living",
+    "low",
+    "vehicle",
+    "none",
+];
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum QuestionError {
+    #[error("There is no column “{name}”. {}", columns_on_offer(.available))]
+    NoColumn { name: String, available: Vec<String> },
+    #[error("“{column}” has no level “{level}”. Choose from: {}.", .available.join(", "))]
+    NoLevel { column: String, level: String, available: Vec<String> },
+    #[error(
+        "“{0}” is not numeric, so it cannot be split at a threshold. Choose its levels instead."
+    )]
+    NotNumeric(String),
+    #[error("“{level}” of “{column}” is in two classes. Keep it in one.")]
+    LevelInTwoClasses { column: String, level: String },
+    #[error(
+        "“{0}” has fewer than two classes among the chosen samples. Choose another outcome, or more samples."
+    )]
+    OneClass(String),
+    #[error(
+        "“{column}” has {levels} different values, and at most {MOST_CLASSES} classes can be told apart. Give a threshold, merge levels or choose another outcome."
+    )]
+    TooManyClasses { column: String, levels: usize },
+}
+
+fn columns_on_offer(names: &[String]) -> String {
+    match names {
+        [] => "Add a sample table that gives each sample's outcome.".into(),
+        _ => format!("Choose from: {}.", names.join(", ")),
+    }
+}
+
+/// The samples of a study and what is to be predicted of them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Target {
+    /// Of two classes, the second is the positive one.
+    pub class_names: Vec<String>,
+    /// Positions in the cohort, one for each label.
+    pub samples: Vec<usize>,
+    pub labels: Labels,
+    pub patient_column: Option<String>,
+    /// Samples of the subset that have no outcome.
+    pub without_outcome: usize,
+}
+
+impl Target {
+    pub fn new(cohort: &Cohort, question: &Question) -> Result<Self, QuestionError> {
+        let outcome = cohort.required_column(&question.outcome)?;
+        let mut samples: Vec<usize> = (0..cohort.samples.len()).collect();
+        for filter in &question.subset {
+            let column = cohort.required_column(&filter.column)?;
+            let levels = levels_as_written(column, &filter.levels)?;
+            samples.retain(|&s| column.values[s].as_deref().is_some_and(|v| levels.contains(&v)));
+        }
+        let without_outcome = samples.iter().filter(|&&s| outcome.values[s].is_none()).count();
+
+        let named = class_of_each_sample(outcome, question)?;
+        samples.retain(|&sample| named[sample].is_some());
+        let present: Vec<&String> = samples.iter().flat_map(|&sample| &named[sample]).collect();
+        let class_names = ordered_classes(&present, outcome, question)?;
+        let classes = present.iter().flat_map(|&name| class_names.iter().position(|n| n == name));
+
+        let patient_column = match &question.patients {
+            Patients::Recognised => cohort.recognised_patient_column().filter(|&c| c != outcome),
+            Patients::Column(name) => Some(cohort.required_column(name)?),
+            Patients::OnePerSample => None,
+        };
+        let patients = cohort.patients(patient_column);
+        let labels = Labels {
+            class_count: class_names.len(),
+            classes: classes.collect(),
+            patients: samples.iter().map(|&sample| patients[sample]).collect(),
+        };
+        let patient_column = patient_column.map(|column| column.name.clone());
+        Ok(Self { class_names, samples, labels, patient_column, without_outcome })
+    }
+
+    /// Patients with a sample in each class.
+    pub fn patient_counts(&self) -> Vec<usize> {
+        let patients = self.labels.by_patient();
+        let has =
+            |samples: &[usize], class| samples.iter().any(|&s| self.labels.classes[s] == class);
+        let count = |class| patients.iter().filter(|samples| has(samples, class)).count();
+        (0..self.class_names.len()).map(count).collect()
+    }
+}
+
+impl Cohort {
+    pub fn required_column(&self, name: &str) -> Result<&Column, QuestionError> {
+        self.column(name).ok_or_else(|| QuestionError::NoColumn {
+            name: name.into(),
+            available: self.columns.iter().map(|column| column.name.clone()).collect(),
+        })
+    }
+}
+
+fn class_of_each_sample(
+    outcome: &Column,
+    question: &Question,
+) -> Result<Vec<Option<String>>, QuestionError> {
+    if let Some(threshold) = question.threshold {
+        let numbers = outcome.numbers().ok_or(QuestionError::NotNumeric(outcome.name.clone()))?;
+        let side =
+            |n: f64| format!("{} {threshold}", if n > threshold { "above" } else { "at most" });
+        return Ok(numbers.into_iter().map(|number| number.map(side)).collect());
+    }
+    if question.classes.is_empty() {
+        return Ok(outcome.values.clone());
+    }
+    let mut class_of_level = std::collections::BTreeMap::new();
+    for ClassRule { name, levels } in &question.classes {
+        for level in levels_as_written(outcome, levels)? {
+            if class_of_level.insert(level, name).is_some_and(|other| other != name) {
+                let (column, level) = (outcome.name.clone(), level.into());
+                return Err(QuestionError::LevelInTwoClasses { column, level });
+            }
+        }
+    }
+    let class =
+        |value: &Option<String>| class_of_level.get(value.as_deref()?).map(|&name| name.clone());
+    Ok(outcome.values.iter().map(class).collect())
+}
+
+fn ordered_classes(
+    present: &[&String],
+    outcome: &Column,
+    question: &Question,
+) -> Result<Vec<String>, QuestionError> {
+    let mut names: Vec<&str> = present.iter().map(|name| name.as_str()).collect();
+    names.sort_by_cached_key(|&name| (!is_reference(name), name.to_lowercase(), name));
+    names.dedup();
+    let column = outcome.name.clone();
+    match names.len() {
+        0 | 1 => return Err(QuestionError::OneClass(column)),
+        levels if levels > MOST_CLASSES => {
+            return Err(QuestionError::TooManyClasses { column, levels });
+        }
+        _ => {}
+    }
+    if let Some(positive) = &question.positive {
+        let positive = find_level(&names, positive, &column)?;
+        names.sort_by_key(|&name| name == positive);
+    }
+    Ok(names.into_iter().map(String::from).collect())
+}
+
+fn is_reference(level: &str) -> bool {
+    let level = level.to_lowercase();
+    let negates = ["at most ", "non", "no ", "not "].iter().any(|start| level.starts_with(start));
+    negates || REFERENCE_LEVELS.contains(&level.as_str())
+}
+
+fn levels_as_written<'a>(
+    column: &'a Column,
+    typed: &[String],
+) -> Result<Vec<&'a str>, QuestionError> {
+    let levels: Vec<&str> = column.levels().into_keys().collect();
+    typed.iter().map(|level| find_level(&levels, level, &column.name)).collect()
+}
+
+fn find_level<'a>(levels: &[&'a str], typed: &str, column: &str) -> Result<&'a str, QuestionError> {
+    let exact = levels.iter().find(|&&level| level == typed);
+    let found =
+        exact.or_else(|| levels.iter().find(|level| level.eq_ignore_ascii_case(typed.trim())));
+    found.copied().ok_or_else(|| QuestionError::NoLevel {
+        column: column.into(),
+        level: typed.into(),
+        available: levels.iter().take(MOST_CLASSES).map(|&level| level.into()).collect(),
+    })
+}

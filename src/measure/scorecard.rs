@@ -1,0 +1,124 @@
+//! The measures, on samples that may be weighted.
+
+use super::Prediction;
+use crate::stats::summary::{mean, ratio};
+
+/// The weight of each pair of true and predicted class.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Confusion {
+    classes: usize,
+    cells: Vec<f64>,
+}
+
+impl Confusion {
+    pub fn empty(classes: usize) -> Self {
+        Self { classes, cells: vec![0.0; classes * classes] }
+    }
+
+    pub fn of<'a>(predictions: impl IntoIterator<Item = &'a Prediction>, classes: usize) -> Self {
+        let mut confusion = Self::empty(classes);
+        predictions.into_iter().for_each(|p| confusion.add(p.truth, p.predicted, 1.0));
+        confusion
+    }
+
+    pub fn add(&mut self, truth: usize, predicted: usize, weight: f64) {
+        self.cells[truth * self.classes + predicted] += weight;
+    }
+
+    pub fn cell(&self, truth: usize, predicted: usize) -> f64 {
+        self.cells[truth * self.classes + predicted]
+    }
+
+    fn total(&self) -> f64 {
+        self.cells.iter().sum()
+    }
+
+    fn correct(&self) -> f64 {
+        (0..self.classes).map(|class| self.cell(class, class)).sum()
+    }
+
+    fn members(&self, class: usize) -> f64 {
+        (0..self.classes).map(|predicted| self.cell(class, predicted)).sum()
+    }
+
+    fn called(&self, class: usize) -> f64 {
+        (0..self.classes).map(|truth| self.cell(truth, class)).sum()
+    }
+
+    pub fn accuracy(&self) -> f64 {
+        ratio(self.correct(), self.total())
+    }
+
+    /// The mean sensitivity of the classes that have members.
+    pub fn balanced_accuracy(&self) -> f64 {
+        mean((0..self.classes).filter(|&c| self.members(c) > 0.0).map(|c| self.sensitivity(c)))
+    }
+
+    pub fn sensitivity(&self, class: usize) -> f64 {
+        ratio(self.cell(class, class), self.members(class))
+    }
+
+    pub fn specificity(&self, class: usize) -> f64 {
+        let others = (0..self.classes).filter(|&other| other != class);
+        let (wrong, all) = others.fold((0.0, 0.0), |(wrong, all), other| {
+            (wrong + self.cell(other, class), all + self.members(other))
+        });
+        1.0 - ratio(wrong, all)
+    }
+
+    /// Matthews correlation, in Gorodkin's form for any number of classes.
+    pub fn mcc(&self) -> f64 {
+        let total = self.total();
+        let (mut chance, mut truth_spread, mut call_spread) = (0.0, 0.0, 0.0);
+        for class in 0..self.classes {
+            let (members, called) = (self.members(class), self.called(class));
+            chance += members * called;
+            truth_spread += members * (total - members);
+            call_spread += called * (total - called);
+        }
+        ratio(self.correct() * total - chance, (truth_spread * call_spread).sqrt()).clamp(-1.0, 1.0)
+    }
+}
+
+/// Predictions in rising order of one class's probability, sorted once for any weighting.
+pub struct Ranking(Vec<Ranked>);
+
+struct Ranked {
+    probability: f64,
+    sample: usize,
+    is_member: bool,
+}
+
+impl Ranking {
+    pub fn of(predictions: &[Prediction], class: usize) -> Self {
+        let rank = |p: &Prediction| Ranked {
+            probability: p.probabilities[class],
+            sample: p.sample,
+            is_member: p.truth == class,
+        };
+        let mut ranked: Vec<Ranked> = predictions.iter().map(rank).collect();
+        ranked.sort_by(|a, b| a.probability.total_cmp(&b.probability));
+        Self(ranked)
+    }
+
+    /// The mean over classes of the AUC of each against the rest.
+    pub fn macro_auc(predictions: &[Prediction], classes: usize) -> f64 {
+        mean((0..classes).map(|class| {
+            let (ordered, members, others) = Self::of(predictions, class).pairs(|_| 1.0);
+            ratio(ordered, members * others)
+        }))
+    }
+
+    /// The weight of pairs whose member ranks higher (a tie counts half), of members and of others.
+    pub(super) fn pairs(&self, weight: impl Fn(usize) -> f64) -> (f64, f64, f64) {
+        let (mut ordered, mut members, mut others) = (0.0, 0.0, 0.0);
+        for tied in self.0.chunk_by(|a, b| a.probability == b.probability) {
+            let mut weights = [0.0; 2];
+            tied.iter().for_each(|r| weights[usize::from(r.is_member)] += weight(r.sample));
+            ordered += weights[1] * (others + weights[0] / 2.0);
+            others += weights[0];
+            members += weights[1];
+        }
+        (ordered, members, others)
+    }
+}

@@ -1,0 +1,109 @@
+//! The steps that learn from several samples, fitted on one fold's training samples.
+
+use super::{Profiles, QuantileReference, Scale};
+use crate::cohort::{Labels, Training};
+use crate::stats::summary::best;
+use std::borrow::Cow;
+
+/// log2(1 count per million + 1)
+const EXPRESSED: f32 = 1.0;
+
+pub struct Fitted<'a> {
+    profiles: &'a Profiles,
+    reference: Option<QuantileReference>,
+    /// Only the rows that a step changed are copies.
+    rows: Vec<Cow<'a, [f32]>>,
+    /// Training samples that lack each gene; empty when none lacks any.
+    gaps: Vec<u32>,
+}
+
+impl<'a> Fitted<'a> {
+    /// `samples` are the training samples' positions in the cohort.
+    pub fn on(profiles: &'a Profiles, samples: &[usize]) -> Self {
+        let reference = profiles.preparation.quantile.then(|| {
+            QuantileReference::of(&samples.iter().map(|&s| profiles.row(s)).collect::<Vec<_>>())
+        });
+        let mut fitted = Self { profiles, reference, rows: vec![], gaps: vec![] };
+        fitted.rows = samples.iter().map(|&sample| fitted.profile(sample)).collect();
+        if samples.iter().any(|&sample| profiles.has_gaps[sample]) {
+            fitted.impute(samples);
+        }
+        fitted
+    }
+
+    pub fn reference(&self) -> Option<&QuantileReference> {
+        self.reference.as_ref()
+    }
+
+    /// Any sample of the cohort, on the training samples' scale. Its gaps remain, for a
+    /// predictor to fill with the same means.
+    pub fn profile(&self, sample: usize) -> Cow<'a, [f32]> {
+        let mut profile = Cow::Borrowed(self.profiles.row(sample));
+        if let Some(reference) = &self.reference {
+            reference.apply(profile.to_mut());
+        }
+        profile
+    }
+
+    pub fn training(&self, labels: Labels) -> Training<'_> {
+        let training = Training::new(self.rows.iter().map(AsRef::as_ref).collect(), labels);
+        let moments = training.moments();
+        let varies = |(within, between): (&f32, &f32)| {
+            within + between > 0.0 && (within + between).is_finite()
+        };
+        let mut usable: Vec<bool> =
+            moments.within.iter().zip(&moments.between).map(varies).collect();
+        for (usable, &gaps) in usable.iter_mut().zip(&self.gaps) {
+            *usable &= 2 * gaps as usize <= self.rows.len();
+        }
+        if self.profiles.scale() == Scale::Counts {
+            drop_unexpressed(&training, &mut usable);
+        }
+        for probes in &self.profiles.siblings {
+            let allowed = |probe: &usize| self.profiles.candidates.binary_search(probe).is_ok();
+            let probes: Vec<usize> =
+                probes.iter().copied().filter(|p| usable[*p] && allowed(p)).collect();
+            let brightest = best(&probes, 1, |probe| moments.grand_means[probe]);
+            probes.iter().for_each(|probe| usable[*probe] = brightest.contains(probe));
+        }
+        let candidates =
+            self.profiles.candidates.iter().copied().filter(|&gene| usable[gene]).collect();
+        training.with_candidates(candidates)
+    }
+
+    fn impute(&mut self, samples: &[usize]) {
+        let genes = self.rows[0].len();
+        let mut sums = vec![0.0; genes];
+        self.gaps = vec![0; genes];
+        for row in &self.rows {
+            for ((sum, gaps), value) in sums.iter_mut().zip(&mut self.gaps).zip(row.iter()) {
+                *gaps += u32::from(value.is_nan());
+                *sum += if value.is_nan() { 0.0 } else { f64::from(*value) };
+            }
+        }
+        let mean = |gene: usize| {
+            (sums[gene] / (samples.len() - self.gaps[gene] as usize).max(1) as f64) as f32
+        };
+        for (row, _) in
+            self.rows.iter_mut().zip(samples).filter(|(_, s)| self.profiles.has_gaps[**s])
+        {
+            let gaps = row.to_mut().iter_mut().enumerate().filter(|(_, value)| value.is_nan());
+            gaps.for_each(|(gene, value)| *value = mean(gene));
+        }
+    }
+}
+
+/// Keeps a gene that is expressed in as many samples as half the smallest class, so that a rare
+/// class keeps its markers.
+fn drop_unexpressed(training: &Training, usable: &mut [bool]) {
+    let smallest = training.labels().counts().into_iter().min().unwrap_or(0);
+    let needed = smallest.div_ceil(2).min(training.profiles().len() / 10).max(2) as u32;
+    let mut expressed = vec![0; usable.len()];
+    for profile in training.profiles() {
+        expressed
+            .iter_mut()
+            .zip(*profile)
+            .for_each(|(count, &v)| *count += u32::from(v >= EXPRESSED));
+    }
+    usable.iter_mut().zip(expressed).for_each(|(usable, count)| *usable &= count >= needed);
+}

@@ -1,0 +1,52 @@
+//! From values as read to values fit to learn from.
+//!
+//! [`Profiles`] applies the steps that need only one sample. [`Fitted`] learns the rest from the
+//! training samples of one fold.
+
+mod fitted;
+mod profiles;
+mod quantile;
+mod scale;
+
+pub use fitted::Fitted;
+pub use profiles::Profiles;
+pub use quantile::QuantileReference;
+pub use scale::Scale;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preparation {
+    /// Recognised from the values when absent.
+    pub scale: Option<Scale>,
+    /// Offer only each gene's brightest probe.
+    pub collapse_probes: bool,
+    /// Give every sample the training samples' mean distribution.
+    pub quantile: bool,
+}
+
+impl Preparation {
+    /// What is done to values on this scale, in order and in plain words.
+    pub fn steps(&self, scale: Scale) -> Vec<String> {
+        let steps = [
+            (true, scale.step()),
+            (
+                self.quantile,
+                "Each sample is given the mean distribution of the training samples (quantile normalisation).",
+            ),
+            (true, "A missing value becomes the gene's mean in the training samples."),
+            (true, "Genes that are constant, or missing in most training samples, are set aside."),
+            (
+                scale == Scale::Counts,
+                "Genes that reach one count per million in too few training samples are set aside.",
+            ),
+            (
+                self.collapse_probes,
+                "Of several probes for one gene, the brightest in the training samples is kept.",
+            ),
+            (true, "Each gene is standardised by its mean and spread in the training samples."),
+        ];
+        steps.into_iter().filter(|(applies, _)| *applies).map(|(_, step)| step.into()).collect()
+    }
+}

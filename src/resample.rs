@@ -1,0 +1,123 @@
+//! Splits and shuffles of samples, as data. The patient is the unit of each.
+
+use crate::cohort::Labels;
+use crate::stats::{Rng, Seed};
+use rand::seq::SliceRandom;
+
+/// Positions among the labelled samples.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Split {
+    pub repeat: usize,
+    pub fold: usize,
+    pub train: Vec<usize>,
+    pub test: Vec<usize>,
+}
+
+/// Each sample's fold, with a patient's samples together and the classes spread evenly.
+pub fn assign_folds(labels: &Labels, folds: usize, rng: &mut Rng) -> Vec<usize> {
+    let mut patients = labels.by_patient();
+    patients.shuffle(rng);
+    // Large patients are the hardest to balance, so they go first; then class by class.
+    patients.sort_by_key(|samples| (std::cmp::Reverse(samples.len()), labels.classes[samples[0]]));
+    let mut assigned = vec![0; labels.samples()];
+    let mut counts = vec![vec![0usize; labels.class_count]; folds];
+    for samples in patients {
+        let crowding = |fold: &usize| {
+            let alike: usize = samples.iter().map(|&s| counts[*fold][labels.classes[s]]).sum();
+            (alike, counts[*fold].iter().sum::<usize>())
+        };
+        let fold = (0..folds).min_by_key(crowding).unwrap_or(0);
+        for sample in samples {
+            assigned[sample] = fold;
+            counts[fold][labels.classes[sample]] += 1;
+        }
+    }
+    assigned
+}
+
+/// Repeated cross-validation. A fold that would test or train on nobody is left out.
+pub fn cross_validation(labels: &Labels, folds: usize, repeats: usize, seed: Seed) -> Vec<Split> {
+    let mut splits = vec![];
+    for repeat in 0..repeats {
+        let assigned = assign_folds(labels, folds, &mut seed.at(repeat).rng());
+        for fold in 0..folds {
+            let (test, train) = (0..labels.samples()).partition(|&sample| assigned[sample] == fold);
+            splits.push(Split { repeat, fold, train, test });
+        }
+    }
+    splits.retain(|split| !split.test.is_empty() && !split.train.is_empty());
+    splits
+}
+
+/// Labels that say nothing of expression: classes move between whole patients, or within a
+/// patient who has several.
+pub fn permute(labels: &Labels, rng: &mut Rng) -> Labels {
+    let (uniform, mixed): (Vec<_>, Vec<_>) = labels.by_patient().into_iter().partition(|samples| {
+        samples.iter().all(|&s| labels.classes[s] == labels.classes[samples[0]])
+    });
+    let mut permuted = labels.clone();
+    let mut shuffle = |units: &[&[usize]]| {
+        let mut classes: Vec<usize> = units.iter().map(|unit| labels.classes[unit[0]]).collect();
+        classes.shuffle(rng);
+        for (unit, class) in units.iter().zip(classes) {
+            unit.iter().for_each(|&sample| permuted.classes[sample] = class);
+        }
+    };
+    shuffle(&uniform.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    for samples in mixed {
+        shuffle(&samples.chunks(1).collect::<Vec<_>>());
+    }
+    permuted
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    fn labels() -> impl Strategy<Value = Labels> {
+        prop::collection::vec((0usize..3, 0usize..25), 8..60).prop_map(|samples| {
+            let (classes, patients) = samples.into_iter().unzip();
+            Labels { class_count: 3, classes, patients }
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn no_patient_is_on_both_sides(labels in labels(), folds in 2usize..6, seed: u64) {
+            let splits = cross_validation(&labels, folds, 1, Seed::new(seed));
+            let mut tested: Vec<usize> = splits.iter().flat_map(|split| split.test.clone()).collect();
+            tested.sort_unstable();
+            prop_assert_eq!(tested, (0..labels.samples()).collect::<Vec<_>>());
+            for Split { train, test, .. } in splits {
+                let trained = labels.subset(&train).patients;
+                prop_assert!(test.iter().all(|&s| !trained.contains(&labels.patients[s])));
+            }
+        }
+
+        #[test]
+        fn classes_are_spread_evenly(labels in labels(), folds in 2usize..6, seed: u64) {
+            let labels = Labels::independent(labels.classes, 3);
+            for split in cross_validation(&labels, folds, 2, Seed::new(seed)) {
+                for (tested, all) in labels.subset(&split.test).counts().into_iter().zip(labels.counts()) {
+                    prop_assert!((all / folds..=all.div_ceil(folds)).contains(&tested));
+                }
+            }
+        }
+
+        #[test]
+        fn permutation_keeps_each_patients_make_up(labels in labels(), seed: u64) {
+            let permuted = permute(&labels, &mut Seed::new(seed).rng());
+            for samples in labels.by_patient() {
+                let (before, after) = (labels.subset(&samples).counts(), permuted.subset(&samples).counts());
+                if before.contains(&samples.len()) {
+                    prop_assert!(after.contains(&samples.len()));
+                } else {
+                    prop_assert_eq!(before, after);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Small symmetric positive definite systems.
+
+use ndarray::Array2;
+
+/// Keeps a singular matrix solvable.
+const SMALLEST_PIVOT: f64 = 1e-12;
+
+/// The lower-triangular `L` with `L Lᵀ` equal to a matrix.
+pub struct Cholesky(Array2<f64>);
+
+impl Cholesky {
+    /// Reads only the lower triangle.
+    pub fn of(mut matrix: Array2<f64>) -> Self {
+        for i in 0..matrix.nrows() {
+            for j in 0..=i {
+                let known: f64 = (0..j).map(|k| matrix[[i, k]] * matrix[[j, k]]).sum();
+                let rest = matrix[[i, j]] - known;
+                matrix[[i, j]] =
+                    if i == j { rest.max(SMALLEST_PIVOT).sqrt() } else { rest / matrix[[j, j]] };
+            }
+        }
+        Self(matrix)
+    }
+
+    pub fn solve(&self, mut right: Vec<f64>) -> Vec<f64> {
+        let (lower, size) = (&self.0, right.len());
+        for i in 0..size {
+            let known: f64 = (0..i).map(|k| lower[[i, k]] * right[k]).sum();
+            right[i] = (right[i] - known) / lower[[i, i]];
+        }
+        for i in (0..size).rev() {
+            let known: f64 = (i + 1..size).map(|k| lower[[k, i]] * right[k]).sum();
+            right[i] = (right[i] - known) / lower[[i, i]];
+        }
+        right
+    }
+}

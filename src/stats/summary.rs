@@ -1,0 +1,75 @@
+//! Summaries of short lists.
+
+pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(s, n), value| (s + value, n + 1.0));
+    ratio(sum, count)
+}
+
+/// The unbiased estimate; zero for fewer than two values.
+pub fn variance(values: &[f64]) -> f64 {
+    let centre = mean(values.iter().copied());
+    let squares = values.iter().map(|value| (value - centre) * (value - centre)).sum();
+    ratio(squares, values.len() as f64 - 1.0)
+}
+
+/// Zero where the denominator is not positive.
+pub fn ratio(numerator: f64, denominator: f64) -> f64 {
+    if denominator > 0.0 { numerator / denominator } else { 0.0 }
+}
+
+/// The value of the nearest rank. Reorders `values`, which must not be empty.
+pub fn quantile<T: Copy + Into<f64>>(values: &mut [T], share: f64) -> f64 {
+    let rank = (share * (values.len() - 1) as f64).round() as usize;
+    (*values.select_nth_unstable_by(rank, |&a, &b| a.into().total_cmp(&b.into())).1).into()
+}
+
+/// The position of the largest value; the first on a tie.
+pub fn argmax(values: &[f64]) -> usize {
+    (0..values.len()).fold(0, |best, i| if values[i] > values[best] { i } else { best })
+}
+
+/// The `count` items of highest score, best first; the smaller item on a tie.
+pub fn best(items: &[usize], count: usize, score: impl Fn(usize) -> f32) -> Vec<usize> {
+    let order = |a: &(f32, usize), b: &(f32, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
+    let mut kept = Vec::with_capacity((4 * count).min(items.len()));
+    let mut bar = f32::NEG_INFINITY;
+    for &item in items {
+        let score = score(item);
+        if score >= bar {
+            kept.push((score, item));
+            if kept.len() > 3 * count {
+                bar = kept.select_nth_unstable_by(count, order).1.0;
+                kept.truncate(count);
+            }
+        }
+    }
+    kept.sort_unstable_by(order);
+    kept.into_iter().take(count).map(|(_, item)| item).collect()
+}
+
+/// Turns log weights into shares that sum to one.
+pub fn softmax(values: &mut [f64]) {
+    let largest = values[argmax(values)];
+    values.iter_mut().for_each(|value| *value = libm::exp(*value - largest));
+    let sum: f64 = values.iter().sum();
+    values.iter_mut().for_each(|value| *value /= sum);
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn best_is_the_head_of_a_stable_sort(scores in prop::collection::vec(0u8..9, 0..90), count in 0usize..12) {
+            let items: Vec<usize> = (0..scores.len()).collect();
+            let mut expected = items.clone();
+            expected.sort_by_key(|&item| std::cmp::Reverse(scores[item]));
+            expected.truncate(count);
+            prop_assert_eq!(best(&items, count, |item| scores[item].into()), expected);
+        }
+    }
+}
