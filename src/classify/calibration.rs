@@ -1,0 +1,70 @@
+//! From a classifier's scores to probabilities that can be taken at face value.
+
+use crate::stats::summary::{mean, softmax};
+use serde::{Deserialize, Serialize};
+
+/// The range of typical log odds that calibration may give. The floor keeps the samples' order.
+const TYPICAL_LOG_ODDS: (f64, f64) = (0.05, 50.0);
+const BISECTIONS: usize = 24;
+
+/// A class's probability is proportional to `prior * exp(sharpness * score)`. The class with the
+/// highest score is therefore the one whose probability most exceeds its prior.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Calibration {
+    /// Each class's share of the training samples.
+    pub priors: Vec<f64>,
+    pub sharpness: f64,
+}
+
+impl Calibration {
+    pub fn new(counts: &[usize], sharpness: f64) -> Self {
+        let total = counts.iter().sum::<usize>() as f64;
+        Self { priors: counts.iter().map(|&count| count as f64 / total).collect(), sharpness }
+    }
+
+    /// The likeliest sharpness, given the true class and scores of samples that were not trained on.
+    pub fn fit(counts: &[usize], unseen: &[(usize, Vec<f64>)]) -> Self {
+        let spread = |scores: &[f64]| {
+            let (least, most) =
+                scores.iter().fold((f64::MAX, f64::MIN), |(l, m), &s| (l.min(s), m.max(s)));
+            most - least
+        };
+        let typical = mean(unseen.iter().map(|(_, scores)| spread(scores)));
+        if typical <= 0.0 {
+            return Self::new(counts, 0.0);
+        }
+        // One imagined mistake keeps the sharpness finite when every call was right.
+        let doubt = 1.0 / (unseen.len() + 2) as f64;
+        let (mut low, mut high) = (TYPICAL_LOG_ODDS.0 / typical, TYPICAL_LOG_ODDS.1 / typical);
+        let mut calibration = Self::new(counts, low);
+        let mut probabilities = vec![0.0; counts.len()];
+        for _ in 0..BISECTIONS {
+            calibration.sharpness = (low * high).sqrt();
+            let mut slope = 0.0;
+            for (truth, scores) in unseen {
+                calibration.write_probabilities(scores, &mut probabilities);
+                let expected =
+                    |shares: &[f64]| shares.iter().zip(scores).map(|(p, s)| p * s).sum::<f64>();
+                let observed =
+                    (1.0 - doubt) * scores[*truth] + doubt * expected(&calibration.priors);
+                slope += observed - expected(&probabilities);
+            }
+            *(if slope > 0.0 { &mut low } else { &mut high }) = calibration.sharpness;
+        }
+        calibration
+    }
+
+    pub fn probabilities(&self, scores: &[f64]) -> Vec<f64> {
+        let mut probabilities = vec![0.0; scores.len()];
+        self.write_probabilities(scores, &mut probabilities);
+        probabilities
+    }
+
+    fn write_probabilities(&self, scores: &[f64], probabilities: &mut [f64]) {
+        for ((probability, score), prior) in probabilities.iter_mut().zip(scores).zip(&self.priors)
+        {
+            *probability = libm::log(*prior) + self.sharpness * score;
+        }
+        softmax(probabilities);
+    }
+}

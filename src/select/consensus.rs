@@ -1,0 +1,118 @@
+//! A vote among many short, pathway-guided runs of the genetic algorithm.
+//!
+//! One run is close to a random draw among equally good subsets. What many runs on different
+//! patients agree on is far steadier.
+
+use super::genetic::{Evolution, Fitness, GenePool};
+use super::relevance::Relevance;
+use crate::classify::{Classifier, inner_folds};
+use crate::cohort::Training;
+use crate::measure::Confusion;
+use crate::progress::Task;
+use crate::resample::{Split, cross_validation};
+use crate::stats::summary::{argmax, ratio};
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// Each pathway gets one run on each three quarters of the patients.
+const RUNS_A_PATHWAY: usize = 4;
+/// A run's pool: its pathway's most relevant genes, and the most relevant of all.
+const PATHWAY_GENES: usize = 20;
+const OTHER_GENES: usize = 30;
+
+pub struct Consensus {
+    pub classifier: Classifier,
+    pub fitness: Fitness,
+    pub genes: usize,
+    /// How far a unanimous vote raises a gene's relevance, as a share of it.
+    pub vote_weight: f32,
+}
+
+pub struct Vote {
+    /// Best first.
+    pub genes: Vec<usize>,
+    pub candidates: u64,
+}
+
+struct Ballot {
+    genes: Vec<usize>,
+    weight: f64,
+    candidates: u64,
+}
+
+impl Consensus {
+    /// Each pathway's genes are candidates of `training`, in rising order.
+    pub fn run(&self, training: &Training, pathways: &[&[usize]], task: Task) -> Vote {
+        let relevance = Relevance::of(training);
+        let others = relevance.top(training.candidates(), OTHER_GENES.max(2 * self.genes));
+        let splits = cross_validation(
+            training.labels(),
+            RUNS_A_PATHWAY,
+            pathways.len(),
+            task.seed.named("subsamples"),
+        );
+        let ballot = |(run, split): (usize, &Split)| {
+            let pathway = pathways[split.repeat];
+            let mut pool = [relevance.top(pathway, PATHWAY_GENES), others.clone()].concat();
+            pool.sort_unstable();
+            pool.dedup();
+            self.ballot(training, &pool, pathway, split, task.named("run").at(run))
+        };
+        let ballots: Vec<Ballot> = splits.par_iter().enumerate().map(ballot).collect();
+
+        let total: f64 = ballots.iter().map(|ballot| ballot.weight).sum();
+        let mut shares = BTreeMap::<usize, f64>::new();
+        for ballot in &ballots {
+            ballot
+                .genes
+                .iter()
+                .for_each(|&gene| *shares.entry(gene).or_default() += ratio(ballot.weight, total));
+        }
+        others.iter().for_each(|&gene| _ = shares.entry(gene).or_default());
+        let nominees: Vec<usize> = shares.keys().copied().collect();
+        Vote {
+            genes: relevance.top_with_bonus(&nominees, self.genes, |gene| {
+                self.vote_weight * shares[&gene] as f32
+            }),
+            candidates: ballots.iter().map(|ballot| ballot.candidates).sum(),
+        }
+    }
+
+    /// One run on the split's training side, weighted by how far it beats chance on the other.
+    fn ballot(
+        &self,
+        training: &Training,
+        pool: &[usize],
+        pathway: &[usize],
+        split: &Split,
+        task: Task,
+    ) -> Ballot {
+        let narrow = |profile: &&[f32]| pool.iter().map(|&gene| profile[gene]).collect();
+        let profiles: Vec<Vec<f32>> = training.profiles().iter().map(narrow).collect();
+        let in_bag = split.train.iter().map(|&sample| profiles[sample].as_slice()).collect();
+        let in_bag = Training::new(in_bag, training.labels().subset(&split.train));
+
+        let (panel, folds) = (in_bag.panel(in_bag.candidates()), inner_folds(&in_bag, task.seed));
+        let (gene_pool, mut scorer) =
+            (GenePool::new(pool, pathway), self.classifier.scorer(&panel, &folds));
+        let evolution = Evolution { population: 50, generations: 20, most_genes: self.genes };
+        let evolved = evolution.run(&gene_pool, task, |genes| {
+            self.fitness.cost(scorer.score(genes).loss, genes, &gene_pool)
+        });
+
+        let places: Vec<usize> = evolved.genes.iter().map(|&place| place as usize).collect();
+        let model = self.classifier.fit(&in_bag.panel(&places), task.seed);
+        let classes = training.labels().class_count;
+        let mut out_of_bag = Confusion::empty(classes);
+        for &sample in &split.test {
+            let values: Vec<f32> =
+                places.iter().map(|&p| panel.scaling[p].apply(profiles[sample][p])).collect();
+            out_of_bag.add(training.labels().classes[sample], argmax(&model.scores(&values)), 1.0);
+        }
+        Ballot {
+            genes: places.iter().map(|&place| pool[place]).collect(),
+            weight: (out_of_bag.balanced_accuracy() - 1.0 / classes as f64).max(0.0),
+            candidates: evolved.candidates,
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! Rankers and subset searches: a training view in, genes out.
+
+pub mod consensus;
+pub mod elastic_net;
+pub mod genetic;
+pub mod moderated;
+pub mod pathway_ranking;
+pub mod relevance;
+
+/// Takes each list's best remaining gene in turn, until there are `count` different ones.
+pub fn in_turns(lists: &[Vec<usize>], count: usize) -> Vec<usize> {
+    let mut remaining: Vec<_> = lists.iter().map(|list| list.iter()).collect();
+    let mut chosen = vec![];
+    while !remaining.is_empty() && chosen.len() < count {
+        remaining.retain_mut(|list| {
+            let next = list.find(|gene| !chosen.contains(*gene));
+            chosen.extend(next);
+            next.is_some()
+        });
+    }
+    chosen.truncate(count);
+    chosen
+}
+
+/// The classes that need a list of their own against the rest. Of two, one list serves both.
+pub fn contrasted_classes(class_count: usize) -> std::ops::Range<usize> {
+    usize::from(class_count == 2)..class_count
+}

@@ -1,0 +1,55 @@
+//! Stage one of the pathway-guided search: which pathways to search in.
+
+use crate::classify::{Classifier, Score, inner_folds};
+use crate::cohort::Training;
+use crate::progress::Task;
+use rayon::prelude::*;
+
+/// Pathways chosen for their accuracy alone, and chosen in all.
+const BY_ACCURACY: usize = 3;
+pub const CHOSEN: usize = 6;
+
+/// One gene set, scored on one training fold.
+#[derive(Clone, Debug)]
+pub struct RankedPathway {
+    /// Its position among the sets that were ranked.
+    pub index: usize,
+    /// Those of its genes that are candidates, in rising order.
+    pub genes: Vec<usize>,
+    pub score: Score,
+}
+
+/// The sets that have a candidate gene, best first by the inner cross-validation of all their genes.
+pub fn rank(
+    training: &Training,
+    sets: &[(usize, &[usize])],
+    classifier: Classifier,
+    task: Task,
+) -> Vec<RankedPathway> {
+    let folds = inner_folds(training, task.seed);
+    let mut is_candidate = vec![false; training.moments().within.len()];
+    training.candidates().iter().for_each(|&gene| is_candidate[gene] = true);
+    let score = |&(index, members): &(usize, &[usize])| {
+        let genes: Vec<usize> =
+            members.iter().copied().filter(|&gene| is_candidate[gene]).collect();
+        (!genes.is_empty() && !task.is_cancelled()).then(|| {
+            let score = classifier.score_whole(&training.panel(&genes), &folds);
+            RankedPathway { index, genes, score }
+        })
+    };
+    let mut ranked: Vec<RankedPathway> = sets.par_iter().filter_map(score).collect();
+    ranked.sort_by(|a, b| {
+        a.score.error.total_cmp(&b.score.error).then(a.score.loss.total_cmp(&b.score.loss))
+    });
+    ranked
+}
+
+/// The best three by accuracy, then those with most keywords, filled up by accuracy.
+pub fn choose(ranked: &[RankedPathway], keywords: impl Fn(usize) -> usize) -> Vec<&RankedPathway> {
+    let mut chosen: Vec<&RankedPathway> = ranked.iter().collect();
+    if let Some(rest) = chosen.get_mut(BY_ACCURACY..) {
+        rest.sort_by_key(|pathway| std::cmp::Reverse(keywords(pathway.index)));
+    }
+    chosen.truncate(CHOSEN);
+    chosen
+}
