@@ -3,10 +3,18 @@
 //! A module imports only from those listed before it in `docs/architecture.md`. The library knows
 //! nothing of the DOM or the file system.
 
+pub mod classify;
 pub mod cohort;
 pub mod dataset;
 pub mod formats;
 pub mod knowledge;
-
+pub mod measure;
+pub mod methods;
+pub mod prepare;
 pub mod progress;
 pub mod report;
+pub mod resample;
+pub mod select;
+pub mod stats;
+pub mod study;
+pub mod validate;

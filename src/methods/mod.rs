@@ -1,0 +1,92 @@
+//! What a user picks. A new method is one module here and one line in [`METHODS`].
+
+mod catalogue;
+mod ga;
+mod guide;
+mod pathway_ga;
+mod predictor;
+mod recipe;
+mod recommended;
+mod regression;
+mod settings;
+mod strategies;
+
+pub use catalogue::{Catalogue, ClassifierCard, MethodCard, SettingCard, SettingKind, catalogue};
+pub use guide::{Guide, PathwayRow, PathwayTable};
+pub use predictor::Predictor;
+pub use recipe::{Fit, MOST_GENES, Recipe, RecipeError, Request};
+pub use settings::{Setting, Settings};
+pub use strategies::{Strategies, Strategy, StrategyRun};
+
+use crate::classify::Classifier;
+use crate::cohort::Training;
+use crate::progress::Task;
+use serde::{Deserialize, Serialize};
+
+/// In the order of the method picker. The first is the default.
+pub static METHODS: &[&Method] = &[
+    &recommended::METHOD,
+    &pathway_ga::METHOD,
+    &ga::KEGG_GA,
+    &ga::GA,
+    &regression::MODERATED,
+    &regression::ELASTIC_NET,
+];
+
+/// The size of a signature, unless the user or the method says otherwise.
+pub const USUAL_GENES: usize = 10;
+
+pub struct Method {
+    pub id: &'static str,
+    pub name: &'static str,
+    /// One line on when to use it.
+    pub advice: &'static str,
+    /// What it does, for the methods section of a manuscript.
+    pub description: &'static str,
+    /// The ID of its default classifier.
+    pub classifier: &'static str,
+    pub settings: &'static [Setting],
+    /// Whether it needs a [`Guide`].
+    pub uses_pathways: bool,
+    /// How many inner folds repeat the selection to calibrate probabilities. Searches use fewer.
+    pub calibration_folds: usize,
+    pub published: Option<PublishedProtocol>,
+    /// The training view has at least one candidate.
+    pub select: fn(&Training, &Recipe, Task) -> Selection,
+}
+
+/// How a method's paper evaluated it. Each is optimistic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum PublishedProtocol {
+    /// Raw values; 50 bootstrap resamples, each split in 5 folds.
+    BootstrapFolds,
+}
+
+/// What a method chose from one training view.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    /// Best first, so that a shorter panel is a prefix.
+    pub genes: Vec<usize>,
+    /// The recipe's classifier, with any parameters that the method tuned.
+    pub classifier: Classifier,
+    /// Subsets scored, cache hits included.
+    pub candidates: u64,
+    pub details: Details,
+}
+
+impl Selection {
+    /// The result of a method that scores no subsets and has no view of its own.
+    pub fn ranked(genes: Vec<usize>, recipe: &Recipe) -> Self {
+        Self { genes, classifier: recipe.classifier, candidates: 0, details: Details::None }
+    }
+}
+
+/// What a method's own views show.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Details {
+    #[default]
+    None,
+    Pathways(PathwayTable),
+}

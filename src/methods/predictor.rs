@@ -1,0 +1,46 @@
+//! Genes, a classifier and its calibration: all that is needed to score a prepared sample.
+
+use crate::classify::{Calibration, Classifier, Linear, Model};
+use crate::cohort::{Scaling, Training};
+use crate::stats::Seed;
+use crate::stats::summary::argmax;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Predictor {
+    /// Positions in a profile.
+    pub genes: Vec<usize>,
+    pub scaling: Vec<Scaling>,
+    pub model: Model,
+    pub calibration: Calibration,
+}
+
+impl Predictor {
+    /// Not yet calibrated. With no gene, it predicts the majority class.
+    pub fn fit(training: &Training, genes: &[usize], classifier: Classifier, seed: Seed) -> Self {
+        let (panel, counts) = (training.panel(genes), training.labels().counts());
+        let (model, sharpness) = match genes {
+            [] => (Model::Linear(Linear::majority(&counts)), 0.0),
+            _ => (classifier.fit(&panel, seed), 1.0),
+        };
+        Self {
+            genes: genes.into(),
+            scaling: panel.scaling,
+            model,
+            calibration: Calibration::new(&counts, sharpness),
+        }
+    }
+
+    /// The evidence for each class in a prepared profile.
+    pub fn scores(&self, profile: &[f32]) -> Vec<f64> {
+        let genes = self.genes.iter().zip(&self.scaling);
+        self.model
+            .scores(&genes.map(|(&gene, scaling)| scaling.apply(profile[gene])).collect::<Vec<_>>())
+    }
+
+    /// The class, and the probability of each.
+    pub fn predict(&self, profile: &[f32]) -> (usize, Vec<f64>) {
+        let scores = self.scores(profile);
+        (argmax(&scores), self.calibration.probabilities(&scores))
+    }
+}

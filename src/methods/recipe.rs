@@ -1,0 +1,172 @@
+//! A method with everything that the user chose for it, checked and ready to run on any fold.
+
+use super::{Guide, METHODS, Method, Predictor, Selection, Settings, USUAL_GENES};
+use crate::classify::{CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
+use crate::cohort::{Cohort, Feature, Training};
+use crate::knowledge::{KnowledgeError, Source};
+use crate::progress::Task;
+use crate::resample::{Split, cross_validation};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// The largest signature that can be asked for.
+pub const MOST_GENES: usize = 500;
+
+/// A method as the user asks for it. What is absent takes its default.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Request {
+    pub method: Option<String>,
+    pub classifier: Option<String>,
+    /// A cap on the signature's size.
+    pub genes: Option<usize>,
+    pub settings: Settings,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum RecipeError {
+    #[error("There is no {kind} “{name}”. Choose from: {}.", if known.is_empty() { "none".into() } else { known.join(", ") })]
+    Unknown { kind: &'static str, name: String, known: Vec<&'static str> },
+    #[error("The setting “{key}” is “{value}”, but must be {expected}.")]
+    BadSetting { key: String, value: String, expected: String },
+    #[error("A signature has from 1 to {MOST_GENES} genes, not {0}.")]
+    Genes(usize),
+    #[error(
+        "{method} needs genes that belong to a pathway, and no feature here is in {collection}. \
+         Add an annotation file that gives each feature's gene symbol or Entrez ID, or choose a \
+         method that needs no pathways, such as Recommended."
+    )]
+    NoKnownGenes { method: &'static str, collection: &'static str },
+    #[error(
+        "No pathway of {collection} with a measured gene has the ID or name “{name}”. Copy one from the pathway table, or leave the field empty."
+    )]
+    NoPathway { name: String, collection: &'static str },
+    #[error(transparent)]
+    Knowledge(#[from] KnowledgeError),
+}
+
+#[derive(Clone)]
+pub struct Recipe<'a> {
+    pub method: &'static Method,
+    pub classifier: Classifier,
+    /// The user's cap on the signature's size.
+    pub genes: Option<usize>,
+    pub settings: Settings,
+    /// For naming genes in a method's details.
+    pub features: &'a [Feature],
+    /// Empty unless the method uses pathways.
+    pub guide: Guide,
+    choice: &'static ClassifierChoice,
+}
+
+/// A recipe's result on one training view.
+pub struct Fit {
+    pub selection: Selection,
+    pub predictor: Predictor,
+}
+
+impl<'a> Recipe<'a> {
+    /// Reads the cohort's features and gene sets, never its values.
+    pub fn new(
+        request: &Request,
+        cohort: &'a Cohort,
+        source: &dyn Source,
+    ) -> Result<Self, RecipeError> {
+        let method =
+            *find("method", METHODS, |m| m.id, request.method.as_deref().unwrap_or(METHODS[0].id))?;
+        let choice = find(
+            "classifier",
+            CLASSIFIERS,
+            |c| c.id,
+            request.classifier.as_deref().unwrap_or(method.classifier),
+        )?;
+        if let Some(genes) = request.genes.filter(|genes| !(1..=MOST_GENES).contains(genes)) {
+            return Err(RecipeError::Genes(genes));
+        }
+        let mut settings = Settings::new();
+        for (key, value) in &request.settings {
+            let setting = find("setting", method.settings, |s| s.key, key)?;
+            let bad = || RecipeError::BadSetting {
+                key: key.clone(),
+                value: value.clone(),
+                expected: setting.expected(),
+            };
+            settings.insert(setting.key.into(), setting.check(value).ok_or_else(bad)?);
+        }
+        let guide = match method.uses_pathways {
+            true => Guide::load(method, &settings, cohort, source)?,
+            false => Guide::default(),
+        };
+        let (classifier, features) = (choice.classifier, cohort.features.as_slice());
+        Ok(Self { method, classifier, genes: request.genes, settings, features, guide, choice })
+    }
+
+    /// The request with its method, classifier and every setting spelled out.
+    pub fn request(&self) -> Request {
+        let settings =
+            self.method.settings.iter().map(|s| (s.key.into(), s.text(&self.settings).into()));
+        Request {
+            method: Some(self.method.id.into()),
+            classifier: Some(self.choice.id.into()),
+            genes: self.genes,
+            settings: settings.collect(),
+        }
+    }
+
+    pub fn classifier_name(&self) -> &'static str {
+        self.choice.name
+    }
+
+    /// How many genes a ranking method keeps.
+    pub fn size(&self) -> usize {
+        self.genes.unwrap_or(USUAL_GENES)
+    }
+
+    pub fn select(&self, training: &Training, task: Task) -> Selection {
+        if training.candidates().is_empty() {
+            return Selection::ranked(vec![], self);
+        }
+        (self.method.select)(training, self, task)
+    }
+
+    /// Enough to call classes and rank samples, at a fraction of the cost of [`Self::fit`].
+    pub fn fit_uncalibrated(&self, training: &Training, task: Task) -> Fit {
+        let selection = self.select(training, task);
+        let predictor = Predictor::fit(training, &selection.genes, selection.classifier, task.seed);
+        Fit { selection, predictor }
+    }
+
+    /// Calibrates on inner folds that each repeat the selection, since genes flatter the samples
+    /// that they were chosen on.
+    pub fn fit(&self, training: &Training, task: Task) -> Fit {
+        let mut fit = self.fit_uncalibrated(training, task);
+        let task = task.named("calibration");
+        let splits =
+            cross_validation(training.labels(), self.method.calibration_folds, 1, task.seed);
+        let unseen = |split: &Split| {
+            let inner = self.fit_uncalibrated(&training.subset(&split.train), task.at(split.fold));
+            let score = |&s: &usize| {
+                (training.labels().classes[s], inner.predictor.scores(training.profiles()[s]))
+            };
+            (split.test.iter().map(score).collect::<Vec<_>>(), inner.selection.candidates)
+        };
+        let (scores, candidates): (Vec<_>, Vec<u64>) = splits.par_iter().map(unseen).unzip();
+        fit.selection.candidates += candidates.iter().sum::<u64>();
+        if !fit.selection.genes.is_empty() {
+            fit.predictor.calibration =
+                Calibration::fit(&training.labels().counts(), &scores.concat());
+        }
+        fit
+    }
+}
+
+fn find<T>(
+    kind: &'static str,
+    items: &'static [T],
+    id: fn(&T) -> &'static str,
+    name: &str,
+) -> Result<&'static T, RecipeError> {
+    let unknown =
+        || RecipeError::Unknown { kind, name: name.into(), known: items.iter().map(id).collect() };
+    items.iter().find(|item| id(item).eq_ignore_ascii_case(name.trim())).ok_or_else(unknown)
+}

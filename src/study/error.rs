@@ -1,0 +1,47 @@
+//! Why a plan cannot be run.
+
+use crate::cohort::QuestionError;
+use crate::knowledge::KnowledgeError;
+use crate::methods::RecipeError;
+use crate::validate::ClinicalError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StudyError {
+    #[error(transparent)]
+    Question(#[from] QuestionError),
+    #[error(transparent)]
+    Recipe(#[from] RecipeError),
+    #[error(transparent)]
+    Clinical(#[from] ClinicalError),
+    #[error(transparent)]
+    Knowledge(#[from] KnowledgeError),
+    #[error("The number of {name} is {value}, but must be from {least} to {most}.")]
+    OutOfRange { name: &'static str, value: usize, least: usize, most: usize },
+    #[error("The prevalence is {0}, but must lie between 0 and 1: 0.2 means one patient in five.")]
+    Prevalence(f64),
+    #[error("Each class needs at least {needed} patients, one for each fold, but {}. {}", list_sizes(small), remedy(*feasible_folds))]
+    SmallClasses { small: Vec<(String, usize)>, needed: usize, feasible_folds: Option<usize> },
+    #[error(
+        "None of the candidate genes is among the features, which have names like “{example}”. Check the list, or add an annotation file."
+    )]
+    NoCandidates { example: String },
+    #[error(
+        "{0} has no published protocol. Use the held-out protocol, or choose a method from a paper."
+    )]
+    NotPublished(&'static str),
+}
+
+fn list_sizes(classes: &[(String, usize)]) -> String {
+    classes
+        .iter()
+        .map(|(name, patients)| format!("“{name}” has {patients}"))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn remedy(feasible_folds: Option<usize>) -> String {
+    match feasible_folds {
+        Some(folds) => format!("Use {folds} folds, or leave out or merge small classes."),
+        None => "Leave out or merge small classes, or add patients.".into(),
+    }
+}

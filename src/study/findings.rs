@@ -1,0 +1,151 @@
+//! What a study found. It fills in while the study runs.
+
+use super::{FrequentGene, Plan, SignatureGene};
+use crate::cohort::Target;
+use crate::dataset::Dataset;
+use crate::knowledge::Mapping;
+use crate::measure::{Performance, Prediction, Stability};
+use crate::methods::{Details, Predictor};
+use crate::prepare::{Preparation, QuantileReference, Scale};
+use crate::validate::{Comparison, PanelSize, Published, StrategyComparison, Verdict, Yardstick};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    /// False while checks are still running.
+    pub complete: bool,
+    pub results: Results,
+    /// The labelled samples.
+    pub samples: Vec<Sample>,
+    /// Held out, in order of repeat and fold.
+    pub predictions: Vec<Prediction>,
+    /// Fitted on all samples. Its genes are the signature's.
+    pub predictor: Predictor,
+    pub quantile_reference: Option<QuantileReference>,
+}
+
+/// The content of `result.json`: no time, and no value of any one patient.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    /// Of the program.
+    pub version: String,
+    /// From the same procedure on all samples, best first.
+    pub signature: Vec<SignatureGene>,
+    pub verdict: Verdict,
+    /// Held out. It belongs to the procedure, not to the final list of genes.
+    pub performance: Option<Performance>,
+    pub stability: Option<Stability>,
+    /// The genes that the folds chose most often, whether in the signature or not.
+    pub frequent_genes: Vec<FrequentGene>,
+    pub yardsticks: Vec<Yardstick>,
+    pub panel_sizes: Vec<PanelSize>,
+    pub comparison: Option<Comparison>,
+    /// The pathway paper's strategies, held out.
+    pub strategies: Option<StrategyComparison>,
+    pub published: Option<Published>,
+    pub work: Work,
+    pub method: MethodSummary,
+    pub data: DataSummary,
+    /// With its defaults spelled out.
+    pub plan: Plan,
+    /// Of the fit on all samples.
+    pub details: Details,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    pub name: String,
+    pub class: usize,
+    /// Equal for samples of one patient.
+    pub patient: usize,
+    /// The prepared value of each signature gene, with gaps filled.
+    pub values: Vec<f32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Work {
+    /// Subsets scored, cache hits included.
+    pub candidates: u64,
+    /// Held-out folds that selected no gene, and so predicted the majority class.
+    pub empty_folds: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MethodSummary {
+    pub name: String,
+    pub description: String,
+    pub classifier: String,
+    /// The ID of the gene-set collection that guided it.
+    pub collection: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DataSummary {
+    pub samples: usize,
+    pub patients: usize,
+    pub patient_column: Option<String>,
+    /// Samples left out for having no outcome.
+    pub without_outcome: usize,
+    /// Of two, the second is the positive class.
+    pub classes: Vec<ClassSummary>,
+    pub features: usize,
+    /// Features that the user's list allows.
+    pub candidates: usize,
+    pub mapping: Mapping,
+    pub scale: Scale,
+    /// Each step in plain words.
+    pub preparation: Vec<String>,
+    /// Every guess and repair made in reading the files.
+    pub notes: Vec<String>,
+    pub files: Vec<FileDigest>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ClassSummary {
+    pub name: String,
+    pub samples: usize,
+    pub patients: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct FileDigest {
+    pub name: String,
+    pub sha256: String,
+}
+
+impl DataSummary {
+    pub(super) fn of(
+        dataset: &Dataset,
+        target: &Target,
+        preparation: &Preparation,
+        scale: Scale,
+        candidates: usize,
+    ) -> Self {
+        let counts = target.labels.counts().into_iter().zip(target.patient_counts());
+        let class = |(name, (samples, patients)): (&String, _)| ClassSummary {
+            name: name.clone(),
+            samples,
+            patients,
+        };
+        let mut files: Vec<_> = dataset
+            .files
+            .iter()
+            .map(|f| FileDigest { name: f.name.clone(), sha256: f.sha256.clone() })
+            .collect();
+        files.sort();
+        Self {
+            samples: target.samples.len(),
+            patients: target.labels.by_patient().len(),
+            patient_column: target.patient_column.clone(),
+            without_outcome: target.without_outcome,
+            classes: target.class_names.iter().zip(counts).map(class).collect(),
+            features: dataset.cohort.features.len(),
+            candidates,
+            mapping: dataset.mapping.clone(),
+            scale,
+            preparation: preparation.steps(scale),
+            notes: dataset.notes.clone(),
+            files,
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! The record of what has been tried, since trying many things and keeping the best is selection.
+
+use super::Plan;
+use crate::cohort::Target;
+use crate::methods::Request;
+use crate::prepare::Preparation;
+use crate::validate::Entry;
+
+/// Keep one for as long as a dataset is open, and pass it to every run.
+#[derive(Clone, Debug, Default)]
+pub struct Ledger(Vec<Trial>);
+
+#[derive(Clone, Debug)]
+struct Trial {
+    ground: Ground,
+    variant: (Request, Preparation, Vec<String>),
+    entry: Entry,
+}
+
+/// Runs are comparable when they share these: the samples, their outcomes and the folds.
+#[derive(Clone, Debug, PartialEq)]
+struct Ground {
+    target: Target,
+    folds: usize,
+    repeats: usize,
+    seed: u64,
+}
+
+impl Ground {
+    fn of(plan: &Plan, target: &Target) -> Self {
+        Self { target: target.clone(), folds: plan.folds, repeats: plan.repeats, seed: plan.seed }
+    }
+}
+
+impl Ledger {
+    /// Replaces an earlier run of the very same thing, and numbers a namesake.
+    pub(super) fn record(
+        &mut self,
+        plan: &Plan,
+        target: &Target,
+        request: Request,
+        mut entry: Entry,
+    ) {
+        let (ground, variant) = (
+            Ground::of(plan, target),
+            (request, plan.preparation, plan.question.candidates.clone()),
+        );
+        self.0.retain(|trial| trial.ground != ground || trial.variant != variant);
+        let name = entry.compared.name.clone();
+        for number in 2.. {
+            if self
+                .comparable(plan, target)
+                .iter()
+                .all(|other| other.compared.name != entry.compared.name)
+            {
+                break;
+            }
+            entry.compared.name = format!("{name} ({number})");
+        }
+        self.0.push(Trial { ground, variant, entry });
+    }
+
+    pub(super) fn comparable(&self, plan: &Plan, target: &Target) -> Vec<&Entry> {
+        let ground = Ground::of(plan, target);
+        self.0.iter().filter(|trial| trial.ground == ground).map(|trial| &trial.entry).collect()
+    }
+}

@@ -1,0 +1,20 @@
+//! A plan, its run on a dataset, and what was found.
+
+mod candidates;
+mod error;
+mod findings;
+mod ledger;
+mod plan;
+mod preview;
+mod run;
+mod signature;
+
+pub use error::StudyError;
+pub use findings::{
+    ClassSummary, DataSummary, FileDigest, Findings, MethodSummary, Results, Sample, Work,
+};
+pub use ledger::Ledger;
+pub use plan::{Plan, Protocol};
+pub use preview::{Preview, preview};
+pub use run::Study;
+pub use signature::{FrequentGene, SignatureGene, StandIn};

@@ -1,0 +1,88 @@
+//! Everything that the user chose. The same plan on the same files gives the same result.
+
+use super::StudyError;
+use crate::cohort::{Question, Target};
+use crate::methods::Request;
+use crate::prepare::Preparation;
+use serde::{Deserialize, Serialize};
+
+/// Fewer patients than this leave a training fold with no spread to learn.
+const FEWEST_PATIENTS: usize = 3;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    pub question: Question,
+    pub preparation: Preparation,
+    /// The method, its classifier, the cap on genes and its settings.
+    pub request: Request,
+    /// Other methods to run on the same folds.
+    pub compare: Vec<Request>,
+    pub protocol: Protocol,
+    pub folds: usize,
+    pub repeats: usize,
+    /// Zero skips the permutation test.
+    pub permutations: usize,
+    pub seed: u64,
+    /// Columns to use as a clinical yardstick.
+    pub clinical: Vec<String>,
+    /// Of the positive class where the signature will be used; the cohort's own when absent.
+    pub prevalence: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Protocol {
+    #[default]
+    HeldOut,
+    /// The paper's optimistic evaluation, in addition to the held-out one.
+    Published,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self {
+            question: Question::default(),
+            preparation: Preparation::default(),
+            request: Request::default(),
+            compare: vec![],
+            protocol: Protocol::default(),
+            folds: 5,
+            repeats: 10,
+            permutations: 99,
+            seed: 1,
+            clinical: vec![],
+            prevalence: None,
+        }
+    }
+}
+
+impl Plan {
+    pub(super) fn check(&self, target: &Target) -> Result<(), StudyError> {
+        let limits = [
+            ("folds", self.folds, 2, 100),
+            ("repeats", self.repeats, 1, 200),
+            ("permutations", self.permutations, 0, 9999),
+        ];
+        for (name, value, least, most) in limits {
+            if !(least..=most).contains(&value) {
+                return Err(StudyError::OutOfRange { name, value, least, most });
+            }
+        }
+        if let Some(prevalence) = self.prevalence.filter(|&share| !(share > 0.0 && share < 1.0)) {
+            return Err(StudyError::Prevalence(prevalence));
+        }
+        let needed = self.folds.max(FEWEST_PATIENTS);
+        let counts = target.class_names.iter().cloned().zip(target.patient_counts());
+        let small: Vec<(String, usize)> =
+            counts.filter(|&(_, patients)| patients < needed).collect();
+        let Some(smallest) = small.iter().map(|&(_, patients)| patients).min() else {
+            return Ok(());
+        };
+        Err(StudyError::SmallClasses {
+            small,
+            needed,
+            feasible_folds: (smallest >= FEWEST_PATIENTS).then_some(smallest),
+        })
+    }
+}

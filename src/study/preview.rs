@@ -1,0 +1,31 @@
+//! What a plan would do, known before it runs.
+
+use super::{DataSummary, Plan, StudyError, candidates::candidates};
+use crate::cohort::Target;
+use crate::dataset::Dataset;
+use crate::knowledge::Source;
+use crate::prepare::Scale;
+use crate::validate::Clinical;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Preview {
+    pub data: DataSummary,
+    /// The columns that may serve as clinical variables.
+    pub clinical: Vec<String>,
+    /// Why the plan cannot run on these classes, such as one being too small for the folds.
+    pub obstacle: Option<String>,
+}
+
+/// Quick enough to follow every change of the question.
+pub fn preview(dataset: &Dataset, plan: &Plan, source: &dyn Source) -> Result<Preview, StudyError> {
+    let cohort = &dataset.cohort;
+    let target = Target::new(cohort, &plan.question)?;
+    let scale = plan.preparation.scale.unwrap_or_else(|| Scale::recognise(cohort.values.view()));
+    let candidates = candidates(&plan.question.candidates, &cohort.features, source)?.len();
+    Ok(Preview {
+        data: DataSummary::of(dataset, &target, &plan.preparation, scale, candidates),
+        clinical: Clinical::offered(cohort, &target),
+        obstacle: plan.check(&target).err().map(|error| error.to_string()),
+    })
+}

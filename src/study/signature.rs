@@ -1,0 +1,72 @@
+//! Describing the genes that were chosen.
+
+use crate::cohort::{Feature, Training};
+use crate::stats::summary::{argmax, best};
+use crate::stats::vector::add_scaled;
+use serde::{Deserialize, Serialize};
+
+const STAND_INS: usize = 3;
+const WEAKEST_STAND_IN: f32 = 0.6;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SignatureGene {
+    #[serde(flatten)]
+    pub feature: Feature,
+    /// The share of held-out folds that chose it too; absent until they have run.
+    pub frequency: Option<f64>,
+    /// Of the prepared values.
+    pub class_means: Vec<f64>,
+    pub highest_in: usize,
+    /// The genes outside the signature that follow it most closely.
+    pub stand_ins: Vec<StandIn>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StandIn {
+    pub feature: Feature,
+    pub correlation: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FrequentGene {
+    pub feature: Feature,
+    pub frequency: f64,
+    pub in_signature: bool,
+}
+
+pub(super) fn describe(
+    training: &Training,
+    genes: &[usize],
+    features: &[Feature],
+) -> Vec<SignatureGene> {
+    let (moments, panel) = (training.moments(), training.panel(genes));
+    let others: Vec<usize> =
+        training.candidates().iter().copied().filter(|gene| !genes.contains(gene)).collect();
+    let describe = |(place, &gene): (usize, &usize)| {
+        let mut products = vec![0.0; features.len()];
+        training
+            .profiles()
+            .iter()
+            .zip(panel.gene(place))
+            .for_each(|(profile, &value)| add_scaled(&mut products, value, profile));
+        add_scaled(&mut products, -panel.gene(place).iter().sum::<f32>(), &moments.grand_means);
+        let correlation = |other: usize| {
+            (products[other] / (moments.deviation(other) * (panel.samples() - 1) as f32))
+                .clamp(-1.0, 1.0)
+        };
+        let closest = best(&others, STAND_INS, |other| correlation(other).abs()).into_iter();
+        let stand_ins =
+            closest.filter(|&other| correlation(other).abs() >= WEAKEST_STAND_IN).map(|other| {
+                StandIn { feature: features[other].clone(), correlation: correlation(other).into() }
+            });
+        let class_means: Vec<f64> = moments.means.iter().map(|means| means[gene].into()).collect();
+        SignatureGene {
+            feature: features[gene].clone(),
+            frequency: None,
+            highest_in: argmax(&class_means),
+            class_means,
+            stand_ins: stand_ins.collect(),
+        }
+    };
+    genes.iter().enumerate().map(describe).collect()
+}

@@ -1,0 +1,152 @@
+//! Repeated cross-validation of a whole recipe, with yardsticks on the same folds.
+
+use super::{Clinical, Experiment, Fold};
+use crate::measure::{Confusion, Performance, Prediction};
+use crate::methods::{Fit, Predictor, Recipe};
+use crate::progress::{Cancelled, Stage, Task};
+use crate::resample::Split;
+use crate::stats::summary::{mean, variance};
+use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
+
+/// Panel sizes are tried one by one up to here, and then in steps of half as much again.
+const EVERY_SIZE_UP_TO: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum YardstickKind {
+    /// Always the largest class.
+    Majority,
+    /// As many genes as the fold's signature, drawn afresh in each fold.
+    RandomGenes,
+    Clinical,
+    ClinicalWithSignature,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Yardstick {
+    pub kind: YardstickKind,
+    pub performance: Performance,
+}
+
+/// Held-out balanced accuracy when each fold keeps at most its first few genes.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PanelSize {
+    pub genes: usize,
+    pub balanced_accuracy: f64,
+    /// Between repeats.
+    pub deviation: f64,
+}
+
+pub struct HeldOut {
+    folds: Vec<FoldResult>,
+}
+
+struct FoldResult {
+    genes: Vec<usize>,
+    candidates: u64,
+    predictions: Vec<Prediction>,
+    yardsticks: Vec<(YardstickKind, Vec<Prediction>)>,
+    /// For each of [`sizes`] below the fold's own.
+    shorter: Vec<Vec<Prediction>>,
+}
+
+impl HeldOut {
+    pub fn run(
+        experiment: Experiment,
+        splits: &[Split],
+        recipe: &Recipe,
+        clinical: &Clinical,
+        stage: &Stage,
+        task: Task,
+    ) -> Result<Self, Cancelled> {
+        let folds = experiment.in_folds(splits, stage, task, |fold: &Fold, task| {
+            let Fit { selection, predictor } = recipe.fit(&fold.training, task);
+            let genes = selection.genes;
+            let with = |genes: &[usize]| {
+                fold.predict(&Predictor::fit(
+                    &fold.training,
+                    genes,
+                    selection.classifier,
+                    task.seed,
+                ))
+            };
+            let mut rng = task.seed.named("random genes").rng();
+            let random: Vec<usize> =
+                fold.training.candidates().sample(&mut rng, genes.len()).copied().collect();
+            let mut yardsticks = vec![
+                (YardstickKind::Majority, with(&[])),
+                (YardstickKind::RandomGenes, with(&random)),
+            ];
+            if !clinical.is_empty() {
+                let beside = |genes| clinical.predict(experiment.labels, fold, genes, task.seed);
+                yardsticks.push((YardstickKind::Clinical, beside(&[])));
+                yardsticks.push((YardstickKind::ClinicalWithSignature, beside(&genes)));
+            }
+            let shorter = sizes()
+                .take_while(|&size| size < genes.len())
+                .map(|size| with(&genes[..size]))
+                .collect();
+            FoldResult {
+                genes,
+                candidates: selection.candidates,
+                predictions: fold.predict(&predictor),
+                yardsticks,
+                shorter,
+            }
+        })?;
+        Ok(Self { folds })
+    }
+
+    /// In order of repeat and fold.
+    pub fn predictions(&self) -> Vec<Prediction> {
+        self.folds.iter().flat_map(|fold| fold.predictions.clone()).collect()
+    }
+
+    /// Each fold's genes.
+    pub fn lists(&self) -> Vec<&[usize]> {
+        self.folds.iter().map(|fold| fold.genes.as_slice()).collect()
+    }
+
+    pub fn candidates(&self) -> u64 {
+        self.folds.iter().map(|fold| fold.candidates).sum()
+    }
+
+    pub fn yardsticks(&self, measure: impl Fn(&[Prediction]) -> Performance) -> Vec<Yardstick> {
+        let yardstick = |(place, &(kind, _)): (usize, &(YardstickKind, _))| {
+            let predictions: Vec<_> =
+                self.folds.iter().flat_map(|fold| fold.yardsticks[place].1.clone()).collect();
+            Yardstick { kind, performance: measure(&predictions) }
+        };
+        self.folds[0].yardsticks.iter().enumerate().map(yardstick).collect()
+    }
+
+    pub fn panel_sizes(&self, classes: usize) -> Vec<PanelSize> {
+        let largest = self.folds.iter().map(|fold| fold.genes.len()).max().unwrap_or(0);
+        let tried =
+            sizes().take_while(|&size| size < largest).chain((largest > 0).then_some(largest));
+        let panel_size = |(place, genes): (usize, usize)| {
+            let repeats =
+                self.folds.chunk_by(|a, b| a.predictions[0].repeat == b.predictions[0].repeat);
+            let score = |folds: &[FoldResult]| {
+                let predictions = folds
+                    .iter()
+                    .flat_map(|fold| fold.shorter.get(place).unwrap_or(&fold.predictions));
+                Confusion::of(predictions, classes).balanced_accuracy()
+            };
+            let scores: Vec<f64> = repeats.map(score).collect();
+            PanelSize {
+                genes,
+                deviation: variance(&scores).sqrt(),
+                balanced_accuracy: mean(scores),
+            }
+        };
+        tried.enumerate().map(panel_size).collect()
+    }
+}
+
+fn sizes() -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(1), |&size| {
+        Some(if size < EVERY_SIZE_UP_TO { size + 1 } else { size + size / 2 })
+    })
+}

@@ -1,0 +1,17 @@
+//! Testing a procedure on patients that it has not seen.
+
+mod clinical;
+mod comparison;
+mod experiment;
+mod held_out;
+mod permutation;
+mod published;
+mod strategies;
+
+pub use clinical::{Clinical, ClinicalError};
+pub use comparison::{Compared, Comparison, Entry};
+pub use experiment::{Experiment, Fold};
+pub use held_out::{HeldOut, PanelSize, Yardstick, YardstickKind};
+pub use permutation::{SIGNIFICANCE, Verdict};
+pub use published::Published;
+pub use strategies::{GeneShare, Membership, StrategyComparison, StrategyResult};

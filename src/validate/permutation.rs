@@ -1,0 +1,97 @@
+//! The permutation test: could the whole procedure do this well on meaningless labels?
+
+use super::Experiment;
+use crate::cohort::Labels;
+use crate::measure::{Prediction, Ranking};
+use crate::methods::Recipe;
+use crate::progress::{Cancelled, Stage, Task};
+use crate::resample::{cross_validation, permute};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub const SIGNIFICANCE: f64 = 0.05;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Verdict {
+    /// Absent when untested, or when so few permutations were allowed that none could show a signal.
+    pub signal: Option<bool>,
+    pub p_value: Option<f64>,
+    /// How many were run: fewer than allowed when the answer was no.
+    pub permutations: usize,
+}
+
+impl Verdict {
+    /// Compares the AUC of one cross-validation on the real labels with that on permuted ones.
+    /// Also returns the subsets scored.
+    pub fn test(
+        experiment: Experiment,
+        recipe: &Recipe,
+        folds: usize,
+        permutations: usize,
+        task: Task,
+    ) -> Result<(Self, u64), Cancelled> {
+        if permutations == 0 {
+            return Ok((Self::default(), 0));
+        }
+        let stage = Stage::begin(
+            "Checking against shuffled outcomes",
+            (permutations + 1) * folds,
+            task.watcher,
+        );
+        let statistic = |labels: &Labels, task: Task| {
+            let splits = cross_validation(labels, folds, 1, task.seed.named("folds"));
+            let results = Experiment { labels, ..experiment }.in_folds(
+                &splits,
+                &stage,
+                task,
+                |fold, task| {
+                    let mut fit = recipe.fit_uncalibrated(&fold.training, task);
+                    // Priors differ between folds, and would add noise to the pooled ranking.
+                    fit.predictor.calibration.priors.fill(1.0);
+                    fit.predictor.calibration.sharpness *= UNSATURATED;
+                    (fold.predict(&fit.predictor), fit.selection.candidates)
+                },
+            )?;
+            let (predictions, candidates): (Vec<Vec<Prediction>>, Vec<u64>) =
+                results.into_iter().unzip();
+            Ok((
+                Ranking::macro_auc(&predictions.concat(), labels.class_count),
+                candidates.iter().sum::<u64>(),
+            ))
+        };
+        let permuted = |index: usize| {
+            let task = task.named("permuted").at(index);
+            statistic(&permute(experiment.labels, &mut task.seed.rng()), task)
+        };
+        let (observed, mut candidates) = statistic(experiment.labels, task.named("real"))?;
+
+        // Besag and Clifford: stop as soon as so many permutations match that the answer must be no.
+        let decisive = (SIGNIFICANCE * (permutations + 1) as f64 + 1e-9) as usize;
+        let (mut done, mut matched) = (0, 0);
+        while done < permutations {
+            let batch = done..permutations.min(done + 2 * rayon::current_num_threads());
+            for (auc, scored) in
+                batch.into_par_iter().map(permuted).collect::<Result<Vec<_>, Cancelled>>()?
+            {
+                done += 1;
+                candidates += scored;
+                matched += usize::from(auc >= observed - 1e-12);
+                if matched == decisive && decisive > 0 && done < permutations {
+                    let p_value = Some(matched as f64 / done as f64);
+                    return Ok((
+                        Self { signal: Some(false), p_value, permutations: done },
+                        candidates,
+                    ));
+                }
+            }
+        }
+        let p_value = Some((matched + 1) as f64 / (permutations + 1) as f64);
+        Ok((
+            Self { signal: (decisive > 0).then_some(matched < decisive), p_value, permutations },
+            candidates,
+        ))
+    }
+}
+
+/// Uncalibrated scores can be so large that their probabilities would round to ties at 0 and 1.
+const UNSATURATED: f64 = 0.1;

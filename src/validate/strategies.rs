@@ -1,0 +1,216 @@
+//! The pathway paper's study: its strategies side by side on identical splits.
+
+use super::published::in_bootstrap_folds;
+use super::{Experiment, Fold};
+use crate::cohort::{Feature, Training};
+use crate::measure::{Confusion, Stability, selection_frequencies};
+use crate::methods::{Predictor, Strategies, Strategy, StrategyRun};
+use crate::progress::{Cancelled, Stage, Task};
+use crate::resample::Split;
+use crate::stats::significance::{BlockAnova, bonferroni, corrected_resampled_t};
+use crate::stats::summary::{argmax, mean, ratio, variance};
+use serde::{Deserialize, Serialize};
+
+const SHOWN_GENES: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StrategyComparison {
+    /// The first is the plain GA.
+    pub strategies: Vec<StrategyResult>,
+    /// The two-way ANOVA of the published protocol. Held-out folds overlap, so they have none.
+    pub anova_p_value: Option<f64>,
+    /// Subsets scored.
+    pub candidates: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct StrategyResult {
+    pub strategy: Strategy,
+    pub name: String,
+    /// The ID and name of the pathway that guided it most often. Held out, each fold picks its own.
+    pub pathway: Option<(String, String)>,
+    /// The share of runs that this pathway guided.
+    pub pathway_runs: f64,
+    /// The share of selected genes that were in their run's pathway.
+    pub share_in_pathway: Option<f64>,
+    pub accuracy: f64,
+    /// Between repeats or resamples.
+    pub deviation: f64,
+    pub stability: Stability,
+    /// Against the plain GA, with Bonferroni's correction: an ANOVA contrast under the published
+    /// protocol, and the corrected resampled t-test held out.
+    pub p_value: Option<f64>,
+    /// The most selected, first.
+    pub genes: Vec<GeneShare>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GeneShare {
+    pub feature: Feature,
+    pub frequency: f64,
+    pub membership: Membership,
+    /// The class with the highest mean.
+    pub highest_in: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Membership {
+    ThisPathway,
+    AnotherChosen,
+    None,
+}
+
+/// One strategy in one fold.
+struct Run {
+    run: StrategyRun,
+    accuracy: f64,
+}
+
+/// By repeat, fold and strategy.
+type Runs = Vec<Vec<Vec<Run>>>;
+
+impl StrategyComparison {
+    /// Each fold ranks and chooses the pathways from its own training samples.
+    pub fn held_out(
+        experiment: Experiment,
+        splits: &[Split],
+        strategies: &Strategies,
+        task: Task,
+    ) -> Result<Self, Cancelled> {
+        let stage = Stage::begin("Comparing the strategies", splits.len(), task.watcher);
+        let mut folds = experiment
+            .in_folds(splits, &stage, task, |fold, task| run_all(strategies, fold, task))?
+            .into_iter();
+        let repeats = splits.chunk_by(|a, b| a.repeat == b.repeat);
+        let runs: Runs =
+            repeats.map(|repeat| folds.by_ref().take(repeat.len()).collect()).collect();
+        let test_share =
+            mean(splits.iter().map(|split| split.test.len() as f64 / split.train.len() as f64));
+        let test = |strategy: usize| {
+            let gains: Vec<f64> = runs
+                .iter()
+                .flatten()
+                .map(|fold| fold[strategy].accuracy - fold[0].accuracy)
+                .collect();
+            corrected_resampled_t(&gains, test_share)
+        };
+        Ok(experiment.on_all(|all| summarise(strategies, &runs, &all.training, test, None)))
+    }
+
+    /// The pathways are chosen once, on all samples, as in the paper.
+    pub fn published(
+        experiment: Experiment,
+        mut strategies: Strategies,
+        task: Task,
+    ) -> Result<Self, Cancelled> {
+        experiment.on_all(|all| {
+            strategies.recipe.guide =
+                strategies.recipe.guide.fixed_to(strategies.chosen(&all.training, task));
+            let stage = "Comparing the strategies as published";
+            let runs = in_bootstrap_folds(experiment, stage, task, |fold, task| {
+                run_all(&strategies, fold, task)
+            })?;
+            let table: Vec<Vec<f64>> =
+                (0..strategies.list.len()).map(|s| repeat_accuracies(&runs, s)).collect();
+            let anova = BlockAnova::of(&table);
+            Ok(summarise(
+                &strategies,
+                &runs,
+                &all.training,
+                |s| anova.contrast(s, 0),
+                Some(anova.p_value()),
+            ))
+        })
+    }
+}
+
+fn run_all(strategies: &Strategies, fold: &Fold, task: Task) -> Vec<Run> {
+    let score = |run: StrategyRun| {
+        let predictor = Predictor::fit(
+            &fold.training,
+            &run.selection.genes,
+            run.selection.classifier,
+            task.seed,
+        );
+        let accuracy =
+            Confusion::of(&fold.predict(&predictor), fold.training.labels().class_count).accuracy();
+        Run { run, accuracy }
+    };
+    strategies.run(&fold.training, task).into_iter().map(score).collect()
+}
+
+fn repeat_accuracies(runs: &Runs, strategy: usize) -> Vec<f64> {
+    runs.iter().map(|folds| mean(folds.iter().map(|fold| fold[strategy].accuracy))).collect()
+}
+
+fn summarise(
+    strategies: &Strategies,
+    runs: &Runs,
+    all: &Training,
+    test: impl Fn(usize) -> f64,
+    anova_p_value: Option<f64>,
+) -> StrategyComparison {
+    let (pathways, count) = (&strategies.recipe.guide.pathways, strategies.list.len());
+    let holds =
+        |pathway: usize, gene: &usize| pathways[pathway].features.binary_search(gene).is_ok();
+    let runs_of = |strategy: usize| runs.iter().flatten().map(move |fold| &fold[strategy].run);
+    let usual_pathway = |strategy: usize| {
+        let guides: Vec<&[usize]> = runs_of(strategy).map(|run| run.pathway.as_slice()).collect();
+        selection_frequencies(&guides).first().copied()
+    };
+    let usual: Vec<Option<(usize, f64)>> = (0..count).map(usual_pathway).collect();
+
+    let result = |(index, strategy): (usize, &Strategy)| {
+        let lists: Vec<&[usize]> =
+            runs_of(index).map(|run| run.selection.genes.as_slice()).collect();
+        let inside = |run: &StrategyRun| {
+            run.selection.genes.iter().filter(|g| run.pathway.is_some_and(|p| holds(p, g))).count()
+        };
+        let (inside, selected) = (
+            runs_of(index).map(inside).sum::<usize>(),
+            lists.iter().map(|list| list.len()).sum::<usize>(),
+        );
+        let gene_share = |(gene, frequency): (usize, f64)| {
+            let member = |usual: &Option<(usize, f64)>| {
+                usual.is_some_and(|(pathway, _)| holds(pathway, &gene))
+            };
+            let membership = match (member(&usual[index]), usual.iter().any(member)) {
+                (true, _) => Membership::ThisPathway,
+                (false, true) => Membership::AnotherChosen,
+                (false, false) => Membership::None,
+            };
+            let means: Vec<f64> =
+                all.moments().means.iter().map(|means| means[gene].into()).collect();
+            GeneShare {
+                feature: strategies.recipe.features[gene].clone(),
+                frequency,
+                membership,
+                highest_in: argmax(&means),
+            }
+        };
+        let accuracies = repeat_accuracies(runs, index);
+        StrategyResult {
+            strategy: strategy.clone(),
+            name: strategy.name(),
+            pathway: usual[index]
+                .map(|(pathway, _)| (pathways[pathway].id.clone(), pathways[pathway].name.clone())),
+            pathway_runs: usual[index].map_or(0.0, |(_, share)| share),
+            share_in_pathway: usual[index].map(|_| ratio(inside as f64, selected as f64)),
+            deviation: variance(&accuracies).sqrt(),
+            accuracy: mean(accuracies),
+            stability: Stability::of(&lists, all.candidates().len()),
+            p_value: (index > 0).then(|| bonferroni(test(index), count - 1)),
+            genes: selection_frequencies(&lists)
+                .into_iter()
+                .take(SHOWN_GENES)
+                .map(gene_share)
+                .collect(),
+        }
+    };
+    StrategyComparison {
+        strategies: strategies.list.iter().enumerate().map(result).collect(),
+        anova_p_value,
+        candidates: runs.iter().flatten().flatten().map(|run| run.run.selection.candidates).sum(),
+    }
+}
