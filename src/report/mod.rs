@@ -3,10 +3,12 @@
 mod blocks;
 mod escape;
 pub mod number;
+mod records;
 mod table;
 mod text;
 
 pub use blocks::{Block, Document, Figure, KeyFigure, Notice, Section, Tone, Verdict};
 pub use escape::{Escaped, spreadsheet_text};
+pub use records::{predictions_tsv, result_json, tsv};
 pub use table::{Cell, Table};
 pub use text::{Span, Text};

@@ -1,7 +1,11 @@
 //! The command line: the page's engine, for scripts, replay and benchmarks.
 
+mod bar;
 mod inputs;
 mod inspect;
+mod methods;
+mod planning;
+mod run;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -20,11 +24,17 @@ struct Cli {
 enum Command {
     /// Show what the files hold, and every guess made in reading them
     Inspect(inspect::Args),
+    /// Find a signature and test it on held-out patients
+    Run(Box<run::Args>),
+    /// List the methods, their settings and the classifiers
+    Methods,
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Inspect(args) => inspect::run(&args),
+        Command::Run(args) => run::run(&args),
+        Command::Methods => methods::run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

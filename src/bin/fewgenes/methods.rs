@@ -1,0 +1,28 @@
+//! `fewgenes methods`: the methods, their settings and the classifiers.
+
+use fewgenes::classify::CLASSIFIERS;
+use fewgenes::methods::METHODS;
+use std::io::Write;
+
+pub fn run() -> crate::Outcome {
+    let mut out = std::io::stdout().lock();
+    writeln!(out, "Methods (--method), with their settings (--set KEY=VALUE) at their defaults")?;
+    for method in METHODS {
+        writeln!(out, "\n{}: {}\n  {}", method.id, method.name, method.advice)?;
+        for setting in method.settings {
+            writeln!(
+                out,
+                "  {}={}\n      {} Takes {}.",
+                setting.key,
+                setting.default,
+                setting.help,
+                setting.expected()
+            )?;
+        }
+    }
+    writeln!(out, "\nClassifiers (--classifier)\n")?;
+    for choice in CLASSIFIERS {
+        writeln!(out, "{}: {}", choice.id, choice.advice)?;
+    }
+    Ok(())
+}

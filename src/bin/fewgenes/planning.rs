@@ -1,0 +1,185 @@
+//! The options that make up a plan.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fewgenes::classify::CLASSIFIERS;
+use fewgenes::cohort::{ClassRule, Patients, Question, SampleFilter};
+use fewgenes::methods::{METHODS, Request};
+use fewgenes::prepare::{Preparation, Scale};
+use fewgenes::study::{Plan, Protocol};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Question")]
+pub struct QuestionArgs {
+    /// The class that sensitivity refers to
+    #[arg(long, value_name = "CLASS")]
+    positive: Option<String>,
+    /// Keep a level of the outcome, or merge several under a name; repeat for each class
+    #[arg(long, value_name = "LEVEL|NAME=LEVEL,LEVEL", value_parser = class)]
+    class: Vec<ClassRule>,
+    /// Split a numeric outcome into the values up to this and those above
+    #[arg(long, value_name = "X", allow_negative_numbers = true, conflicts_with = "class")]
+    threshold: Option<f64>,
+    /// Use only the samples with one of these levels; repeatable
+    #[arg(long, value_name = "COLUMN=LEVEL,LEVEL", value_parser = filter)]
+    subset: Vec<SampleFilter>,
+    /// The column that names each sample's patient [default: recognised by its name]
+    #[arg(long, value_name = "COLUMN")]
+    patient: Option<String>,
+    /// Ignore a recognised patient column
+    #[arg(long, conflicts_with = "patient")]
+    no_patient: bool,
+    /// A text file with the only genes that may be chosen
+    #[arg(long, value_name = "FILE")]
+    candidates: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Preparation")]
+pub struct PreparationArgs {
+    /// What the values are [default: recognised from the values]
+    #[arg(long, value_parser = scale())]
+    scale: Option<Scale>,
+    /// Offer only each gene's brightest probe
+    #[arg(long)]
+    collapse_probes: bool,
+    /// Normalise quantiles to the training samples' mean
+    #[arg(long)]
+    quantile: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Method and validation")]
+pub struct PlanArgs {
+    /// See `fewgenes methods` [default: recommended]
+    #[arg(long, value_name = "ID", ignore_case = true, value_parser = PossibleValuesParser::new(METHODS.iter().map(|m| m.id)))]
+    method: Option<String>,
+    /// [default: the method's own]
+    #[arg(long, value_name = "ID", ignore_case = true, value_parser = PossibleValuesParser::new(CLASSIFIERS.iter().map(|c| c.id)))]
+    classifier: Option<String>,
+    /// The most genes in a signature [default: 10, or what a search settles on]
+    #[arg(long, value_name = "N")]
+    genes: Option<usize>,
+    /// One of the method's settings; repeatable
+    #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
+    set: Vec<(String, String)>,
+    /// Run another method on the same folds; repeatable
+    #[arg(long, value_name = "METHOD[:CLASSIFIER]")]
+    compare: Vec<String>,
+    /// `published` adds the paper's own, optimistic evaluation
+    #[arg(long, default_value = "held-out", value_parser = ["held-out", "published"])]
+    protocol: String,
+    /// Parts that the patients are split into
+    #[arg(long, value_name = "N", default_value_t = Plan::default().folds)]
+    folds: usize,
+    /// Times that they are split afresh
+    #[arg(long, value_name = "N", default_value_t = Plan::default().repeats)]
+    repeats: usize,
+    /// Shuffles of the outcome for the verdict; 0 skips it
+    #[arg(long, value_name = "N", default_value_t = Plan::default().permutations)]
+    permutations: usize,
+    /// Decides every random choice
+    #[arg(long, value_name = "N", default_value_t = Plan::default().seed)]
+    seed: u64,
+    /// A column to use as a clinical yardstick; repeatable
+    #[arg(long, value_name = "COLUMN")]
+    clinical: Vec<String>,
+    /// Of the positive class, for the predictive values [default: as in the cohort]
+    #[arg(long, value_name = "SHARE")]
+    prevalence: Option<f64>,
+    #[command(flatten)]
+    question: QuestionArgs,
+    #[command(flatten)]
+    preparation: PreparationArgs,
+}
+
+impl QuestionArgs {
+    pub fn question(&self, outcome: &str) -> crate::Outcome<Question> {
+        let read = |path: &PathBuf| {
+            let text = std::fs::read_to_string(path);
+            text.map_err(|error| format!("{}: {error}. Give a text file of genes.", path.display()))
+        };
+        let candidates = self.candidates.as_ref().map(read).transpose()?.unwrap_or_default();
+        Ok(Question {
+            outcome: outcome.into(),
+            classes: self.class.clone(),
+            threshold: self.threshold,
+            positive: self.positive.clone(),
+            subset: self.subset.clone(),
+            patients: match &self.patient {
+                Some(column) => Patients::Column(column.clone()),
+                None if self.no_patient => Patients::OnePerSample,
+                None => Patients::Recognised,
+            },
+            candidates: Question::gene_list(&candidates),
+        })
+    }
+}
+
+impl PreparationArgs {
+    pub fn preparation(&self) -> Preparation {
+        Preparation {
+            scale: self.scale,
+            collapse_probes: self.collapse_probes,
+            quantile: self.quantile,
+        }
+    }
+}
+
+impl PlanArgs {
+    pub fn plan(&self, outcome: &str) -> crate::Outcome<Plan> {
+        let rival = |text: &String| {
+            let mut parts = text.splitn(2, ':').map(String::from);
+            Request {
+                method: parts.next(),
+                classifier: parts.next(),
+                genes: self.genes,
+                ..Request::default()
+            }
+        };
+        Ok(Plan {
+            question: self.question.question(outcome)?,
+            preparation: self.preparation.preparation(),
+            request: Request {
+                method: self.method.clone(),
+                classifier: self.classifier.clone(),
+                genes: self.genes,
+                settings: self.set.iter().cloned().collect(),
+            },
+            compare: self.compare.iter().map(rival).collect(),
+            protocol: if self.protocol == "published" {
+                Protocol::Published
+            } else {
+                Protocol::HeldOut
+            },
+            folds: self.folds,
+            repeats: self.repeats,
+            permutations: self.permutations,
+            seed: self.seed,
+            clinical: self.clinical.clone(),
+            prevalence: self.prevalence,
+        })
+    }
+}
+
+fn pair(text: &str) -> Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("expected a name, = and a value")?;
+    Ok((key.into(), value.into()))
+}
+
+fn filter(text: &str) -> Result<SampleFilter, String> {
+    let (column, levels) = pair(text)?;
+    Ok(SampleFilter { column, levels: levels.split(',').map(String::from).collect() })
+}
+
+fn class(text: &str) -> Result<ClassRule, String> {
+    let merged =
+        filter(text).map(|SampleFilter { column, levels }| ClassRule { name: column, levels });
+    merged.or_else(|_| Ok(ClassRule { name: text.into(), levels: vec![text.into()] }))
+}
+
+fn scale() -> impl TypedValueParser<Value = Scale> {
+    let find =
+        |id: String| Scale::ALL.into_iter().find(|scale| scale.id() == id).ok_or("no such scale");
+    PossibleValuesParser::new(Scale::ALL.map(Scale::id)).try_map(find)
+}

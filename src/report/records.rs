@@ -1,0 +1,39 @@
+//! The files that scripts read: `result.json` and `predictions.tsv`.
+
+use super::spreadsheet_text;
+use crate::study::Findings;
+
+pub fn result_json(findings: &Findings) -> String {
+    let json = serde_json::to_string_pretty(&findings.results);
+    json.expect("results have only text for keys") + "\n"
+}
+
+/// One row for each held-out prediction, with repeats and folds counted from one.
+pub fn predictions_tsv(findings: &Findings) -> String {
+    let classes = &findings.results.data.classes;
+    let class = |index: usize| spreadsheet_text(&classes[index].name).into_owned();
+    let header = ["sample", "repeat", "fold", "truth", "predicted"].map(String::from).into_iter();
+    let header: Vec<String> =
+        header.chain(classes.iter().map(|class| format!("p_{}", class.name))).collect();
+    let rows = findings.predictions.iter().map(|prediction| {
+        let mut row = vec![
+            spreadsheet_text(&findings.samples[prediction.sample].name).into_owned(),
+            (prediction.repeat + 1).to_string(),
+            (prediction.fold + 1).to_string(),
+            class(prediction.truth),
+            class(prediction.predicted),
+        ];
+        row.extend(prediction.probabilities.iter().map(f64::to_string));
+        row
+    });
+    tsv(std::iter::once(header).chain(rows))
+}
+
+/// The rows are equally long.
+pub fn tsv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut bytes = vec![];
+    let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(&mut bytes);
+    rows.into_iter().for_each(|row| writer.write_record(row).expect("memory takes any row"));
+    drop(writer);
+    String::from_utf8(bytes).expect("every cell is text")
+}
