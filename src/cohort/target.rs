@@ -1,6 +1,7 @@
 //! A question, resolved against a cohort into classes and patients.
 
 use super::{ClassRule, Cohort, Column, Labels, Patients, Question};
+use serde::{Deserialize, Serialize};
 
 pub const MOST_CLASSES: usize = 30;
 
@@ -58,7 +59,7 @@ fn columns_on_offer(names: &[String]) -> String {
 }
 
 /// The samples of a study and what is to be predicted of them.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     /// Of two classes, the second is the positive one.
     pub class_names: Vec<String>,

@@ -1,10 +1,11 @@
 //! All that a method may learn from.
 
 use super::{ClassMoments, Panel, Scaling};
+use serde::{Deserialize, Serialize};
 use std::sync::{Arc, OnceLock};
 
 /// Who each sample is: its class and its patient, both as small numbers.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Labels {
     pub class_count: usize,
     pub classes: Vec<usize>,

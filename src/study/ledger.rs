@@ -5,12 +5,13 @@ use crate::cohort::Target;
 use crate::methods::Request;
 use crate::prepare::Preparation;
 use crate::validate::Entry;
+use serde::{Deserialize, Serialize};
 
 /// Keep one for as long as a dataset is open, and pass it to every run.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ledger(Vec<Trial>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 struct Trial {
     ground: Ground,
     variant: (Request, Preparation, Vec<String>),
@@ -18,7 +19,7 @@ struct Trial {
 }
 
 /// Runs are comparable when they share these: the samples, their outcomes and the folds.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Ground {
     target: Target,
     folds: usize,
