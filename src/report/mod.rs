@@ -1,6 +1,7 @@
 //! Everything that a reader sees of a result, written once for the page and for the report.
 
 mod blocks;
+pub mod chart;
 mod escape;
 pub mod number;
 mod records;

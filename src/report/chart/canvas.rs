@@ -1,0 +1,184 @@
+//! The only code that writes SVG.
+
+use super::labels::{self, FONT_SIZE};
+use super::{Ink, Stroke};
+use crate::report::{Escaped, Figure, Text};
+use rustc_hash::FxHashSet;
+use std::fmt::{Arguments, Write};
+
+/// The width of a figure that shares its row with another.
+pub const HALF: f64 = 460.0;
+/// The width of a figure that has a row to itself.
+pub const WIDE: f64 = 920.0;
+
+pub type Point = (f64, f64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+    /// Reads upwards, centred.
+    Upright,
+    /// Rises at 45 degrees to end at the point.
+    Slanted,
+}
+
+/// Coordinates are pixels from the top left.
+pub struct Canvas {
+    width: f64,
+    body: String,
+}
+
+impl Canvas {
+    pub fn new(width: f64) -> Self {
+        Self { width, body: String::new() }
+    }
+
+    pub fn line(&mut self, points: &[Point], stroke: Stroke) {
+        let (class, colour) = stroke.ink.class_and_colour();
+        let dashes = stroke.dashes.map(|d| format!(r#" stroke-dasharray="{d}""#));
+        self.write(format_args!(
+            r#"<path d="{}" fill="none" class="stroke-{class}" stroke="{colour}" stroke-width="{}"{}/>"#,
+            outline(points),
+            stroke.width,
+            dashes.unwrap_or_default(),
+        ));
+    }
+
+    pub fn polygon(&mut self, points: &[Point], ink: Ink, opacity: f64) {
+        self.fill(&outline(points), ink, opacity);
+    }
+
+    /// Each is a top left corner and a size.
+    pub fn rectangles(&mut self, rectangles: &[(Point, Point)], ink: Ink, opacity: f64) {
+        let one = |&((x, y), (width, height)): &(Point, Point)| {
+            let [x, y, width, height] = [x, y, width, height].map(tenths);
+            format!("M{x} {y}h{width}v{height}h{}z", -width)
+        };
+        self.fill(&rectangles.iter().map(one).collect::<String>(), ink, opacity);
+    }
+
+    /// Leaves out markers that another would hide, which bounds the size of a crowded figure.
+    pub fn markers(&mut self, centres: &[Point], ink: Ink, radius: f64, opacity: f64) {
+        let (shape, mut covered) = (ink.marker(radius), FxHashSet::default());
+        let visible = centres.iter().filter(|(x, y)| {
+            (x + y).is_finite() && covered.insert(((x / radius) as i32, (y / radius) as i32))
+        });
+        let one = |&(x, y): &Point| format!("M{} {}{shape}", tenths(x), tenths(y));
+        self.fill(&visible.map(one).collect::<String>(), ink, opacity);
+    }
+
+    /// `y` is the middle of the line.
+    pub fn text(&mut self, (x, y): Point, text: &str, anchor: Anchor, ink: Ink) {
+        let (class, colour) = ink.class_and_colour();
+        let (x, y) = (tenths(x), tenths(y));
+        let placing = match anchor {
+            Anchor::Start => String::new(),
+            Anchor::Middle => r#" text-anchor="middle""#.into(),
+            Anchor::End => r#" text-anchor="end""#.into(),
+            Anchor::Upright => format!(r#" text-anchor="middle" transform="rotate(-90 {x} {y})""#),
+            Anchor::Slanted => format!(r#" text-anchor="end" transform="rotate(-45 {x} {y})""#),
+        };
+        self.write(format_args!(
+            r#"<text x="{x}" y="{y}" dy=".35em"{placing} class="fill-{class}" fill="{colour}">{}</text>"#,
+            Escaped(text)
+        ));
+    }
+
+    /// A name, shortened to fit its room if need be, and then whole in a tooltip.
+    pub fn label(&mut self, at: Point, text: &str, anchor: Anchor, room: f64) {
+        let short = labels::shortened(text, room);
+        let tooltip = if short == text { "" } else { text };
+        self.with_tooltip(tooltip, |canvas| canvas.text(at, &short, anchor, Ink::Text));
+    }
+
+    pub fn with_tooltip(&mut self, tooltip: &str, draw: impl FnOnce(&mut Self)) {
+        if tooltip.is_empty() {
+            return draw(self);
+        }
+        self.write(format_args!("<g><title>{}</title>", Escaped(tooltip)));
+        draw(self);
+        self.body.push_str("</g>");
+    }
+
+    /// Draws a key across the top, over as many lines as it needs, and returns where it ends.
+    pub fn legend<'a>(&mut self, left: f64, keys: impl IntoIterator<Item = (&'a str, Ink)>) -> f64 {
+        const LINE: f64 = 19.0;
+        let (mut x, mut y, mut bottom) = (left, 12.0, 6.0);
+        for (name, ink) in keys.into_iter().filter(|(name, _)| !name.is_empty()) {
+            let room = labels::width(name).min(self.width - left - 24.0);
+            if x > left && x + 20.0 + room > self.width {
+                (x, y) = (left, y + LINE);
+            }
+            if Stroke::curve(ink).dashes.is_some() {
+                self.line(&[(x - 3.0, y + 7.0), (x + 13.0, y + 7.0)], Stroke::curve(ink));
+            }
+            self.markers(&[(x + 5.0, y)], ink, 4.5, 1.0);
+            self.label((x + 15.0, y), name, Anchor::Start, room);
+            (x, bottom) = (x + room + 30.0, y + 14.0);
+        }
+        bottom
+    }
+
+    pub fn finish(self, height: f64) -> Drawing {
+        Drawing { canvas: self, height }
+    }
+
+    fn fill(&mut self, path: &str, ink: Ink, opacity: f64) {
+        if !path.is_empty() {
+            let (class, colour) = ink.class_and_colour();
+            self.write(format_args!(
+                r#"<path d="{path}" class="fill-{class}" fill="{colour}" fill-opacity="{opacity:.2}"/>"#
+            ));
+        }
+    }
+
+    fn write(&mut self, markup: Arguments) {
+        self.body.write_fmt(markup).expect("writing to memory cannot fail");
+    }
+}
+
+fn tenths(value: f64) -> f64 {
+    if value.is_finite() { (value * 10.0).round() / 10.0 } else { 0.0 }
+}
+
+/// Drops points within half a pixel of the one before.
+fn outline(points: &[Point]) -> String {
+    let mut points: Vec<Point> = points.iter().copied().filter(|(x, y)| (x + y).is_finite()).collect();
+    points.dedup_by(|a, b| (a.0 - b.0).abs() < 0.5 && (a.1 - b.1).abs() < 0.5);
+    let one = |(i, &(x, y)): (usize, &Point)| {
+        format!("{}{} {}", if i == 0 { 'M' } else { ' ' }, tenths(x), tenths(y))
+    };
+    points.iter().enumerate().map(one).collect()
+}
+
+/// A finished chart that has no name yet.
+pub struct Drawing {
+    canvas: Canvas,
+    height: f64,
+}
+
+impl Drawing {
+    /// `name` is for its download; `alt` says what it shows to a reader who cannot see it.
+    pub fn figure(
+        self,
+        name: &str,
+        title: impl Into<String>,
+        caption: impl Into<Text>,
+        alt: impl Into<String>,
+    ) -> Figure {
+        let (width, height) = (self.canvas.width.ceil() as u32, self.height.ceil() as u32);
+        let (title, caption, alt) = (title.into(), caption.into(), alt.into());
+        let mut paper = Canvas::new(self.canvas.width);
+        paper.rectangles(&[((0.0, 0.0), (width.into(), height.into()))], Ink::Paper, 1.0);
+        let svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" aria-label="{}" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, 'Liberation Sans', sans-serif" font-size="{FONT_SIZE}" stroke-linejoin="round">{}{}</svg>"#,
+            Escaped(&alt),
+            paper.body,
+            self.canvas.body,
+        );
+        let wide = self.canvas.width > HALF;
+        Figure { name: name.into(), title, caption, alt, svg, width, height, wide }
+    }
+}

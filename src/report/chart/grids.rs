@@ -1,0 +1,135 @@
+//! Grids of shaded cells. Shade is opacity, so one drawing suits light and dark paper.
+
+use super::labels::{self, widest};
+use super::{Anchor, Canvas, Drawing, HALF, Ink, Point, WIDE};
+use crate::report::number;
+use crate::stats::summary::mean;
+
+/// With more samples than this, neighbours in a group are averaged.
+const MOST_COLUMNS: usize = 220;
+/// Shades on each side of zero.
+const SHADES: i32 = 5;
+/// The standardised value that has the strongest shade.
+const STRONGEST: f64 = 2.5;
+
+/// Standardised values of genes (rows) in samples (columns), with the samples in named groups.
+#[derive(Clone, Debug)]
+pub struct Heatmap {
+    /// Each row's name and its value in every sample.
+    pub rows: Vec<(String, Vec<f64>)>,
+    /// Each group's name and its samples, in the order to draw them.
+    pub groups: Vec<(String, Vec<usize>)>,
+}
+
+impl Heatmap {
+    pub fn draw(&self) -> Drawing {
+        const GAP: f64 = 4.0;
+        let room = widest(self.rows.iter().map(|(name, _)| name.as_str()), 200.0);
+        let left = room + 12.0;
+        let mut canvas = Canvas::new(WIDE);
+        let names = self.groups.iter().map(|(name, _)| name.as_str());
+        let top = canvas.legend(left, names.zip((0..).map(Ink::Series))) + 12.0;
+        let height = if self.rows.len() > 20 { 14.0 } else { 20.0 };
+        let samples: usize = self.groups.iter().map(|(_, samples)| samples.len()).sum();
+        let merged = samples.div_ceil(MOST_COLUMNS).max(1);
+        let columns: usize = self.groups.iter().map(|(_, s)| s.len().div_ceil(merged)).sum();
+        let width = (WIDE - left - GAP * self.groups.len() as f64) / columns as f64;
+        // Cells that meet on exact tenths of a pixel leave no seams.
+        let width = (width * 10.0).floor() / 10.0;
+
+        let mut cells = vec![Vec::new(); 2 * SHADES as usize + 1];
+        let mut x = left.round();
+        for (group, (name, samples)) in self.groups.iter().enumerate() {
+            let band = ((x, top - 11.0), (width * samples.len().div_ceil(merged) as f64, 7.0));
+            canvas.with_tooltip(name, |canvas| canvas.rectangles(&[band], Ink::Series(group), 1.0));
+            for samples in samples.chunks(merged) {
+                for (row, (_, values)) in self.rows.iter().enumerate() {
+                    let value = mean(samples.iter().map(|&s| values[s]).filter(|v| v.is_finite()));
+                    let shade = ((value / STRONGEST).clamp(-1.0, 1.0) + 1.0) * f64::from(SHADES);
+                    let corner = (x, top + row as f64 * height);
+                    cells[shade.round() as usize].push((corner, (width, height - 1.0)));
+                }
+                x += width;
+            }
+            x += GAP;
+        }
+        for (shade, cells) in (-SHADES..).zip(&cells) {
+            shaded(&mut canvas, cells, shade);
+        }
+        for (row, (name, _)) in self.rows.iter().enumerate() {
+            canvas.label((left - 8.0, top + (row as f64 + 0.5) * height), name, Anchor::End, room);
+        }
+        let y = top + self.rows.len() as f64 * height + 18.0;
+        shade_key(&mut canvas, (WIDE / 2.0, y));
+        canvas.finish(y + 12.0)
+    }
+}
+
+fn shaded(canvas: &mut Canvas, cells: &[(Point, Point)], shade: i32) {
+    let ink = [Ink::LOW, Ink::Faint, Ink::HIGH][(shade.signum() + 1) as usize];
+    canvas.rectangles(cells, ink, (f64::from(shade.abs()) / f64::from(SHADES)).max(0.08));
+}
+
+fn shade_key(canvas: &mut Canvas, (x, y): Point) {
+    const STEP: f64 = 14.0;
+    for shade in -SHADES..=SHADES {
+        shaded(canvas, &[((x + STEP * (f64::from(shade) - 0.5), y - 5.0), (STEP, 10.0))], shade);
+    }
+    let (reach, strongest) = (STEP * f64::from(SHADES + 1), number::decimal(STRONGEST, 1));
+    canvas.text((x - reach, y), &format!("{strongest} SD below the mean"), Anchor::End, Ink::Muted);
+    canvas.text((x + reach, y), &format!("{strongest} SD above"), Anchor::Start, Ink::Muted);
+}
+
+/// A square of written cells with the same names down and across, such as a confusion matrix.
+#[derive(Clone, Debug)]
+pub struct Matrix {
+    pub names: Vec<String>,
+    /// May be empty.
+    pub row_title: String,
+    pub column_title: String,
+    /// Row after row: each cell's text, and its shade from 0 to 1.
+    pub cells: Vec<Vec<(String, f64)>>,
+}
+
+impl Matrix {
+    pub fn draw(&self) -> Drawing {
+        let count = self.names.len() as f64;
+        let room = widest(self.names.iter().map(String::as_str), 140.0);
+        let text_room = widest(self.cells.iter().flatten().map(|(text, _)| text.as_str()), 110.0);
+        let margin = room + if self.row_title.is_empty() { 12.0 } else { 34.0 };
+        let width = if margin + count * (text_room + 8.0) < HALF { HALF } else { WIDE };
+        let cell_width = ((width - margin - 4.0) / count).min(140.0);
+        let cell_height = (250.0 / count).clamp(24.0, 100.0);
+        let left = margin + (width - margin - count * cell_width) / 2.0;
+        let (top, bottom) = (8.0, 8.0 + count * cell_height);
+        let slanted = room > cell_width - 4.0 && cell_width < 100.0;
+
+        let mut canvas = Canvas::new(width);
+        for (row, (name, cells)) in self.names.iter().zip(&self.cells).enumerate() {
+            let y = top + (row as f64 + 0.5) * cell_height;
+            canvas.label((left - 8.0, y), name, Anchor::End, room);
+            let x = left + (row as f64 + 0.5) * cell_width;
+            if slanted {
+                canvas.label((x, bottom + 10.0), name, Anchor::Slanted, room);
+            } else {
+                canvas.label((x, bottom + 12.0), name, Anchor::Middle, cell_width - 4.0);
+            }
+            for (column, (text, shade)) in cells.iter().enumerate() {
+                let x = left + (column as f64 + 0.5) * cell_width;
+                let corner = (x - cell_width / 2.0 + 1.0, y - cell_height / 2.0 + 1.0);
+                let cell = (corner, (cell_width - 2.0, cell_height - 2.0));
+                canvas.with_tooltip(&format!("{name}, {}: {text}", self.names[column]), |canvas| {
+                    // Light enough for text to stay legible on it.
+                    canvas.rectangles(&[cell], Ink::ACCENT, 0.04 + 0.5 * shade.clamp(0.0, 1.0));
+                    if labels::width(text) < cell_width {
+                        canvas.text((x, y), text, Anchor::Middle, Ink::Text);
+                    }
+                });
+            }
+        }
+        let titles = bottom + if slanted { 0.71 * room + 28.0 } else { 32.0 };
+        canvas.text((left - margin + 9.0, (top + bottom) / 2.0), &self.row_title, Anchor::Upright, Ink::Muted);
+        canvas.text((left + count * cell_width / 2.0, titles), &self.column_title, Anchor::Middle, Ink::Muted);
+        canvas.finish(titles + 12.0)
+    }
+}

@@ -1,0 +1,26 @@
+//! A small kit of charts, drawn as SVG.
+//!
+//! It is written by hand because the page's content security policy forbids the inline styles that
+//! plotting crates emit, and because every figure must follow the theme yet stand alone as a file.
+//! Fill in a chart, call its `draw`, then name the [`Drawing`] to get a [`Figure`](super::Figure).
+//! A chart of a new kind draws on a [`Canvas`].
+
+mod axis;
+mod canvas;
+mod grids;
+mod ink;
+mod labels;
+mod plot;
+mod rows;
+mod strips;
+
+pub use axis::{Axis, Ruler};
+pub use canvas::{Anchor, Canvas, Drawing, HALF, Point, WIDE};
+pub use grids::{Heatmap, Matrix};
+pub use ink::{Ink, Stroke};
+pub use plot::{Dot, Guide, Line, Plot, Scatter};
+pub use rows::{Row, RowChart};
+pub use strips::{StripPanel, Strips};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,166 @@
+//! Curves and points on two axes.
+
+use super::labels::{self, Area};
+use super::{Anchor, Axis, Canvas, Drawing, HALF, Ink, Point, Ruler, Stroke};
+
+/// More points than this in one series are drawn small and without tooltips.
+const CROWD: usize = 400;
+const LONGEST_LABEL: f64 = 170.0;
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// For the legend; may be empty.
+    pub name: String,
+    pub ink: Ink,
+    pub points: Vec<Point>,
+    /// A shaded range: x, low and high.
+    pub band: Vec<(f64, f64, f64)>,
+    /// Whether each point has a marker.
+    pub marked: bool,
+}
+
+impl Line {
+    pub fn new(name: impl Into<String>, ink: Ink, points: Vec<Point>) -> Self {
+        Self { name: name.into(), ink, points, band: Vec::new(), marked: false }
+    }
+
+    /// Each value holds until the next point, as in a survival curve.
+    pub fn steps(name: impl Into<String>, ink: Ink, points: &[Point]) -> Self {
+        let corners = points.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
+        Self::new(name, ink, points.first().copied().into_iter().chain(corners).collect())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Scatter {
+    /// For the legend; may be empty.
+    pub name: String,
+    pub ink: Ink,
+    pub dots: Vec<Dot>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Dot {
+    pub at: Point,
+    /// Written beside it where there is room; may be empty.
+    pub label: String,
+    pub tooltip: String,
+}
+
+/// A dashed line to compare with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Guide {
+    Diagonal,
+    Horizontal(f64),
+    Vertical(f64),
+}
+
+#[derive(Clone, Debug)]
+pub struct Plot {
+    pub x: Axis,
+    pub y: Axis,
+    pub width: f64,
+    /// Of the plotting area alone.
+    pub height: f64,
+    pub guides: Vec<Guide>,
+    pub lines: Vec<Line>,
+    pub scatters: Vec<Scatter>,
+}
+
+impl Plot {
+    pub fn new(x: Axis, y: Axis) -> Self {
+        Self { x, y, width: HALF, height: 270.0, guides: vec![], lines: vec![], scatters: vec![] }
+    }
+
+    pub fn draw(&self) -> Drawing {
+        let extent = self.extent();
+        let vertical = |top| self.y.ruler(extent.iter().map(|p| p.1), top + self.height, top);
+        let (left, right) = (vertical(0.0).breadth(), self.width - 24.0);
+        let mut canvas = Canvas::new(self.width);
+        let keys = self.lines.iter().map(|line| (line.name.as_str(), line.ink));
+        let keys = keys.chain(self.scatters.iter().map(|dots| (dots.name.as_str(), dots.ink)));
+        let top = canvas.legend(left, keys) + 8.0;
+        let frame = Area { left, top, right, bottom: top + self.height };
+        let (x, y) = (self.x.ruler(extent.iter().map(|p| p.0), left, right), vertical(top));
+        x.draw_horizontal(&mut canvas, top, frame.bottom);
+        y.draw_vertical(&mut canvas, left, right);
+        let place = |point: Point| (x.at(point.0), y.at(point.1));
+
+        for guide in &self.guides {
+            let ((x0, x1), (y0, y1)) = (x.range(), y.range());
+            let ends = match *guide {
+                Guide::Diagonal => [x0.max(y0), x1.min(y1)].map(|value| (value, value)),
+                Guide::Horizontal(y) => [(x0, y), (x1, y)],
+                Guide::Vertical(x) => [(x, y0), (x, y1)],
+            };
+            canvas.line(&ends.map(place), Stroke::dashed(Ink::Faint));
+        }
+        for Line { band, ink, .. } in &self.lines {
+            let lower = band.iter().map(|&(x, low, _)| (x, low));
+            let outline = lower.chain(band.iter().rev().map(|&(x, _, high)| (x, high)));
+            canvas.polygon(&outline.map(place).collect::<Vec<_>>(), *ink, 0.15);
+        }
+        for line in &self.lines {
+            let points: Vec<Point> = line.points.iter().copied().map(place).collect();
+            canvas.with_tooltip(&line.name, |canvas| {
+                canvas.line(&points, Stroke::curve(line.ink));
+                if line.marked {
+                    canvas.markers(&points, line.ink, 3.5, 1.0);
+                }
+            });
+        }
+        self.scatters.iter().for_each(|scatter| scatter.draw(&mut canvas, place));
+        self.label_dots(&mut canvas, &Area { right: self.width, ..frame }, place);
+        canvas.finish(frame.bottom + Ruler::DEPTH)
+    }
+
+    fn dots(&self) -> impl Iterator<Item = &Dot> {
+        self.scatters.iter().flat_map(|scatter| &scatter.dots)
+    }
+
+    /// Every point that the axes must reach. NaN asks nothing of an axis.
+    fn extent(&self) -> Vec<Point> {
+        let mut points: Vec<Point> = self.dots().map(|dot| dot.at).collect();
+        for line in &self.lines {
+            points.extend(&line.points);
+            points.extend(line.band.iter().flat_map(|&(x, low, high)| [(x, low), (x, high)]));
+        }
+        points.extend(self.guides.iter().map(|guide| match *guide {
+            Guide::Diagonal => (f64::NAN, f64::NAN),
+            Guide::Horizontal(y) => (f64::NAN, y),
+            Guide::Vertical(x) => (x, f64::NAN),
+        }));
+        points
+    }
+
+    fn label_dots(&self, canvas: &mut Canvas, frame: &Area, place: impl Fn(Point) -> Point) {
+        let labelled = || self.dots().filter(|dot| !dot.label.is_empty());
+        let mut taken: Vec<Area> =
+            labelled().map(|dot| Area::around(place(dot.at), 11.0, 11.0)).collect();
+        for dot in labelled() {
+            let (at, width) = (place(dot.at), labels::width(&dot.label).min(LONGEST_LABEL));
+            let Some(area) = labels::free_place(at, width, frame, &taken) else { continue };
+            let nearest = (at.0.clamp(area.left, area.right), at.1.clamp(area.top, area.bottom));
+            if (nearest.0 - at.0).abs().max((nearest.1 - at.1).abs()) > 9.0 {
+                canvas.line(&[at, nearest], Stroke::solid(Ink::Faint, 0.8));
+            }
+            let middle = ((area.left + area.right) / 2.0, (area.top + area.bottom) / 2.0);
+            canvas.label(middle, &dot.label, Anchor::Middle, width);
+            taken.push(area);
+        }
+    }
+}
+
+impl Scatter {
+    fn draw(&self, canvas: &mut Canvas, place: impl Fn(Point) -> Point) {
+        let centres: Vec<Point> = self.dots.iter().map(|dot| place(dot.at)).collect();
+        if centres.len() > CROWD {
+            return canvas.markers(&centres, self.ink, 2.0, 0.6);
+        }
+        let (radius, opacity) = if centres.len() > 20 { (3.2, 0.75) } else { (4.5, 0.9) };
+        for (dot, centre) in self.dots.iter().zip(centres) {
+            let tooltip = if dot.tooltip.is_empty() { &dot.label } else { &dot.tooltip };
+            canvas.with_tooltip(tooltip, |canvas| canvas.markers(&[centre], self.ink, radius, opacity));
+        }
+    }
+}

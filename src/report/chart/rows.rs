@@ -1,0 +1,75 @@
+//! One named row for each thing compared: bars, or estimates with their intervals.
+
+use super::labels::widest;
+use super::{Anchor, Axis, Canvas, Drawing, HALF, Ink, Ruler, Stroke};
+
+const ROW_HEIGHT: f64 = 24.0;
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub label: String,
+    pub value: f64,
+    pub interval: Option<(f64, f64)>,
+    pub ink: Ink,
+    /// Written to the right, usually the value.
+    pub note: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct RowChart {
+    pub axis: Axis,
+    pub rows: Vec<Row>,
+    pub width: f64,
+    pub legend: Vec<(String, Ink)>,
+    /// A dashed line to compare with.
+    pub guide: Option<f64>,
+}
+
+impl RowChart {
+    pub fn new(axis: Axis, rows: impl IntoIterator<Item = Row>) -> Self {
+        Self { axis, rows: rows.into_iter().collect(), width: HALF, legend: vec![], guide: None }
+    }
+
+    /// Bars from zero.
+    pub fn bars(&self) -> Drawing {
+        self.draw(Some(0.0), |canvas, ruler, row, y| {
+            let (zero, end) = (ruler.at(0.0), ruler.at(row.value));
+            let bar = ((zero.min(end), y - 7.5), ((end - zero).abs(), 15.0));
+            canvas.rectangles(&[bar], row.ink, 0.9);
+        })
+    }
+
+    pub fn intervals(&self) -> Drawing {
+        self.draw(None, |canvas, ruler, row, y| {
+            if let Some((low, high)) = row.interval {
+                canvas.line(&[(ruler.at(low), y), (ruler.at(high), y)], Stroke::solid(row.ink, 2.0));
+            }
+            canvas.markers(&[(ruler.at(row.value), y)], row.ink, 4.5, 1.0);
+        })
+    }
+
+    fn draw(&self, origin: Option<f64>, mark: impl Fn(&mut Canvas, &Ruler, &Row, f64)) -> Drawing {
+        let label_room = widest(self.rows.iter().map(|row| row.label.as_str()), 0.42 * self.width);
+        let note_room = widest(self.rows.iter().map(|row| row.note.as_str()), 0.26 * self.width);
+        let (left, right) = (label_room + 14.0, self.width - (note_room + 14.0).max(24.0));
+        let ends = self.rows.iter().filter_map(|row| row.interval).flat_map(<[f64; 2]>::from);
+        let values = self.rows.iter().map(|row| row.value).chain(ends);
+        let ruler = self.axis.ruler(values.chain(origin).chain(self.guide), left, right);
+
+        let mut canvas = Canvas::new(self.width);
+        let top = canvas.legend(4.0, self.legend.iter().map(|(name, ink)| (name.as_str(), *ink)));
+        let bottom = top + ROW_HEIGHT * self.rows.len() as f64 + 4.0;
+        ruler.draw_horizontal(&mut canvas, top, bottom);
+        if let Some(x) = self.guide.map(|guide| ruler.at(guide)) {
+            canvas.line(&[(x, top), (x, bottom)], Stroke::dashed(Ink::Muted));
+        }
+        for (i, row) in self.rows.iter().enumerate() {
+            let y = top + 2.0 + ROW_HEIGHT * (i as f64 + 0.5);
+            canvas.label((left - 10.0, y), &row.label, Anchor::End, label_room);
+            canvas.label((right + 10.0, y), &row.note, Anchor::Start, note_room);
+            let tooltip = format!("{}: {}", row.label, row.note);
+            canvas.with_tooltip(&tooltip, |canvas| mark(canvas, &ruler, row, y));
+        }
+        canvas.finish(bottom + Ruler::DEPTH)
+    }
+}
