@@ -3,13 +3,16 @@
 mod blocks;
 pub mod chart;
 mod escape;
+mod html;
 pub mod number;
 mod records;
 mod table;
+pub mod terms;
 mod text;
 
 pub use blocks::{Block, Document, Figure, KeyFigure, Notice, Section, Tone, Verdict};
 pub use escape::{Escaped, spreadsheet_text};
 pub use records::{predictions_tsv, result_json, tsv};
+pub use html::{RESEARCH_USE, html};
 pub use table::{Cell, Table};
 pub use text::{Span, Text};

@@ -13,6 +13,8 @@ pub struct Table {
     pub headings: Vec<Text>,
     /// Each has one cell for each heading.
     pub rows: Vec<Vec<Cell>>,
+    /// Where the report cuts a long table short. The page and the CSV have every row.
+    pub printed_rows: Option<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,11 +87,16 @@ impl Table {
             caption: Text::default(),
             headings: headings.into_iter().map(Into::into).collect(),
             rows: rows.into_iter().collect(),
+            printed_rows: None,
         }
     }
 
     pub fn caption(self, caption: impl Into<Text>) -> Self {
         Self { caption: caption.into(), ..self }
+    }
+
+    pub fn printing(self, rows: usize) -> Self {
+        Self { printed_rows: Some(rows), ..self }
     }
 
     /// Drops the columns in which no row says anything.
