@@ -145,7 +145,8 @@ fn tenths(value: f64) -> f64 {
 
 /// Drops points within half a pixel of the one before.
 fn outline(points: &[Point]) -> String {
-    let mut points: Vec<Point> = points.iter().copied().filter(|(x, y)| (x + y).is_finite()).collect();
+    let mut points: Vec<Point> =
+        points.iter().copied().filter(|(x, y)| (x + y).is_finite()).collect();
     points.dedup_by(|a, b| (a.0 - b.0).abs() < 0.5 && (a.1 - b.1).abs() < 0.5);
     let one = |(i, &(x, y)): (usize, &Point)| {
         format!("{}{} {}", if i == 0 { 'M' } else { ' ' }, tenths(x), tenths(y))

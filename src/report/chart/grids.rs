@@ -128,8 +128,18 @@ impl Matrix {
             }
         }
         let titles = bottom + if slanted { 0.71 * room + 28.0 } else { 32.0 };
-        canvas.text((left - margin + 9.0, (top + bottom) / 2.0), &self.row_title, Anchor::Upright, Ink::Muted);
-        canvas.text((left + count * cell_width / 2.0, titles), &self.column_title, Anchor::Middle, Ink::Muted);
+        canvas.text(
+            (left - margin + 9.0, (top + bottom) / 2.0),
+            &self.row_title,
+            Anchor::Upright,
+            Ink::Muted,
+        );
+        canvas.text(
+            (left + count * cell_width / 2.0, titles),
+            &self.column_title,
+            Anchor::Middle,
+            Ink::Muted,
+        );
         canvas.finish(titles + 12.0)
     }
 }

@@ -160,7 +160,9 @@ impl Scatter {
         let (radius, opacity) = if centres.len() > 20 { (3.2, 0.75) } else { (4.5, 0.9) };
         for (dot, centre) in self.dots.iter().zip(centres) {
             let tooltip = if dot.tooltip.is_empty() { &dot.label } else { &dot.tooltip };
-            canvas.with_tooltip(tooltip, |canvas| canvas.markers(&[centre], self.ink, radius, opacity));
+            canvas.with_tooltip(tooltip, |canvas| {
+                canvas.markers(&[centre], self.ink, radius, opacity)
+            });
         }
     }
 }

@@ -42,7 +42,8 @@ impl RowChart {
     pub fn intervals(&self) -> Drawing {
         self.draw(None, |canvas, ruler, row, y| {
             if let Some((low, high)) = row.interval {
-                canvas.line(&[(ruler.at(low), y), (ruler.at(high), y)], Stroke::solid(row.ink, 2.0));
+                canvas
+                    .line(&[(ruler.at(low), y), (ruler.at(high), y)], Stroke::solid(row.ink, 2.0));
             }
             canvas.markers(&[(ruler.at(row.value), y)], row.ink, 4.5, 1.0);
         })

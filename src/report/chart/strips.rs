@@ -1,8 +1,8 @@
 //! Small panels of values by group: a box of quartiles over the values themselves.
 
 use super::{Anchor, Axis, Canvas, Drawing, Ink, Point, Stroke, WIDE};
-use crate::stats::summary::quantile;
 use crate::report::number;
+use crate::stats::summary::quantile;
 
 const PANEL_HEIGHT: f64 = 130.0;
 /// A panel with more values shows evenly spaced ranks of each group. Its boxes use them all.
@@ -44,7 +44,12 @@ impl Strips {
         let ruler = Axis::number("").ruler(values, top + PANEL_HEIGHT, top);
         let (left, right) = (x + ruler.breadth().max(32.0), x + width);
         ruler.draw_vertical(canvas, left, right);
-        canvas.label(((left + right) / 2.0, top - 14.0), &panel.title, Anchor::Middle, right - left);
+        canvas.label(
+            ((left + right) / 2.0, top - 14.0),
+            &panel.title,
+            Anchor::Middle,
+            right - left,
+        );
         let slot = (right - left) / panel.groups.len() as f64;
         let reach = (0.36 * slot).min(22.0);
         for (group, (values, name)) in panel.groups.iter().zip(&self.group_names).enumerate() {
@@ -58,7 +63,8 @@ impl Strips {
             let shown = values.iter().step_by(stride).chain(values.last().filter(|_| stride > 1));
             // Golden-ratio steps spread neighbouring values apart without a random draw.
             let offset = |i: usize| 1.7 * reach * ((0.5 + i as f64 * 0.618_034).fract() - 0.5);
-            let dots: Vec<Point> = shown.enumerate().map(|(i, &v)| (centre + offset(i), ruler.at(v))).collect();
+            let dots: Vec<Point> =
+                shown.enumerate().map(|(i, &v)| (centre + offset(i), ruler.at(v))).collect();
             let [low, median, high] = quartiles.map(|value| ruler.at(value));
             let tooltip = format!("{name}: median {}", number::significant(quartiles[1]));
             canvas.with_tooltip(&tooltip, |canvas| {

@@ -5,14 +5,16 @@ const NASTY: &str = "<script>\"a\" & 'b'</script>";
 
 /// One chart of each kind, with these names and values.
 fn every_chart(names: &[String], values: &[f64]) -> Vec<String> {
-    let points: Vec<Point> = values.iter().zip(values.iter().rev()).map(|(&x, &y)| (x, y)).collect();
+    let points: Vec<Point> =
+        values.iter().zip(values.iter().rev()).map(|(&x, &y)| (x, y)).collect();
     let inks = || names.iter().cloned().zip((0..).map(Ink::Series));
     let mut plot = Plot::new(Axis::number(NASTY), Axis::percent(NASTY));
     plot.lines = inks().map(|(name, ink)| Line::steps(name, ink, &points)).take(1).collect();
     let dots = points.iter().map(|&at| Dot { at, ..Dot::default() });
     let dots = dots.chain(names.iter().map(|n| Dot { label: n.clone(), ..Dot::default() }));
     plot.scatters = vec![Scatter { name: NASTY.into(), ink: Ink::ACCENT, dots: dots.collect() }];
-    let row = |((label, ink), &value)| Row { label, value, interval: None, ink, note: NASTY.into() };
+    let row =
+        |((label, ink), &value)| Row { label, value, interval: None, ink, note: NASTY.into() };
     let rows = RowChart::new(Axis::whole(NASTY), inks().zip(values).map(row));
     let panel = StripPanel { title: NASTY.into(), groups: vec![values.to_vec(); names.len()] };
     let strips = Strips { group_names: names.to_vec(), panels: vec![panel; 10] };
@@ -28,7 +30,8 @@ fn every_chart(names: &[String], values: &[f64]) -> Vec<String> {
 
 #[test]
 fn names_stay_text_and_no_values_break_a_chart() {
-    let odd: [&[f64]; 5] = [&[], &[3.0], &[0.0, 0.0], &[f64::NAN, 1.0, f64::INFINITY], &[-1e30, 1e-30]];
+    let odd: [&[f64]; 5] =
+        [&[], &[3.0], &[0.0, 0.0], &[f64::NAN, 1.0, f64::INFINITY], &[-1e30, 1e-30]];
     for (values, classes) in odd.into_iter().flat_map(|values| [0, 1, 30].map(|n| (values, n))) {
         for svg in every_chart(&vec![NASTY.into(); classes], values) {
             for forbidden in ["<script", "\"a\"", "style", "NaN", "inf"] {
