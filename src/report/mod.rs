@@ -6,6 +6,8 @@ mod escape;
 mod html;
 pub mod number;
 mod records;
+pub mod performance;
+mod study;
 mod table;
 pub mod terms;
 mod text;
@@ -14,5 +16,6 @@ pub use blocks::{Block, Document, Figure, KeyFigure, Notice, Section, Tone, Verd
 pub use escape::{Escaped, spreadsheet_text};
 pub use records::{predictions_tsv, result_json, tsv};
 pub use html::{RESEARCH_USE, html};
+pub use study::{document, gmt};
 pub use table::{Cell, Table};
 pub use text::{Span, Text};

@@ -22,6 +22,12 @@ pub struct Heatmap {
 }
 
 impl Heatmap {
+    /// How many neighbours each column averages.
+    pub fn samples_a_column(&self) -> usize {
+        let samples: usize = self.groups.iter().map(|(_, samples)| samples.len()).sum();
+        samples.div_ceil(MOST_COLUMNS).max(1)
+    }
+
     pub fn draw(&self) -> Drawing {
         const GAP: f64 = 4.0;
         let room = widest(self.rows.iter().map(|(name, _)| name.as_str()), 200.0);
@@ -30,8 +36,7 @@ impl Heatmap {
         let names = self.groups.iter().map(|(name, _)| name.as_str());
         let top = canvas.legend(left, names.zip((0..).map(Ink::Series))) + 12.0;
         let height = if self.rows.len() > 20 { 14.0 } else { 20.0 };
-        let samples: usize = self.groups.iter().map(|(_, samples)| samples.len()).sum();
-        let merged = samples.div_ceil(MOST_COLUMNS).max(1);
+        let merged = self.samples_a_column();
         let columns: usize = self.groups.iter().map(|(_, s)| s.len().div_ceil(merged)).sum();
         let width = (WIDE - left - GAP * self.groups.len() as f64) / columns as f64;
         // Cells that meet on exact tenths of a pixel leave no seams.

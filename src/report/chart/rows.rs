@@ -2,6 +2,8 @@
 
 use super::labels::widest;
 use super::{Anchor, Axis, Canvas, Drawing, HALF, Ink, Ruler, Stroke};
+use crate::measure::Estimate;
+use crate::report::number::percent;
 
 const ROW_HEIGHT: f64 = 24.0;
 
@@ -15,11 +17,24 @@ pub struct Row {
     pub note: String,
 }
 
+impl Row {
+    pub fn share(label: String, value: f64, ink: Ink) -> Self {
+        Self { label, value, interval: None, ink, note: percent(value) }
+    }
+
+    /// A share with its interval.
+    pub fn estimate(label: String, share: Estimate, ink: Ink) -> Self {
+        Self { interval: Some((share.low, share.high)), ..Self::share(label, share.estimate, ink) }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct RowChart {
     pub axis: Axis,
     pub rows: Vec<Row>,
     pub width: f64,
+    /// Spreads a few rows out, to match a neighbouring figure.
+    pub least_height: f64,
     pub legend: Vec<(String, Ink)>,
     /// A dashed line to compare with.
     pub guide: Option<f64>,
@@ -27,7 +42,20 @@ pub struct RowChart {
 
 impl RowChart {
     pub fn new(axis: Axis, rows: impl IntoIterator<Item = Row>) -> Self {
-        Self { axis, rows: rows.into_iter().collect(), width: HALF, legend: vec![], guide: None }
+        Self {
+            axis,
+            rows: rows.into_iter().collect(),
+            width: HALF,
+            least_height: 0.0,
+            legend: vec![],
+            guide: None,
+        }
+    }
+
+    /// The rows in words, as alternative text.
+    pub fn description(&self) -> String {
+        let rows = self.rows.iter().map(|row| format!("{}: {}", row.label, row.note));
+        rows.collect::<Vec<_>>().join("; ")
     }
 
     /// Bars from zero.
@@ -59,13 +87,14 @@ impl RowChart {
 
         let mut canvas = Canvas::new(self.width);
         let top = canvas.legend(4.0, self.legend.iter().map(|(name, ink)| (name.as_str(), *ink)));
-        let bottom = top + ROW_HEIGHT * self.rows.len() as f64 + 4.0;
+        let pitch = ROW_HEIGHT.max((self.least_height - top) / self.rows.len().max(1) as f64);
+        let bottom = top + pitch * self.rows.len() as f64 + 4.0;
         ruler.draw_horizontal(&mut canvas, top, bottom);
         if let Some(x) = self.guide.map(|guide| ruler.at(guide)) {
             canvas.line(&[(x, top), (x, bottom)], Stroke::dashed(Ink::Muted));
         }
         for (i, row) in self.rows.iter().enumerate() {
-            let y = top + 2.0 + ROW_HEIGHT * (i as f64 + 0.5);
+            let y = top + 2.0 + pitch * (i as f64 + 0.5);
             canvas.label((left - 10.0, y), &row.label, Anchor::End, label_room);
             canvas.label((right + 10.0, y), &row.note, Anchor::Start, note_room);
             let tooltip = format!("{}: {}", row.label, row.note);

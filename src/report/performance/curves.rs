@@ -1,0 +1,176 @@
+//! The measures as curves.
+
+use super::{Evaluation, two_places};
+use crate::measure::Prediction;
+use crate::report::Figure;
+use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Point};
+use crate::report::terms::{AUC, CALIBRATION, PPV, SENSITIVITY};
+use crate::stats::summary::mean;
+use crate::text;
+
+/// Fewer samples than this in a bin of the calibration curve would show mostly luck.
+const SAMPLES_A_BIN: usize = 15;
+
+impl Evaluation<'_> {
+    pub fn roc(&self) -> Figure {
+        let mut plot = unit_plot("False alarms (1 − specificity)", "Sensitivity");
+        plot.guides.push(Guide::Diagonal);
+        for class in self.shown_classes() {
+            let auc = two_places(self.performance.classes[class].auc.estimate);
+            let name = format!("{}, AUC {auc}", self.classes[class]);
+            plot.lines.push(Line::new(
+                name,
+                Ink::Series(class),
+                roc_points(self.predictions, class),
+            ));
+        }
+        let caption = text![
+            "The trade between finding a class and raising false alarms. The nearer the top left corner, the higher the ",
+            AUC,
+            "; the dashed line is guessing.",
+            self.pooling(),
+        ];
+        let alt =
+            format!("ROC curve with an AUC of {}.", two_places(self.performance.auc.estimate));
+        plot.draw().figure("roc", "ROC curve", caption, alt)
+    }
+
+    pub(super) fn precision_recall(&self) -> Figure {
+        let mut plot = unit_plot("Recall (sensitivity)", "Precision");
+        for class in self.shown_classes() {
+            let points = precision_recall_points(self.predictions, class);
+            plot.lines.push(Line::new(self.classes[class], Ink::Series(class), points));
+        }
+        let binary = self.classes.len() == 2;
+        plot.guides.extend(binary.then(|| Guide::Horizontal(self.share(1))));
+        let caption = text![
+            PPV.worded("Precision"),
+            " as the threshold is lowered to raise ",
+            SENSITIVITY.worded("recall"),
+            if binary { "; the dashed line is guessing." } else { "." },
+            self.pooling(),
+        ];
+        plot.draw().figure(
+            "precision-recall",
+            "Precision and recall",
+            caption,
+            "Precision against recall.",
+        )
+    }
+
+    pub(super) fn calibration(&self) -> Figure {
+        let mut plot = unit_plot("Predicted probability", "Share that belong to the class");
+        plot.guides.push(Guide::Diagonal);
+        let bins = (self.predictions.len() / self.repeats().max(1) / SAMPLES_A_BIN).clamp(3, 10);
+        for class in self.shown_classes() {
+            let points = calibration_points(self.predictions, class, bins);
+            plot.lines.push(Line {
+                marked: true,
+                ..Line::new(self.classes[class], Ink::Series(class), points)
+            });
+        }
+        let caption = text![
+            CALIBRATION.capitalised(),
+            format!(
+                " is good where the points lie near the dashed line. Predictions are grouped in {bins} equal ranges of probability, and a range with few samples can stray far by luck."
+            ),
+        ];
+        plot.draw().figure(
+            "calibration",
+            "Calibration",
+            caption,
+            "Observed share against predicted probability.",
+        )
+    }
+
+    fn pooling(&self) -> &'static str {
+        match (self.classes.len() > 2, self.repeats() > 1) {
+            (true, true) => " Each class is set against the rest, with all repeats pooled.",
+            (true, false) => " Each class is set against the rest.",
+            (false, true) => " All repeats are pooled.",
+            (false, false) => "",
+        }
+    }
+}
+
+fn unit_plot(x: &str, y: &str) -> Plot {
+    let [x, y] = [x, y].map(|title| Axis::percent(title).including([0.0, 1.0]));
+    Plot::new(x, y)
+}
+
+/// The members and the others that are called, at each threshold from the highest down.
+fn called(predictions: &[Prediction], class: usize) -> Vec<(f64, f64)> {
+    let mut ranked: Vec<_> =
+        predictions.iter().map(|p| (p.probabilities[class], p.truth == class)).collect();
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let (mut members, mut all) = (0, 0);
+    let lower = |tied: &[(f64, bool)]| {
+        members += tied.iter().filter(|(_, is_member)| *is_member).count();
+        all += tied.len();
+        (members as f64, (all - members) as f64)
+    };
+    ranked.chunk_by(|a, b| a.0 == b.0).map(lower).collect()
+}
+
+fn roc_points(predictions: &[Prediction], class: usize) -> Vec<Point> {
+    let called = called(predictions, class);
+    let (members, others) = called.last().copied().unwrap_or_default();
+    let points = called.iter().map(|(hits, alarms)| (alarms / others, hits / members));
+    std::iter::once((0.0, 0.0)).chain(points).collect()
+}
+
+/// Steps, since a straight line between two such points claims a precision that no threshold has.
+fn precision_recall_points(predictions: &[Prediction], class: usize) -> Vec<Point> {
+    let called = called(predictions, class);
+    let (members, mut recall) = (called.last().map_or(0.0, |all| all.0), 0.0);
+    let step = |&(hits, alarms): &(f64, f64)| {
+        let before = std::mem::replace(&mut recall, hits / members);
+        [before, recall].map(|recall| (recall, hits / (hits + alarms)))
+    };
+    called.iter().flat_map(step).collect()
+}
+
+fn calibration_points(predictions: &[Prediction], class: usize, bins: usize) -> Vec<Point> {
+    let point = |bin: usize| {
+        let inside = |p: &&Prediction| {
+            ((p.probabilities[class] * bins as f64) as usize).min(bins - 1) == bin
+        };
+        let inside: Vec<&Prediction> = predictions.iter().filter(inside).collect();
+        let predicted = mean(inside.iter().map(|p| p.probabilities[class]));
+        (!inside.is_empty())
+            .then(|| (predicted, mean(inside.iter().map(|p| f64::from(p.truth == class)))))
+    };
+    (0..bins).filter_map(point).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn predictions() -> [Prediction; 5] {
+        [(1, 0.9), (0, 0.7), (1, 0.7), (1, 0.4), (0, 0.2)].map(|(truth, p)| {
+            let probabilities = vec![1.0 - p, p];
+            Prediction { sample: 0, repeat: 0, fold: 0, truth, predicted: 0, probabilities }
+        })
+    }
+
+    #[test]
+    fn a_tie_is_one_diagonal_step_of_the_roc_curve() {
+        let expected = [(0.0, 0.0), (0.0, 1.0 / 3.0), (0.5, 2.0 / 3.0), (0.5, 1.0), (1.0, 1.0)];
+        assert_eq!(roc_points(&predictions(), 1), expected);
+    }
+
+    #[test]
+    fn the_area_under_the_precision_steps_is_the_average_precision() {
+        let points = precision_recall_points(&predictions(), 1);
+        let area: f64 = points.windows(2).map(|pair| (pair[1].0 - pair[0].0) * pair[1].1).sum();
+        assert!((area - (1.0 + 2.0 / 3.0 + 3.0 / 4.0) / 3.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn calibration_skips_empty_ranges() {
+        let points = calibration_points(&predictions(), 1, 4);
+        assert_eq!(points, [(0.2, 0.0), (0.4, 1.0), (0.7, 0.5), (0.9, 1.0)]);
+        assert_eq!(calibration_points(&predictions(), 1, 10).len(), 4);
+    }
+}

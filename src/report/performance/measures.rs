@@ -1,0 +1,130 @@
+//! The measures as numbers.
+
+use super::{Evaluation, estimate_cell, key_figure, two_places};
+use crate::measure::{Confusion, Performance};
+use crate::report::chart::Matrix;
+use crate::report::number::{counted, decimal, percent};
+use crate::report::terms::*;
+use crate::report::{Block, Cell, Figure, KeyFigure, Table, Text};
+use crate::text;
+
+impl Evaluation<'_> {
+    pub fn key_figures(&self) -> Vec<KeyFigure> {
+        let Performance { accuracy, balanced_accuracy, auc, classes, .. } = self.performance;
+        let mut figures = vec![
+            key_figure(BALANCED_ACCURACY.capitalised(), *balanced_accuracy, percent),
+            key_figure(AUC.into(), *auc, two_places),
+        ];
+        if let ([_, name], [_, positive]) = (&self.classes[..], &classes[..]) {
+            let label = text![SENSITIVITY.capitalised(), " for ", *name];
+            figures.push(key_figure(label, positive.sensitivity, percent));
+            figures.push(key_figure(SPECIFICITY.capitalised(), positive.specificity, percent));
+        } else {
+            figures.push(key_figure(ACCURACY.capitalised(), *accuracy, percent));
+        }
+        figures
+    }
+
+    /// Every measure and figure that [`Self::key_figures`] and [`Self::roc`] leave out.
+    pub fn details(&self) -> [Block; 4] {
+        [
+            self.by_class().into(),
+            self.confusion().into(),
+            self.precision_recall().into(),
+            self.calibration().into(),
+        ]
+    }
+
+    /// The overall measures of each named set of predictions.
+    pub fn overall<'p>(rows: impl IntoIterator<Item = (String, &'p Performance)>) -> Table {
+        let headings = [
+            "Prediction from".into(),
+            BALANCED_ACCURACY.capitalised(),
+            ACCURACY.capitalised(),
+            AUC.into(),
+            MCC.into(),
+        ];
+        let row = |(name, performance): (String, &Performance)| {
+            vec![
+                Cell::text(name),
+                estimate_cell(performance.balanced_accuracy, percent),
+                estimate_cell(performance.accuracy, percent),
+                estimate_cell(performance.auc, two_places),
+                estimate_cell(performance.mcc, two_places),
+            ]
+        };
+        Table::new("measures", "Overall", headings, rows.into_iter().map(row)).caption(text![
+            "In brackets: the ",
+            INTERVAL,
+            "."
+        ])
+    }
+
+    fn by_class(&self) -> Table {
+        let given = self.prevalence.filter(|_| self.classes.len() == 2);
+        let headings: [Text; 7] = [
+            "Class".into(),
+            SENSITIVITY.capitalised(),
+            SPECIFICITY.capitalised(),
+            AUC.into(),
+            PREVALENCE.capitalised(),
+            PPV.capitalised(),
+            NPV.capitalised(),
+        ];
+        let row = |class: usize| {
+            let measures = &self.performance.classes[class];
+            let prevalence = given.unwrap_or_else(|| self.share(class));
+            let (positive, negative) = measures.predictive_values(prevalence);
+            vec![
+                Cell::text(self.classes[class]),
+                estimate_cell(measures.sensitivity, percent),
+                estimate_cell(measures.specificity, percent),
+                estimate_cell(measures.auc, two_places),
+                Cell::percent(prevalence),
+                estimate_cell(positive, percent),
+                estimate_cell(negative, percent),
+            ]
+        };
+        Table::new("measures-by-class", "By class", headings, self.shown_classes().map(row)).caption(match given {
+            Some(_) => "The predictive values are for the prevalence that you gave.",
+            None => "The predictive values hold only where a class is as common as in these samples.",
+        })
+    }
+
+    fn confusion(&self) -> Figure {
+        let (count, repeats) = (self.classes.len(), self.repeats());
+        let confusion = Confusion::of(self.predictions, count);
+        let row = |truth: usize| {
+            let members: f64 = (0..count).map(|called| confusion.cell(truth, called)).sum();
+            let cell = |called: usize| {
+                let calls = confusion.cell(truth, called);
+                let samples = decimal(calls / repeats as f64, usize::from(repeats > 1));
+                let text = match count {
+                    _ if calls == 0.0 => "0".into(),
+                    ..=3 => format!("{samples} ({})", percent(calls / members)),
+                    _ => samples,
+                };
+                (text, calls / members.max(1.0))
+            };
+            (0..count).map(cell).collect()
+        };
+        let matrix = Matrix {
+            names: self.classes.iter().map(|&name| name.into()).collect(),
+            row_title: "True class".into(),
+            column_title: "Predicted class".into(),
+            cells: (0..count).map(row).collect(),
+        };
+        let averaged =
+            (repeats > 1).then(|| format!(", averaged over {}", counted(repeats, "repeat")));
+        let caption = text![
+            "Numbers of samples",
+            averaged,
+            ", shaded by their share of the row. Correct calls lie on the diagonal."
+        ];
+        let alt = format!(
+            "True against predicted classes; {} of calls are correct.",
+            percent(confusion.accuracy())
+        );
+        matrix.draw().figure("confusion-matrix", "Confusion matrix", caption, alt)
+    }
+}

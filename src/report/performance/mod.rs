@@ -1,0 +1,55 @@
+//! Views of predictions against the truth, for held-out folds and for an external cohort alike.
+
+mod curves;
+mod measures;
+
+use crate::measure::{Estimate, Performance, Prediction};
+use crate::report::{Cell, KeyFigure, Text, number};
+
+pub struct Evaluation<'a> {
+    /// Of two, the second is the positive class.
+    pub classes: Vec<&'a str>,
+    pub performance: &'a Performance,
+    pub predictions: &'a [Prediction],
+    /// The positive class's share where the signature will be used, if the user gave it.
+    pub prevalence: Option<f64>,
+}
+
+impl Evaluation<'_> {
+    /// The balanced accuracy of guessing.
+    pub fn chance(&self) -> f64 {
+        1.0 / self.classes.len() as f64
+    }
+
+    /// Each class, or of two only the positive one, since the other is its mirror image.
+    fn shown_classes(&self) -> std::ops::Range<usize> {
+        usize::from(self.classes.len() == 2)..self.classes.len()
+    }
+
+    fn share(&self, class: usize) -> f64 {
+        let members = self.predictions.iter().filter(|p| p.truth == class).count();
+        members as f64 / self.predictions.len() as f64
+    }
+
+    fn repeats(&self) -> usize {
+        self.predictions.chunk_by(|a, b| a.repeat == b.repeat).count()
+    }
+}
+
+pub fn two_places(value: f64) -> String {
+    number::decimal(value, 2)
+}
+
+/// "80% to 95%"
+pub fn range(estimate: Estimate, write: fn(f64) -> String) -> String {
+    format!("{} to {}", write(estimate.low), write(estimate.high))
+}
+
+pub fn estimate_cell(estimate: Estimate, write: fn(f64) -> String) -> Cell {
+    Cell::interval(estimate.estimate, estimate.low, estimate.high, write)
+}
+
+pub fn key_figure(label: Text, estimate: Estimate, write: fn(f64) -> String) -> KeyFigure {
+    let detail = format!("95% interval {}", range(estimate, write));
+    KeyFigure { label, value: write(estimate.estimate), detail }
+}

@@ -1,0 +1,92 @@
+//! The topics of the TRIPOD+AI reporting guideline, answered where the program knows the answer.
+
+use super::{Standing, evaluation};
+use crate::report::number::{counted, percent};
+use crate::report::performance::{range, two_places};
+use crate::report::{Cell, Section, Table};
+use crate::study::Findings;
+
+pub(super) fn section(findings: &Findings) -> Option<Section> {
+    let (results, performance) = (&findings.results, evaluation(findings)?.performance);
+    let (data, plan) = (&results.data, &results.plan);
+    let smallest = data.classes.iter().map(|class| class.patients).min()?;
+    let (balanced, auc) = (performance.balanced_accuracy, performance.auc);
+
+    let objective = format!(
+        "To develop, and validate internally, a classifier of “{}” from gene expression.",
+        plan.question.outcome
+    );
+    let outcome = format!("“{}”, in {} classes.", plan.question.outcome, data.classes.len());
+    let predictors = format!(
+        "{} were candidates; selection was repeated in each fold.",
+        counted(data.candidates, "feature")
+    );
+    let size = format!("{}; {smallest} in the smallest class.", counted(data.patients, "patient"));
+    let analysis = format!(
+        "{} with {}; {} × {}-fold cross-validation. See Methods.",
+        results.method.name, results.method.classifier, plan.repeats, plan.folds
+    );
+    let software = format!(
+        "fewgenes {}, seed {}; the input files' hashes are listed.",
+        results.version, plan.seed
+    );
+    let flow = format!(
+        "{} analysed; {} without an outcome left out.",
+        counted(data.samples, "sample"),
+        data.without_outcome
+    );
+    let development =
+        format!("The final model was fitted on all {}.", counted(data.samples, "sample"));
+    let model = format!(
+        "{}; the model file holds all that is needed to apply it.",
+        counted(results.signature.len(), "gene")
+    );
+    let measured = format!(
+        "Balanced accuracy {} ({}); AUC {} ({}).",
+        percent(balanced.estimate),
+        range(balanced, percent),
+        two_places(auc.estimate),
+        range(auc, two_places)
+    );
+    let meaning = format!("{}.", Standing::of(findings).headline());
+
+    #[rustfmt::skip]
+    let items: [(&str, &str, &str); 27] = [
+        ("Title", "", "Name the population, the outcome, and that a model was developed."),
+        ("Abstract", "", "Summarise the design, the data and the held-out results."),
+        ("Background", "", "The clinical need, who would use the model, and known inequalities."),
+        ("Objectives", &objective, ""),
+        ("Data sources", "", "Where and when the samples were collected, and why they suit."),
+        ("Participants", "", "Setting, eligibility and treatments received."),
+        ("Data preparation", "Every step and repair is listed under the data.", "Any processing before the files were loaded."),
+        ("Outcome", &outcome, "How, when and by whom it was assessed, and any blinding."),
+        ("Predictors", &predictors, "The assay, its timing, and any blinding."),
+        ("Sample size", &size, "Why that is enough."),
+        ("Missing data", "A missing value became the gene's mean in the training fold.", "Why values are missing."),
+        ("Analysis", &analysis, "Any differences between centres or batches."),
+        ("Class imbalance", "No resampling to balance classes; the decision rule gives them equal weight.", ""),
+        ("Fairness", "Not examined.", "How you checked it across groups of patients."),
+        ("Model output", "A probability for each class; the call is the class most probable relative to its prevalence.", ""),
+        ("Training and test data", "Both come from one cohort.", "How any external cohort differs."),
+        ("Ethics", "", "The approving body, and consent."),
+        ("Open science", &software, "Funding, conflicts, protocol, registration and access to the data."),
+        ("Patient involvement", "", "How patients and the public took part, if they did."),
+        ("Participant flow", &flow, "Earlier exclusions, and the patients' characteristics."),
+        ("Model development", &development, ""),
+        ("Model specification", &model, "Where readers can get that file."),
+        ("Performance", &measured, "Results in key subgroups."),
+        ("Model updating", "None.", ""),
+        ("Interpretation", &meaning, "What it means beside earlier work."),
+        ("Limitations", "Validation is internal only.", "Bias, representativeness and sample size."),
+        ("Use in practice", "For research use only.", "Handling of poor samples, the expertise needed, and next steps."),
+    ];
+    let row = |(index, (topic, known, open)): (usize, (&str, &str, &str))| {
+        vec![Cell::count(index + 1), Cell::text(topic), Cell::text(known), Cell::text(open)]
+    };
+    let headings = ["Item", "Topic", "From this analysis", "For you to add"];
+    let table = Table::new("tripod-ai", "Checklist", headings, items.into_iter().enumerate().map(row))
+        .caption("The topics are paraphrased. Journals ask for the official form: Collins GS, Moons KGM, Dhiman P, et al. TRIPOD+AI statement. BMJ 2024;385:e078378.");
+    let explanation =
+        "What a report of a prediction model should say, filled in as far as this analysis can.";
+    Some(Section::folded("checklist", "TRIPOD+AI checklist", explanation).with(table))
+}

@@ -1,0 +1,111 @@
+//! Several methods on the same folds.
+
+use super::stability::nogueira;
+use crate::report::chart::{Axis, Dot, Ink, Matrix, Plot, Scatter};
+use crate::report::number::percent;
+use crate::report::performance::{estimate_cell, key_figure, two_places};
+use crate::report::terms::{AUC, BALANCED_ACCURACY, BIAS_CORRECTED, INTERVAL, MCC, NOGUEIRA};
+use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
+use crate::stats::summary::ratio;
+use crate::study::Results;
+use crate::text;
+use crate::validate::{Compared, Comparison};
+
+pub(super) fn section(results: &Results) -> Option<Section> {
+    let Comparison { methods, winner, corrected } = results.comparison.as_ref()?;
+    let best = &methods[*winner];
+    let figures = vec![
+        KeyFigure {
+            label: "Highest balanced accuracy".into(),
+            value: percent(best.performance.balanced_accuracy.estimate),
+            detail: best.name.clone(),
+        },
+        key_figure(text!["Its ", BIAS_CORRECTED, ", the figure to report"], *corrected, percent),
+    ];
+    let explanation = "Every analysis that was run on these samples, this outcome and these folds. Picking the best of them is itself a choice that luck can flatter.";
+    let section = Section {
+        folded: results.plan.compare.is_empty(),
+        ..Section::open("comparison", "Methods compared", explanation)
+    };
+    Some(
+        section
+            .with(figures)
+            .with(table(methods))
+            .with(accuracy_against_stability(methods))
+            .with(overlap(methods)),
+    )
+}
+
+/// What the figures call a method, since its full name is too long for them.
+fn tag(place: usize) -> String {
+    format!("No. {}", place + 1)
+}
+
+fn table(methods: &[Compared]) -> Table {
+    let headings: [Text; 7] = [
+        "No.".into(),
+        "Method".into(),
+        BALANCED_ACCURACY.capitalised(),
+        AUC.into(),
+        MCC.into(),
+        NOGUEIRA.capitalised(),
+        "Genes".into(),
+    ];
+    let row = |(place, method): (usize, &Compared)| {
+        vec![
+            Cell::count(place + 1),
+            Cell::text(&method.name),
+            estimate_cell(method.performance.balanced_accuracy, percent),
+            estimate_cell(method.performance.auc, two_places),
+            Cell::decimal(method.performance.mcc.estimate, 2),
+            estimate_cell(nogueira(&method.stability), two_places),
+            Cell::count(method.signature.len()),
+        ]
+    };
+    Table::new("comparison", "On identical folds", headings, methods.iter().enumerate().map(row))
+        .caption(text!["In brackets: the ", INTERVAL, "."])
+}
+
+fn accuracy_against_stability(methods: &[Compared]) -> Figure {
+    let dot = |(place, method): (usize, &Compared)| Dot {
+        at: (method.stability.nogueira, method.performance.balanced_accuracy.estimate),
+        label: tag(place),
+        tooltip: method.name.clone(),
+    };
+    let mut plot = Plot::new(
+        Axis::number("Stability").including([0.0, 1.0]),
+        Axis::percent("Balanced accuracy").including([0.9, 1.0]),
+    );
+    plot.scatters.push(Scatter {
+        name: String::new(),
+        ink: Ink::ACCENT,
+        dots: methods.iter().enumerate().map(dot).collect(),
+    });
+    let caption = "Numbered as in the table. The top right is best: accurate, with genes that do not depend on the patients drawn.";
+    plot.draw().figure(
+        "accuracy-against-stability",
+        "Accuracy against stability",
+        caption,
+        "Each method's balanced accuracy against its stability, as in the table.",
+    )
+}
+
+fn overlap(methods: &[Compared]) -> Figure {
+    let cell = |a: &Compared, b: &Compared| {
+        let shared = a.signature.iter().filter(|gene| b.signature.contains(gene)).count();
+        (shared.to_string(), ratio(shared as f64, a.signature.len().min(b.signature.len()) as f64))
+    };
+    let matrix = Matrix {
+        names: (0..methods.len()).map(tag).collect(),
+        row_title: String::new(),
+        column_title: String::new(),
+        cells: methods.iter().map(|a| methods.iter().map(|b| cell(a, b)).collect()).collect(),
+    };
+    let caption = "How many genes each pair of final lists has in common. The diagonal is each list's own size.";
+    matrix.draw().figure(
+        "gene-overlap",
+        "Gene overlap",
+        caption,
+        "The number of genes that each pair of methods shares.",
+    )
+}

@@ -1,0 +1,118 @@
+//! What went in, and what it takes to get the same out again.
+
+use crate::methods::METHODS;
+use crate::report::number::{counted, listed};
+use crate::report::{Block, Cell, Section, Table, Text};
+use crate::study::{ClassSummary, DataSummary, FileDigest, Results};
+use crate::text;
+
+pub(super) fn section(results: &Results) -> Section {
+    let data = &results.data;
+    let row = |class: &ClassSummary| {
+        let share = class.samples as f64 / data.samples as f64;
+        vec![
+            Cell::text(&class.name),
+            Cell::count(class.samples),
+            Cell::count(class.patients),
+            Cell::percent(share),
+        ]
+    };
+    let headings = ["Class", "Samples", "Patients", "Share of samples"];
+    let classes = Table::new(
+        "classes",
+        format!("Classes of “{}”", results.plan.question.outcome),
+        headings,
+        data.classes.iter().map(row),
+    );
+    let explanation = format!(
+        "{} from {}, with {}.",
+        counted(data.samples, "sample"),
+        counted(data.patients, "patient"),
+        counted(data.features, "feature")
+    );
+    Section::folded("data", "The data and every repair", explanation)
+        .with(classes)
+        .with_all(titled_list("Who and what was included", &inclusion(results)))
+        .with_all(titled_list("Guesses and repairs in reading the files", &data.notes))
+        .with_all(titled_list(&format!("Preparation ({})", data.scale.name()), &data.preparation))
+}
+
+pub(in crate::report) fn titled_list(title: &str, items: &[String]) -> Vec<Block> {
+    match items {
+        [] => vec![],
+        _ => vec![Text::strong(title).into(), Block::List(items.iter().map(Text::from).collect())],
+    }
+}
+
+/// Sentences, which the methods paragraph uses too.
+pub(super) fn inclusion(results: &Results) -> Vec<String> {
+    let DataSummary { patient_column, without_outcome, features, candidates, mapping, .. } =
+        &results.data;
+    let question = &results.plan.question;
+    let subsets = question.subset.iter().map(|filter| {
+        format!("Samples were kept where “{}” is {}.", filter.column, filter.levels.join(" or "))
+    });
+    let merged = question.classes.iter().filter(|rule| rule.levels != [rule.name.as_str()]);
+    let merged = merged
+        .map(|rule| format!("The class “{}” consists of {}.", rule.name, listed(&rule.levels, 30)));
+    let others = [
+        question.threshold.map(|threshold| format!("The outcome was split at {threshold}.")),
+        (*without_outcome > 0).then(|| {
+            format!("Left out for having no outcome: {}.", counted(*without_outcome, "sample"))
+        }),
+        Some(match patient_column {
+            Some(column) => format!(
+                "Samples with the same “{column}” were treated as one patient, and never split between training and testing."
+            ),
+            None => "Each sample was treated as a different patient, apart from exact duplicates."
+                .into(),
+        }),
+        Some(mapping.to_string()),
+        (candidates < features).then(|| {
+            format!("The choice was restricted beforehand to {}.", counted(*candidates, "feature"))
+        }),
+    ];
+    subsets.chain(merged).chain(others.into_iter().flatten()).collect()
+}
+
+/// The label and value of each of the method's own settings that has one.
+pub(super) fn method_settings(results: &Results) -> Vec<(&'static str, &str)> {
+    let request = &results.plan.request;
+    let method = METHODS.iter().find(|method| request.method.as_deref() == Some(method.id));
+    let settings = method.into_iter().flat_map(|method| method.settings);
+    let valued = settings
+        .filter_map(|setting| Some((setting.label, request.settings.get(setting.key)?.as_str())));
+    valued.filter(|(_, value)| !value.is_empty()).collect()
+}
+
+pub(super) fn provenance(results: &Results) -> Section {
+    let plan = &results.plan;
+    let general = [
+        ("Version of fewgenes", results.version.clone()),
+        ("Seed", plan.seed.to_string()),
+        ("Method", results.method.name.clone()),
+        ("Classifier", results.method.classifier.clone()),
+        (
+            "Most genes",
+            plan.request.genes.map_or("The method's default".into(), |genes| genes.to_string()),
+        ),
+        ("Folds × repeats", format!("{} × {}", plan.folds, plan.repeats)),
+        ("Permutations allowed", plan.permutations.to_string()),
+    ];
+    let own = method_settings(results).into_iter().map(|(label, value)| (label, value.into()));
+    let rows = general
+        .into_iter()
+        .chain(own)
+        .map(|(label, value)| vec![Cell::text(label), Cell::text(value)]);
+    let explanation = text![
+        "The same version, files and settings give the same result, on the page or the command line."
+    ];
+    Section::folded("provenance", "Settings and input files", explanation)
+        .with(Table::new("settings", "Settings", ["Setting", "Value"], rows))
+        .with(files(&results.data.files))
+}
+
+pub(in crate::report) fn files(files: &[FileDigest]) -> Table {
+    let rows = files.iter().map(|file| vec![Cell::text(&file.name), Cell::text(&file.sha256)]);
+    Table::new("input-files", "Input files", ["File", "SHA-256"], rows)
+}

@@ -1,0 +1,95 @@
+//! A methods paragraph for a manuscript, written from the settings that were used.
+
+use super::{data, references, strategies};
+use crate::knowledge;
+use crate::report::number::{counted, listed};
+use crate::report::{Section, Text};
+use crate::study::{Findings, Results};
+
+pub(super) fn section(findings: &Findings) -> Section {
+    let results = &findings.results;
+    let paragraphs = [material(results), selection(results), validation(results)]
+        .map(|sentences| sentences.join(" "));
+    let cited = references::cited_in(&paragraphs.concat());
+    Section::folded("methods", "Methods, for a manuscript", "Written from the settings of this analysis. Add how the patients were recruited and the samples measured.")
+        .with_all(paragraphs.map(Text::from))
+        .with_all(data::titled_list("References", &cited))
+}
+
+fn material(results: &Results) -> Vec<String> {
+    let data = &results.data;
+    let classes: Vec<String> = data
+        .classes
+        .iter()
+        .map(|class| format!("{} (n = {})", class.name, class.samples))
+        .collect();
+    let opening = format!(
+        "We analysed {} in {} from {} with fewgenes {} (seed {}). The outcome, “{}”, had the classes {}.",
+        counted(data.features, "feature"),
+        counted(data.samples, "sample"),
+        counted(data.patients, "patient"),
+        results.version,
+        results.plan.seed,
+        results.plan.question.outcome,
+        listed(&classes, usize::MAX),
+    );
+    [
+        vec![opening],
+        data::inclusion(results),
+        vec!["Preparation was as follows.".into()],
+        data.preparation.clone(),
+    ]
+    .concat()
+}
+
+fn selection(results: &Results) -> Vec<String> {
+    let method = &results.method;
+    let settings: Vec<String> = data::method_settings(results)
+        .iter()
+        .map(|(label, value)| format!("{label}: {value}"))
+        .collect();
+    let collection = method.collection.as_ref().and_then(|id| knowledge::collection(id).ok());
+    let sentences = [
+        Some(method.description.clone()),
+        (!settings.is_empty()).then(|| format!("Its settings were as follows. {}.", settings.join("; "))),
+        collection.map(|collection| format!("Source of the gene sets: {}", collection.credit)),
+        results.plan.request.genes.map(|genes| format!("A signature was limited to {}.", counted(genes, "gene"))),
+        Some(format!("The classifier was “{}”.", method.classifier)),
+        Some("Probabilities were calibrated on inner folds that repeated the selection, and each sample was assigned to the class whose probability was highest relative to its share of the training samples.".into()),
+        Some(format!("The final signature of {} came from the same procedure on all samples.", counted(results.signature.len(), "gene"))),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+fn validation(results: &Results) -> Vec<String> {
+    let plan = &results.plan;
+    let clinical = (!plan.clinical.is_empty()).then(|| {
+        format!(
+            ", as well as penalised logistic regression on {} with and without the selected genes",
+            listed(&plan.clinical, usize::MAX)
+        )
+    });
+    let sentences = [
+        Some(format!(
+            "Performance was estimated by {} of stratified {}-fold cross-validation, grouped by patient. Every step that learns from more than one sample, gene selection included, was repeated inside each training fold (Ambroise and McLachlan, 2002), so the estimates describe the procedure and not the final gene list.",
+            counted(plan.repeats, "repeat"),
+            plan.folds,
+        )),
+        Some("The 95% intervals came from a Bayesian bootstrap of patients (Rubin, 1981).".into()),
+        Some(format!("Yardsticks on the same folds were the largest class and as many randomly drawn genes{}.", clinical.unwrap_or_default())),
+        Some("The stability of the folds' gene lists was measured by the index of Nogueira et al. (2018).".into()),
+        Some(match plan.permutations {
+            0 => "No permutation test was run.".into(),
+            most => format!(
+                "To test for a signal at the 5% level, the AUC of one cross-validation of the whole procedure was compared with that under up to {} of the outcome among patients, stopping early once significance was out of reach (Besag and Clifford, 1991).",
+                counted(most, "permutation"),
+            ),
+        }),
+        results.comparison.as_ref().map(|comparison| {
+            format!("We compared {} analyses on identical folds, and corrected the estimate of the best by bootstrap (Tsamardinos et al., 2018).", comparison.methods.len())
+        }),
+        results.strategies.as_ref().map(|_| "Search strategies were compared by the corrected resampled t-test (Nadeau and Bengio, 2003) with Bonferroni's correction.".into()),
+        results.published.as_ref().map(|published| strategies::protocol(published.protocol).into()),
+    ];
+    sentences.into_iter().flatten().collect()
+}

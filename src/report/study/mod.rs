@@ -1,0 +1,90 @@
+//! The findings of a study as a document. A new view is one function here that returns a section.
+
+mod checklist;
+mod comparison;
+mod data;
+mod methods;
+mod pathways;
+mod references;
+mod signature;
+mod stability;
+mod strategies;
+mod validation;
+mod verdict;
+
+use super::performance::Evaluation;
+use super::{Document, spreadsheet_text};
+use crate::cohort::Feature;
+use crate::study::{Findings, Results};
+use verdict::Standing;
+
+/// Works on partial findings too: what is not known yet is left out, or marked as pending.
+pub fn document(findings: &Findings) -> Document {
+    let results = &findings.results;
+    let sections = [
+        Some(validation::headline(findings)),
+        strategies::published(results),
+        comparison::section(results),
+        signature::section(findings),
+        signature::by_class(findings),
+        stability::section(results),
+        validation::measures(findings),
+        validation::misclassified(findings),
+        pathways::section(results),
+        strategies::held_out(results),
+        strategies::as_published(results),
+        Some(data::section(results)),
+        Some(methods::section(findings)),
+        checklist::section(findings),
+        Some(data::provenance(results)),
+    ];
+    Document {
+        title: format!("Gene signature for “{}”", results.plan.question.outcome),
+        verdict: verdict::of(findings),
+        sections: sections.into_iter().flatten().collect(),
+    }
+}
+
+/// The signature as a gene set in the GMT format, with its standing as the description.
+pub fn gmt(findings: &Findings) -> String {
+    let results = &findings.results;
+    let name = format!("fewgenes_{}", results.plan.question.outcome).replace(' ', "_");
+    let description = format!("{}; {}", results.method.name, Standing::of(findings).headline());
+    let mut fields = vec![name.as_str(), &description];
+    for gene in &results.signature {
+        if !fields[2..].contains(&gene.feature.name()) {
+            fields.push(gene.feature.name());
+        }
+    }
+    // The format has no quoting.
+    let clean =
+        |field: &str| spreadsheet_text(&field.replace(['\t', '\r', '\n'], " ")).into_owned();
+    fields.into_iter().map(clean).collect::<Vec<_>>().join("\t") + "\n"
+}
+
+fn class_names(results: &Results) -> Vec<&str> {
+    results.data.classes.iter().map(|class| class.name.as_str()).collect()
+}
+
+fn evaluation(findings: &Findings) -> Option<Evaluation<'_>> {
+    Some(Evaluation {
+        classes: class_names(&findings.results),
+        performance: findings.results.performance.as_ref()?,
+        predictions: &findings.predictions,
+        prevalence: findings.results.plan.prevalence,
+    })
+}
+
+fn signature_labels(results: &Results) -> Vec<String> {
+    gene_labels(results.signature.iter().map(|gene| &gene.feature))
+}
+
+/// Each feature's name, with its identifier where two probes share a symbol.
+pub(super) fn gene_labels<'a>(features: impl Iterator<Item = &'a Feature> + Clone) -> Vec<String> {
+    let label =
+        |feature: &Feature| match features.clone().filter(|f| f.name() == feature.name()).count() {
+            2.. if feature.id != feature.name() => format!("{} ({})", feature.name(), feature.id),
+            _ => feature.name().into(),
+        };
+    features.clone().map(label).collect()
+}

@@ -1,0 +1,25 @@
+//! The works that a methods paragraph may cite.
+
+/// The first author, the year, and the reference.
+#[rustfmt::skip]
+const WORKS: &[(&str, &str, &str)] = &[
+    ("Ambroise", "2002", "Ambroise C, McLachlan GJ. Selection bias in gene extraction on the basis of microarray gene-expression data. Proc Natl Acad Sci USA 2002;99:6562–6566."),
+    ("Besag", "1991", "Besag J, Clifford P. Sequential Monte Carlo p-values. Biometrika 1991;78:301–304."),
+    ("Luque-Baena", "2014", "Luque-Baena RM, Urda D, Gonzalo Claros M, Franco L, Jerez JM. Robust gene signatures from microarray data using genetic algorithms enriched with biological pathway keywords. J Biomed Inform 2014;49:32–44."),
+    ("Nadeau", "2003", "Nadeau C, Bengio Y. Inference for the generalization error. Mach Learn 2003;52:239–281."),
+    ("Nogueira", "2018", "Nogueira S, Sechidis K, Brown G. On the stability of feature selection algorithms. J Mach Learn Res 2018;18(174):1–54."),
+    ("Rubin", "1981", "Rubin DB. The Bayesian bootstrap. Ann Stat 1981;9:130–134."),
+    ("Smyth", "2004", "Smyth GK. Linear models and empirical Bayes methods for assessing differential expression in microarray experiments. Stat Appl Genet Mol Biol 2004;3:Article 3."),
+    ("Tsamardinos", "2018", "Tsamardinos I, Greasidou E, Borboudakis G. Bootstrapping the out-of-sample predictions for efficient and accurate cross-validation. Mach Learn 2018;107:1895–1922."),
+    ("Zou", "2005", "Zou H, Hastie T. Regularization and variable selection via the elastic net. J R Stat Soc B 2005;67:301–320."),
+];
+
+/// The works whose first author the text names, with the year before the next closing bracket.
+pub(super) fn cited_in(text: &str) -> Vec<String> {
+    let is_cited = |(author, year, _): &&(&str, &str, &str)| {
+        text.split(author)
+            .skip(1)
+            .any(|rest| rest.split(')').next().is_some_and(|cited| cited.contains(year)))
+    };
+    WORKS.iter().filter(is_cited).map(|work| work.2.into()).collect()
+}

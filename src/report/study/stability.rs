@@ -1,0 +1,137 @@
+//! Whether other patients would have given the same genes, and how few would do.
+
+use super::{gene_labels, signature_labels};
+use crate::measure::{Estimate, Stability};
+use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Row, RowChart};
+use crate::report::number::{counted, decimal, percent};
+use crate::report::performance::{key_figure, two_places};
+use crate::report::terms::{BALANCED_ACCURACY, FREQUENCY, NOGUEIRA, ROBUSTNESS, STAND_IN};
+use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
+use crate::study::{FrequentGene, Results, SignatureGene, StandIn};
+use crate::text;
+use crate::validate::PanelSize;
+
+const SHOWN_GENES: usize = 15;
+
+pub(super) fn section(results: &Results) -> Option<Section> {
+    let stability = results.stability.as_ref()?;
+    let figures = vec![
+        key_figure(NOGUEIRA.capitalised(), nogueira(stability), two_places),
+        KeyFigure {
+            label: ROBUSTNESS.capitalised(),
+            value: two_places(stability.robustness),
+            detail: "1 is the same genes every time".into(),
+        },
+        KeyFigure {
+            label: "Genes in a fold".into(),
+            value: decimal(stability.mean_genes, 1),
+            detail: "on average".into(),
+        },
+    ];
+    let explanation = "Each fold chose its own genes from a different part of the patients. Genes that keep coming back are the ones to trust. The folds share most of their patients, so a wholly new cohort would agree less.";
+    let section =
+        Section::folded("stability", "How stable the genes are, and how few suffice", explanation);
+    Some(
+        section
+            .with(figures)
+            .with_all(frequencies(results))
+            .with_all(panel_sizes(results))
+            .with_all(stand_ins(results)),
+    )
+}
+
+pub(super) fn nogueira(stability: &Stability) -> Estimate {
+    Estimate {
+        estimate: stability.nogueira,
+        low: stability.nogueira_low,
+        high: stability.nogueira_high,
+    }
+}
+
+fn frequencies(results: &Results) -> Option<Figure> {
+    let genes = &results.frequent_genes[..results.frequent_genes.len().min(SHOWN_GENES)];
+    genes.first()?;
+    let row = |(gene, label): (&FrequentGene, String)| {
+        Row::share(label, gene.frequency, if gene.in_signature { Ink::ACCENT } else { Ink::Faint })
+    };
+    let rows = genes.iter().zip(gene_labels(genes.iter().map(|gene| &gene.feature))).map(row);
+    let mut chart = RowChart::new(Axis::percent("Share of folds").including([1.0]), rows);
+    chart.legend =
+        vec![("In the final list".into(), Ink::ACCENT), ("Not in it".into(), Ink::Faint)];
+    let caption = text!["The genes with the highest ", FREQUENCY, "."];
+    Some(chart.bars().figure(
+        "selection-frequency",
+        "Most often chosen",
+        caption,
+        chart.description(),
+    ))
+}
+
+fn panel_sizes(results: &Results) -> Option<Figure> {
+    let sizes = &results.panel_sizes;
+    let best = sizes
+        .iter()
+        .max_by(|a, b| a.balanced_accuracy.total_cmp(&b.balanced_accuracy))
+        .filter(|_| sizes.len() > 1)?;
+    let enough =
+        sizes.iter().find(|size| size.balanced_accuracy >= best.balanced_accuracy - 0.01)?;
+    let points = sizes.iter().map(|size| (size.genes as f64, size.balanced_accuracy)).collect();
+    let spread = |&PanelSize { genes, balanced_accuracy: mean, deviation }: &PanelSize| {
+        (genes as f64, (mean - deviation).max(0.0), (mean + deviation).min(1.0))
+    };
+    let mut plot =
+        Plot::new(Axis::whole("Genes kept"), Axis::percent("Balanced accuracy").including([1.0]));
+    plot.lines.push(Line {
+        band: sizes.iter().map(spread).collect(),
+        marked: true,
+        ..Line::new("", Ink::ACCENT, points)
+    });
+    plot.guides.push(Guide::Horizontal(1.0 / results.data.classes.len() as f64));
+    let summary = format!(
+        "With {} it is {}, within one point of the best.",
+        counted(enough.genes, "gene"),
+        percent(enough.balanced_accuracy)
+    );
+    let caption = text![
+        "Held-out ",
+        BALANCED_ACCURACY,
+        " when each fold keeps only its first genes. ",
+        &summary,
+        " The band is one standard deviation between repeats, and the dashed line is guessing. A size picked from this curve is slightly flattered by it.",
+    ];
+    Some(plot.draw().figure(
+        "panel-size",
+        "Performance against panel size",
+        caption,
+        format!("Balanced accuracy by number of genes. {summary}"),
+    ))
+}
+
+fn stand_ins(results: &Results) -> Option<Table> {
+    results.signature.iter().find(|gene| !gene.stand_ins.is_empty())?;
+    let row = |(gene, label): (&SignatureGene, String)| {
+        let describe = |StandIn { feature, correlation }: &StandIn| {
+            let same_gene = feature.name() == gene.feature.name();
+            let name =
+                if same_gene { format!("its probe {}", feature.id) } else { feature.name().into() };
+            format!("{name} ({})", two_places(*correlation))
+        };
+        let described: Vec<String> = gene.stand_ins.iter().map(describe).collect();
+        vec![
+            Cell::text(Text::strong(label)),
+            Cell::text(if described.is_empty() {
+                "None close".into()
+            } else {
+                described.join(", ")
+            }),
+        ]
+    };
+    let rows = results.signature.iter().zip(signature_labels(results)).map(row);
+    let table =
+        Table::new("stand-ins", "Stand-ins", ["Gene", "Closest other genes (correlation)"], rows);
+    Some(table.caption(text![
+        "A gene with a close ",
+        STAND_IN,
+        " is easily displaced by it, which lowers stability without harming accuracy."
+    ]))
+}

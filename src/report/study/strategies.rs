@@ -1,0 +1,230 @@
+//! The pathway paper's strategies side by side, and the papers' own optimistic evaluations.
+
+use super::{class_names, gene_labels};
+use crate::methods::PublishedProtocol;
+use crate::report::chart::{Axis, Dot, Ink, Plot, Row, RowChart, Scatter};
+use crate::report::number::{decimal, p_value, percent};
+use crate::report::performance::{key_figure, two_places};
+use crate::report::terms::{ACCURACY, HELD_OUT, NOGUEIRA, PUBLISHED, ROBUSTNESS};
+use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
+use crate::study::Results;
+use crate::text;
+use crate::validate::{GeneShare, Membership, StrategyComparison, StrategyResult};
+
+const MEMBERSHIPS: [(Membership, &str, Ink); 3] = [
+    (Membership::ThisPathway, "This pathway", Ink::ACCENT),
+    (Membership::AnotherChosen, "Another chosen one", Ink::Series(4)),
+    (Membership::None, "None", Ink::Faint),
+];
+
+/// Shown only once the held-out figure can stand beside it.
+pub(super) fn published(results: &Results) -> Option<Section> {
+    let (published, held_out) = (results.published.as_ref()?, results.performance.as_ref()?);
+    let stability = results.stability.as_ref()?;
+    let figures = vec![
+        key_figure(
+            text![HELD_OUT.capitalised(), " accuracy, the figure to report"],
+            held_out.accuracy,
+            percent,
+        ),
+        KeyFigure {
+            label: text![PUBLISHED.capitalised(), " accuracy (optimistic)"],
+            value: percent(published.accuracy),
+            detail: format!(
+                "standard deviation {} points",
+                decimal(100.0 * published.deviation, 1)
+            ),
+        },
+    ];
+    let row = |name: &str, accuracy, genes, robustness| {
+        vec![
+            Cell::text(name),
+            tenths_of_percent(accuracy),
+            Cell::decimal(genes, 1),
+            Cell::decimal(robustness, 3),
+        ]
+    };
+    let rows = [
+        row("Held-out", held_out.accuracy.estimate, stability.mean_genes, stability.robustness),
+        row(
+            "Published (optimistic)",
+            published.accuracy,
+            published.mean_genes,
+            published.robustness,
+        ),
+    ];
+    let headings =
+        ["Protocol".into(), ACCURACY.capitalised(), "Mean genes".into(), ROBUSTNESS.capitalised()];
+    let section = Section::open(
+        "published",
+        "The paper's own evaluation (optimistic)",
+        protocol(published.protocol),
+    );
+    Some(section.with(figures).with(Table::new("protocols", "Both protocols", headings, rows)))
+}
+
+pub(super) fn protocol(protocol: PublishedProtocol) -> &'static str {
+    match protocol {
+        PublishedProtocol::BootstrapFolds => {
+            "The published protocol draws 50 bootstrap resamples of the raw values and splits each in five folds. Copies of one patient fall on both sides of a split, so its figures are optimistic."
+        }
+    }
+}
+
+pub(super) fn held_out(results: &Results) -> Option<Section> {
+    let comparison = results.strategies.as_ref()?;
+    let explanation = "The genetic algorithm on all genes, on genes with a pathway, and guided by each chosen pathway, with simple filters for comparison. All ran on the same held-out folds, and each fold chose its own pathways.";
+    let section = Section::open("strategies", "The search strategies side by side", explanation);
+    let table = table("strategies", comparison, None).caption("The p-values compare with the first row by the corrected resampled t-test, with Bonferroni's correction. SD is between repeats.");
+    let strategies = &comparison.strategies;
+    let genes = strategies.iter().enumerate().filter(|(_, s)| !s.genes.is_empty());
+    let genes =
+        genes.map(|(place, strategy)| most_selected(place, strategy, &class_names(results)));
+    let genes_section = section
+        .with(table)
+        .with(accuracy_against_robustness(strategies))
+        .with_all(share_in_pathway(strategies));
+    Some(genes_section.with_all(genes))
+}
+
+pub(super) fn as_published(results: &Results) -> Option<Section> {
+    let (published, held_out) = (results.published.as_ref()?, results.strategies.as_ref()?);
+    let comparison = published.strategies.as_ref()?;
+    let anova =
+        comparison.anova_p_value.map(|p| format!(" (p-value for any difference: {})", p_value(p)));
+    let caption = text![
+        "The p-values compare with the first row in a two-way ANOVA",
+        anova,
+        ", with Bonferroni's correction. SD is between resamples."
+    ];
+    let title = "The strategies under the published protocol (optimistic)";
+    let section = Section::folded("published-strategies", title, protocol(published.protocol));
+    Some(section.with(table("published-strategies", comparison, Some(held_out)).caption(caption)))
+}
+
+fn tenths_of_percent(share: f64) -> Cell {
+    Cell::number(share, |share| decimal(100.0 * share, 1) + "%")
+}
+
+/// Published figures come with the `held_out` ones to put beside them.
+fn table(
+    name: &str,
+    comparison: &StrategyComparison,
+    held_out: Option<&StrategyComparison>,
+) -> Table {
+    let headings: [Text; 10] = [
+        "Strategy".into(),
+        "Usual pathway".into(),
+        if held_out.is_some() {
+            PUBLISHED.worded("Optimistic accuracy")
+        } else {
+            ACCURACY.capitalised()
+        },
+        "SD".into(),
+        "p-value".into(),
+        HELD_OUT.worded("Held-out accuracy"),
+        "Mean genes".into(),
+        "In pathway".into(),
+        ROBUSTNESS.capitalised(),
+        NOGUEIRA.capitalised(),
+    ];
+    let row = |result: &StrategyResult| {
+        let beside = held_out
+            .and_then(|other| other.strategies.iter().find(|s| s.strategy == result.strategy));
+        vec![
+            Cell::text(&result.name),
+            Cell::text(usual_pathway(result)),
+            tenths_of_percent(result.accuracy),
+            tenths_of_percent(result.deviation),
+            result.p_value.map_or_else(Cell::empty, |p| Cell::number(p, p_value)),
+            beside.map_or_else(Cell::empty, |beside| tenths_of_percent(beside.accuracy)),
+            Cell::decimal(result.stability.mean_genes, 1),
+            result.share_in_pathway.map_or_else(Cell::empty, Cell::percent),
+            Cell::number(result.stability.robustness, two_places),
+            Cell::number(result.stability.nogueira, two_places),
+        ]
+    };
+    Table::new(name, "Strategies", headings, comparison.strategies.iter().map(row))
+        .without_empty_columns()
+}
+
+fn usual_pathway(result: &StrategyResult) -> Option<String> {
+    let (id, name) = result.pathway.as_ref()?;
+    let name = if id == name { name.clone() } else { format!("{id} {name}") };
+    Some(format!("{name} ({} of runs)", percent(result.pathway_runs)))
+}
+
+fn accuracy_against_robustness(strategies: &[StrategyResult]) -> Figure {
+    let scatter = |(guided, name, ink): (bool, &str, Ink)| {
+        let dot = |s: &StrategyResult| Dot {
+            at: (s.stability.robustness, s.accuracy),
+            label: s.name.clone(),
+            ..Dot::default()
+        };
+        let dots = strategies.iter().filter(|s| s.pathway.is_some() == guided).map(dot).collect();
+        Scatter { name: name.into(), ink, dots }
+    };
+    let mut plot = Plot::new(
+        Axis::number("Robustness").including([0.0, 1.0]),
+        Axis::percent("Held-out accuracy"),
+    );
+    plot.scatters =
+        [(true, "Guided by a pathway", Ink::ACCENT), (false, "Not guided", Ink::Series(1))]
+            .map(scatter)
+            .into();
+    let caption = text!["The top right is best: high accuracy and high ", ROBUSTNESS, "."];
+    plot.draw().figure(
+        "accuracy-against-robustness",
+        "Accuracy against robustness",
+        caption,
+        "Each strategy's accuracy against its robustness, as in the table.",
+    )
+}
+
+fn share_in_pathway(strategies: &[StrategyResult]) -> Option<Figure> {
+    let rows = strategies
+        .iter()
+        .filter_map(|s| Some(Row::share(s.name.clone(), s.share_in_pathway?, Ink::ACCENT)));
+    let chart = RowChart {
+        least_height: 296.0,
+        ..RowChart::new(Axis::percent("Share of selected genes").including([1.0]), rows)
+    };
+    chart.rows.first()?;
+    let caption =
+        "The search favours its pathway's genes, but may take others that classify better.";
+    Some(chart.bars().figure(
+        "share-in-pathway",
+        "Selected genes that are in the pathway",
+        caption,
+        chart.description(),
+    ))
+}
+
+fn most_selected(place: usize, strategy: &StrategyResult, classes: &[&str]) -> Figure {
+    let row = |(gene, label): (&GeneShare, String)| {
+        let ink =
+            MEMBERSHIPS.iter().find(|key| key.0 == gene.membership).map_or(Ink::Faint, |key| key.2);
+        Row {
+            note: format!("↑ {}", classes[gene.highest_in]),
+            ..Row::share(label, gene.frequency, ink)
+        }
+    };
+    let labels = gene_labels(strategy.genes.iter().map(|gene| &gene.feature));
+    let mut chart = RowChart::new(
+        Axis::percent("Share of folds").including([1.0]),
+        strategy.genes.iter().zip(labels).map(row),
+    );
+    let used =
+        MEMBERSHIPS.iter().filter(|key| strategy.genes.iter().any(|gene| gene.membership == key.0));
+    chart.legend = used.map(|&(_, name, ink)| (name.into(), ink)).collect();
+    let caption = text![
+        "Coloured by membership of a pathway. The arrow names the class in which the gene is highest.",
+        usual_pathway(strategy).map(|pathway| format!(" Usual pathway: {pathway}.")),
+    ];
+    chart.bars().figure(
+        &format!("most-selected-{}", place + 1),
+        format!("Most selected: {}", strategy.name),
+        caption,
+        chart.description(),
+    )
+}

@@ -1,0 +1,166 @@
+//! How well the procedure classified patients that it had not seen.
+
+use super::{class_names, evaluation};
+use crate::measure::Performance;
+use crate::report::chart::{Axis, Ink, Row, RowChart};
+use crate::report::number::{counted, listed, percent};
+use crate::report::performance::Evaluation;
+use crate::report::terms::{BALANCED_ACCURACY, FOLD, HELD_OUT, INTERVAL};
+use crate::report::{Block, Cell, Figure, Section, Table, Tone};
+use crate::stats::summary::argmax;
+use crate::study::{Findings, Results};
+use crate::text;
+use crate::validate::YardstickKind;
+
+pub(super) fn headline(findings: &Findings) -> Section {
+    let results = &findings.results;
+    let repeated =
+        (results.plan.repeats > 1).then(|| format!(", repeated {} times", results.plan.repeats));
+    let explanation = text![
+        "Every figure comes from ",
+        HELD_OUT,
+        format!(" patients: {} ", results.plan.folds),
+        FOLD.worded("folds"),
+        repeated,
+        format!(", on {}.", counted(results.data.patients, "patient")),
+    ];
+    let section = Section::open("performance", "How well it classifies new patients", explanation);
+    let Some(evaluation) = evaluation(findings) else {
+        return section
+            .with(Block::notice(Tone::Pending, "The test on held-out patients is running."));
+    };
+    let empty_folds = (results.work.empty_folds > 0).then(|| {
+        let folds = counted(results.work.empty_folds, "fold");
+        Block::notice(
+            Tone::Caution,
+            format!("In {folds} the method picked no gene, and predicted the largest class."),
+        )
+    });
+    section
+        .with(evaluation.key_figures())
+        .with_all(empty_folds)
+        .with(evaluation.roc())
+        .with(yardsticks(results, &evaluation))
+}
+
+pub(super) fn measures(findings: &Findings) -> Option<Section> {
+    let evaluation = evaluation(findings)?;
+    let explanation = "Every measure with its interval, where the mistakes fall, and whether the probabilities can be taken at face value.";
+    let section = Section::folded("measures", "All measures", explanation);
+    Some(
+        section
+            .with(Evaluation::overall(contenders(&findings.results)))
+            .with_all(evaluation.details()),
+    )
+}
+
+/// The method, then its yardsticks.
+fn contenders(results: &Results) -> impl Iterator<Item = (String, &Performance)> {
+    let yardsticks = results.yardsticks.iter().map(|yardstick| {
+        let name = match yardstick.kind {
+            YardstickKind::Majority => "The largest class",
+            YardstickKind::RandomGenes => "Random genes",
+            YardstickKind::Clinical => "Clinical variables",
+            YardstickKind::ClinicalWithSignature => "Clinical and chosen genes",
+        };
+        (name.into(), &yardstick.performance)
+    });
+    results
+        .performance
+        .iter()
+        .map(|performance| ("The chosen genes".into(), performance))
+        .chain(yardsticks)
+}
+
+fn yardsticks(results: &Results, evaluation: &Evaluation) -> Figure {
+    let row = |(place, (label, performance)): (usize, (String, &Performance))| {
+        let ink = if place == 0 { Ink::ACCENT } else { Ink::Muted };
+        Row::estimate(label, performance.balanced_accuracy, ink)
+    };
+    let axis = Axis::percent("Balanced accuracy").including([1.0]);
+    let chart = RowChart {
+        guide: Some(evaluation.chance()),
+        least_height: 296.0,
+        ..RowChart::new(axis, contenders(results).enumerate().map(row))
+    };
+    let clinical = &results.plan.clinical;
+    let caption = text![
+        BALANCED_ACCURACY.capitalised(),
+        " with its ",
+        INTERVAL,
+        ", on the same folds. If as many random genes do about as well, the chosen ones are nothing special.",
+        (!clinical.is_empty()).then(|| format!(" Clinical variables: {}.", listed(clinical, 12))),
+    ];
+    chart.intervals().figure(
+        "yardsticks",
+        "Against simpler predictions",
+        caption,
+        chart.description(),
+    )
+}
+
+pub(super) fn misclassified(findings: &Findings) -> Option<Section> {
+    let (evaluation, classes) = (evaluation(findings)?, class_names(&findings.results));
+    let mut tallies = vec![
+        Tally { wrong_calls: vec![0.0; classes.len()], ..Tally::default() };
+        findings.samples.len()
+    ];
+    for prediction in evaluation.predictions {
+        let tally = &mut tallies[prediction.sample];
+        tally.tests += 1.0;
+        tally.belief += prediction.probabilities[prediction.truth];
+        tally.wrong_calls[prediction.predicted] +=
+            f64::from(prediction.predicted != prediction.truth);
+    }
+    let mut missed: Vec<_> =
+        findings.samples.iter().zip(tallies).filter(|(_, tally)| tally.wrong() > 0.0).collect();
+    missed.sort_by(|(_, a), (_, b)| {
+        b.wrong().total_cmp(&a.wrong()).then(a.belief.total_cmp(&b.belief))
+    });
+    let rows = missed.iter().map(|(sample, tally)| {
+        vec![
+            Cell::text(&sample.name),
+            Cell::text(classes[sample.class]),
+            Cell::text(classes[argmax(&tally.wrong_calls)]),
+            Cell::percent(tally.wrong()),
+            Cell::percent(tally.belief / tally.tests),
+        ]
+    });
+    let headings = [
+        "Sample",
+        "Recorded class",
+        "Mistaken for",
+        "Share of tests wrong",
+        "Mean probability of its class",
+    ];
+    let share = percent(missed.len() as f64 / findings.samples.len() as f64);
+    let table = Table::new("misclassified", "Most often misclassified", headings, rows)
+        .caption(format!(
+            "Misclassified at least once: {} ({share}).",
+            counted(missed.len(), "sample")
+        ))
+        .printing(15);
+    let explanation = "A sample that is always misclassified may be mislabelled, of poor quality, or simply unusual. Check its records, but do not drop it for being misclassified: that would flatter the result.";
+    let block = if missed.is_empty() {
+        text!["No sample was misclassified in any test."].into()
+    } else {
+        Block::from(table)
+    };
+    Some(Section::folded("misclassified", "Patients that it gets wrong", explanation).with(block))
+}
+
+/// What the held-out models said of one sample.
+#[derive(Clone, Default)]
+struct Tally {
+    tests: f64,
+    /// The sum of the probabilities of its own class.
+    belief: f64,
+    /// By the class called.
+    wrong_calls: Vec<f64>,
+}
+
+impl Tally {
+    fn wrong(&self) -> f64 {
+        self.wrong_calls.iter().sum::<f64>() / self.tests
+    }
+}
