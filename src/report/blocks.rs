@@ -2,6 +2,7 @@
 
 use super::{Table, Text};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Document {
@@ -15,6 +16,15 @@ impl Document {
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.sections.iter().flat_map(|section| &section.blocks)
     }
+
+    /// The name and content of each figure as SVG and each table as CSV.
+    pub fn files(&self) -> impl Iterator<Item = (String, String)> {
+        self.blocks().filter_map(|block| match block {
+            Block::Figure(figure) => Some((format!("{}.svg", figure.name), figure.svg.clone())),
+            Block::Table(table) => Some((format!("{}.csv", table.name), table.csv())),
+            _ => None,
+        })
+    }
 }
 
 /// The answer, in plain words.
@@ -24,6 +34,14 @@ pub struct Verdict {
     /// A few words, such as "No reliable signal".
     pub headline: String,
     pub paragraphs: Vec<Text>,
+}
+
+/// As plain text.
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}.", self.headline)?;
+        self.paragraphs.iter().try_for_each(|paragraph| write!(out, "\n{paragraph}"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! The files that scripts read: `result.json` and `predictions.tsv`.
 
 use super::spreadsheet_text;
+use super::table::delimited;
 use crate::study::Findings;
 
 pub fn result_json(findings: &Findings) -> String {
@@ -29,11 +30,6 @@ pub fn predictions_tsv(findings: &Findings) -> String {
     tsv(std::iter::once(header).chain(rows))
 }
 
-/// The rows are equally long.
 pub fn tsv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let mut bytes = vec![];
-    let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(&mut bytes);
-    rows.into_iter().for_each(|row| writer.write_record(row).expect("memory takes any row"));
-    drop(writer);
-    String::from_utf8(bytes).expect("every cell is text")
+    delimited(b'\t', rows)
 }

@@ -4,6 +4,7 @@ mod bar;
 mod inputs;
 mod inspect;
 mod methods;
+mod outputs;
 mod planning;
 mod run;
 

@@ -2,11 +2,13 @@
 
 use crate::bar::Bar;
 use crate::inputs::Inputs;
+use crate::outputs::Folder;
 use crate::planning::PlanArgs;
 use fewgenes::knowledge::Bundled;
 use fewgenes::report;
 use fewgenes::study::{Ledger, Study};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,6 +18,9 @@ pub struct Args {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Also write each figure as SVG and each table as CSV
+    #[arg(long)]
+    figures: bool,
     /// [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
@@ -33,21 +38,14 @@ pub fn run(args: &Args) -> crate::Outcome {
     let plan = args.plan.plan(&args.outcome)?;
     let dataset = args.inputs.open(std::slice::from_ref(&args.outcome), &bar)?;
     let study = Study::new(&dataset, plan, &Bundled)?;
-    std::fs::create_dir_all(&args.out).map_err(unwritable(&args.out))?;
+    let out = Folder::create(&args.out)?;
     let findings = study.run(&mut Ledger::default(), &bar, &|_| ())?;
     drop(bar);
 
-    let files = [
-        ("result.json", report::result_json(&findings)),
-        ("predictions.tsv", report::predictions_tsv(&findings)),
-    ];
-    for (name, content) in files {
-        let path = args.out.join(name);
-        std::fs::write(&path, content).map_err(unwritable(&path))?;
-    }
-    Ok(())
-}
-
-fn unwritable(path: &Path) -> impl Fn(std::io::Error) -> String {
-    move |error| format!("{} cannot be written: {error}. Choose another --out.", path.display())
+    let document = report::document(&findings);
+    out.write("result.json", &report::result_json(&findings))?;
+    out.write("predictions.tsv", &report::predictions_tsv(&findings))?;
+    out.write("signature.gmt", &report::gmt(&findings))?;
+    out.write_report("report.html", &document, args.figures)?;
+    Ok(writeln!(std::io::stdout(), "{}\n{}", document.verdict, report::RESEARCH_USE)?)
 }
