@@ -12,6 +12,8 @@ pub mod measure;
 pub mod methods;
 pub mod prepare;
 pub mod progress;
+#[cfg(feature = "web")]
+pub mod protocol;
 pub mod report;
 pub mod resample;
 pub mod select;

@@ -1,5 +1,5 @@
 // The module that wasm-bindgen generates from src/bin/worker.
 export default function init(): Promise<{ memory: WebAssembly.Memory }>;
 export function initThreadPool(threads: number): Promise<void>;
-export function start(channel: string, pooled: boolean): number;
+export function start(channel: string, site: string): number;
 export function handle(request: unknown): void;

@@ -1,1 +1,55 @@
-fn main() {}
+//! The page: four steps, from files to a model that scores new patients.
+
+mod browser;
+mod data;
+mod document;
+mod engine;
+mod intro;
+mod options;
+mod question;
+mod session;
+mod signature;
+mod steps;
+mod using;
+mod widgets;
+
+use document::Glossary;
+use leptos::ev;
+use leptos::prelude::*;
+use session::Session;
+use steps::{Panel, Rail, Step};
+
+fn main() {
+    mount_to_body(App);
+}
+
+#[component]
+fn App() -> impl IntoView {
+    let session = Session::start();
+    provide_context(session);
+    window_event_listener(ev::dragover, |event| event.prevent_default());
+    window_event_listener(ev::drop, move |event| {
+        session.take_files(widgets::dropped_files(&event))
+    });
+    window_event_listener(ev::beforeunload, move |event| {
+        if session.run.has_unsaved_work() {
+            event.prevent_default();
+        }
+    });
+    view! {
+        <Glossary>
+            <div class="shell">
+                <Rail />
+                <main class="stack" aria-busy=move || session.engine.is_busy().to_string()>
+                    <intro::Intro />
+                    <widgets::Problem message=session.problem />
+                    <Panel step=Step::Data><data::DataStep /></Panel>
+                    <Panel step=Step::Question><question::QuestionStep /></Panel>
+                    <Panel step=Step::Signature><signature::SignatureStep /></Panel>
+                    <Panel step=Step::Use><using::UseStep /></Panel>
+                    <intro::Colophon />
+                </main>
+            </div>
+        </Glossary>
+    }
+}

@@ -1,0 +1,74 @@
+//! What has been loaded so far.
+
+use crate::session::Session;
+use crate::widgets::Part;
+use fewgenes::dataset::Summary;
+use fewgenes::protocol::Chosen;
+use fewgenes::report::number::{count, counted};
+use leptos::prelude::*;
+
+#[component]
+pub fn FileList() -> impl IntoView {
+    let session = Session::get();
+    let data = session.data;
+    let row = move |file: Chosen| {
+        let name = file.0.name();
+        let reading = data.summary.with(|summary| Some(reading_of(summary.as_ref()?, &name)));
+        view! {
+            <li>
+                <strong>{name.clone()}</strong>
+                <span class="hint">{reading}</span>
+                <button
+                    type="button"
+                    class="quiet"
+                    aria-label=format!("Remove {name}")
+                    on:click=move |_| data.remove(&file)
+                >
+                    "Remove"
+                </button>
+            </li>
+        }
+    };
+    view! {
+        <Show when=move || !data.sources.read().files.is_empty()>
+            <ul class="files choices" aria-label="Loaded files">
+                {move || data.sources.get().files.into_iter().map(row).collect_view()}
+            </ul>
+        </Show>
+    }
+}
+
+/// What the file, or each part of an archive, was taken for.
+fn reading_of(summary: &Summary, name: &str) -> String {
+    let is_part = |part: &str| part.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
+    let parts = summary.files.iter().filter(|part| part.name == name || is_part(&part.name));
+    let mut readings: Vec<_> =
+        parts.map(|part| format!("{} ({})", part.role.words(), part.format)).collect();
+    readings.dedup();
+    readings.join(", ")
+}
+
+#[component]
+pub fn Overview() -> impl IntoView {
+    let session = Session::get();
+    let fact = |name, number| view! { <div><dt>{name}</dt><dd>{count(number)}</dd></div> };
+    move || {
+        let summary = session.data.summary.get()?;
+        Some(view! {
+            <div class="row spread">
+                <dl class="facts" data-testid="overview">
+                    {fact("Samples", summary.samples)}
+                    {fact("Features", summary.features)}
+                    {fact("Matched to a known gene", summary.mapping.mapped)}
+                    {fact("Missing values", summary.missing)}
+                </dl>
+                <button type="button" on:click=move |_| session.remove_files()>"Remove all files"</button>
+            </div>
+            {(!summary.notes.is_empty()).then(|| view! {
+                <Part title="How the files were read" gist=counted(summary.notes.len(), "note")>
+                    <ul>{summary.notes.into_iter().map(|note| view! { <li>{note}</li> }).collect_view()}</ul>
+                </Part>
+            })}
+        })
+    }
+}

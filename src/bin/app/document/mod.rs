@@ -1,0 +1,94 @@
+//! Lays out any document of the library's report, without knowing what it says.
+
+mod figure;
+mod table;
+mod text;
+
+pub use text::{Glossary, prose};
+
+use fewgenes::report::{Block, Document, KeyFigure, Section, Verdict};
+use leptos::prelude::*;
+
+/// As a result fills in, only the sections that changed are drawn again.
+#[component]
+pub fn DocumentView(document: Memo<Option<Document>>) -> impl IntoView {
+    let verdict = Memo::new(move |_| document.read().as_ref().map(|doc| doc.verdict.clone()));
+    let sections = move || {
+        let document = document.read();
+        let sections = document.iter().flat_map(|document| &document.sections);
+        sections.map(|section| (section.id.clone(), section.folded)).collect::<Vec<_>>()
+    };
+    let section = move |(id, folded): (String, bool)| {
+        let anchor = section_anchor(&id);
+        let section = Memo::new(move |_| {
+            document.read().as_ref()?.sections.iter().find(|section| section.id == id).cloned()
+        });
+        section_view(anchor, folded, section)
+    };
+    view! {
+        {move || verdict.get().map(verdict_view)}
+        <For each=sections key=Clone::clone children=section />
+    }
+}
+
+pub fn section_anchor(id: &str) -> String {
+    format!("section-{id}")
+}
+
+fn verdict_view(verdict: Verdict) -> impl IntoView {
+    view! {
+        <div class=format!("verdict stack-tight {}", verdict.tone.class()) data-testid="verdict">
+            <h3 role="status">{verdict.headline}</h3>
+            {verdict.paragraphs.into_iter().map(|text| view! { <p>{prose(text)}</p> }).collect_view()}
+        </div>
+    }
+}
+
+fn section_view(anchor: String, folded: bool, section: Memo<Option<Section>>) -> impl IntoView {
+    let body = |section: Section| {
+        view! {
+            <p class="muted explanation">{prose(section.explanation)}</p>
+            <Blocks blocks=section.blocks />
+        }
+    };
+    view! {
+        <details class="section" id=anchor open=!folded>
+            <summary><h3>{move || section.read().as_ref().map(|it| it.title.clone())}</h3></summary>
+            {move || section.get().map(body)}
+        </details>
+    }
+}
+
+#[component]
+pub fn Blocks(blocks: Vec<Block>) -> impl IntoView {
+    view! { <div class="blocks">{blocks.into_iter().map(block_view).collect_view()}</div> }
+}
+
+fn block_view(block: Block) -> AnyView {
+    match block {
+        Block::Paragraph(text) => view! { <p>{prose(text)}</p> }.into_any(),
+        Block::List(items) => {
+            let items = items.into_iter().map(|item| view! { <li>{prose(item)}</li> });
+            view! { <ul>{items.collect_view()}</ul> }.into_any()
+        }
+        Block::Notice(notice) => {
+            let class = format!("notice {}", notice.tone.class());
+            view! { <p class=class>{prose(notice.text)}</p> }.into_any()
+        }
+        Block::KeyFigures(figures) => {
+            let figures = figures.into_iter().map(key_figure).collect_view();
+            view! { <dl class="facts">{figures}</dl> }.into_any()
+        }
+        Block::Table(table) => table::table_view(table).into_any(),
+        Block::Figure(figure) => figure::figure_view(figure).into_any(),
+    }
+}
+
+fn key_figure(figure: KeyFigure) -> impl IntoView {
+    view! {
+        <div>
+            <dt>{prose(figure.label)}</dt>
+            <dd>{figure.value}<div class="hint">{figure.detail}</div></dd>
+        </div>
+    }
+}

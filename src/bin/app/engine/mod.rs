@@ -1,0 +1,160 @@
+//! The page's end of the protocol: a queue of requests, and a worker that is replaced if it dies.
+
+mod connection;
+mod pace;
+
+pub use pace::Pace;
+
+use connection::{Connection, Event};
+use fewgenes::protocol::{Bulletin, Reply, Request};
+use leptos::prelude::*;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Duration;
+
+/// How long a worker may take to notice that it should stop, before it is replaced.
+const CANCEL_PATIENCE: Duration = Duration::from_millis(1500);
+
+const OUT_OF_MEMORY: &str = "The browser ran out of memory. Close other tabs, use fewer samples or \
+    genes, or run the command-line program, which can use all of the computer's memory.";
+
+/// What a request is for. A new request supersedes any other of its task.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Task {
+    Start,
+    Open,
+    Preview,
+    Run,
+}
+
+struct Job {
+    task: Task,
+    request: Request,
+    on_reply: Rc<dyn Fn(Reply)>,
+}
+
+#[derive(Default)]
+struct Queue {
+    connection: Option<Connection>,
+    waiting: VecDeque<Job>,
+    active: Option<Job>,
+    /// Tells the active job from those before and after it.
+    started: u64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Engine {
+    queue: StoredValue<Queue, LocalStorage>,
+    /// Of the active job and those that wait.
+    tasks: RwSignal<Vec<Task>>,
+    pub pace: RwSignal<Option<Pace>>,
+}
+
+impl Engine {
+    pub fn new() -> Self {
+        Self {
+            queue: StoredValue::new_local(Queue::default()),
+            tasks: RwSignal::default(),
+            pace: RwSignal::default(),
+        }
+    }
+
+    pub fn is_busy(self) -> bool {
+        !self.tasks.read().is_empty()
+    }
+
+    pub fn is_doing(self, task: Task) -> bool {
+        self.tasks.read().contains(&task)
+    }
+
+    /// `on_reply` gets any partial replies and then one final reply, unless the job is superseded.
+    pub fn send(self, task: Task, request: Request, on_reply: impl Fn(Reply) + 'static) {
+        self.queue.update_value(|queue| {
+            queue.waiting.retain(|job| job.task != task);
+            queue.waiting.push_back(Job { task, request, on_reply: Rc::new(on_reply) });
+            if let Some(superseded) = queue.active.as_mut().filter(|job| job.task == task) {
+                superseded.on_reply = Rc::new(drop);
+                queue.connection.as_ref().map(Connection::ask_to_stop);
+            }
+        });
+        self.advance();
+    }
+
+    pub fn cancel(self, task: Task) {
+        let mut queue = self.queue.write_value();
+        let position = queue.waiting.iter().position(|job| job.task == task);
+        let unstarted = position.and_then(|position| queue.waiting.remove(position));
+        let is_active = queue.active.as_ref().is_some_and(|job| job.task == task);
+        let asked = is_active && queue.connection.as_ref().is_some_and(Connection::ask_to_stop);
+        let started = queue.started;
+        drop(queue);
+
+        if let Some(job) = unstarted {
+            (job.on_reply)(Reply::Cancelled);
+            self.advance();
+        }
+        if is_active {
+            let insist = move || {
+                if self.queue.with_value(|now| now.started == started && now.active.is_some()) {
+                    self.abandon_worker(Reply::Cancelled);
+                }
+            };
+            set_timeout(insist, if asked { CANCEL_PATIENCE } else { Duration::ZERO });
+        }
+    }
+
+    /// Starts the next job, and a worker for it if there is none.
+    fn advance(self) {
+        let mut queue = self.queue.write_value();
+        if queue.active.is_none()
+            && let Some(job) = queue.waiting.pop_front()
+        {
+            let connect = || Connection::open(move |event| self.hear(event));
+            queue.connection.get_or_insert_with(connect).post(&job.request);
+            queue.active = Some(job);
+            queue.started += 1;
+            self.pace.set(None);
+        }
+        self.tasks.set(queue.active.iter().chain(&queue.waiting).map(|job| job.task).collect());
+    }
+
+    fn hear(self, event: Event) {
+        match event {
+            Event::Reply(reply) => self.deliver(*reply),
+            Event::Bulletin(Bulletin::Progress(progress)) => self.pace.update(|pace| {
+                *pace = Some(Pace::after(pace.as_ref(), progress, js_sys::Date::now()));
+            }),
+            Event::Bulletin(Bulletin::OutOfMemory) => {
+                self.abandon_worker(Reply::Failed(OUT_OF_MEMORY.into()));
+            }
+            Event::Bulletin(Bulletin::Fault(cause)) => self.abandon_worker(Reply::Failed(format!(
+                "fewgenes met a fault of its own and stopped. What you had loaded is still here. \
+                 Try again, or report this: {cause}"
+            ))),
+            Event::Unstartable => self.abandon_worker(Reply::Failed(
+                "The part of fewgenes that does the computing could not be loaded. Check the \
+                 connection and reload the page."
+                    .into(),
+            )),
+        }
+    }
+
+    /// Loses nothing, because every request names the files that it needs.
+    fn abandon_worker(self, reason: Reply) {
+        self.queue.write_value().connection = None;
+        self.deliver(reason);
+    }
+
+    fn deliver(self, reply: Reply) {
+        let mut queue = self.queue.write_value();
+        let on_reply = queue.active.as_ref().map(|job| Rc::clone(&job.on_reply));
+        if reply.is_final() {
+            queue.active = None;
+        }
+        drop(queue);
+        if let Some(on_reply) = on_reply {
+            on_reply(reply);
+        }
+        self.advance();
+    }
+}

@@ -1,0 +1,57 @@
+//! The options of a run. Methods, classifiers and their settings come from the worker's catalogue.
+
+mod compare;
+mod method;
+mod setting;
+mod validation;
+
+use crate::session::Session;
+use crate::widgets::Part;
+use fewgenes::methods::{Catalogue, MethodCard, Request};
+use fewgenes::report::number::counted;
+use fewgenes::study::{Plan, Protocol};
+use leptos::prelude::*;
+
+#[component]
+pub fn Options() -> impl IntoView {
+    let session = Session::get();
+    let method =
+        Memo::new(move |_| card(&session.catalogue.read(), &session.plan.read().request).cloned());
+    let gist = session.reads(move |plan| {
+        let name = method.get().map(|method| method.name).unwrap_or_default();
+        let (repeats, shuffles) =
+            (counted(plan.repeats, "repeat"), counted(plan.permutations, "permutation"));
+        format!("{name} method, {} folds, {repeats}, {shuffles}", plan.folds)
+    });
+    view! {
+        <Part title="Options" gist=Signal::derive(gist)>
+            <h4>"Method"</h4>
+            <method::Method method />
+            <h4>"Validation"</h4>
+            <validation::Validation method />
+            <validation::Clinical />
+        </Part>
+        <compare::Compare />
+    }
+}
+
+fn card<'a>(catalogue: &'a Catalogue, request: &Request) -> Option<&'a MethodCard> {
+    let is_asked_for = |card: &&MethodCard| request.method.as_ref().is_none_or(|id| *id == card.id);
+    catalogue.methods.iter().find(is_asked_for)
+}
+
+/// The plan without what the forms remember but do not show.
+pub fn plan_to_run(session: Session) -> Plan {
+    let (mut plan, catalogue) = (session.plan.get(), session.catalogue.read());
+    let shared = plan.request.clone();
+    for request in [&mut plan.request].into_iter().chain(&mut plan.compare) {
+        let settings = card(&catalogue, request).into_iter().flat_map(|card| &card.settings);
+        let typed = settings.filter_map(|setting| shared.settings.get_key_value(&setting.key));
+        request.settings = typed.map(|(key, value)| (key.clone(), value.clone())).collect();
+        request.genes = shared.genes;
+    }
+    if !card(&catalogue, &shared).is_some_and(|card| card.has_published_protocol) {
+        plan.protocol = Protocol::HeldOut;
+    }
+    plan
+}

@@ -1,0 +1,119 @@
+//! The outcome, and the classes that it comes to.
+
+use super::{choose_outcome, columns, outcome_column};
+use crate::session::Session;
+use crate::widgets::{Field, NumberInput, Select};
+use fewgenes::dataset::{ColumnSummary, Range};
+use fewgenes::report::number::{count, counted, listed, significant};
+use fewgenes::study::{ClassSummary, DataSummary};
+use leptos::prelude::*;
+
+#[component]
+pub fn Outcome() -> impl IntoView {
+    let session = Session::get();
+    let column = outcome_column(session);
+    let offered = Memo::new(move |_| {
+        let is_divisible = |it: &ColumnSummary| it.range.is_some() || !it.levels.is_empty();
+        let mut offered = columns(session, |it| it.distinct > 1 && is_divisible(it));
+        offered.sort_by_key(|column| !column.is_outcome);
+        offered
+    });
+    let options = move || {
+        let named = offered.get().into_iter().map(|it| (Some(it.clone()), describe(&it)));
+        [(None, "Choose a column…".into())].into_iter().chain(named).collect()
+    };
+    let choose = session.writes(|plan, column: Option<_>| choose_outcome(plan, column.as_ref()));
+    let lacking = || {
+        view! {
+            <p class="notice">
+                "No column gives the samples' outcome yet. Add a table with one row for each sample: "
+                "its name as in the expression file, and its class."
+            </p>
+        }
+    };
+    view! {
+        <Show when=move || !offered.read().is_empty() fallback=lacking>
+            <div class="columns">
+                <Field label="Outcome" hint="What the signature should predict.">
+                    <Select options value=move || column.get() on_change=choose />
+                </Field>
+                {move || column.get().filter(|it| it.distinct > 2).and_then(threshold)}
+                <Positive />
+            </div>
+            {move || session.previewed(|preview| class_sizes(&preview.data))}
+        </Show>
+    }
+}
+
+fn describe(column: &ColumnSummary) -> String {
+    let values = match column.range.filter(|_| !column.is_outcome) {
+        Some(Range { min, max, .. }) => format!("{} to {}", significant(min), significant(max)),
+        None => listed(&column.levels.iter().map(|level| &level.0).collect::<Vec<_>>(), 3),
+    };
+    format!("{} ({values})", column.name)
+}
+
+fn threshold(column: ColumnSummary) -> Option<impl IntoView> {
+    let session = Session::get();
+    let median = significant(column.range?.median);
+    let hint = format!("Two classes: up to this value, and above it. The median is {median}.");
+    Some(view! {
+        <Field label="Split at" hint>
+            <NumberInput
+                value=session.reads(|plan| plan.question.threshold)
+                on_change=session.writes(|plan, threshold| {
+                    let question = &mut plan.question;
+                    (question.threshold, question.classes, question.positive) = (threshold, vec![], None);
+                })
+                placeholder="Each value is a class"
+            />
+        </Field>
+    })
+}
+
+#[component]
+fn Positive() -> impl IntoView {
+    let session = Session::get();
+    let names: Memo<Vec<String>> = Memo::new(move |_| {
+        let names = |classes: &[ClassSummary]| classes.iter().map(|it| it.name.clone()).collect();
+        session.previewed(|preview| names(&preview.data.classes)).unwrap_or_default()
+    });
+    let options = move || {
+        let mut options: Vec<_> =
+            names.get().into_iter().map(|it| (Some(it.clone()), it)).collect();
+        options.sort();
+        options
+    };
+    view! {
+        <Show when=move || names.read().len() == 2>
+            <Field label="Positive class" hint="The class that a positive test means.">
+                <Select
+                    options
+                    value=move || names.get().pop()
+                    on_change=session.writes(|plan, name| plan.question.positive = name)
+                />
+            </Field>
+        </Show>
+    }
+}
+
+fn class_sizes(data: &DataSummary) -> impl IntoView + use<> {
+    let class = |class: &ClassSummary| {
+        view! { <li><strong>{class.name.clone()}</strong> " " {count(class.samples)}</li> }
+    };
+    let mut words = counted(data.samples, "sample");
+    if data.patients != data.samples {
+        let named_by = data.patient_column.as_deref().unwrap_or("identical values");
+        words +=
+            &format!(" from {} (by {named_by}), kept together", counted(data.patients, "patient"));
+    }
+    if data.without_outcome > 0 {
+        words += &format!("; {} with no outcome left out", count(data.without_outcome));
+    }
+    view! {
+        <div class="row" data-testid="classes">
+            <ul class="chips">{data.classes.iter().map(class).collect_view()}</ul>
+            <span class="hint">{words}</span>
+        </div>
+    }
+}

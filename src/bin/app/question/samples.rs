@@ -1,0 +1,101 @@
+//! Which samples take part, and which of them come from one patient.
+
+use super::columns;
+use crate::session::Session;
+use crate::widgets::{Check, Field, Select, toggle};
+use fewgenes::cohort::{Patients, SampleFilter};
+use fewgenes::dataset::ColumnSummary;
+use fewgenes::report::number::count;
+use leptos::prelude::*;
+
+#[component]
+pub fn Subset() -> impl IntoView {
+    let session = Session::get();
+    let is_filtered = move |column: &ColumnSummary| {
+        session.plan.read().question.subset.iter().any(|filter| filter.column == column.name)
+    };
+    let options = move || {
+        let outcome = session.plan.read().question.outcome.clone();
+        let free = columns(session, |it| it.is_outcome && it.name != outcome && !is_filtered(it));
+        let named = free.into_iter().map(|column| (Some(column.clone()), column.name));
+        [(None, "Choose a column…".into())].into_iter().chain(named).collect::<Vec<_>>()
+    };
+    let add = session.writes(|plan, column: Option<ColumnSummary>| {
+        plan.question.subset.extend(column.map(|column| SampleFilter {
+            column: column.name,
+            levels: column.levels.into_iter().map(|level| level.0).collect(),
+        }));
+    });
+    view! {
+        <For each=move || columns(session, is_filtered) key=|it| (it.name.clone(), it.levels.clone()) children=filter />
+        <Show when=move || options().len() != 1>
+            <div class="columns">
+                <Field label="Take a subset by" hint="For example, one treatment group or one tissue.">
+                    <Select options value=|| None on_change=add />
+                </Field>
+            </div>
+        </Show>
+    }
+}
+
+fn filter(column: ColumnSummary) -> impl IntoView {
+    let session = Session::get();
+    let name = StoredValue::new(column.name.clone());
+    let is_own = move |filter: &SampleFilter| filter.column == *name.read_value();
+    let choice = move |(level, samples): (String, usize)| {
+        let level = StoredValue::new(level);
+        let checked = session.reads(move |plan| {
+            plan.question
+                .subset
+                .iter()
+                .any(|it| is_own(it) && it.levels.contains(&level.read_value()))
+        });
+        let on_change = session.writes(move |plan, ticked| {
+            if let Some(filter) = plan.question.subset.iter_mut().find(|it| is_own(it)) {
+                toggle(&mut filter.levels, level.get_value(), ticked);
+            }
+        });
+        view! {
+            <Check checked on_change>{level.get_value()} " " <span class="hint">{count(samples)}</span></Check>
+        }
+    };
+    let remove = session.writes(move |plan, _| plan.question.subset.retain(|it| !is_own(it)));
+    view! {
+        <fieldset>
+            <legend>"Only samples whose “" {column.name} "” is"</legend>
+            <div class="row">
+                {column.levels.into_iter().map(choice).collect_view()}
+                <button type="button" class="quiet" on:click=remove>"Remove this condition"</button>
+            </div>
+        </fieldset>
+    }
+}
+
+#[component]
+pub fn PatientColumn() -> impl IntoView {
+    let session = Session::get();
+    let options = move || {
+        let outcome = session.plan.read().question.outcome.clone();
+        let named = columns(session, |column| column.name != outcome).into_iter();
+        let named = named.map(|column| (Patients::Column(column.name.clone()), column.name));
+        let general = [
+            (Patients::Recognised, "Recognise it by its name".into()),
+            (Patients::OnePerSample, "None: one sample a patient".into()),
+        ];
+        general.into_iter().chain(named).collect()
+    };
+    let hint = move || {
+        let column = session.previewed(|preview| preview.data.patient_column.clone()).flatten();
+        let now = column.map_or("No column is in use".into(), |name| format!("“{name}” is in use"));
+        format!("{now}. A patient's samples are never split between training and testing.")
+    };
+    view! {
+        <Field label="Patient column" hint=Signal::derive(hint)>
+            <Select
+                options
+                value=session.reads(|plan| plan.question.patients.clone())
+                on_change=session.writes(|plan, patients| plan.question.patients = patients)
+            />
+        </Field>
+    }
+}

@@ -1,0 +1,108 @@
+//! The state that the steps share. It lives in this tab's memory and nowhere else.
+
+use crate::data::{Data, Example};
+use crate::engine::{Engine, Task};
+use crate::question::{fit_to_columns, follow_question};
+use crate::signature::Run;
+use fewgenes::methods::Catalogue;
+use fewgenes::protocol::{Chosen, Reply, Request, Sources};
+use fewgenes::study::{Plan, Preview};
+use leptos::prelude::*;
+use web_sys::File;
+
+#[derive(Clone, Copy)]
+pub struct Session {
+    pub engine: Engine,
+    pub catalogue: RwSignal<Catalogue>,
+    pub threads: RwSignal<Option<usize>>,
+    /// Why the engine did not start.
+    pub problem: RwSignal<Option<String>>,
+    pub data: Data,
+    pub example: RwSignal<Option<Example>>,
+    /// As the forms show it. It remembers the settings of methods that are not chosen now.
+    pub plan: RwSignal<Plan>,
+    /// What the question comes to, or why it cannot be asked.
+    pub preview: RwSignal<Option<Result<Preview, String>>>,
+    pub run: Run,
+}
+
+impl Session {
+    pub fn start() -> Self {
+        let engine = Engine::new();
+        let session = Self {
+            engine,
+            catalogue: RwSignal::default(),
+            threads: RwSignal::default(),
+            problem: RwSignal::default(),
+            data: Data::new(engine),
+            example: RwSignal::default(),
+            plan: RwSignal::default(),
+            preview: RwSignal::default(),
+            run: Run::new(engine),
+        };
+        engine.send(Task::Start, Request::Start, move |reply| match reply {
+            Reply::Started { catalogue, threads } => {
+                session.catalogue.set(catalogue);
+                session.threads.set(Some(threads));
+            }
+            Reply::Failed(message) => session.problem.set(Some(message)),
+            _ => {}
+        });
+        Effect::new(move || {
+            if let Some(summary) = &*session.data.summary.read() {
+                session.plan.update(|plan| fit_to_columns(plan, summary));
+            }
+        });
+        follow_question(session);
+        session
+    }
+
+    pub fn get() -> Self {
+        expect_context()
+    }
+
+    pub fn is_running(self) -> bool {
+        self.engine.is_doing(Task::Run)
+    }
+
+    /// The user's own files take the place of an example.
+    pub fn take_files(self, files: Vec<File>) {
+        if files.is_empty() || self.is_running() {
+            return;
+        }
+        if self.example.read_untracked().is_some() {
+            self.remove_files();
+        }
+        self.data.add(files);
+    }
+
+    pub fn remove_files(self) {
+        self.example.set(None);
+        self.plan.set(Plan::default());
+        self.data.change(|sources| *sources = Sources::default());
+    }
+
+    pub fn open_example(self, example: Example, files: Vec<File>) {
+        let mut plan = Plan::default();
+        plan.question.outcome.clone_from(&example.outcome);
+        plan.request.settings.extend(example.keywords.clone().map(|id| ("preset".into(), id)));
+        self.plan.set(plan);
+        self.example.set(Some(example));
+        self.data.change(|sources| sources.files = files.into_iter().map(Chosen).collect());
+    }
+
+    /// A part of the plan, as a function that a control can follow.
+    pub fn reads<T>(self, part: impl Fn(&Plan) -> T + Copy) -> impl Fn() -> T + Copy {
+        move || part(&self.plan.read())
+    }
+
+    /// A change to the plan, as a function that a control can call.
+    pub fn writes<T>(self, edit: impl Fn(&mut Plan, T) + Copy) -> impl Fn(T) + Copy {
+        move |value| edit(&mut self.plan.write(), value)
+    }
+
+    /// A part of the preview, where there is one.
+    pub fn previewed<T>(self, part: impl FnOnce(&Preview) -> T) -> Option<T> {
+        self.preview.read().as_ref()?.as_ref().ok().map(part)
+    }
+}

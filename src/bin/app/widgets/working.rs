@@ -1,0 +1,29 @@
+use crate::engine::{Engine, Pace, Task};
+use leptos::prelude::*;
+
+/// Progress, time left and Cancel, while the engine is doing `task`.
+#[component]
+pub fn Working(engine: Engine, task: Task) -> impl IntoView {
+    let stage = Memo::new(move |_| {
+        engine.pace.read().as_ref().map_or("Starting".into(), |pace| pace.progress.stage.clone())
+    });
+    view! {
+        <Show when=move || engine.is_doing(task)>
+            <div class="working" data-testid="progress">
+                <div>
+                    <div class="row spread">
+                        <strong role="status">{stage}</strong>
+                        <span class="hint">
+                            {move || engine.pace.read().as_ref().and_then(Pace::time_left)}
+                        </span>
+                    </div>
+                    <progress
+                        aria-label=stage
+                        value=move || engine.pace.read().as_ref().and_then(Pace::share_done)
+                    ></progress>
+                </div>
+                <button type="button" on:click=move |_| engine.cancel(task)>"Cancel"</button>
+            </div>
+        </Show>
+    }
+}

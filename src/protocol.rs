@@ -1,0 +1,103 @@
+//! What the page and its worker say to each other. The matrix never leaves the worker.
+
+use crate::dataset::Summary;
+use crate::formats::Corrections;
+use crate::methods::Catalogue;
+use crate::progress::Progress;
+use crate::report::Document;
+use crate::study::{Ledger, Plan, Preview};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use std::sync::atomic::{AtomicU32, Ordering};
+use wasm_bindgen::JsValue;
+
+/// A handle on one of the user's files. Passing it copies none of the content.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Chosen(#[serde(with = "serde_wasm_bindgen::preserve")] pub web_sys::File);
+
+/// All that it takes to open a dataset. The worker keeps the latest revision open, and a new
+/// worker opens it again, so a crash or a cancel loses nothing.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Sources {
+    pub revision: u32,
+    pub files: Vec<Chosen>,
+    pub corrections: Corrections,
+}
+
+impl Sources {
+    pub fn revised(self) -> Self {
+        static REVISIONS: AtomicU32 = AtomicU32::new(1);
+        Self { revision: REVISIONS.fetch_add(1, Ordering::Relaxed), ..self }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    Start,
+    Open(Sources),
+    Preview { sources: Sources, plan: Plan },
+    Run { sources: Sources, plan: Plan, ledger: Ledger },
+}
+
+/// Each request gets one final reply.
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Started {
+        catalogue: Catalogue,
+        threads: usize,
+    },
+    Opened(Summary),
+    /// The files are good so far, but something must be added.
+    Incomplete(String),
+    BadFile {
+        name: String,
+        message: String,
+    },
+    Previewed(Preview),
+    /// The result so far; more follows.
+    Partial(Document),
+    Finished {
+        result: Finished,
+        ledger: Ledger,
+    },
+    Failed(String),
+    Cancelled,
+}
+
+impl Reply {
+    pub fn is_final(&self) -> bool {
+        !matches!(self, Self::Partial(_))
+    }
+}
+
+/// A whole result, which needs nothing more of the worker.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Finished {
+    pub document: Document,
+    pub downloads: Vec<Download>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Download {
+    pub name: String,
+    pub content: String,
+}
+
+/// What any thread of the worker may tell the page at any time. www/bulletins.js sends the last two.
+#[derive(Serialize, Deserialize)]
+pub enum Bulletin {
+    Progress(Progress),
+    OutOfMemory,
+    Fault(String),
+}
+
+pub fn encode(message: &impl Serialize) -> JsValue {
+    // A seed may be too large for a JavaScript number.
+    let serializer =
+        serde_wasm_bindgen::Serializer::new().serialize_large_number_types_as_bigints(true);
+    message.serialize(&serializer).expect("every message has a JavaScript form")
+}
+
+pub fn decode<T: DeserializeOwned>(message: JsValue) -> Result<T, serde_wasm_bindgen::Error> {
+    serde_wasm_bindgen::from_value(message)
+}

@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { chromium } from "playwright-core";
+
+const PATIENCE_MS = 240_000;
+
+export function launch() {
+  // ./x finds the browser and names it in $CHROME.
+  return chromium.launch({ executablePath: process.env.CHROME, args: ["--disable-quic"] });
+}
+
+/** The page, as its user knows it. */
+export class App {
+  static async open(context, url) {
+    const app = new App(await context.newPage());
+    await app.page.goto(url, { waitUntil: "commit" });
+    await app.threads();
+    return app;
+  }
+
+  constructor(page) {
+    page.setDefaultTimeout(PATIENCE_MS);
+    this.page = page;
+    this.result = page.getByTestId("result");
+    this.progress = page.getByTestId("progress");
+    this.alert = page.getByRole("alert");
+  }
+
+  step(name) {
+    return this.page.getByRole("region", { name, exact: true });
+  }
+
+  button(name) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** A control, by the words above it. */
+  field(name) {
+    return this.page.locator(
+      `label:has(> span:text-is(${JSON.stringify(name)})) > :is(input, select, textarea)`,
+    );
+  }
+
+  async threads() {
+    return Number.parseInt(await this.page.getByTestId("threads").textContent(), 10);
+  }
+
+  async reload() {
+    await this.page.reload({ waitUntil: "commit" });
+    await this.threads();
+  }
+
+  async idle() {
+    await this.page.locator("main:not([aria-busy=true])").waitFor();
+  }
+
+  async drop(files, step = "Data") {
+    await this.step(step).locator("input[type=file]").setInputFiles(files);
+    await this.idle();
+  }
+
+  async openExample(title) {
+    await this.page.getByTestId("examples").getByRole("button", { name: title }).click();
+    await this.page.getByTestId("overview").waitFor();
+    await this.idle();
+  }
+
+  loadedFiles() {
+    return this.page.getByRole("list", { name: "Loaded files" }).locator("strong").allTextContents();
+  }
+
+  async unfold(title) {
+    const summary = this.page.locator("details:not([open]) > summary", { hasText: new RegExp(`^${title}`) });
+    if (await summary.count()) await summary.first().click();
+  }
+
+  /** Fills in fields by name; a list is set by the start of an option's words. */
+  async set(values) {
+    for (const [name, value] of Object.entries(values)) {
+      const field = this.field(name);
+      await field.waitFor();
+      if (await field.evaluate((element) => element.tagName === "SELECT")) {
+        const options = await field.locator("option").allTextContents();
+        const index = options.findIndex((words) => words.startsWith(value));
+        assert.notEqual(index, -1, `${name} offers ${options.join(", ")}`);
+        await field.selectOption({ index });
+      } else {
+        await field.fill(`${value}`);
+        await field.blur();
+      }
+    }
+    await this.idle();
+  }
+
+  async setOptions(values) {
+    await this.unfold("Options");
+    await this.set(values);
+  }
+
+  /** Presses the button, and returns the text of the finished result. */
+  async run(button = "Find signature") {
+    await this.button(button).click();
+    await this.idle();
+    assert.deepEqual(await this.step("Signature").getByRole("alert").allTextContents(), []);
+    return this.result.innerText();
+  }
+
+  /** Presses the button, and returns the file that it saves. */
+  async download(button) {
+    const control = typeof button === "string" ? this.button(button) : button;
+    const [download] = await Promise.all([this.page.waitForEvent("download"), control.click()]);
+    const buffer = await readFile(await download.path());
+    return { name: download.suggestedFilename(), mimeType: "application/octet-stream", buffer };
+  }
+}

@@ -1,0 +1,48 @@
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+
+export const ROOT = join(import.meta.dirname, "../../..");
+const SUB_PATH = "/lab/tools/fewgenes/";
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
+
+/** Serves dist/ as the plainest static host would: under a sub-path, with no special headers. */
+export class Host {
+  requests = [];
+
+  /** @param edit changes a file on its way out; returning null makes it missing */
+  static async start(edit = (_path, body) => body) {
+    const host = new Host();
+    host.edit = edit;
+    host.server = createServer((request, response) => host.#answer(request, response));
+    await once(host.server.listen(0, "127.0.0.1"), "listening");
+    host.url = `http://127.0.0.1:${host.server.address().port}${SUB_PATH}`;
+    return host;
+  }
+
+  async #answer(request, response) {
+    const { pathname } = new URL(request.url, this.url);
+    const path = pathname.slice(SUB_PATH.length) || "index.html";
+    const stored = pathname.startsWith(SUB_PATH)
+      ? await readFile(join(ROOT, "dist", path)).catch(() => null)
+      : null;
+    const body = await this.edit(path, stored);
+    this.requests.push({ method: request.method, url: request.url, found: body !== null });
+    response.writeHead(body === null ? 404 : 200, {
+      "Content-Type": TYPES[extname(path)] ?? "application/octet-stream",
+    });
+    response.end(body);
+  }
+
+  stop() {
+    this.server.close();
+    this.server.closeAllConnections();
+  }
+}
