@@ -6,6 +6,7 @@
 pub mod classify;
 pub mod cohort;
 pub mod dataset;
+pub mod enrich;
 pub mod formats;
 pub mod knowledge;
 pub mod measure;

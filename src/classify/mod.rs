@@ -1,23 +1,34 @@
 //! Classifiers. Each treats the classes as equally likely, so that a rare one is not ignored.
 
 mod calibration;
+mod gram;
+mod knn;
 mod lda;
 mod lda_scorer;
 mod linear;
 mod logistic;
+mod svm;
 
 pub use calibration::Calibration;
+pub use knn::Neighbours;
 pub use linear::Linear;
 pub use logistic::{Logistic, Penalty};
+pub use svm::{Kernel, Kernels, Svm, SvmParameters};
 
 use crate::cohort::{Panel, Training};
 use crate::resample::assign_folds;
 use crate::stats::Seed;
+use crate::stats::summary::best;
+use knn::NeighbourScorer;
 use lda_scorer::LdaScorer;
 use serde::{Deserialize, Serialize};
+use svm::SvmScorer;
 
 /// Folds of the cross-validation that scores a subset of genes inside a search.
 pub const INNER_FOLDS: usize = 5;
+
+/// Before a search, parameters are tuned on this many of the most relevant genes.
+const TUNING_GENES: usize = 10;
 
 /// A classifier as the user picks it.
 pub struct ClassifierChoice {
@@ -46,6 +57,42 @@ pub const CLASSIFIERS: &[ClassifierChoice] = &[
         advice: "A weighted sum of genes that does not assume bell-shaped values.",
         classifier: Classifier::Logistic,
     },
+    ClassifierChoice {
+        id: "svm",
+        name: "SVM, any kernel",
+        advice: "Tries four kernels in each fold, which is slow. The model may keep some patients' values.",
+        classifier: Classifier::SvmGrid(Kernels::All),
+    },
+    ClassifierChoice {
+        id: "svm-linear",
+        name: "Linear SVM",
+        advice: "A weighted sum of genes that leaves the widest gap between classes.",
+        classifier: Classifier::SvmGrid(Kernels::Linear),
+    },
+    ClassifierChoice {
+        id: "svm-polynomial",
+        name: "Polynomial SVM",
+        advice: "Allows for products of genes. The model keeps some patients' values.",
+        classifier: Classifier::SvmGrid(Kernels::Polynomial),
+    },
+    ClassifierChoice {
+        id: "svm-rbf",
+        name: "RBF SVM",
+        advice: "Draws smooth, curved boundaries. The model keeps some patients' values.",
+        classifier: Classifier::SvmGrid(Kernels::Rbf),
+    },
+    ClassifierChoice {
+        id: "svm-sigmoid",
+        name: "Sigmoid SVM",
+        advice: "The fourth kernel of the pathway paper; seldom the best. The model keeps some patients' values.",
+        classifier: Classifier::SvmGrid(Kernels::Sigmoid),
+    },
+    ClassifierChoice {
+        id: "knn",
+        name: "3 nearest neighbours",
+        advice: "Calls a patient after the three most alike. The model keeps every patient's values.",
+        classifier: Classifier::THREE_NEIGHBOURS,
+    },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,6 +100,11 @@ pub enum Classifier {
     Lda,
     ShrinkageLda,
     Logistic,
+    /// An SVM whose parameters a grid search has yet to fix.
+    SvmGrid(Kernels),
+    Svm(SvmParameters),
+    /// With this many neighbours.
+    Neighbours(usize),
 }
 
 /// How badly a subset of genes predicts in inner cross-validation. Both figures run from 0 to 1.
@@ -76,17 +128,36 @@ pub fn inner_folds(training: &Training, seed: Seed) -> Vec<usize> {
 }
 
 impl Classifier {
+    pub const THREE_NEIGHBOURS: Self = Self::Neighbours(3);
+
     /// Fixes any free parameters on the training samples, before a search that will use them.
-    pub fn tuned(self, _training: &Training, _seed: Seed) -> Self {
-        self
+    pub fn tuned(self, training: &Training, seed: Seed) -> Self {
+        let Self::SvmGrid(_) = self else { return self };
+        let moments = training.moments();
+        let explained =
+            |gene: usize| moments.between[gene] / (moments.between[gene] + moments.within[gene]);
+        self.tuned_on(training, &best(training.candidates(), TUNING_GENES, explained), seed)
+    }
+
+    /// Fixes any parameters that are still free, for these genes.
+    pub fn tuned_on(self, training: &Training, genes: &[usize], seed: Seed) -> Self {
+        match self {
+            Self::SvmGrid(kernels) if !genes.is_empty() => {
+                Self::Svm(kernels.tune(&training.panel(genes), seed))
+            }
+            _ => self,
+        }
     }
 
     /// The panel has at least one gene.
-    pub fn fit(self, panel: &Panel, _seed: Seed) -> Model {
+    pub fn fit(self, panel: &Panel, seed: Seed) -> Model {
         match self {
             Self::Lda => Model::Linear(lda::fit(panel, lda::Shrinkage::None)),
             Self::ShrinkageLda => Model::Linear(lda::fit(panel, lda::Shrinkage::LedoitWolf)),
             Self::Logistic => Model::Linear(logistic::fit(panel)),
+            Self::SvmGrid(kernels) => kernels.tune(panel, seed).fit(panel),
+            Self::Svm(parameters) => parameters.fit(panel),
+            Self::Neighbours(k) => Model::Neighbours(Neighbours::fit(panel, k)),
         }
     }
 
@@ -98,6 +169,9 @@ impl Classifier {
             Self::ShrinkageLda | Self::Logistic => {
                 Box::new(LdaScorer::new(panel, folds, lda_scorer::SHRUNK_RIDGE))
             }
+            Self::SvmGrid(kernels) => Box::new(SvmScorer::new(panel, folds, kernels.first())),
+            Self::Svm(parameters) => Box::new(SvmScorer::new(panel, folds, parameters)),
+            Self::Neighbours(k) => Box::new(NeighbourScorer::new(panel, folds, k)),
         }
     }
 
@@ -106,6 +180,9 @@ impl Classifier {
         match self {
             Self::Lda | Self::ShrinkageLda | Self::Logistic => {
                 lda_scorer::score_whole(panel, folds)
+            }
+            Self::SvmGrid(_) | Self::Svm(_) | Self::Neighbours(_) => {
+                self.scorer(panel, folds).score(&(0..panel.genes() as u32).collect::<Vec<_>>())
             }
         }
     }
@@ -116,6 +193,8 @@ impl Classifier {
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Model {
     Linear(Linear),
+    Svm(Svm),
+    Neighbours(Neighbours),
 }
 
 impl Model {
@@ -123,6 +202,17 @@ impl Model {
     pub fn scores(&self, values: &[f32]) -> Vec<f64> {
         match self {
             Self::Linear(linear) => linear.scores(values),
+            Self::Svm(svm) => svm.scores(values),
+            Self::Neighbours(neighbours) => neighbours.scores(values),
+        }
+    }
+
+    /// Whether it holds values of single training samples, which whoever shares it should know.
+    pub fn holds_samples(&self) -> bool {
+        match self {
+            Self::Linear(_) => false,
+            Self::Svm(svm) => svm.kernel != Kernel::Linear,
+            Self::Neighbours(_) => true,
         }
     }
 }

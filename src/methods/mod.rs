@@ -1,8 +1,11 @@
 //! What a user picks. A new method is one module here and one line in [`METHODS`].
 
 mod catalogue;
+mod filters;
 mod ga;
 mod guide;
+mod information;
+mod irda_details;
 mod pathway_ga;
 mod predictor;
 mod recipe;
@@ -13,8 +16,10 @@ mod strategies;
 
 pub use catalogue::{Catalogue, ClassifierCard, MethodCard, SettingCard, SettingKind, catalogue};
 pub use guide::{Guide, PathwayRow, PathwayTable};
+pub use information::FourFilters;
+pub use irda_details::{IrdaDetails, RatioPlot, RelevanceGroup, SubsetGene};
 pub use predictor::Predictor;
-pub use recipe::{Fit, MOST_GENES, Recipe, RecipeError, Request};
+pub use recipe::{Fit, MOST_GENES, MOST_PAIRED_SAMPLES, Recipe, RecipeError, Request};
 pub use settings::{Setting, Settings};
 pub use strategies::{Strategies, Strategy, StrategyRun};
 
@@ -29,6 +34,15 @@ pub static METHODS: &[&Method] = &[
     &pathway_ga::METHOD,
     &ga::KEGG_GA,
     &ga::GA,
+    &information::IRDA,
+    &information::MRMR,
+    &information::CMIM,
+    &information::JMI,
+    &information::FCBF,
+    &filters::INFO_GAIN,
+    &filters::GAIN_RATIO,
+    &filters::CONSISTENCY,
+    &filters::RELIEFF,
     &regression::MODERATED,
     &regression::ELASTIC_NET,
 ];
@@ -61,6 +75,8 @@ pub struct Method {
 pub enum PublishedProtocol {
     /// Raw values; 50 bootstrap resamples, each split in 5 folds.
     BootstrapFolds,
+    /// Raw values; genes chosen on all samples, then leave-one-out 3-NN.
+    LeaveOneOut,
 }
 
 /// What a method chose from one training view.
@@ -89,4 +105,5 @@ pub enum Details {
     #[default]
     None,
     Pathways(PathwayTable),
+    Irda(IrdaDetails),
 }

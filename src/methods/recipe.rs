@@ -1,5 +1,6 @@
 //! A method with everything that the user chose for it, checked and ready to run on any fold.
 
+use super::filters::RELIEFF;
 use super::{Guide, METHODS, Method, Predictor, Selection, Settings, USUAL_GENES};
 use crate::classify::{CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
 use crate::cohort::{Cohort, Feature, Training};
@@ -11,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 /// The largest signature that can be asked for.
 pub const MOST_GENES: usize = 500;
+/// Keeps a table of all pairs of samples within 100 MB.
+pub const MOST_PAIRED_SAMPLES: usize = 5000;
 
 /// A method as the user asks for it. What is absent takes its default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -117,6 +120,14 @@ impl<'a> Recipe<'a> {
         self.choice.name
     }
 
+    /// The name of its method or classifier, if that needs a table of all pairs of samples.
+    pub fn pairwise_part(&self) -> Option<&'static str> {
+        match self.classifier {
+            Classifier::SvmGrid(_) | Classifier::Neighbours(_) => Some(self.choice.name),
+            _ => (self.method.id == RELIEFF.id).then_some(self.method.name),
+        }
+    }
+
     /// How many genes a ranking method keeps.
     pub fn size(&self) -> usize {
         self.genes.unwrap_or(USUAL_GENES)
@@ -126,7 +137,9 @@ impl<'a> Recipe<'a> {
         if training.candidates().is_empty() {
             return Selection::ranked(vec![], self);
         }
-        (self.method.select)(training, self, task)
+        let selection = (self.method.select)(training, self, task);
+        let classifier = selection.classifier.tuned_on(training, &selection.genes, task.seed);
+        Selection { classifier, ..selection }
     }
 
     /// Enough to call classes and rank samples, at a fraction of the cost of [`Self::fit`].

@@ -2,7 +2,9 @@
 
 pub mod consensus;
 pub mod elastic_net;
+pub mod filters;
 pub mod genetic;
+pub mod information;
 pub mod moderated;
 pub mod pathway_ranking;
 pub mod relevance;

@@ -1,6 +1,11 @@
 //! Kernels and statistics that know nothing of genes.
 
 pub mod cholesky;
+pub mod enrichment;
+pub mod entropy;
+pub mod kmeans;
+pub mod partition;
+pub mod planes;
 mod seed;
 pub mod significance;
 pub mod special;

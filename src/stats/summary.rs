@@ -47,6 +47,12 @@ pub fn best(items: &[usize], count: usize, score: impl Fn(usize) -> f32) -> Vec<
     kept.into_iter().take(count).map(|(_, item)| item).collect()
 }
 
+/// How far one value is above the largest of the others.
+pub fn margin(values: &[f64], own: usize) -> f64 {
+    let rivals = values.iter().enumerate().filter(|&(other, _)| other != own);
+    values[own] - rivals.fold(f64::MIN, |best, (_, &value)| best.max(value))
+}
+
 /// Turns log weights into shares that sum to one.
 pub fn softmax(values: &mut [f64]) {
     let largest = values[argmax(values)];

@@ -2,7 +2,7 @@
 
 use crate::cohort::QuestionError;
 use crate::knowledge::KnowledgeError;
-use crate::methods::RecipeError;
+use crate::methods::{MOST_PAIRED_SAMPLES, RecipeError};
 use crate::validate::ClinicalError;
 
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +29,10 @@ pub enum StudyError {
         "{0} has no published protocol. Use the held-out protocol, or choose a method from a paper."
     )]
     NotPublished(&'static str),
+    #[error(
+        "{name} compares every pair of samples, so it takes at most {MOST_PAIRED_SAMPLES} and not {samples}. Choose another, or use a subset of the samples."
+    )]
+    TooManyPairs { name: &'static str, samples: usize },
 }
 
 fn list_sizes(classes: &[(String, usize)]) -> String {

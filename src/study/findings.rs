@@ -3,11 +3,14 @@
 use super::{FrequentGene, Plan, SignatureGene};
 use crate::cohort::Target;
 use crate::dataset::Dataset;
+use crate::enrich::Meaning;
 use crate::knowledge::Mapping;
 use crate::measure::{Performance, Prediction, Stability};
 use crate::methods::{Details, Predictor};
 use crate::prepare::{Preparation, QuantileReference, Scale};
-use crate::validate::{Comparison, PanelSize, Published, StrategyComparison, Verdict, Yardstick};
+use crate::validate::{
+    Comparison, PanelSize, Published, SizeCurve, StrategyComparison, Verdict, Yardstick,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,7 +45,10 @@ pub struct Results {
     pub comparison: Option<Comparison>,
     /// The pathway paper's strategies, held out.
     pub strategies: Option<StrategyComparison>,
+    /// The iRDA paper's four filters, held out.
+    pub size_curves: Vec<SizeCurve>,
     pub published: Option<Published>,
+    pub meaning: Meaning,
     pub work: Work,
     pub method: MethodSummary,
     pub data: DataSummary,

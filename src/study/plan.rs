@@ -28,6 +28,8 @@ pub struct Plan {
     pub clinical: Vec<String>,
     /// Of the positive class where the signature will be used; the cohort's own when absent.
     pub prevalence: Option<f64>,
+    /// The IDs of the collections to look the signature up in; the usual ones when absent.
+    pub enrichment: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,6 +55,7 @@ impl Default for Plan {
             seed: 1,
             clinical: vec![],
             prevalence: None,
+            enrichment: None,
         }
     }
 }

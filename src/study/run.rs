@@ -5,18 +5,19 @@ use super::{
     DataSummary, Findings, FrequentGene, Ledger, MethodSummary, Plan, Protocol, Results, Sample,
     StudyError, Work, signature,
 };
-use crate::cohort::{Feature, Target};
+use crate::cohort::{Feature, Target, Training};
 use crate::dataset::Dataset;
+use crate::enrich::{Library, Meaning, Signature};
 use crate::knowledge::Source;
 use crate::measure::{Performance, Prediction, Stability, selection_frequencies};
-use crate::methods::{Fit, Recipe, Strategies};
+use crate::methods::{Fit, FourFilters, MOST_PAIRED_SAMPLES, Predictor, Recipe, Strategies};
 use crate::prepare::{Preparation, Profiles, Scale};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Split, cross_validation};
 use crate::stats::Seed;
 use crate::validate::{
-    Clinical, Compared, Comparison, Entry, Experiment, HeldOut, Published, StrategyComparison,
-    Verdict,
+    Clinical, Compared, Comparison, Entry, Experiment, HeldOut, Published, SizeCurve,
+    StrategyComparison, Verdict,
 };
 
 const FREQUENT_GENES: usize = 25;
@@ -31,6 +32,7 @@ pub struct Study<'a> {
     recipe: Recipe<'a>,
     rivals: Vec<Recipe<'a>>,
     clinical: Clinical,
+    library: Library<'a>,
 }
 
 impl<'a> Study<'a> {
@@ -53,8 +55,14 @@ impl<'a> Study<'a> {
         plan.compare = rivals.iter().map(Recipe::request).collect();
         let target = Target::new(cohort, &plan.question)?;
         plan.check(&target)?;
+        let pairwise = rivals.iter().chain([&recipe]).find_map(Recipe::pairwise_part);
+        if let Some(name) = pairwise.filter(|_| target.samples.len() > MOST_PAIRED_SAMPLES) {
+            return Err(StudyError::TooManyPairs { name, samples: target.samples.len() });
+        }
+        let candidates = candidates(&plan.question.candidates, &cohort.features, source)?;
         Ok(Self {
-            candidates: candidates(&plan.question.candidates, &cohort.features, source)?,
+            library: Library::load(plan.enrichment.as_deref(), cohort, &candidates, source)?,
+            candidates,
             splits: cross_validation(
                 &target.labels,
                 plan.folds,
@@ -99,11 +107,17 @@ impl<'a> Study<'a> {
             results.work.candidates += comparison.candidates;
             results.strategies = Some(comparison);
         }
+        if let Some(filters) = FourFilters::of(&self.recipe) {
+            results.size_curves = SizeCurve::held_out(experiment, &self.splits, &filters, task)?;
+        }
         if let Some((published, candidates)) = self.publish(task.named("published"))? {
             results.work.candidates += candidates;
             results.published = Some(published);
         }
-        if results.strategies.is_some() || results.published.is_some() {
+        if results.strategies.is_some()
+            || !results.size_curves.is_empty()
+            || results.published.is_some()
+        {
             on_partial(&findings);
         }
 
@@ -155,7 +169,9 @@ impl<'a> Study<'a> {
                 panel_sizes: vec![],
                 comparison: None,
                 strategies: None,
+                size_curves: vec![],
                 published: None,
+                meaning: self.explain(recipe, &all.training, &predictor, task),
                 work: Work { candidates: selection.candidates, empty_folds: 0 },
                 method: MethodSummary {
                     name: recipe.method.name.into(),
@@ -185,6 +201,22 @@ impl<'a> Study<'a> {
         })
     }
 
+    fn explain(
+        &self,
+        recipe: &Recipe,
+        training: &Training,
+        predictor: &Predictor,
+        task: Task,
+    ) -> Meaning {
+        let scores: Vec<_> = training.profiles().iter().map(|p| predictor.scores(p)).collect();
+        let guide = recipe.method.uses_pathways.then_some(recipe.guide.collection);
+        self.library.explain(
+            training,
+            &Signature { genes: &predictor.genes, scores: &scores, guide },
+            task,
+        )
+    }
+
     /// The held-out folds, of this recipe and of any that it is compared with.
     fn validate(
         &self,
@@ -202,7 +234,7 @@ impl<'a> Study<'a> {
 
         let held_out = hold_out(&self.recipe, &self.clinical)?;
         let Compared { performance, stability, .. } =
-            self.enter(ledger, &self.recipe, &held_out, signature);
+            self.enter(ledger, &self.recipe, &held_out, signature, &results.meaning);
         (results.performance, results.stability) = (Some(performance), Some(stability));
         let frequencies = selection_frequencies(&held_out.lists());
         for (described, gene) in results.signature.iter_mut().zip(signature) {
@@ -227,10 +259,12 @@ impl<'a> Study<'a> {
 
         let no_clinical = Clinical::default();
         for rival in &self.rivals {
-            let selection =
-                experiment.on_all(|all| rival.select(&all.training, task.named("signature")));
+            let (selection, meaning) = experiment.on_all(|all| {
+                let fit = rival.fit_uncalibrated(&all.training, task.named("signature"));
+                (fit.selection, self.explain(rival, &all.training, &fit.predictor, task))
+            });
             let held_out = hold_out(rival, &no_clinical)?;
-            self.enter(ledger, rival, &held_out, &selection.genes);
+            self.enter(ledger, rival, &held_out, &selection.genes, &meaning);
             results.work.candidates += selection.candidates + held_out.candidates();
         }
         let entries = ledger.comparable(&self.plan, &self.target);
@@ -255,6 +289,7 @@ impl<'a> Study<'a> {
         recipe: &Recipe,
         held_out: &HeldOut,
         signature: &[usize],
+        meaning: &Meaning,
     ) -> Compared {
         let predictions = held_out.predictions();
         let cap = recipe.genes.map(|genes| format!(", up to {genes} genes")).unwrap_or_default();
@@ -263,6 +298,7 @@ impl<'a> Study<'a> {
             performance: self.measure(&predictions),
             stability: Stability::of(&held_out.lists(), self.candidates.len()),
             signature: signature.iter().map(|&gene| self.feature(gene)).collect(),
+            enriched: meaning.counts(),
         };
         let entry = Entry::new(compared.clone(), &predictions, self.target.samples.len());
         ledger.record(&self.plan, &self.target, recipe.request(), entry);

@@ -1,6 +1,7 @@
 //! Several recipes on identical folds, and an honest figure for the best of them.
 
 use crate::cohort::{Feature, Labels};
+use crate::enrich::EnrichedCounts;
 use crate::measure::{Estimate, Performance, Prediction, Stability};
 use crate::stats::Seed;
 use crate::stats::summary::{argmax, mean, quantile};
@@ -18,6 +19,8 @@ pub struct Compared {
     pub performance: Performance,
     pub stability: Stability,
     pub signature: Vec<Feature>,
+    /// For each collection that its signature was looked up in.
+    pub enriched: Vec<EnrichedCounts>,
 }
 
 /// One recipe's held-out run.

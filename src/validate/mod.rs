@@ -6,6 +6,7 @@ mod experiment;
 mod held_out;
 mod permutation;
 mod published;
+mod size_curves;
 mod strategies;
 
 pub use clinical::{Clinical, ClinicalError};
@@ -14,4 +15,5 @@ pub use experiment::{Experiment, Fold};
 pub use held_out::{HeldOut, PanelSize, Yardstick, YardstickKind};
 pub use permutation::{SIGNIFICANCE, Verdict};
 pub use published::Published;
+pub use size_curves::{SizeCurve, SizePoint};
 pub use strategies::{GeneShare, Membership, StrategyComparison, StrategyResult};

@@ -1,9 +1,10 @@
 //! The papers' own evaluations, kept to reproduce their tables. They are optimistic.
 
-use super::{Experiment, Fold, StrategyComparison};
-use crate::cohort::Labels;
-use crate::measure::{Confusion, Stability};
-use crate::methods::{PublishedProtocol, Recipe};
+use super::{Experiment, Fold, SizeCurve, StrategyComparison};
+use crate::classify::Classifier;
+use crate::cohort::{Labels, Training};
+use crate::measure::{Confusion, Prediction, Stability};
+use crate::methods::{FourFilters, Predictor, PublishedProtocol, Recipe};
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::cross_validation;
 use crate::stats::summary::{mean, variance};
@@ -19,11 +20,13 @@ const FOLDS: usize = 5;
 pub struct Published {
     pub protocol: PublishedProtocol,
     pub accuracy: f64,
-    /// Between resamples.
-    pub deviation: f64,
+    /// Between resamples, if the protocol has any.
+    pub deviation: Option<f64>,
     pub mean_genes: f64,
-    pub robustness: f64,
+    /// Absent where genes are chosen only once.
+    pub robustness: Option<f64>,
     pub strategies: Option<StrategyComparison>,
+    pub size_curves: Vec<SizeCurve>,
 }
 
 impl Published {
@@ -34,36 +37,77 @@ impl Published {
         recipe: &Recipe,
         task: Task,
     ) -> Result<(Self, u64), Cancelled> {
-        let resamples = match protocol {
-            PublishedProtocol::BootstrapFolds => in_bootstrap_folds(
-                experiment,
-                "Running the published protocol",
-                task,
-                |fold, task| {
-                    let fit = recipe.fit_uncalibrated(&fold.training, task);
-                    let accuracy =
-                        Confusion::of(&fold.predict(&fit.predictor), experiment.labels.class_count)
-                            .accuracy();
-                    (accuracy, fit.selection.genes, fit.selection.candidates)
-                },
-            )?,
+        match protocol {
+            PublishedProtocol::BootstrapFolds => Self::in_bootstraps(experiment, recipe, task),
+            PublishedProtocol::LeaveOneOut => Ok(Self::after_selection(experiment, recipe, task)),
+        }
+    }
+
+    fn after_selection(experiment: Experiment, recipe: &Recipe, task: Task) -> (Self, u64) {
+        let (selection, predictions) = experiment.on_all(|all| {
+            let selection = recipe.select(&all.training, task);
+            let predictions = leave_one_out(&all.training, &selection.genes, task);
+            (selection, predictions)
+        });
+        let curves = |filters| SizeCurve::published(experiment, &filters, task);
+        let published = Self {
+            protocol: PublishedProtocol::LeaveOneOut,
+            accuracy: Confusion::of(&predictions, experiment.labels.class_count).accuracy(),
+            deviation: None,
+            mean_genes: selection.genes.len() as f64,
+            robustness: None,
+            strategies: None,
+            size_curves: FourFilters::of(recipe).map(curves).unwrap_or_default(),
         };
+        (published, selection.candidates)
+    }
+
+    fn in_bootstraps(
+        experiment: Experiment,
+        recipe: &Recipe,
+        task: Task,
+    ) -> Result<(Self, u64), Cancelled> {
+        let run = |fold: &Fold, task: Task| {
+            let fit = recipe.fit_uncalibrated(&fold.training, task);
+            let calls = Confusion::of(&fold.predict(&fit.predictor), experiment.labels.class_count);
+            (calls.accuracy(), fit.selection.genes, fit.selection.candidates)
+        };
+        let resamples =
+            in_bootstrap_folds(experiment, "Running the published protocol", task, run)?;
         let accuracies: Vec<f64> =
             resamples.iter().map(|folds| mean(folds.iter().map(|run| run.0))).collect();
         let lists: Vec<&[usize]> = resamples.iter().flatten().map(|run| run.1.as_slice()).collect();
         let Stability { mean_genes, robustness, .. } =
             Stability::of(&lists, experiment.profiles.candidates().len());
-        let deviation = variance(&accuracies).sqrt();
+        let deviation = Some(variance(&accuracies).sqrt());
         let published = Self {
-            protocol,
+            protocol: PublishedProtocol::BootstrapFolds,
             accuracy: mean(accuracies),
             deviation,
             mean_genes,
-            robustness,
+            robustness: Some(robustness),
             strategies: None,
+            size_curves: vec![],
         };
         Ok((published, resamples.iter().flatten().map(|run| run.2).sum()))
     }
+}
+
+/// Calls each sample by its three nearest neighbours, on genes that it helped to choose.
+pub(super) fn leave_one_out(all: &Training, genes: &[usize], task: Task) -> Vec<Prediction> {
+    let narrow = |profile: &&[f32]| genes.iter().map(|&gene| profile[gene]).collect();
+    let profiles: Vec<Vec<f32>> = all.profiles().iter().map(narrow).collect();
+    let all = Training::new(profiles.iter().map(Vec::as_slice).collect(), all.labels().clone());
+    let predict = |sample: usize| {
+        let others: Vec<usize> = (0..profiles.len()).filter(|&other| other != sample).collect();
+        let classifier = Classifier::THREE_NEIGHBOURS;
+        let predictor =
+            Predictor::fit(&all.subset(&others), all.candidates(), classifier, task.seed);
+        let (predicted, probabilities) = predictor.predict(&profiles[sample]);
+        let truth = all.labels().classes[sample];
+        Prediction { sample, repeat: 0, fold: sample, truth, predicted, probabilities }
+    };
+    (0..profiles.len()).into_par_iter().map(predict).collect()
 }
 
 /// Results by resample and fold. Copies of a patient fall on both sides of a split: that is the

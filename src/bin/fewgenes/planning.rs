@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fewgenes::classify::CLASSIFIERS;
 use fewgenes::cohort::{ClassRule, Patients, Question, SampleFilter};
+use fewgenes::knowledge::COLLECTIONS;
 use fewgenes::methods::{METHODS, Request};
 use fewgenes::prepare::{Preparation, Scale};
 use fewgenes::study::{Plan, Protocol};
@@ -87,6 +88,9 @@ pub struct PlanArgs {
     /// Of the positive class, for the predictive values [default: as in the cohort]
     #[arg(long, value_name = "SHARE")]
     prevalence: Option<f64>,
+    /// Gene-set collections to look the signature up in, or none if given bare [default: kegg,hallmark, and own with a GMT file]
+    #[arg(long, value_name = "ID,ID", value_delimiter = ',', num_args = 0..=1, ignore_case = true, value_parser = PossibleValuesParser::new(COLLECTIONS.iter().map(|c| c.id)))]
+    enrich: Option<Vec<String>>,
     #[command(flatten)]
     question: QuestionArgs,
     #[command(flatten)]
@@ -158,6 +162,7 @@ impl PlanArgs {
             seed: self.seed,
             clinical: self.clinical.clone(),
             prevalence: self.prevalence,
+            enrichment: self.enrich.clone(),
         })
     }
 }

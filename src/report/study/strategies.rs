@@ -30,22 +30,27 @@ pub(super) fn published(results: &Results) -> Option<Section> {
         KeyFigure {
             label: text![PUBLISHED.capitalised(), " accuracy (optimistic)"],
             value: percent(published.accuracy),
-            detail: format!(
-                "standard deviation {} points",
-                decimal(100.0 * published.deviation, 1)
-            ),
+            detail: match published.deviation {
+                Some(spread) => format!("standard deviation {} points", decimal(100.0 * spread, 1)),
+                None => "leave-one-out, with 3 nearest neighbours".into(),
+            },
         },
     ];
-    let row = |name: &str, accuracy, genes, robustness| {
+    let row = |name: &str, accuracy, genes, robustness: Option<f64>| {
         vec![
             Cell::text(name),
             tenths_of_percent(accuracy),
             Cell::decimal(genes, 1),
-            Cell::decimal(robustness, 3),
+            robustness.map_or_else(Cell::empty, |share| Cell::decimal(share, 3)),
         ]
     };
     let rows = [
-        row("Held-out", held_out.accuracy.estimate, stability.mean_genes, stability.robustness),
+        row(
+            "Held-out",
+            held_out.accuracy.estimate,
+            stability.mean_genes,
+            Some(stability.robustness),
+        ),
         row(
             "Published (optimistic)",
             published.accuracy,
@@ -67,6 +72,9 @@ pub(super) fn protocol(protocol: PublishedProtocol) -> &'static str {
     match protocol {
         PublishedProtocol::BootstrapFolds => {
             "The published protocol draws 50 bootstrap resamples of the raw values and splits each in five folds. Copies of one patient fall on both sides of a split, so its figures are optimistic."
+        }
+        PublishedProtocol::LeaveOneOut => {
+            "The published protocol chooses genes on the raw values of all samples, then calls each sample by its three nearest neighbours. Every sample helped to choose the genes, so its figures are optimistic."
         }
     }
 }

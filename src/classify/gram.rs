@@ -1,0 +1,86 @@
+//! Inner products between samples: all that the SVM and nearest neighbours need of a panel.
+
+use super::Score;
+use crate::cohort::{Labels, Panel};
+use crate::stats::summary::margin;
+use crate::stats::vector::add_scaled;
+
+/// A value for each pair of samples. Rows are padded with zeros to whole SIMD vectors.
+#[derive(Clone)]
+pub struct Gram {
+    samples: usize,
+    cells: Vec<f32>,
+    diagonal: Vec<f32>,
+}
+
+impl Gram {
+    pub fn new(samples: usize) -> Self {
+        let width = samples.next_multiple_of(8);
+        Self { samples, cells: vec![0.0; samples * width], diagonal: vec![0.0; width] }
+    }
+
+    pub fn of(panel: &Panel) -> Self {
+        let mut gram = Self::new(panel.samples());
+        gram.fill(panel, 0..panel.genes());
+        gram
+    }
+
+    /// The mean product over these genes, so that one kernel suits subsets of any size.
+    pub fn fill(&mut self, panel: &Panel, genes: impl ExactSizeIterator<Item = usize> + Clone) {
+        let (share, width) = (1.0 / genes.len() as f32, self.diagonal.len());
+        for (sample, row) in self.cells.chunks_exact_mut(width).enumerate() {
+            row.fill(0.0);
+            for values in genes.clone().map(|gene| panel.gene(gene)) {
+                add_scaled(row, values[sample], values);
+            }
+            row.iter_mut().for_each(|cell| *cell *= share);
+            self.diagonal[sample] = row[sample];
+        }
+    }
+
+    /// Sets each cell to a function of a pair's product and squared distance in `products`.
+    pub fn map_from(&mut self, products: &Self, function: impl Fn(f32, f32) -> f32) {
+        let width = self.diagonal.len();
+        for i in 0..self.samples {
+            for j in 0..=i {
+                let value = function(products.row(i)[j], products.squared_distance(i, j));
+                self.cells[i * width + j] = value;
+                self.cells[j * width + i] = value;
+            }
+            self.diagonal[i] = self.cells[i * width + i];
+        }
+    }
+
+    pub fn row(&self, sample: usize) -> &[f32] {
+        &self.cells[sample * self.diagonal.len()..][..self.diagonal.len()]
+    }
+
+    pub fn diagonal(&self) -> &[f32] {
+        &self.diagonal
+    }
+
+    #[inline]
+    pub fn squared_distance(&self, i: usize, j: usize) -> f32 {
+        self.diagonal[i] + self.diagonal[j] - 2.0 * self.row(i)[j]
+    }
+}
+
+/// One over each class's size; zero for an empty class.
+pub fn inverse_counts(labels: &Labels) -> Vec<f64> {
+    labels.counts().into_iter().map(|n| if n > 0 { 1.0 / n as f64 } else { 0.0 }).collect()
+}
+
+/// Sums up held-out `scores`, which hold every class of one sample after another.
+pub fn summarise(scores: &[f64], labels: &Labels, inverse_counts: &[f64]) -> Score {
+    let (mut wrong, mut merit, mut total) = (0, 0.0, 0.0);
+    for (scores, &truth) in scores.chunks(labels.class_count).zip(&labels.classes) {
+        let margin = margin(scores, truth);
+        wrong += usize::from(margin <= 0.0);
+        merit += inverse_counts[truth] * margin / (margin * margin + 1.0).sqrt();
+        total += inverse_counts[truth];
+    }
+    Score {
+        error: wrong as f32 / labels.samples() as f32,
+        loss: (0.5 - merit / total / 2.0) as f32,
+    }
+}
