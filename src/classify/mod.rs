@@ -152,8 +152,8 @@ impl Classifier {
     /// The panel has at least one gene.
     pub fn fit(self, panel: &Panel, seed: Seed) -> Model {
         match self {
-            Self::Lda => Model::Linear(lda::fit(panel, lda::Shrinkage::None)),
-            Self::ShrinkageLda => Model::Linear(lda::fit(panel, lda::Shrinkage::LedoitWolf)),
+            Self::Lda => Model::Linear(lda::fit(panel, 0.0)),
+            Self::ShrinkageLda => Model::Linear(lda::fit(panel, lda::shrinkage(panel.samples()))),
             Self::Logistic => Model::Linear(logistic::fit(panel)),
             Self::SvmGrid(kernels) => kernels.tune(panel, seed).fit(panel),
             Self::Svm(parameters) => parameters.fit(panel),

@@ -2,6 +2,8 @@
 
 /// Genes handled together, so that their running sums stay in the first-level cache.
 const BLOCK: usize = 1024;
+/// A gene that is constant within each class gets this share of its variance between them.
+const FLATTEST: f32 = 1e-3;
 
 #[derive(Clone, Debug)]
 pub struct ClassMoments {
@@ -9,12 +11,12 @@ pub struct ClassMoments {
     pub counts: Vec<usize>,
     /// `means[class][gene]`; zero for a class with no sample.
     pub means: Vec<Vec<f32>>,
-    /// `squares[class][gene]`: the summed squared distance from the class mean.
-    pub squares: Vec<Vec<f32>>,
     pub grand_means: Vec<f32>,
     /// Sums of squares within and between classes, by gene.
     pub within: Vec<f32>,
     pub between: Vec<f32>,
+    /// The spread within classes, by gene. Never zero for a gene that varies at all.
+    pub pooled_deviations: Vec<f32>,
 }
 
 impl ClassMoments {
@@ -45,7 +47,11 @@ impl ClassMoments {
             within.iter_mut().zip(&squares[class]).for_each(|(sum, squares)| *sum += squares);
             merged += counts[class] as f32;
         }
-        Self { counts, means, squares, grand_means, within, between }
+        let pooled = |(within, between): (&f32, &f32)| {
+            ((within + FLATTEST * between) / merged + f32::MIN_POSITIVE).sqrt()
+        };
+        let pooled_deviations = within.iter().zip(&between).map(pooled).collect();
+        Self { counts, means, grand_means, within, between, pooled_deviations }
     }
 
     /// The standard deviation over all samples.

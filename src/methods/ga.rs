@@ -8,6 +8,10 @@ use crate::progress::Task;
 use crate::select::genetic::{self, Evolution, Fitness, GenePool};
 use crate::select::relevance::Relevance;
 
+/// Subsets often make equally many errors. This much of the smooth loss decides between them, and
+/// is too little to pay for a gene.
+const TIE_BREAK: f32 = 0.002;
+
 pub const POPULATION: Setting = Setting {
     key: "population",
     label: "Population",
@@ -90,8 +94,10 @@ pub fn evolve(
     let (panel, folds) = (training.panel(candidates), inner_folds(training, task.seed));
     let (pool, fitness) = (GenePool::new(candidates, pathway), fitness(recipe));
     let mut scorer = classifier.scorer(&panel, &folds);
-    let evolved =
-        evolution.run(&pool, task, |genes| fitness.cost(scorer.score(genes).error, genes, &pool));
+    let evolved = evolution.run(&pool, task, |genes| {
+        let score = scorer.score(genes);
+        fitness.cost(score.error + TIE_BREAK * score.loss, genes, &pool)
+    });
     let genes: Vec<usize> = evolved.genes.iter().map(|&place| candidates[place as usize]).collect();
     let genes = Relevance::of(training).top(&genes, genes.len());
     Selection { genes, classifier, candidates: evolved.candidates, details: Details::None }

@@ -22,6 +22,13 @@ const SEARCH: Setting = Setting {
         ]
     }),
 };
+const FILTER: Setting = Setting {
+    key: "filter",
+    label: "Only genes with a pathway",
+    help: "Bars genes that are in no pathway from the vote, even strong ones. A single run always does.",
+    default: "false",
+    kind: Kind::Flag,
+};
 pub const STRATEGIES: Setting = Setting {
     key: "strategies",
     label: "Compare the paper's strategies",
@@ -43,6 +50,7 @@ pub static METHOD: Method = Method {
         guide::COLLECTION,
         STRATEGIES,
         SEARCH,
+        FILTER,
         ga::POPULATION,
         ga::GENERATIONS,
         ga::SIZE_WEIGHT,
@@ -56,7 +64,8 @@ pub static METHOD: Method = Method {
 
 fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
     let search = SEARCH.text(&recipe.settings);
-    let training = &recipe.guide.filter(training);
+    let filtered = search == "single" || FILTER.value(&recipe.settings);
+    let training = &if filtered { recipe.guide.filter(training) } else { training.clone() };
     if search == "relevance" || training.candidates().is_empty() {
         return Selection::ranked(
             Relevance::of(training).top(training.candidates(), recipe.size()),
@@ -82,13 +91,8 @@ fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
     } else {
         let pathways: Vec<&[usize]> =
             chosen.iter().map(|pathway| pathway.genes.as_slice()).collect();
-        let vote_weight = 0.5;
-        let consensus = Consensus {
-            classifier,
-            fitness: ga::fitness(recipe),
-            genes: recipe.size(),
-            vote_weight,
-        };
+        let consensus =
+            Consensus { classifier, fitness: ga::fitness(recipe), genes: recipe.size() };
         let vote = consensus.run(training, &pathways, task);
         Selection {
             genes: vote.genes,

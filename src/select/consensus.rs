@@ -24,8 +24,6 @@ pub struct Consensus {
     pub classifier: Classifier,
     pub fitness: Fitness,
     pub genes: usize,
-    /// How far a unanimous vote raises a gene's relevance, as a share of it.
-    pub vote_weight: f32,
 }
 
 pub struct Vote {
@@ -70,10 +68,9 @@ impl Consensus {
         }
         others.iter().for_each(|&gene| _ = shares.entry(gene).or_default());
         let nominees: Vec<usize> = shares.keys().copied().collect();
+        // A unanimous vote doubles a gene's effect size.
         Vote {
-            genes: relevance.top_with_bonus(&nominees, self.genes, |gene| {
-                self.vote_weight * shares[&gene] as f32
-            }),
+            genes: relevance.top_with_bonus(&nominees, self.genes, |gene| shares[&gene] as f32),
             candidates: ballots.iter().map(|ballot| ballot.candidates).sum(),
         }
     }

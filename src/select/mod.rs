@@ -8,6 +8,7 @@ pub mod information;
 pub mod moderated;
 pub mod pathway_ranking;
 pub mod relevance;
+pub mod separation;
 
 /// Takes each list's best remaining gene in turn, until there are `count` different ones.
 pub fn in_turns(lists: &[Vec<usize>], count: usize) -> Vec<usize> {

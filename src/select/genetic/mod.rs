@@ -86,13 +86,12 @@ impl Evolution {
             (0..elite).for_each(|rank| children.push(parents.genes(rank), parents.cost(rank)));
             let (couples, singles) = picks.split_at(2 * crossed);
             for couple in couples.chunks(2) {
-                operators::cross(
-                    parents.genes(couple[0]),
-                    parents.genes(couple[1]),
-                    most,
-                    &mut child,
-                    &mut rng,
-                );
+                let (mother, father) = (parents.genes(couple[0]), parents.genes(couple[1]));
+                operators::cross(mother, father, most, &mut child, &mut rng);
+                // Otherwise a converged population would spend its crossovers on copies.
+                if let Some(twin) = [mother, father].into_iter().find(|parent| *parent == child) {
+                    pool.mutate(twin, most, &mut child, &mut rng);
+                }
                 children.push(&child, cost(&child));
             }
             for &single in singles {
