@@ -8,6 +8,7 @@ use crate::cohort::Cohort;
 use crate::formats::{self, Corrections, FileReport, Input};
 use crate::knowledge::{self, KnowledgeError, Mapping};
 use crate::progress::Watcher;
+use std::cell::LazyCell;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -49,8 +50,16 @@ impl Dataset {
         knowledge: &dyn knowledge::Source,
         watcher: &dyn Watcher,
     ) -> Result<Self, Error> {
+        let symbols = LazyCell::new(|| knowledge::official_symbols(knowledge));
+        // Short symbols, such as C3 and F2, are as often the names of samples.
+        let is_gene = |name: &str| {
+            name.len() > 2 && symbols.as_ref().is_ok_and(|all| all.contains(&name.to_uppercase()))
+        };
         let formats::Joined { mut cohort, notes, files } =
-            formats::read(inputs, corrections, watcher)?;
+            formats::read(inputs, corrections, &is_gene, watcher)?;
+        if let Some(Err(error)) = LazyCell::get(&symbols) {
+            return Err(error.clone().into());
+        }
         let mapping = knowledge::annotate(&mut cohort.features, knowledge)?;
         Ok(Self { cohort, notes, files, mapping })
     }

@@ -88,3 +88,15 @@ pub struct Corrections {
     /// Rows or columns of the expression table that describe samples and are never genes.
     pub labels: Vec<String>,
 }
+
+impl FileCorrections {
+    /// Adds what `other` says and this does not.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        self.role = self.role.or(other.role);
+        self.samples_in = self.samples_in.or(other.samples_in);
+        self.decimal = self.decimal.or(other.decimal);
+        self.rows =
+            other.rows.iter().chain(&self.rows).map(|(&line, &role)| (line, role)).collect();
+        self.columns = other.columns.clone().into_iter().chain(self.columns.clone()).collect();
+    }
+}

@@ -1,5 +1,8 @@
 //! What was made of each file, small enough to show.
 
+use super::layout::Layout;
+use super::notes::clip;
+use super::table::{Row, Table};
 use super::{ColumnRole, FileRole, RowRole, SamplesIn};
 use serde::{Deserialize, Serialize};
 
@@ -7,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub struct FileReport {
     /// A part of an archive or workbook is named `file/part`.
     pub name: String,
+    /// The name of the input that it is, or is part of.
+    pub input: String,
     /// In plain words, such as "GEO series matrix".
     pub format: String,
     pub role: FileRole,
@@ -38,4 +43,39 @@ pub struct PreviewRow {
     pub role: RowRole,
     /// One for each column of the preview.
     pub cells: Vec<String>,
+}
+
+impl Preview {
+    pub(super) fn new(table: &Table, layout: &Layout) -> Self {
+        const FIRST_VALUES: usize = 6;
+        const MOST_COLUMNS: usize = 60;
+        const MOST_ROWS: usize = 40;
+        let width = layout.columns.len();
+        // Values are shown at both ends, where an outcome that was taken for one would stand.
+        let far = layout.values.get(FIRST_VALUES).copied().unwrap_or(width);
+        let last = layout.values.iter().rev().nth(1).copied().unwrap_or(0);
+        let shown = |&at: &usize| at < far || at >= last || layout.columns[at] == ColumnRole::Label;
+        let places: Vec<usize> = (0..width).filter(shown).take(MOST_COLUMNS).collect();
+        let mut values = 0;
+        let rows = table.head.iter().map(|row| (row, layout.role(row))).filter(|(row, role)| {
+            values += usize::from(*role == RowRole::Values);
+            let near_header = layout.header.is_none_or(|header| row.line + 6 > header);
+            near_header && (*role != RowRole::Values || values <= FIRST_VALUES)
+        });
+        let preview_row = |(row, role): (&Row, RowRole)| {
+            let cell = |&at: &usize| {
+                clip(if role == RowRole::Header { &layout.names[at] } else { row.cell(at) })
+            };
+            PreviewRow { line: row.line, role, cells: places.iter().map(cell).collect() }
+        };
+        Self {
+            samples_in: layout.samples_in,
+            width,
+            rows: rows.take(MOST_ROWS).map(preview_row).collect(),
+            columns: places
+                .iter()
+                .map(|&at| PreviewColumn { position: at + 1, role: layout.columns[at] })
+                .collect(),
+        }
+    }
 }

@@ -7,6 +7,7 @@ mod identifiers;
 mod keywords;
 mod shapes;
 mod source;
+mod symbols;
 
 pub use collections::{COLLECTIONS, Collection, OWN_COLLECTION, Pathway, collection, pathways};
 pub use identifiers::{IdType, Mapping, annotate, full_names};
@@ -14,6 +15,7 @@ pub use keywords::{KEYWORD_PRESETS, KeywordHit, KeywordPreset, keyword_hits, pre
 #[cfg(feature = "cli")]
 pub use source::Bundled;
 pub use source::{KnowledgeError, Source};
+pub use symbols::official_symbols;
 
 #[cfg(all(test, feature = "cli"))]
 mod tests;

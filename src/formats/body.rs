@@ -1,0 +1,244 @@
+//! Streams the rows of an expression table into a cohort, each number going straight to the matrix.
+
+use super::cells::{Notation, is_missing, is_missing_value};
+use super::error::{Fault, Problem};
+use super::layout::Layout;
+use super::limits::{Limit, MOST_VALUES, TextBudget, check_shape};
+use super::notes::{Notes, clip};
+use super::parts::Meter;
+use super::table::{Row, Table};
+use super::{ColumnRole, Decimal, RowRole, SamplesIn, annotation, words};
+use crate::cohort::{Cohort, Column, Feature};
+use ndarray::Array2;
+use std::ops::ControlFlow::Continue;
+
+struct Reader<'r> {
+    table: &'r Table<'r>,
+    layout: &'r Layout,
+    notation: Notation,
+    values: Vec<f32>,
+    /// One for each row of values, whether it is a gene or a sample.
+    rows: Vec<Feature>,
+    columns: Vec<Column>,
+    /// Where samples are rows, the place of each of `columns`.
+    label_columns: Vec<usize>,
+    symbol: Option<usize>,
+    entrez: Option<usize>,
+    skipped: Vec<String>,
+    infinite: usize,
+    unnamed: usize,
+    budget: TextBudget,
+    scratch: String,
+}
+
+/// `lone_name` names the sample of a table that holds one and does not name it.
+pub fn read(
+    table: &Table,
+    layout: &Layout,
+    notation: Notation,
+    lone_name: &str,
+    meter: &mut Meter,
+    notes: &mut Notes,
+) -> Result<Cohort, Fault> {
+    let by_rows = layout.samples_in == SamplesIn::Rows;
+    let label_columns: Vec<_> = (0..layout.columns.len())
+        .filter(|&at| by_rows && layout.columns[at] == ColumnRole::Label)
+        .collect();
+    let empty_column = |&at: &usize| Column { name: layout.column_name(at), values: Vec::new() };
+    let mut reader = Reader {
+        table,
+        layout,
+        notation,
+        values: Vec::new(),
+        rows: Vec::new(),
+        columns: label_columns.iter().map(empty_column).collect(),
+        label_columns,
+        symbol: layout.column(ColumnRole::Symbol),
+        entrez: layout.column(ColumnRole::Entrez),
+        skipped: Vec::new(),
+        infinite: 0,
+        unnamed: 0,
+        budget: TextBudget::default(),
+        scratch: String::new(),
+    };
+    let mut left_out = 0;
+    table.rows.each(&mut |row| {
+        meter.watcher.check()?;
+        meter.show(table.rows.share_read());
+        let role = layout.role(row);
+        let in_body =
+            Some(row.line) > layout.header && !table.declared.rows.contains_key(&row.line);
+        left_out += usize::from(role != RowRole::Values && in_body);
+        match role {
+            RowRole::Values => reader.push_values(row)?,
+            RowRole::Label if !by_rows => reader.push_labels(row)?,
+            _ if in_body => reader.skipped.push(reader.budget.keep(&clip(row.first()))?),
+            _ => {}
+        }
+        Ok(Continue(()))
+    })?;
+    let found = reader.rows.len() + left_out;
+    match table.declared.length {
+        Some(declared) if declared != found => {
+            Err(Problem::Miscounted { what: "rows", declared, found }.into())
+        }
+        _ if reader.rows.is_empty() => Err(Problem::NoRows.into()),
+        _ if layout.values.is_empty() => Err(Problem::NoValues.into()),
+        _ => {
+            reader.explain(notes);
+            Ok(reader.finish(lone_name, notes))
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// Reserves room for the whole table at once, so that the matrix is not moved as it grows.
+    fn make_room(&mut self) -> Result<(), Limit> {
+        let (rows, width) = (self.rows.len() + 1, self.layout.values.len());
+        match self.layout.samples_in {
+            SamplesIn::Columns => check_shape(rows, width)?,
+            SamplesIn::Rows => check_shape(width, rows)?,
+        }
+        let held = self.values.len();
+        if self.values.capacity() - held >= width {
+            return Ok(());
+        }
+        const TRUSTED: usize = 1_000_000;
+        let projected = held as f64 / self.table.rows.share_read().clamp(1e-4, 1.0);
+        if held >= MOST_VALUES / 8 && projected > 3.0 * MOST_VALUES as f64 {
+            return Err(Limit::Values);
+        }
+        let wanted = match self.table.declared.length {
+            Some(length) if rows <= length && held >= TRUSTED => length.saturating_mul(width),
+            _ if held >= TRUSTED && projected <= MOST_VALUES as f64 => (1.03 * projected) as usize,
+            _ => 2 * held,
+        };
+        let wanted = wanted.max(held + held / 8).min(MOST_VALUES).max(held + width);
+        self.values.try_reserve_exact(wanted - held).map_err(|_| Limit::Values)
+    }
+
+    fn check_width(&self, row: &Row) -> Result<(), Fault> {
+        let (found, expected) = (row.cells.len(), self.layout.columns.len());
+        let last_value = self.layout.values.last().copied().unwrap_or(0);
+        let short = found <= last_value && !self.table.declared.rows_are_whole;
+        let long = row.width() > expected && !self.table.declared.rows_are_whole;
+        if short || long { Err(Problem::Ragged { found, expected }.at(row.line)) } else { Ok(()) }
+    }
+
+    fn push_values(&mut self, row: &Row) -> Result<(), Fault> {
+        self.check_width(row)?;
+        self.make_room()?;
+        let plain = self.notation.decimal == Decimal::Point;
+        for &at in &self.layout.values {
+            let cell = row.cells.get(at).unwrap_or_default();
+            let value = match fast_float2::parse::<f32, _>(cell) {
+                Ok(value) if plain && value.is_finite() => value,
+                _ => self
+                    .unusual(cell.trim())
+                    .map_err(|problem| problem.at(row.line).in_column(at))?,
+            };
+            self.values.push(value);
+        }
+        let mut feature = annotation::feature(row, self.symbol, self.entrez, &self.layout.names);
+        let name = self.layout.row_name(row);
+        feature.id = match (&feature.symbol, feature.entrez) {
+            _ if !is_missing(name) => self.budget.keep(name)?,
+            (Some(symbol), _) => self.budget.keep(symbol)?,
+            (None, Some(entrez)) => entrez.to_string(),
+            (None, None) => {
+                self.unnamed += 1;
+                // Not "sample 1", which a sample table could match by mere position.
+                format!("row {}", self.rows.len() + 1)
+            }
+        };
+        self.rows.push(feature);
+        for (column, &at) in self.columns.iter_mut().zip(&self.label_columns) {
+            column.values.push(Some(self.budget.keep(row.cell(at))?));
+        }
+        Ok(())
+    }
+
+    fn unusual(&mut self, cell: &str) -> Result<f32, Problem> {
+        match self.notation.parse(cell, &mut self.scratch).map(|value| value as f32) {
+            Some(value) if value.is_finite() => Ok(value),
+            Some(_) => {
+                self.infinite += 1;
+                Ok(f32::NAN)
+            }
+            None if is_missing_value(cell) => Ok(f32::NAN),
+            None => Err(Problem::NotANumber(clip(cell))),
+        }
+    }
+
+    fn push_labels(&mut self, row: &Row) -> Result<(), Fault> {
+        let Layout { values: places, header, .. } = self.layout;
+        let before =
+            row.iter().take(places.first().copied().unwrap_or(0)).find(|cell| !cell.is_empty());
+        let name = Some(self.layout.row_name(row)).filter(|name| !name.is_empty()).or(before);
+        // Above the header, one merged cell names a whole group of samples.
+        let (mut values, mut group) = (Vec::new(), "");
+        for cell in places.iter().map(|&at| row.cell(at)) {
+            if !cell.is_empty() || Some(row.line) > *header {
+                group = cell;
+            }
+            values.push(Some(self.budget.keep(group)?));
+        }
+        self.columns.push(Column { name: name.unwrap_or("class").into(), values });
+        Ok(())
+    }
+
+    fn explain(&self, notes: &mut Notes) {
+        if self.notation.decimal == Decimal::Comma {
+            notes.add("Numbers were read with a decimal comma.");
+        }
+        if self.layout.samples_in == SamplesIn::Columns && self.table.declared.role.is_none() {
+            let names = self.columns.iter().map(|column| &column.name);
+            notes.add_list(
+                "These rows were taken to describe the samples, and not for genes",
+                names,
+            );
+        }
+        notes.add_list("These rows hold totals or remarks, and were left out", &self.skipped);
+        if self.infinite > 0 {
+            notes.add(format!("Infinite values were read as missing: {}.", self.infinite));
+        }
+        if self.unnamed > 0 {
+            notes.add(format!("Rows with no name were numbered: {}.", self.unnamed));
+        }
+    }
+
+    fn finish(mut self, lone_name: &str, notes: &mut Notes) -> Cohort {
+        let Layout { values: places, names, samples_in, .. } = self.layout;
+        let named: Vec<_> = places.iter().map(|&at| self.layout.column_name(at)).collect();
+        self.values.shrink_to_fit();
+        let values = Array2::from_shape_vec((self.rows.len(), places.len()), self.values)
+            .expect("each row adds one value for each column");
+        let mut cohort = Cohort { columns: self.columns, ..Cohort::default() };
+        if *samples_in == SamplesIn::Rows {
+            cohort.values = transpose(&values);
+            cohort.samples = self.rows.into_iter().map(|row| row.id).collect();
+            cohort.features =
+                named.into_iter().map(|id| Feature { id, ..Feature::default() }).collect();
+            return cohort;
+        }
+        (cohort.values, cohort.features, cohort.samples) = (values, self.rows, named);
+        if let [at] = places[..]
+            && (names[at].is_empty() || words::measure_rank(&names[at]).is_some())
+        {
+            notes.add("It holds one sample, which was named after the file.");
+            cohort.samples = vec![lone_name.into()];
+        }
+        cohort
+    }
+}
+
+/// In bands of rows, so that both matrices are touched a cache line at a time.
+fn transpose(values: &Array2<f32>) -> Array2<f32> {
+    const BAND: usize = 16;
+    let mut turned = Array2::zeros((values.ncols(), values.nrows()));
+    let bands = turned.axis_chunks_iter_mut(ndarray::Axis(1), BAND);
+    for (mut to, from) in bands.zip(values.axis_chunks_iter(ndarray::Axis(0), BAND)) {
+        to.rows_mut().into_iter().zip(from.columns()).for_each(|(mut to, from)| to.assign(&from));
+    }
+    turned
+}

@@ -1,0 +1,16 @@
+//! cBioPortal clinical files: rows of titles, descriptions, types and priorities, then the header.
+
+use super::table::{Declared, Table};
+use super::{FileRole, RowRole};
+
+pub fn recognise(table: &mut Table) -> bool {
+    let comments = table.head.iter().take_while(|row| row.cell(0).starts_with('#')).count();
+    let is_type =
+        |cell: &str| matches!(cell.trim_start_matches('#'), "STRING" | "NUMBER" | "BOOLEAN");
+    let typed = table.head[..comments].iter().any(|row| row.filled().all(is_type));
+    let Some(header) = table.head.get(comments).filter(|_| typed) else { return false };
+    let rows = [(header.line, RowRole::Header)].into();
+    let declared = Declared { role: Some(FileRole::Samples), rows, ..Declared::default() };
+    table.declare("cBioPortal clinical table", declared);
+    true
+}

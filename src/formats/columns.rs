@@ -1,0 +1,154 @@
+//! The role of each column of an expression table.
+
+use super::survey::{Kind, Survey};
+use super::table::Table;
+use super::{ColumnRole, IsGene, words};
+use std::collections::BTreeMap;
+
+/// Class codes have no more levels than this.
+pub const MOST_CODES: usize = 6;
+
+pub struct Guesser<'g> {
+    pub table: &'g Table<'g>,
+    pub survey: &'g Survey,
+    /// By the format or the user.
+    pub settled: &'g BTreeMap<usize, ColumnRole>,
+    pub is_gene: IsGene<'g>,
+}
+
+impl Guesser<'_> {
+    fn id(&self) -> Option<usize> {
+        let settled = self.settled.iter().find(|(_, role)| **role == ColumnRole::Id);
+        let free = |at| !self.settled.contains_key(&at);
+        settled.map(|(&at, _)| at).or_else(|| self.survey.id_column(self.table, free))
+    }
+
+    fn roles(&self, guess: impl Fn(usize, &str, Kind) -> ColumnRole) -> Vec<ColumnRole> {
+        let id = self.id();
+        let role = |at: usize| match self.settled.get(&at) {
+            _ if Some(at) == id => ColumnRole::Id,
+            Some(ColumnRole::Id) => ColumnRole::Ignored,
+            Some(&role) => role,
+            None => guess(at, &self.survey.names[at], self.survey.kinds[at]),
+        };
+        (0..self.survey.names.len()).map(role).collect()
+    }
+
+    fn demote(&self, roles: &mut [ColumnRole], at: usize, role: ColumnRole) {
+        if roles[at] == ColumnRole::Values && !self.settled.contains_key(&at) {
+            roles[at] = role;
+        }
+    }
+
+    /// Where each row is a gene. This also serves a table of annotation.
+    pub fn for_genes_in_rows(&self) -> Vec<ColumnRole> {
+        let Survey { names, kinds, header, .. } = self.survey;
+        let first_number = kinds.iter().position(|kind| kind.is_numeric()).unwrap_or(usize::MAX);
+        let mut roles = self.roles(|at, name, kind| match kind {
+            _ if words::is_symbol(name) => ColumnRole::Symbol,
+            _ if words::is_entrez(name) => ColumnRole::Entrez,
+            Kind::Text if words::squash(name) == "gene" => ColumnRole::Symbol,
+            Kind::Text | Kind::Calls => ColumnRole::Ignored,
+            Kind::Empty if name.is_empty() || at < first_number => ColumnRole::Ignored,
+            _ if words::is_annotation(name) || words::is_call(name) || words::is_id(name) => {
+                ColumnRole::Ignored
+            }
+            _ if name.is_empty() && header.is_some() => ColumnRole::Ignored,
+            _ => ColumnRole::Values,
+        });
+        let values = with_values(&roles);
+        // Numbers among the leading annotation are annotation too.
+        let text = |at: &usize| kinds[*at] == Kind::Text;
+        let last_text = (0..values.get(values.len() / 4).copied().unwrap_or(0)).rfind(text);
+        for &at in values.iter().filter(|&&at| Some(at) < last_text) {
+            self.demote(&mut roles, at, ColumnRole::Ignored);
+        }
+        if let [first, rest @ ..] = &with_values(&roles)[..] {
+            let (distinct, present) = self.survey.variety(self.table, *first);
+            let identifies =
+                kinds[*first] == Kind::Integers && present >= 20 && distinct == present;
+            if identifies
+                && rest.len() > 1
+                && rest.iter().all(|&at| kinds[at] == Kind::Decimals)
+                && !same_stem(&names[*first], &names[rest[0]])
+            {
+                self.demote(&mut roles, *first, ColumnRole::Ignored);
+            }
+        }
+        // One sample measured several ways, as Salmon, kallisto, RSEM and STAR write it.
+        let values = with_values(&roles);
+        let ranks: Option<Vec<_>> =
+            values.iter().map(|&at| words::measure_rank(&names[at])).collect();
+        let best = ranks.and_then(|ranks| ranks.into_iter().zip(&values).min());
+        let star = header.is_none() && self.table.head[0].cell(0) == "N_unmapped";
+        if let Some(&kept) = best.map(|(_, at)| at).or(values.first().filter(|_| star)) {
+            let chosen =
+                values.iter().copied().find(|at| self.settled.contains_key(at)).unwrap_or(kept);
+            for &at in values.iter().filter(|&&at| at != chosen) {
+                self.demote(&mut roles, at, ColumnRole::Ignored);
+            }
+        }
+        roles
+    }
+
+    /// Where each row is a sample. An outcome taken for a gene would predict itself, so a column
+    /// that may be either is not a gene.
+    pub fn for_samples_in_rows(&self) -> Vec<ColumnRole> {
+        let Survey { names, kinds, header, .. } = self.survey;
+        let is_gene = |name: &str| words::looks_like_gene(name) || (self.is_gene)(name);
+        let mut roles = self.roles(|_, name, kind| match kind {
+            Kind::Empty if name.is_empty() => ColumnRole::Ignored,
+            Kind::Text | Kind::Calls => ColumnRole::Label,
+            _ if name.is_empty() && header.is_some() => ColumnRole::Ignored,
+            _ if (words::is_clinical(name) || words::is_id(name)) && !is_gene(name) => {
+                ColumnRole::Label
+            }
+            _ => ColumnRole::Values,
+        });
+        let values = with_values(&roles);
+        let is_coded = |at: usize| {
+            let (distinct, present) = self.survey.variety(self.table, at);
+            kinds[at] == Kind::Integers && distinct <= MOST_CODES && 2 * distinct <= present
+        };
+        let mostly = |test: &dyn Fn(usize) -> bool| {
+            let tested = values.iter().step_by(values.len() / 500 + 1);
+            3 * tested.clone().filter(|&&at| test(at)).count() >= 2 * tested.count()
+        };
+        let decimals = mostly(&|at| kinds[at] == Kind::Decimals);
+        let varied = mostly(&|at| !is_coded(at));
+        let genes = mostly(&|at| is_gene(&names[at]));
+        let odd = |&&at: &&usize| {
+            let name = &names[at];
+            let worded = name.contains(char::is_lowercase) && !name.contains("orf");
+            let whole = kinds[at] == Kind::Integers && self.survey.variety(self.table, at).0 > 1;
+            let numbered = name.contains(|c: char| c.is_ascii_digit());
+            !is_gene(name)
+                && (varied && whole && is_coded(at)
+                    || genes && (worded && !numbered || decimals && whole))
+        };
+        let leading = values.iter().take_while(odd);
+        for &at in leading.chain(values.iter().rev().take_while(odd)) {
+            self.demote(&mut roles, at, ColumnRole::Label);
+        }
+        // Genes stand together, so a few numbers set apart from them by labels are labels.
+        let runs: Vec<&[usize]> = values
+            .chunk_by(|&a, &b| !(a + 1..b).any(|at| roles[at] == ColumnRole::Label))
+            .collect();
+        for run in runs.into_iter().filter(|run| 5 * run.len() <= values.len() && run.len() <= 30) {
+            for &at in run.iter().filter(|&&at| !is_gene(&names[at])) {
+                self.demote(&mut roles, at, ColumnRole::Label);
+            }
+        }
+        roles
+    }
+}
+
+/// Whether two names differ only in their digits.
+fn same_stem(a: &str, b: &str) -> bool {
+    let stem = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+    stem(a) == stem(b)
+}
+
+pub fn with_values(roles: &[ColumnRole]) -> Vec<usize> {
+    (0..roles.len()).filter(|&at| roles[at] == ColumnRole::Values).collect()
+}

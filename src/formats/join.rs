@@ -1,0 +1,381 @@
+//! Reads every part in its role, and joins them into one cohort.
+
+use super::cls::Classes;
+use super::error::{Error, Fault, Problem};
+use super::layout::{Draft, Layout};
+use super::merge::Merger;
+use super::names::{make_unique, stem};
+use super::notes::{Notes, list};
+use super::orientation::{self, Hints};
+use super::parts::{Content, Meter, Origin, Part, Parts};
+use super::roles::{self, Candidate};
+use super::samples::Sheet;
+use super::survey::Survey;
+use super::{
+    ColumnRole, Corrections, FileReport, FileRole, Input, IsGene, Preview, RowRole, SamplesIn,
+};
+use super::{annotation, body, dates, gmt, labels};
+use crate::cohort::Cohort;
+use crate::progress::Watcher;
+
+/// Previews are kept for this many files, which is all of them unless there is one for each sample.
+const MOST_PREVIEWS: usize = 40;
+
+/// The files, read and joined.
+#[derive(Debug)]
+pub struct Joined {
+    pub cohort: Cohort,
+    pub notes: Vec<String>,
+    pub files: Vec<FileReport>,
+}
+
+/// Reads files of any known format, given in any order.
+pub fn read(
+    inputs: &[&dyn Input],
+    corrections: &Corrections,
+    is_gene: IsGene,
+    watcher: &dyn Watcher,
+) -> Result<Joined, Error> {
+    let parts = Parts::open(inputs, corrections, watcher)?;
+    let mut joiner = Joiner {
+        corrections,
+        is_gene,
+        watcher,
+        notes: Notes::default(),
+        files: Vec::new(),
+        classes: Vec::new(),
+    };
+    match joiner.join(parts) {
+        Ok(cohort) => {
+            Ok(Joined { cohort, notes: joiner.notes.into_sentences(), files: joiner.files })
+        }
+        Err(mut error) => {
+            error.files = joiner.files;
+            Err(error)
+        }
+    }
+}
+
+struct Joiner<'j> {
+    corrections: &'j Corrections,
+    is_gene: IsGene<'j>,
+    watcher: &'j dyn Watcher,
+    notes: Notes,
+    files: Vec<FileReport>,
+    /// CLS files that have not yet found their samples.
+    classes: Vec<(Origin, Classes)>,
+}
+
+impl<'j> Joiner<'j> {
+    fn join(&mut self, parts: Parts) -> Result<Cohort, Error> {
+        let tables = self.sort_out(parts.parts)?;
+        let mut tables = roles::correct(tables, self.corrections)?;
+        let Some(primary) = roles::primary(&tables) else {
+            return Err(self.without_expression(&tables, parts.lack));
+        };
+        let mut cohort = self.expression(&mut tables, primary)?;
+        let mut sheets = Vec::new();
+        for table in &mut tables {
+            let role = table.role.unwrap_or_else(|| table.supporting_role(&cohort));
+            self.files[table.report].role = role;
+            self.notes.about(Some(&table.origin.name));
+            let outcome = match role {
+                FileRole::Samples => {
+                    self.sheet(table, &cohort).map(|sheet| sheets.push((&*table, sheet)))
+                }
+                FileRole::Annotation => self.annotate(table, &mut cohort),
+                FileRole::GeneSets => {
+                    gmt::read(&table.table).map(|sets| cohort.gene_sets.extend(sets))
+                }
+                FileRole::Expression | FileRole::Ignored => Ok(()),
+            };
+            outcome.or_else(|fault| self.excuse(table, fault))?;
+        }
+        self.join_sheets(sheets, &mut cohort)?;
+        let notes = self.notes.about(None);
+        dates::restore(&mut cohort.features, notes);
+        let repeated = make_unique(cohort.features.iter_mut().map(|feature| &mut feature.id));
+        notes.add_list(
+            "Repeated gene IDs were all kept, and told apart by #2, #3 and so on",
+            repeated,
+        );
+        labels::finish(&mut cohort, notes);
+        let levels = cohort
+            .columns
+            .iter()
+            .flat_map(|column| column.values.iter().flatten().chain([&column.name]));
+        if let Some(text) =
+            cohort.samples.iter().chain(levels).find(|text| text.contains('\u{fffd}'))
+        {
+            notes.add(format!("Some letters could not be read, as in \"{}\". To keep them, save the file as \"CSV UTF-8\".", list([text])));
+        }
+        Ok(cohort)
+    }
+
+    /// Starts a report on each part, and returns the tables.
+    fn sort_out<'a>(&mut self, parts: Vec<Part<'a>>) -> Result<Vec<Candidate<'a>>, Error> {
+        let names = || parts.iter().flat_map(|part| [&part.origin.name, &part.origin.input]);
+        if let Some(name) = self
+            .corrections
+            .files
+            .keys()
+            .find(|file| !file.is_empty() && !names().any(|name| name == *file))
+        {
+            let known = list(parts.iter().map(|part| &part.origin.name));
+            return Err(Fault::from(Problem::UnknownTarget {
+                what: "file",
+                name: name.clone(),
+                known,
+            })
+            .in_file(name, None));
+        }
+        let mut tables = Vec::new();
+        for Part { origin, content } in parts {
+            let corrections = self.corrections.files.get(&origin.name).cloned().unwrap_or_default();
+            let notes = self.notes.about(Some(&origin.name));
+            let (format, role) = match &content {
+                Content::Table(table) => {
+                    (&*table.format, table.declared.role.unwrap_or(FileRole::Samples))
+                }
+                Content::Classes(_) => ("CLS", FileRole::Samples),
+                Content::LabelList => ("Mulan label list", FileRole::Samples),
+                Content::Skipped(why) => {
+                    notes.add(format!("It was left out because {why}"));
+                    ("unknown", FileRole::Ignored)
+                }
+            };
+            let role = corrections.role.unwrap_or(role);
+            let Origin { name, input, sha256, .. } = origin.clone();
+            self.files.push(FileReport {
+                name,
+                input,
+                format: format.into(),
+                role,
+                sha256,
+                preview: None,
+            });
+            match content {
+                Content::Table(table) => {
+                    tables.push(Candidate::new(origin, *table, corrections, self.files.len() - 1))
+                }
+                Content::Classes(classes) if role != FileRole::Ignored => {
+                    self.classes.push((origin, classes))
+                }
+                _ => {}
+            }
+        }
+        Ok(tables)
+    }
+
+    fn without_expression(&mut self, tables: &[Candidate], lack: Option<Error>) -> Error {
+        for table in tables.iter().filter(|table| table.role.is_none()) {
+            let genes = table.survey.names_genes();
+            let (role, way) = if genes {
+                (FileRole::Annotation, SamplesIn::Columns)
+            } else {
+                (FileRole::Samples, SamplesIn::Rows)
+            };
+            self.files[table.report].role = role;
+            if let Err(fault) = self.layout(table, role, way) {
+                return table.origin.blame(fault);
+            } else if table.survey.names.len() < 2 && !table.origin.is_inner() {
+                return table.origin.blame(Problem::NoTable);
+            } else if table.survey.data(&table.table).len() == 0 && !table.origin.is_inner() {
+                return table.origin.blame(Problem::NoRows);
+            }
+        }
+        let names = list(self.files.iter().map(|file| &file.name));
+        lack.unwrap_or_else(|| Fault::from(Problem::NoExpression).in_file(&names, None))
+    }
+
+    fn draft<'d>(&self, table: &'d Candidate) -> Draft<'d>
+    where
+        'j: 'd,
+    {
+        let Candidate { table, survey, corrections, .. } = table;
+        Draft {
+            table,
+            survey,
+            corrections,
+            labels: &self.corrections.labels,
+            is_gene: self.is_gene,
+        }
+    }
+
+    fn layout(
+        &mut self,
+        table: &Candidate,
+        role: FileRole,
+        way: SamplesIn,
+    ) -> Result<Layout, Fault> {
+        let layout = self.draft(table).layout(role, way)?;
+        self.show(table, &layout);
+        Ok(layout)
+    }
+
+    fn show(&mut self, table: &Candidate, layout: &Layout) {
+        if table.report < MOST_PREVIEWS || layout.values.is_empty() {
+            self.files[table.report].preview = Some(Preview::new(&table.table, layout));
+        }
+    }
+
+    /// A sheet or archive member whose role was only guessed is left out if it does not fit.
+    fn excuse(&mut self, table: &Candidate, fault: Fault) -> Result<(), Error> {
+        let misfit = matches!(
+            fault.problem,
+            Problem::NoSampleMatches { .. } | Problem::NoRows | Problem::Ragged { .. }
+        );
+        if !misfit || !table.origin.is_inner() || table.corrections.role.is_some() {
+            return Err(table.origin.blame(fault));
+        }
+        self.leave_out(table, &fault.problem.to_string());
+        Ok(())
+    }
+
+    fn leave_out(&mut self, table: &Candidate, why: &str) {
+        self.files[table.report].role = FileRole::Ignored;
+        self.notes.about(Some(&table.origin.name)).add(format!("It was left out because {why}"));
+    }
+
+    fn expression(&mut self, tables: &mut [Candidate], primary: usize) -> Result<Cohort, Error> {
+        let counts =
+            self.classes.iter().filter_map(|(_, cls)| Some(cls.columns.first()?.values.len()));
+        let hints = roles::hints(tables, primary, counts.collect());
+        let chosen = tables[primary].corrections.role.is_some();
+        let book = |table: &Candidate| table.origin.sheet.clone().map(|(book, _)| book);
+        let main_book = book(&tables[primary]);
+        let (mut merger, mut sizes) = (Merger::default(), Vec::new());
+        for at in [primary].into_iter().chain((0..tables.len()).filter(|&at| at != primary)) {
+            let table = &mut tables[at];
+            if at != primary
+                && !table
+                    .role
+                    .map_or_else(|| table.extends(&merger), |role| role == FileRole::Expression)
+            {
+                continue;
+            }
+            let optional = at != primary && table.corrections.role.is_none();
+            table.role = Some(FileRole::Ignored);
+            if optional && main_book.is_some() && book(table) == main_book {
+                self.leave_out(
+                    table,
+                    "another sheet of this workbook was read for the expression values.",
+                );
+                continue;
+            }
+            self.files[table.report].role = FileRole::Expression;
+            let part = self.values(table, &hints).map_err(|fault| table.origin.blame(fault))?;
+            let samples = merger.samples.len()..merger.samples.len() + part.samples.len();
+            match merger.add(&table.origin.name, part) {
+                Ok(()) => {
+                    table.role = Some(FileRole::Expression);
+                    sizes.push((table.origin.name.clone(), samples));
+                }
+                Err(problem) if optional && chosen => self.leave_out(table, &problem.to_string()),
+                Err(problem) => return Err(table.origin.blame(problem)),
+            }
+        }
+        let mut cohort = merger.finish(self.notes.about(None));
+        for (origin, classes) in std::mem::take(&mut self.classes) {
+            let notes = self.notes.about(Some(&origin.name));
+            classes
+                .join(stem(&origin.name), &sizes, &mut cohort, notes)
+                .map_err(|problem| origin.blame(problem))?;
+        }
+        Ok(cohort)
+    }
+
+    fn values(&mut self, candidate: &Candidate, hints: &Hints) -> Result<Cohort, Fault> {
+        let Candidate { origin, table, survey, corrections, .. } = candidate;
+        self.notes.about(Some(&origin.name));
+        let way = corrections.samples_in.or(table.declared.samples_in).unwrap_or_else(|| {
+            let (way, reason) = orientation::guess(table, survey, hints, self.is_gene);
+            let what = if way == SamplesIn::Rows { "row" } else { "column" };
+            self.notes.add(format!("Each {what} was read as a sample, because {reason}."));
+            way
+        });
+        let layout = self.layout(candidate, FileRole::Expression, way)?;
+        let draft = self.draft(candidate);
+        layout.explain(&draft, &mut self.notes);
+        table.declared.notes.iter().for_each(|note| self.notes.add(note));
+        let mut meter = Meter::new(format!("Reading {}", origin.name), self.watcher);
+        let mut part = body::read(
+            table,
+            &layout,
+            draft.notation(&layout)?,
+            stem(&origin.name),
+            &mut meter,
+            &mut self.notes,
+        )?;
+        if let Some(sheet) = table.declared.described.as_ref().map(Sheet::described)
+            && let Some(link) = sheet.link(&part)
+        {
+            sheet.join(&link, &mut part, &mut self.notes)?;
+        }
+        Ok(part)
+    }
+
+    fn sheet(
+        &mut self,
+        table: &mut Candidate,
+        cohort: &Cohort,
+    ) -> Result<(Sheet, Option<Layout>), Fault> {
+        if let Some(described) = &table.table.declared.described {
+            table.table.declared.notes.iter().for_each(|note| self.notes.add(note));
+            return Ok((Sheet::described(described), None));
+        }
+        if let Some(line) = table
+            .survey
+            .header
+            .filter(|_| table.corrections.rows.is_empty() && table.lacks_header(cohort))
+        {
+            table.corrections.rows.insert(line, RowRole::Values);
+            table.survey = Survey::new(&table.table, &table.corrections);
+        }
+        if table.survey.header.is_none() {
+            self.notes.add("No header row was found, so the columns were numbered.");
+        }
+        let guess =
+            || if table.has_samples_across(cohort) { SamplesIn::Columns } else { SamplesIn::Rows };
+        let layout = self.layout(
+            table,
+            FileRole::Samples,
+            table.corrections.samples_in.unwrap_or_else(guess),
+        )?;
+        Ok((Sheet::read(&table.table, &layout)?, Some(layout)))
+    }
+
+    /// Tables of samples go first, since a table of patients is joined through one of them.
+    fn join_sheets(
+        &mut self,
+        mut sheets: Vec<(&Candidate, (Sheet, Option<Layout>))>,
+        cohort: &mut Cohort,
+    ) -> Result<(), Error> {
+        while !sheets.is_empty() {
+            let links = sheets
+                .iter()
+                .enumerate()
+                .filter_map(|(at, (_, (sheet, _)))| Some((at, sheet.link(cohort)?)));
+            let Some((at, link)) = links.min_by_key(|(_, link)| link.is_loose()) else { break };
+            let (table, (sheet, layout)) = sheets.remove(at);
+            if let Some((mut layout, key)) = layout.zip(sheet.key_place(&link)) {
+                layout.set_id(key);
+                self.show(table, &layout);
+            }
+            let notes = self.notes.about(Some(&table.origin.name));
+            sheet.join(&link, cohort, notes).map_err(|fault| table.origin.blame(fault))?;
+        }
+        sheets
+            .into_iter()
+            .try_for_each(|(table, (sheet, _))| self.excuse(table, sheet.mismatch(cohort).into()))
+    }
+
+    fn annotate(&mut self, table: &Candidate, cohort: &mut Cohort) -> Result<(), Fault> {
+        let mut layout = self.layout(table, FileRole::Annotation, SamplesIn::Columns)?;
+        if !table.corrections.columns.values().any(|&role| role == ColumnRole::Id) {
+            annotation::choose_key(&table.table, &mut layout, &cohort.features);
+            self.show(table, &layout);
+        }
+        annotation::apply(&table.table, &layout, &mut cohort.features, &mut self.notes)
+    }
+}

@@ -1,0 +1,162 @@
+//! Tidies what is said about the samples, and finds classes in their names.
+
+use super::cells::{Notation, is_missing};
+use super::names::{make_unique, stem, tcga_patient};
+use super::notes::Notes;
+use super::{Decimal, words};
+use crate::cohort::{Cohort, Column};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+
+/// Classes from the first word that divides the names into a few groups, as in `Control_1`.
+pub fn groups_in_names(names: &[String]) -> Option<Vec<Option<String>>> {
+    const MOST_GROUPS: usize = 6;
+    let split = |name| -> Vec<&str> {
+        let words = str::split(name, |c: char| !c.is_alphanumeric());
+        words
+            .map(|word| word.trim_end_matches(|c: char| c.is_ascii_digit()))
+            .filter(|word| !word.is_empty())
+            .collect()
+    };
+    let worded: Vec<_> = names.iter().map(|name| split(stem(name))).collect();
+    (0..worded.iter().map(Vec::len).min()?).find_map(|at| {
+        let mut counts = BTreeMap::<_, usize>::new();
+        worded.iter().for_each(|words| *counts.entry(words[at]).or_default() += 1);
+        // A lone letter is more often a replicate or a well than a class.
+        let sound = counts.iter().all(|(word, &count)| count > 1 && (word.len() > 1 || at == 0));
+        (sound && (2..=MOST_GROUPS).contains(&counts.len()))
+            .then(|| worded.iter().map(|words| Some(words[at].into())).collect())
+    })
+}
+
+/// Turns the spellings of "missing" into gaps, and gives each level one spelling.
+fn tidy(column: &mut Column, notes: &mut Notes) {
+    let mut absent = BTreeMap::new();
+    for value in &mut column.values {
+        *value = value.take().map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+        if let Some(word) = value.take_if(|text| is_missing(text)).filter(|word| word.len() > 4) {
+            absent.insert(word, ());
+        }
+    }
+    notes.add_list(
+        &format!("In \"{}\", these values were read as missing", column.name),
+        absent.keys(),
+    );
+    with_decimal_points(column);
+    let numeric = column.numbers().is_some() && !words::is_id(&column.name);
+    let key = |level: &str| match level.parse::<f64>() {
+        Ok(number) if numeric => number.to_string(),
+        _ => level.to_lowercase(),
+    };
+    let mut spellings: BTreeMap<String, Vec<(usize, String)>> = BTreeMap::new();
+    for (level, count) in column.levels() {
+        spellings.entry(key(level)).or_default().push((count, level.into()));
+    }
+    // Genotypes such as AA, Aa and aa differ by case on purpose.
+    spellings.retain(|key, found| {
+        found.len() > 1 && !(key.len() == 2 && key.as_bytes()[0] == key.as_bytes()[1] && !numeric)
+    });
+    spellings
+        .values_mut()
+        .for_each(|found| found.sort_by_key(|(count, _)| std::cmp::Reverse(*count)));
+    for value in column.values.iter_mut().flatten().filter(|_| !spellings.is_empty()) {
+        if let Some(found) = spellings.get(&key(value)) {
+            value.clone_from(&found[0].1);
+        }
+    }
+    let merged = spellings
+        .values()
+        .flat_map(|found| found[1..].iter().map(|(_, other)| format!("{other} as {}", found[0].1)));
+    notes.add_list(&format!("In \"{}\", spellings of one value were merged", column.name), merged);
+}
+
+fn with_decimal_points(column: &mut Column) {
+    let cells = || column.values.iter().flatten().map(String::as_str);
+    if !cells().any(|cell| cell.contains(',')) {
+        return;
+    }
+    let notation = Notation::of(cells().map(|cell| (0, 0, cell)), false);
+    let Some(notation) = notation.ok().filter(|notation| notation.decimal == Decimal::Comma) else {
+        return;
+    };
+    let mut scratch = String::new();
+    let convert = |value: &Option<String>| match value {
+        Some(cell) => notation.parse(cell, &mut scratch).map(|number| Some(number.to_string())),
+        None => Some(None),
+    };
+    if let Some(values) = column.values.iter().map(convert).collect() {
+        column.values = values;
+    }
+}
+
+fn add(cohort: &mut Cohort, name: &str, values: Vec<Option<String>>) {
+    cohort.columns.push(Column { name: name.into(), values });
+}
+
+/// Repeated sample names are classes if they are few, and otherwise repeat measurements.
+fn explain_repeats(cohort: &mut Cohort, notes: &mut Notes) {
+    let written: Vec<_> = cohort.samples.iter().cloned().map(Some).collect();
+    let distinct = cohort.samples.iter().collect::<rustc_hash::FxHashSet<_>>().len();
+    let repeated = make_unique(cohort.samples.iter_mut());
+    if repeated.is_empty() {
+        return;
+    }
+    let numbered = repeated.iter().all(|name| words::looks_like_sample(name));
+    let few = 3 * distinct <= written.len() || distinct == 2 && repeated.len() == 2;
+    if few && !numbered && cohort.columns.is_empty() {
+        add(cohort, "class", written);
+        notes.add_list("The samples' names repeat, so they were taken for classes", repeated);
+    } else {
+        if cohort.column("patient").is_none() {
+            add(cohort, "patient", written);
+        }
+        notes.add_list(
+            "Samples that share a name were numbered, and count as one patient",
+            repeated,
+        );
+    }
+}
+
+/// The last step of joining: unique names, clean levels, and classes from names if there are no others.
+pub fn finish(cohort: &mut Cohort, notes: &mut Notes) {
+    explain_repeats(cohort, notes);
+    cohort.columns.iter_mut().for_each(|column| tidy(column, notes));
+    // Two files may give the same column, or each give it for its own samples.
+    let mut places: FxHashMap<String, usize> = FxHashMap::default();
+    for column in std::mem::take(&mut cohort.columns) {
+        let at = *places.entry(column.name.to_lowercase()).or_insert(cohort.columns.len());
+        let agrees = |known: &&mut Column| {
+            known
+                .values
+                .iter()
+                .zip(&column.values)
+                .all(|(a, b)| a.is_none() || b.is_none() || a == b)
+        };
+        match cohort.columns.get_mut(at).filter(agrees) {
+            Some(known) => {
+                known.values.iter_mut().zip(column.values).for_each(|(a, b)| *a = a.take().or(b))
+            }
+            None => cohort.columns.push(column),
+        }
+    }
+    cohort.columns.retain(|column| column.values.iter().any(Option::is_some));
+    let repeated = make_unique(cohort.columns.iter_mut().map(|column| &mut column.name));
+    notes.add_list("Columns that share a name but differ were numbered", repeated);
+
+    let patients: Option<Vec<_>> = cohort.samples.iter().map(|name| tcga_patient(name)).collect();
+    if let Some(patients) = patients {
+        let known = cohort.columns.iter().any(|column| {
+            words::squash(&column.name).starts_with("patient") && words::is_id(&column.name)
+        });
+        if !known && !super::header::is_distinct(patients.iter().copied()) {
+            let values = patients.into_iter().map(|patient| Some(patient.into())).collect();
+            add(cohort, "patient", values);
+            notes.add("The column \"patient\" was made from the TCGA barcodes.");
+        }
+    } else if cohort.columns.iter().all(|column| column.name == super::merge::FILE_COLUMN)
+        && let Some(values) = groups_in_names(&cohort.samples)
+    {
+        add(cohort, "name group", values);
+        notes.add("No classes were given, so the column \"name group\" was made from a word that the samples' names share.");
+    }
+}

@@ -1,0 +1,256 @@
+//! The role of every row and column of a table: settled by its format or the user, or else guessed.
+
+use super::cells::{Notation, is_integer, is_missing_value, is_number};
+use super::columns::{Guesser, MOST_CODES, with_values};
+use super::error::{Fault, Problem};
+use super::notes::{Notes, list};
+use super::survey::{Kind, Survey};
+use super::table::{Row, Table};
+use super::{ColumnRole, FileCorrections, FileRole, IsGene, RowRole, SamplesIn, words};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+pub struct Layout {
+    pub samples_in: SamplesIn,
+    pub names: Vec<String>,
+    pub columns: Vec<ColumnRole>,
+    /// The columns of values.
+    pub values: Vec<usize>,
+    pub header: Option<u64>,
+    rows: BTreeMap<u64, RowRole>,
+    /// Rows above this line are titles.
+    start: u64,
+    /// Whether a row's own content may change its role. In a strict format it may not.
+    open: bool,
+    /// In lower case, the rows that the user says are not genes.
+    labels: Vec<String>,
+    id: Option<usize>,
+}
+
+pub struct Draft<'d> {
+    pub table: &'d Table<'d>,
+    pub survey: &'d Survey,
+    pub corrections: &'d FileCorrections,
+    pub labels: &'d [String],
+    pub is_gene: IsGene<'d>,
+}
+
+impl Draft<'_> {
+    fn settled_columns(&self) -> Result<BTreeMap<usize, ColumnRole>, Problem> {
+        let names = &self.survey.names;
+        let mut settled = self.table.declared.columns.clone();
+        // ARFF and Orange have no role for the samples' names, and declare them like any other text.
+        settled.retain(|&at, role| {
+            let names_rows = || {
+                words::is_id(&names[at])
+                    || self.survey.kinds[at] == Kind::Text && !words::is_clinical(&names[at])
+            };
+            *role != ColumnRole::Label
+                || !names_rows()
+                || self.survey.variety(self.table, at).0 < self.survey.data(self.table).len()
+        });
+        if self.corrections.columns.values().any(|&role| role == ColumnRole::Id) {
+            settled
+                .values_mut()
+                .filter(|role| **role == ColumnRole::Id)
+                .for_each(|role| *role = ColumnRole::Ignored);
+        }
+        for (target, &role) in &self.corrections.columns {
+            let numbered =
+                target.strip_prefix('#').and_then(|n| n.parse::<usize>().ok()?.checked_sub(1));
+            let fits = |&at: &usize| {
+                numbered.map_or_else(|| names[at].eq_ignore_ascii_case(target), |n| n == at)
+            };
+            let places: Vec<_> = (0..names.len()).filter(fits).collect();
+            if places.is_empty() {
+                let (name, known) = (target.clone(), list(names));
+                return Err(Problem::UnknownTarget { what: "column", name, known });
+            }
+            settled.extend(places.into_iter().map(|at| (at, role)));
+        }
+        Ok(settled)
+    }
+
+    pub fn layout(&self, role: FileRole, samples_in: SamplesIn) -> Result<Layout, Problem> {
+        let Self { table, survey, is_gene, .. } = *self;
+        let labels: Vec<_> = self.labels.iter().map(|label| label.to_lowercase()).collect();
+        let mut settled = self.settled_columns()?;
+        if samples_in == SamplesIn::Rows && role == FileRole::Expression {
+            let named = (0..survey.names.len())
+                .filter(|&at| labels.contains(&survey.names[at].to_lowercase()));
+            settled.extend(named.map(|at| (at, ColumnRole::Label)));
+        }
+        let guesser = Guesser { table, survey, settled: &settled, is_gene };
+        let mut columns = match (role, samples_in) {
+            (FileRole::Samples, _) => (0..survey.names.len())
+                .map(|at| settled.get(&at).copied().unwrap_or(ColumnRole::Label))
+                .collect(),
+            (_, SamplesIn::Columns) => guesser.for_genes_in_rows(),
+            (_, SamplesIn::Rows) => guesser.for_samples_in_rows(),
+        };
+        if role != FileRole::Expression {
+            let instead =
+                if role == FileRole::Samples { ColumnRole::Label } else { ColumnRole::Ignored };
+            with_values(&columns).into_iter().for_each(|at| columns[at] = instead);
+        }
+        let mut layout = Layout {
+            samples_in,
+            names: survey.names.clone(),
+            values: with_values(&columns),
+            id: columns.iter().position(|&role| role == ColumnRole::Id),
+            columns,
+            header: survey.header,
+            rows: survey.rows.clone(),
+            start: survey.header.unwrap_or(survey.start),
+            open: table.declared.role != Some(FileRole::Expression),
+            labels,
+        };
+        if layout.open && role == FileRole::Expression && samples_in == SamplesIn::Columns {
+            self.find_label_rows(&mut layout);
+        }
+        Ok(layout)
+    }
+
+    /// Group names above the header, and numbers that describe the samples just below it.
+    fn find_label_rows(&self, layout: &mut Layout) {
+        let head = &self.table.head;
+        let above = head.iter().rfind(|row| Some(row.line) < layout.header);
+        if let Some(row) = above.filter(|row| Some(row.line + 1) == layout.header) {
+            let groups = layout.values.iter().filter(|&&at| !row.cell(at).is_empty()).count();
+            let from_first = layout.values.first().is_some_and(|&at| !row.cell(at).is_empty());
+            if groups > 1 && from_first && !row.first().starts_with('#') {
+                layout.rows.entry(row.line).or_insert(RowRole::Label);
+            }
+        }
+        let decimals = layout.values.iter().all(|&at| self.survey.kinds[at] != Kind::Integers);
+        for row in head.iter().filter(|row| Some(row.line) > self.survey.header) {
+            let name = layout.id.map_or("", |at| row.cell(at));
+            if layout.role(row) != RowRole::Values {
+                continue;
+            }
+            let cells =
+                || layout.values.iter().map(|&at| row.cell(at)).filter(|c| !is_missing_value(c));
+            let levels = cells().collect::<FxHashSet<_>>().len();
+            let coded = cells().all(is_integer)
+                && (2..=MOST_CODES).contains(&levels)
+                && 2 * levels <= cells().count();
+            let unnamed = name.is_empty() && layout.id.is_some();
+            let numbered = name.contains(|c: char| c.is_ascii_digit());
+            let describes = words::is_clinical(name) || coded && (unnamed || decimals && !numbered);
+            if !describes || words::looks_like_gene(name) || (self.is_gene)(name) {
+                break;
+            }
+            layout.rows.entry(row.line).or_insert(RowRole::Label);
+        }
+    }
+
+    pub fn notation(&self, layout: &Layout) -> Result<Notation, Fault> {
+        if let Some(decimal) = self.corrections.decimal {
+            return Ok(Notation { decimal, grouped: true });
+        }
+        let rows = self.table.head.iter().filter(|row| layout.role(row) == RowRole::Values);
+        let cells =
+            rows.flat_map(|row| layout.values.iter().map(|&at| (row.line, at, row.cell(at))));
+        Notation::of(cells, self.table.declared.semicolons)
+    }
+}
+
+impl Layout {
+    pub fn column(&self, role: ColumnRole) -> Option<usize> {
+        self.columns.iter().position(|&known| known == role)
+    }
+
+    /// Makes another column the one that names the rows.
+    pub fn set_id(&mut self, at: usize) {
+        if let Some(old) = self.id.replace(at) {
+            self.columns[old] = match &*self.names[old] {
+                name if words::is_symbol(name) => ColumnRole::Symbol,
+                _ => ColumnRole::Ignored,
+            };
+        }
+        self.columns[at] = ColumnRole::Id;
+    }
+
+    pub fn row_name<'r>(&self, row: &'r Row) -> &'r str {
+        self.id.map_or("", |at| row.cell(at))
+    }
+
+    /// The header's name for a column, or else its position.
+    pub fn column_name(&self, at: usize) -> String {
+        if self.names[at].is_empty() {
+            format!("column {}", at + 1)
+        } else {
+            self.names[at].clone()
+        }
+    }
+
+    pub fn role(&self, row: &Row) -> RowRole {
+        if let Some(&role) = self.rows.get(&row.line) {
+            return role;
+        }
+        let name = self.row_name(row);
+        let genes = self.samples_in == SamplesIn::Columns && !self.values.is_empty();
+        if row.line < self.start {
+            return RowRole::Ignored;
+        } else if genes && !self.labels.is_empty() && self.labels.contains(&name.to_lowercase()) {
+            return RowRole::Label;
+        } else if !self.open {
+            return RowRole::Values;
+        }
+        let first = row.first();
+        let alone = self.columns.len() > 1 && row.filled().nth(1).is_none();
+        let remark =
+            alone && (first.starts_with(['#', '!', '`']) || first.matches(' ').count() > 2);
+        if remark || words::is_summary(name) || words::is_summary(first) {
+            return RowRole::Ignored;
+        }
+        let present = || {
+            self.values
+                .iter()
+                .map(|&at| row.cell(at))
+                .filter(|cell| is_number(cell) || !is_missing_value(cell))
+        };
+        let worded = present().nth(1).is_some() && !present().any(is_number);
+        let repeats_header = self.header.is_some()
+            && row.width() == self.names.len()
+            && row.iter().eq(self.names.iter().map(String::as_str));
+        let units = worded && !genes && Some(row.line - 1) == self.header;
+        if repeats_header || units {
+            RowRole::Ignored
+        } else if genes && (worded || words::is_outcome(name)) {
+            RowRole::Label
+        } else {
+            RowRole::Values
+        }
+    }
+
+    /// Says what was guessed about the columns of an expression table.
+    pub fn explain(&self, draft: &Draft, notes: &mut Notes) {
+        let Draft { table, survey, .. } = draft;
+        if self.open && table.head[0].line < survey.start {
+            notes.add("The title or comment above the table was skipped.");
+        }
+        if self.header.is_none() && self.values.len() > 1 {
+            notes.add("No header row was found, so the columns were numbered.");
+        }
+        if survey.shifted {
+            notes.add(
+                "The header is one cell short, as R writes it, so the first column names the rows.",
+            );
+        }
+        let guessed = |role| {
+            (0..self.columns.len()).filter(move |at| {
+                self.columns[*at] == role && !table.declared.columns.contains_key(at)
+            })
+        };
+        let ignored = guessed(ColumnRole::Ignored).filter(|&at| survey.kinds[at] != Kind::Empty);
+        let mut seen = FxHashSet::default();
+        let names = ignored.map(|at| self.column_name(at)).filter(|name| seen.insert(name.clone()));
+        notes.add_list("These columns were not taken for expression values", names);
+        let labels = guessed(ColumnRole::Label).map(|at| self.column_name(at));
+        notes.add_list(
+            "These columns were taken to describe the samples, and not for genes",
+            labels,
+        );
+    }
+}

@@ -1,0 +1,62 @@
+//! The record of every guess and repair.
+
+use std::fmt::Display;
+
+/// The first few items, and how many more there are.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 8;
+    let mut items = items.into_iter();
+    let shown: Vec<_> = items.by_ref().take(SHOWN).map(|item| clip(&item.to_string())).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// Short enough for a message or a preview.
+pub fn clip(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+#[derive(Default)]
+pub struct Notes {
+    /// Each note, with the files that it holds for.
+    entries: Vec<(String, Vec<String>)>,
+    file: Option<String>,
+}
+
+impl Notes {
+    /// The notes that follow are about this file, or about all of them.
+    pub fn about(&mut self, file: Option<&str>) -> &mut Self {
+        self.file = file.map(String::from);
+        self
+    }
+
+    pub fn add(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        match self.entries.iter_mut().find(|(known, _)| *known == note) {
+            Some((_, files)) => files.extend(self.file.clone()),
+            None => self.entries.push((note, self.file.iter().cloned().collect())),
+        }
+    }
+
+    /// Adds `lead: a, b, c.` unless there are no items.
+    pub fn add_list<T: Display>(&mut self, lead: &str, items: impl IntoIterator<Item = T>) {
+        let items = list(items);
+        if !items.is_empty() {
+            self.add(format!("{lead}: {items}."));
+        }
+    }
+
+    pub fn into_sentences(self) -> Vec<String> {
+        let sentence = |(note, files): (String, Vec<String>)| match &files[..] {
+            [] => note,
+            [file] => format!("{file}: {note}"),
+            [file, others @ ..] => format!("{file} and {} more: {note}", others.len()),
+        };
+        self.entries.into_iter().map(sentence).collect()
+    }
+}

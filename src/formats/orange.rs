@@ -1,0 +1,72 @@
+//! Orange tables: names, types and flags on three rows, or flags before each name, as in `cD#class`.
+
+use super::table::{Declared, Row, Table};
+use super::{ColumnRole, RowRole, SamplesIn};
+
+const CONTINUOUS: [&str; 4] = ["c", "continuous", "numeric", "n"];
+const OTHER_TYPES: [&str; 8] = ["d", "discrete", "categorical", "s", "string", "text", "t", "time"];
+
+pub fn recognise(table: &mut Table) -> bool {
+    let Some(declared) = three_rows(&table.head).or_else(|| one_row(&table.head[0])) else {
+        return false;
+    };
+    table.declare("Orange table", declared);
+    true
+}
+
+fn three_rows(head: &[Row]) -> Option<Declared> {
+    let [names, types, next, ..] = head else { return None };
+    // A discrete type may also be written as its values, with spaces between them.
+    let is_type = |cell: &str| {
+        CONTINUOUS.contains(&cell) || OTHER_TYPES.contains(&cell) || cell.contains(' ')
+    };
+    if !types.filled().all(is_type) || !types.filled().any(|cell| CONTINUOUS[..3].contains(&cell)) {
+        return None;
+    }
+    let blank = Row::default();
+    let flags = if next.line == types.line + 1 { next } else { &blank };
+    let is_flag = |word: &str| {
+        ["class", "c", "meta", "m", "ignore", "i", "weight", "w", "group"].contains(&word)
+            || word.contains('=')
+    };
+    if !flags.filled().all(|cell| cell.split(' ').any(is_flag)) {
+        return None;
+    }
+    let mut declared = Declared::expression(SamplesIn::Rows, names.line);
+    declared.rows.extend([types.line, types.line + 1].map(|line| (line, RowRole::Ignored)));
+    for at in 0..names.width() {
+        let flagged = |words: &[&str]| flags.cell(at).split(' ').any(|flag| words.contains(&flag));
+        let role = if flagged(&["ignore", "i", "weight", "w"]) {
+            ColumnRole::Ignored
+        } else if types.cell(at).is_empty() && flags.cell(at).is_empty() {
+            continue;
+        } else if CONTINUOUS.contains(&types.cell(at)) && !flagged(&["class", "c", "meta", "m"]) {
+            ColumnRole::Values
+        } else {
+            ColumnRole::Label
+        };
+        declared.columns.insert(at, role);
+    }
+    Some(declared)
+}
+
+fn one_row(header: &Row) -> Option<Declared> {
+    fn split(cell: &str) -> (&str, &str) {
+        let is_flags = |flags: &str| {
+            (1..=2).contains(&flags.len()) && flags.chars().all(|flag| "cmiCDTS".contains(flag))
+        };
+        cell.split_once('#').filter(|(flags, _)| is_flags(flags)).unwrap_or(("", cell))
+    }
+    header.iter().find(|cell| split(cell).0.contains(['c', 'm']))?;
+    let mut declared = Declared::expression(SamplesIn::Rows, header.line);
+    declared.names = Some(header.iter().map(|cell| split(cell).1.into()).collect());
+    declared.columns.extend(header.iter().enumerate().filter_map(
+        |(at, cell)| match split(cell).0 {
+            "" => None,
+            "C" => Some((at, ColumnRole::Values)),
+            flags if flags.contains('i') => Some((at, ColumnRole::Ignored)),
+            _ => Some((at, ColumnRole::Label)),
+        },
+    ));
+    Some(declared)
+}

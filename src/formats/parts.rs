@@ -1,0 +1,296 @@
+//! Opens archives and workbooks, and recognises the format of each part by its content.
+
+use super::error::{Error, Fault, Problem};
+use super::limits::{Limit, MOST_FILES};
+use super::stream::{Archive, Stream, damaged};
+use super::table::Table;
+use super::{Corrections, FileRole, Input};
+use super::{arff, cbioportal, cls, delimited, gct, geo, gmt, orange, res, workbook};
+use crate::progress::{Progress, Watcher};
+use sha2::{Digest, Sha256};
+use std::io::Cursor;
+use std::ops::ControlFlow::{Break, Continue};
+
+/// Where a part came from.
+#[derive(Clone)]
+pub struct Origin {
+    /// `file`, or `file/part` for a member of an archive or one of several sheets.
+    pub name: String,
+    pub input: String,
+    pub sha256: String,
+    /// The workbook's name and the sheet's.
+    pub sheet: Option<(String, String)>,
+}
+
+impl Origin {
+    pub fn blame(&self, fault: impl Into<Fault>) -> Error {
+        fault.into().in_file(&self.name, Some(&self.input))
+    }
+
+    /// One of several things in an input, which need not all be of use.
+    pub fn is_inner(&self) -> bool {
+        self.name != self.input
+    }
+
+    fn inner(&self, name: &str) -> Self {
+        Self { name: format!("{}/{name}", self.name), ..self.clone() }
+    }
+}
+
+pub enum Content<'a> {
+    Table(Box<Table<'a>>),
+    Classes(cls::Classes),
+    /// Mulan's list of the ARFF attributes that are outcomes.
+    LabelList,
+    /// Left out, and why.
+    Skipped(String),
+}
+
+pub struct Part<'a> {
+    pub origin: Origin,
+    pub content: Content<'a>,
+}
+
+#[derive(Default)]
+pub struct Parts<'a> {
+    pub parts: Vec<Part<'a>>,
+    /// Why there are no expression values, if that turns out to be so.
+    pub lack: Option<Error>,
+    /// Text files, to be recognised once it is known how many there are.
+    texts: Vec<(Origin, Stream<'a>)>,
+    label_list: Vec<String>,
+}
+
+/// The rows that guesses are made from, for each of a few files and for all of many.
+const HEAD_ROWS: usize = 3_000;
+const ALL_HEAD_ROWS: usize = 30_000;
+
+impl<'a> Parts<'a> {
+    pub fn open(
+        inputs: &[&'a dyn Input],
+        corrections: &Corrections,
+        watcher: &'a dyn Watcher,
+    ) -> Result<Self, Error> {
+        let mut found = Self::default();
+        let mut seen: Vec<(String, String)> = Vec::new();
+        // In order of name, so that the order of dropping changes nothing.
+        let mut inputs = inputs.to_vec();
+        inputs.sort_by_key(|input| input.name().to_owned());
+        for input in inputs {
+            let name = input.name().to_owned();
+            let mut origin =
+                Origin { input: name.clone(), name, sha256: String::new(), sheet: None };
+            let stream = Stream::new(input, watcher).map_err(|limit| origin.blame(limit))?;
+            origin.sha256 =
+                digest(&stream, &origin, watcher).map_err(|fault| origin.blame(fault))?;
+            let identity = (origin.name.clone(), origin.sha256.clone());
+            if !seen.contains(&identity) {
+                seen.push(identity);
+                found.attempt(origin, corrections, |found, origin| {
+                    found.unpack(origin, stream, corrections)
+                })?;
+            }
+        }
+        let head_rows = HEAD_ROWS.min(ALL_HEAD_ROWS / found.texts.len().max(1));
+        let mut texts = std::mem::take(&mut found.texts);
+        // An ARFF file is read after the XML file that lists its labels.
+        texts.sort_by_cached_key(|(_, stream)| {
+            !stream.start().is_ok_and(|start| start.contains(&b'<'))
+        });
+        for (origin, stream) in texts {
+            found.attempt(origin, corrections, |found, origin| {
+                let content =
+                    found.recognise(origin, stream, head_rows).map_err(|f| origin.blame(f))?;
+                found.parts.push(Part { origin: origin.clone(), content });
+                Ok(())
+            })?;
+        }
+        // Sheets keep their order.
+        found.parts.sort_by_cached_key(|Part { origin, .. }| {
+            origin.sheet.as_ref().map_or(&origin.name, |(book, _)| book).clone()
+        });
+        Ok(found)
+    }
+
+    /// A file that fails is skipped if the user ignores it, or if it is an archive's odd extra.
+    fn attempt(
+        &mut self,
+        origin: Origin,
+        corrections: &Corrections,
+        open: impl FnOnce(&mut Self, &Origin) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Err(error) = open(self, &origin) else { return Ok(()) };
+        let role = corrections.files.get(&origin.name).and_then(|file| file.role);
+        let extra =
+            origin.is_inner() && matches!(error.problem(), Problem::NotText(..) | Problem::Empty);
+        if !extra && role != Some(FileRole::Ignored) {
+            return Err(error);
+        }
+        self.parts.push(Part { origin, content: Content::Skipped(error.problem().to_string()) });
+        Ok(())
+    }
+
+    fn unpack(
+        &mut self,
+        origin: &Origin,
+        stream: Stream<'a>,
+        corrections: &Corrections,
+    ) -> Result<(), Error> {
+        const OFFICE_97: &[u8] = &[0xd0, 0xcf, 0x11, 0xe0];
+        let blame = |fault: Fault| origin.blame(fault);
+        if self.texts.len() + self.parts.len() >= MOST_FILES {
+            return Err(origin.blame(Limit::Files));
+        }
+        let start = stream.start().map_err(blame)?;
+        let zipped = start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06");
+        if !zipped && !start.starts_with(OFFICE_97) {
+            refuse_binary(&start).map_err(|problem| origin.blame(problem))?;
+            self.texts.push((origin.clone(), stream));
+            return Ok(());
+        }
+        let bytes = stream.hold().map_err(blame)?;
+        if zipped {
+            let archive =
+                Archive::new(Cursor::new(bytes.clone())).map_err(|e| origin.blame(damaged(e)))?;
+            if !workbook::is_workbook(&archive).map_err(|limit| origin.blame(limit))? {
+                if origin.is_inner() {
+                    return Err(origin
+                        .blame(Problem::NotText("an archive in an archive", "Unpack it first.")));
+                }
+                for (name, member) in stream.members(&archive).map_err(|p| origin.blame(p))? {
+                    self.attempt(origin.inner(&name), corrections, |found, origin| {
+                        found.unpack(origin, member, corrections)
+                    })?;
+                }
+                return Ok(());
+            }
+        }
+        let sheets = workbook::sheets(bytes, HEAD_ROWS).map_err(blame)?;
+        let several = sheets.len() > 1;
+        for (sheet, mut table) in sheets {
+            let mut inner = if several { origin.inner(&sheet) } else { origin.clone() };
+            inner.sheet = Some((origin.name.clone(), sheet));
+            recognise_table(&mut table, &inner.name).map_err(|fault| inner.blame(fault))?;
+            self.parts.push(Part { origin: inner, content: Content::Table(table.into()) });
+        }
+        Ok(())
+    }
+
+    fn recognise(
+        &mut self,
+        origin: &Origin,
+        stream: Stream<'a>,
+        head_rows: usize,
+    ) -> Result<Content<'a>, Fault> {
+        let lines = first_lines(&stream)?;
+        let table = if cls::recognise(&lines) {
+            return Ok(Content::Classes(cls::read(&stream)?));
+        } else if arff::is_label_list(&lines) {
+            self.label_list.extend(arff::label_list(&stream)?);
+            return Ok(Content::LabelList);
+        } else if arff::recognise(&lines) {
+            arff::table(stream, &self.label_list, head_rows)?
+        } else if geo::is_soft(&lines[0]) {
+            geo::soft(stream, head_rows)?
+        } else if geo::is_series(&lines[0]) {
+            let (table, lack) = geo::series(stream, &lines, head_rows)?;
+            self.lack = lack.map(|problem| origin.blame(problem)).or(self.lack.take());
+            table
+        } else {
+            let mut table = delimited::table(stream, &lines, head_rows)?;
+            recognise_table(&mut table, &origin.name)?;
+            table
+        };
+        Ok(Content::Table(table.into()))
+    }
+}
+
+/// These formats survive being saved with another separator, or as a workbook.
+fn recognise_table(table: &mut Table, name: &str) -> Result<bool, Fault> {
+    Ok(gct::recognise(table)?
+        || res::recognise(table)
+        || cbioportal::recognise(table)
+        || orange::recognise(table)
+        || gmt::recognise(table, name))
+}
+
+/// At least one line, and enough to tell the format.
+fn first_lines(stream: &Stream) -> Result<Vec<String>, Fault> {
+    let (mut lines, mut bytes, mut comments) = (Vec::new(), 0, 0);
+    stream.lines(|_, line| {
+        lines.push(line.to_owned());
+        bytes += line.len() + 32;
+        comments += usize::from(line.starts_with(['#', '%']));
+        let enough = lines.len() - comments >= 60 || bytes > 1_000_000 && lines.len() >= 8;
+        Ok(if enough { Break(()) } else { Continue(()) })
+    })?;
+    if lines.is_empty() { Err(Problem::Empty.into()) } else { Ok(lines) }
+}
+
+fn refuse_binary(start: &[u8]) -> Result<(), Problem> {
+    const EXPORT: &str = "Export the values as CSV or tab-separated text.";
+    const UNPACK: &str = "Unpack it first; gzip and zip are read as they are.";
+    const AGAIN: &str = "If this was a download, it failed: fetch the file again.";
+    const KNOWN: [(&[u8], &str, &str); 13] = [
+        (b"%PDF", "a PDF document", EXPORT),
+        (b"\x89PNG", "a picture", EXPORT),
+        (b"\x89HDF", "an HDF5 file", EXPORT),
+        (b"RDX", "an R data file", EXPORT),
+        (b"X\n\0", "an R data file", EXPORT),
+        (b"PAR1", "a Parquet file", EXPORT),
+        (b"[CEL]", "a raw array scan", "Summarise the scans into one table first, as RMA does."),
+        (b"BZh", "a bzip2 archive", UNPACK),
+        (b"\xfd7zXZ", "an xz archive", UNPACK),
+        (b"\x1f\x8b", "compressed twice", UNPACK),
+        (b"<!DOCTYPE", "a web page", AGAIN),
+        (b"<!doctype", "a web page", AGAIN),
+        (b"<html", "a web page", AGAIN),
+    ];
+    if let Some((_, what, remedy)) = KNOWN.iter().find(|(magic, ..)| start.starts_with(magic)) {
+        Err(Problem::NotText(what, remedy))
+    } else if start.get(257..262) == Some(b"ustar") {
+        Err(Problem::NotText("a tar archive", UNPACK))
+    } else if encoding_rs::Encoding::for_bom(start).is_none() && start.iter().any(|&byte| byte < 9)
+    {
+        Err(Problem::NotText("binary data", "Export the values as CSV, in UTF-8."))
+    } else {
+        Ok(())
+    }
+}
+
+fn digest(stream: &Stream, origin: &Origin, watcher: &dyn Watcher) -> Result<String, Fault> {
+    let mut progress = Meter::new(format!("Opening {}", origin.name), watcher);
+    stream.stored(|stored| {
+        let mut hash = Sha256::new();
+        loop {
+            let bytes = stored.fill_buf()?;
+            let read = bytes.len();
+            if read == 0 {
+                return Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect());
+            }
+            hash.update(bytes);
+            stored.consume(read);
+            progress.show(stream.share_read());
+        }
+    })
+}
+
+/// Reports a share of one stage, no more often than it changes by a hundredth.
+pub struct Meter<'a> {
+    stage: String,
+    shown: Option<u64>,
+    pub watcher: &'a dyn Watcher,
+}
+
+impl<'a> Meter<'a> {
+    pub fn new(stage: String, watcher: &'a dyn Watcher) -> Self {
+        Self { stage, shown: None, watcher }
+    }
+
+    pub fn show(&mut self, share: f64) {
+        let done = (share.min(1.0) * 100.0) as u64;
+        if self.shown.replace(done) != Some(done) {
+            self.watcher.report(Progress { stage: self.stage.clone(), done, total: 100 });
+        }
+    }
+}

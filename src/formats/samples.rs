@@ -1,0 +1,222 @@
+//! Joins a table about samples or patients to the cohort, by name.
+
+use super::error::{Fault, Problem};
+use super::layout::Layout;
+use super::limits::TextBudget;
+use super::names::match_names;
+use super::notes::{Notes, clip, list};
+use super::table::{Described, Table};
+use super::{ColumnRole, RowRole, SamplesIn, header, words};
+use crate::cohort::{Cohort, Column};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::ControlFlow::Continue;
+
+/// A whole table as text, by column.
+pub struct Sheet {
+    names: Vec<String>,
+    cells: Vec<Vec<String>>,
+    lines: Vec<u64>,
+    /// The columns that may name the samples.
+    keys: Vec<usize>,
+    /// Where each column stands in the file.
+    places: Vec<usize>,
+}
+
+/// Which row of a sheet each sample is.
+pub struct Link {
+    key: usize,
+    /// The column of the cohort that was matched, if not the samples' own names.
+    through: Option<usize>,
+    rows: Vec<Option<usize>>,
+    exact: bool,
+}
+
+impl Link {
+    /// Whether some name was only a near match.
+    pub fn is_loose(&self) -> bool {
+        !self.exact
+    }
+}
+
+impl Sheet {
+    pub fn read(table: &Table, layout: &Layout) -> Result<Self, Fault> {
+        let places: Vec<_> = (0..layout.columns.len())
+            .filter(|&at| layout.columns[at] != ColumnRole::Ignored)
+            .collect();
+        let (mut cells, mut lines) = (vec![Vec::new(); places.len()], Vec::new());
+        let mut budget = TextBudget::default();
+        table.rows.each(&mut |row| {
+            if layout.role(row) == RowRole::Values {
+                let (found, expected) = (row.width(), layout.columns.len());
+                if found > expected && !table.declared.rows_are_whole {
+                    return Err(Problem::Ragged { found, expected }.at(row.line));
+                }
+                lines.push(row.line);
+                for (column, &at) in cells.iter_mut().zip(&places) {
+                    column.push(budget.keep(row.cell(at))?);
+                }
+            }
+            Ok(Continue(()))
+        })?;
+        if lines.is_empty() {
+            return Err(Problem::NoRows.into());
+        }
+        let id = layout.column(ColumnRole::Id);
+        let keys = (0..places.len()).filter(|&key| id.is_none_or(|id| id == places[key])).collect();
+        let names = places.iter().map(|&at| layout.column_name(at)).collect();
+        let sheet = Self { names, cells, lines, keys, places };
+        Ok(if layout.samples_in == SamplesIn::Columns { sheet.turned() } else { sheet })
+    }
+
+    /// For a table with a column for each sample.
+    fn turned(self) -> Self {
+        let first =
+            |row: usize| self.cells.first().map(|column| column[row].clone()).unwrap_or_default();
+        let rows = 0..self.lines.len();
+        let across =
+            |row: usize| self.cells.iter().skip(1).map(|column| column[row].clone()).collect();
+        let samples: Vec<String> = self.names.iter().skip(1).cloned().collect();
+        Self {
+            names: ["sample".into()].into_iter().chain(rows.clone().map(first)).collect(),
+            lines: vec![self.lines[0]; samples.len()],
+            cells: [samples].into_iter().chain(rows.map(across)).collect(),
+            keys: vec![0],
+            places: vec![0],
+        }
+    }
+
+    /// The sheet may be keyed by accession or by title, as GEO's count files are.
+    pub fn described(described: &Described) -> Self {
+        let columns = described.columns.iter();
+        let text =
+            |column: &Column| column.values.iter().map(|v| v.clone().unwrap_or_default()).collect();
+        let names: Vec<String> =
+            ["sample".into()].into_iter().chain(columns.clone().map(|c| c.name.clone())).collect();
+        Self {
+            cells: [described.samples.clone()].into_iter().chain(columns.map(text)).collect(),
+            lines: vec![0; described.samples.len()],
+            keys: (0..names.len()).collect(),
+            places: Vec::new(),
+            names,
+        }
+    }
+
+    /// The key that reaches the most samples: by their names, or through a column such as the patient.
+    pub fn link(&self, cohort: &Cohort) -> Option<Link> {
+        let mut best: Option<(_, Link)> = None;
+        for &key in &self.keys {
+            let (name, cells) = (&self.names[key], &self.cells[key]);
+            let theirs: Vec<&str> = cells.iter().map(String::as_str).collect();
+            let distinct = theirs.iter().collect::<FxHashSet<_>>().len();
+            let named = words::is_id(name);
+            // Ages or row numbers may equal numeric sample names by chance.
+            let by_chance =
+                !named && (words::is_clinical(name) || key > 0 && 2 * distinct <= theirs.len());
+            if by_chance && self.keys.len() > 1 {
+                continue;
+            }
+            let shared = cohort
+                .columns
+                .iter()
+                .position(|column| named && words::squash(&column.name) == words::squash(name));
+            for through in [None].into_iter().chain(shared.map(Some)) {
+                let ours: Vec<&str> = match through {
+                    None => cohort.samples.iter().map(String::as_str).collect(),
+                    Some(at) => cohort.columns[at]
+                        .values
+                        .iter()
+                        .map(|v| v.as_deref().unwrap_or_default())
+                        .collect(),
+                };
+                let rows = match_names(&ours, &theirs);
+                let reached: FxHashSet<_> = rows.iter().flatten().collect();
+                let counts_rows = theirs
+                    .iter()
+                    .zip(0..)
+                    .all(|(cell, n)| cell.parse().is_ok_and(|c: u64| c == n || c == n + 1));
+                let exact = rows
+                    .iter()
+                    .zip(&ours)
+                    .all(|(row, name)| row.is_none_or(|row| theirs[row] == *name));
+                let merit = (
+                    named && !words::squash(name).starts_with("unnamed") || !counts_rows,
+                    reached.len(),
+                    rows.iter().flatten().count(),
+                    exact,
+                    named,
+                );
+                if !reached.is_empty() && best.as_ref().is_none_or(|(known, _)| merit > *known) {
+                    best = Some((merit, Link { key, through, rows, exact }));
+                }
+            }
+        }
+        best.map(|(_, link)| link)
+    }
+
+    /// Where in the file the linking column stands.
+    pub fn key_place(&self, link: &Link) -> Option<usize> {
+        self.places.get(link.key).copied()
+    }
+
+    pub fn mismatch(&self, cohort: &Cohort) -> Problem {
+        let key =
+            self.keys.iter().find(|&&key| words::is_id(&self.names[key])).or(self.keys.first());
+        let theirs = list(key.into_iter().flat_map(|&key| self.cells[key].iter().take(3)));
+        Problem::NoSampleMatches { theirs, ours: list(cohort.samples.iter().take(3)) }
+    }
+
+    /// A name on two rows is harmless only if the rows agree.
+    fn check_repeats(&self, link: &Link) -> Result<(), Fault> {
+        let keys = &self.cells[link.key];
+        let used: FxHashMap<&str, usize> =
+            link.rows.iter().flatten().map(|&row| (&*keys[row], row)).collect();
+        for (row, key) in keys.iter().enumerate() {
+            if let Some(&first) = used.get(&**key)
+                && self.cells.iter().any(|column| column[row] != column[first])
+            {
+                let problem =
+                    Problem::ConflictingRows { sample: clip(key), first: self.lines[first] };
+                return Err(problem.at(self.lines[row]));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn join(&self, link: &Link, cohort: &mut Cohort, notes: &mut Notes) -> Result<(), Fault> {
+        self.check_repeats(link)?;
+        let keys = &self.cells[link.key];
+        let pairs = || cohort.samples.iter().zip(&link.rows);
+        if let Some(at) = link.through {
+            notes.add(format!("It was joined through the column \"{}\".", cohort.columns[at].name));
+        } else {
+            let near = pairs()
+                .filter_map(|(name, row)| Some((name, &keys[(*row)?])))
+                .filter(|(a, b)| a != b);
+            notes.add_list(
+                "Names spelled differently were matched",
+                near.map(|(ours, theirs)| format!("{theirs} to {ours}")),
+            );
+        }
+        let absent: Vec<_> =
+            pairs().filter(|(_, row)| row.is_none()).map(|(name, _)| name).collect();
+        notes.add_list(&format!("Samples that it does not list ({})", absent.len()), absent);
+        let reached: FxHashSet<&str> = link.rows.iter().flatten().map(|&row| &*keys[row]).collect();
+        let spare: Vec<_> = keys.iter().filter(|key| !reached.contains(key.as_str())).collect();
+        notes.add_list(
+            &format!("Rows left out because they have no expression values ({})", spare.len()),
+            spare,
+        );
+        // A key that several samples share says which of them belong together.
+        let groups = !header::is_distinct(link.rows.iter().flatten().map(|&row| &*keys[row]));
+        for (at, (name, cells)) in self.names.iter().zip(&self.cells).enumerate() {
+            if at != link.key
+                || groups && link.through.is_none() && words::squash(name).contains("patient")
+            {
+                let values =
+                    link.rows.iter().map(|row| row.map(|row| cells[row].clone())).collect();
+                cohort.columns.push(Column { name: name.clone(), values });
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,239 @@
+//! From an input, or a member of a zip archive, to a stream of text.
+
+use super::error::{Fault, Problem};
+use super::input::Input;
+use super::limits::{Limit, MOST_BYTES, MOST_FILES, MOST_HELD_BYTES, MOST_LINE_BYTES};
+use crate::progress::Watcher;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use flate2::bufread::MultiGzDecoder;
+use std::cell::Cell;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+pub const BUFFER: usize = 1 << 16;
+
+/// A whole file in memory, cheap to share.
+#[derive(Clone)]
+pub struct Held(Rc<Vec<u8>>);
+
+impl AsRef<[u8]> for Held {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+pub type Archive = zip::ZipArchive<Cursor<Held>>;
+
+pub fn damaged(cause: impl ToString) -> Problem {
+    Problem::Damaged(cause.to_string())
+}
+
+#[derive(Clone)]
+enum Origin<'a> {
+    Input(&'a dyn Input),
+    Member(Archive, usize),
+}
+
+#[derive(Clone)]
+pub struct Stream<'a> {
+    origin: Origin<'a>,
+    size: u64,
+    watcher: &'a dyn Watcher,
+    /// Stored bytes read since the stream was last opened.
+    consumed: Rc<Cell<u64>>,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(input: &'a dyn Input, watcher: &'a dyn Watcher) -> Result<Self, Limit> {
+        let size = Some(input.size()).filter(|&size| size <= MOST_BYTES).ok_or(Limit::Bytes)?;
+        Ok(Self { origin: Origin::Input(input), size, watcher, consumed: Rc::default() })
+    }
+
+    /// The files of an archive in order of name, without those that an operating system hides there.
+    pub fn members(&self, archive: &Archive) -> Result<Vec<(String, Self)>, Problem> {
+        if archive.len() > 2 * MOST_FILES {
+            return Err(Limit::Files.into());
+        }
+        let (mut members, mut archive) = (Vec::new(), archive.clone());
+        for index in 0..archive.len() {
+            let origin = Origin::Member(archive.clone(), index);
+            let file = archive.by_index_raw(index).map_err(damaged)?;
+            let name = file.name().map_err(damaged)?.into_owned();
+            let hidden = name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX");
+            if !file.is_dir() && !hidden {
+                let (size, consumed) = (file.size(), Rc::default());
+                members.push((name, Self { origin, size, watcher: self.watcher, consumed }));
+            }
+        }
+        if members.iter().map(|(_, member)| u128::from(member.size)).sum::<u128>()
+            > MOST_BYTES.into()
+        {
+            return Err(Limit::Bytes.into());
+        }
+        members.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(members)
+    }
+
+    /// The share of the file that the latest pass has read.
+    pub fn share_read(&self) -> f64 {
+        self.consumed.get() as f64 / self.size.max(1) as f64
+    }
+
+    pub fn stored<T>(
+        &self,
+        read: impl FnOnce(&mut dyn BufRead) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.consumed.set(0);
+        let unreadable = |error: io::Error| Problem::Unreadable(error.to_string());
+        let mut members;
+        let inner: Box<dyn Read> = match &self.origin {
+            Origin::Input(input) => input.open().map_err(unreadable)?,
+            Origin::Member(archive, index) => {
+                members = archive.clone();
+                Box::new(members.by_index(*index).map_err(|error| unreadable(error.into()))?)
+            }
+        };
+        let metered = Metered { inner, count: &self.consumed, watcher: self.watcher };
+        let mut reader = BufReader::with_capacity(BUFFER, metered);
+        reader.fill_buf().map_err(|error| error.downcast().unwrap_or_else(unreadable))?;
+        read(&mut reader)
+    }
+
+    pub fn unpacked<T>(
+        &self,
+        read: impl FnOnce(&mut dyn Read) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
+        self.stored(|stored| {
+            if !stored.fill_buf()?.starts_with(&[0x1f, 0x8b]) {
+                return read(stored);
+            }
+            let inner = MultiGzDecoder::new(stored);
+            read(&mut Metered { inner, count: &Cell::new(0), watcher: self.watcher })
+        })
+    }
+
+    /// The first bytes, unpacked.
+    pub fn start(&self) -> Result<Vec<u8>, Fault> {
+        self.at_most(1024)
+    }
+
+    pub fn hold(&self) -> Result<Held, Fault> {
+        if self.size <= MOST_HELD_BYTES {
+            let bytes = self.at_most(MOST_HELD_BYTES)?;
+            if (bytes.len() as u64) < MOST_HELD_BYTES {
+                return Ok(Held(Rc::new(bytes)));
+            }
+        }
+        Err(Limit::Held.into())
+    }
+
+    fn at_most(&self, most: u64) -> Result<Vec<u8>, Fault> {
+        let mut bytes = Vec::with_capacity(self.size.min(most) as usize);
+        self.unpacked(|unpacked| Ok(unpacked.take(most).read_to_end(&mut bytes)?))?;
+        Ok(bytes)
+    }
+
+    /// As UTF-8, with every line ended by a line feed. A byte-order mark names another encoding.
+    pub fn text<T>(&self, read: impl FnOnce(Text) -> Result<T, Fault>) -> Result<T, Fault> {
+        self.unpacked(|unpacked| {
+            let mut decoded = DecodeReaderBytesBuilder::new()
+                .encoding(Some(encoding_rs::UTF_8))
+                .bom_override(true)
+                .build(unpacked);
+            read(Text { inner: &mut decoded, last: b'\n', in_record: 0 })
+        })
+    }
+
+    /// Visits each line that is not blank, with its number.
+    pub fn lines(
+        &self,
+        mut visit: impl FnMut(u64, &str) -> Result<ControlFlow<()>, Fault>,
+    ) -> Result<(), Fault> {
+        self.text(|text| {
+            let (mut reader, mut line) = (BufReader::with_capacity(BUFFER, text), String::new());
+            for number in 1.. {
+                line.clear();
+                reader.get_mut().start_record();
+                if reader.read_line(&mut line).map_err(|error| Problem::from(error).at(number))?
+                    == 0
+                    || !line.trim().is_empty()
+                        && visit(number, line.trim_end_matches('\n'))?.is_break()
+                {
+                    break;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+/// Counts bytes, and stops at the limit or when the user cancels.
+struct Metered<'a, R> {
+    inner: R,
+    count: &'a Cell<u64>,
+    watcher: &'a dyn Watcher,
+}
+
+impl<R: Read> Read for Metered<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.watcher.check().map_err(|cancelled| Problem::from(cancelled).into_io())?;
+        let read = self.inner.read(buffer)?;
+        self.count.update(|count| count + read as u64);
+        if self.count.get() > MOST_BYTES {
+            return Err(Problem::from(Limit::Bytes).into_io());
+        }
+        Ok(read)
+    }
+}
+
+/// Turns every kind of line end into a line feed, so that line numbers are those an editor shows.
+pub struct Text<'a> {
+    inner: &'a mut dyn Read,
+    last: u8,
+    in_record: usize,
+}
+
+impl Text<'_> {
+    /// Restarts the count that keeps one endless row from filling the memory.
+    pub fn start_record(&mut self) {
+        self.in_record = 0;
+    }
+
+    fn unify(&mut self, bytes: &mut [u8]) -> usize {
+        if self.last != b'\r' && !bytes.contains(&b'\r') {
+            self.last = bytes[bytes.len() - 1];
+            return bytes.len();
+        }
+        let mut kept = 0;
+        for at in 0..bytes.len() {
+            let byte = bytes[at];
+            bytes[kept] = if byte == b'\r' { b'\n' } else { byte };
+            kept += usize::from(byte != b'\n' || self.last != b'\r');
+            self.last = byte;
+        }
+        kept
+    }
+}
+
+impl Read for Text<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let mut read = self.inner.read(buffer)?;
+            if read == 0 {
+                if buffer.is_empty() || matches!(self.last, b'\r' | b'\n') {
+                    return Ok(0);
+                }
+                (buffer[0], read) = (b'\n', 1);
+            }
+            self.in_record += read;
+            if self.in_record > MOST_LINE_BYTES {
+                return Err(Problem::from(Limit::Line).into_io());
+            }
+            let kept = self.unify(&mut buffer[..read]);
+            if kept > 0 {
+                return Ok(kept);
+            }
+        }
+    }
+}

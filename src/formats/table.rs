@@ -1,0 +1,132 @@
+//! What every tabular format comes down to: rows of cells, and what the format says about them.
+
+use super::error::{Fault, Problem};
+use super::limits::{Limit, MOST_FEATURES};
+use super::{ColumnRole, FileRole, RowRole, SamplesIn};
+use crate::cohort::Column;
+use csv::StringRecord;
+use std::collections::BTreeMap;
+use std::ops::ControlFlow;
+
+pub type Visit<'v> = dyn FnMut(&Row) -> Result<ControlFlow<()>, Fault> + 'v;
+
+#[derive(Clone, Default)]
+pub struct Row {
+    /// From 1.
+    pub line: u64,
+    pub cells: StringRecord,
+}
+
+impl Row {
+    /// Without the spaces around it; empty beyond the row's end.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).unwrap_or_default().trim()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.cells.iter().map(str::trim)
+    }
+
+    pub fn filled(&self) -> impl Iterator<Item = &str> {
+        self.iter().filter(|cell| !cell.is_empty())
+    }
+
+    pub fn first(&self) -> &str {
+        self.filled().next().unwrap_or_default()
+    }
+
+    /// Up to the last cell that is not empty.
+    pub fn width(&self) -> usize {
+        self.cells.len() - self.iter().rev().take_while(|cell| cell.is_empty()).count()
+    }
+}
+
+/// Rows that can be passed over more than once.
+pub trait Rows {
+    /// Visits each row that is not blank.
+    fn each(&self, visit: &mut Visit) -> Result<(), Fault>;
+
+    /// How far the latest pass has come, from 0 to 1.
+    fn share_read(&self) -> f64;
+}
+
+/// What a format settles, so that it is not guessed.
+#[derive(Default)]
+pub struct Declared {
+    pub role: Option<FileRole>,
+    pub samples_in: Option<SamplesIn>,
+    /// By line.
+    pub rows: BTreeMap<u64, RowRole>,
+    pub columns: BTreeMap<usize, ColumnRole>,
+    /// Replaces the header's names.
+    pub names: Option<Vec<String>>,
+    /// The number of rows of values.
+    pub length: Option<usize>,
+    pub described: Option<Described>,
+    /// A spreadsheet has no short rows, only empty cells.
+    pub rows_are_whole: bool,
+    /// Such files come from places where the decimal mark is a comma.
+    pub semicolons: bool,
+    pub notes: Vec<String>,
+}
+
+impl Declared {
+    pub fn expression(samples_in: SamplesIn, header: u64) -> Self {
+        Self {
+            role: Some(FileRole::Expression),
+            samples_in: Some(samples_in),
+            rows: BTreeMap::from([(header, RowRole::Header)]),
+            ..Self::default()
+        }
+    }
+}
+
+/// Samples that a file describes outside its table.
+#[derive(Clone, Default)]
+pub struct Described {
+    pub samples: Vec<String>,
+    pub columns: Vec<Column>,
+}
+
+pub struct Table<'a> {
+    pub format: String,
+    pub rows: Box<dyn Rows + 'a>,
+    /// The first rows, from which everything is guessed.
+    pub head: Vec<Row>,
+    /// An estimate of the number of rows.
+    pub length: usize,
+    pub declared: Declared,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(format: &str, rows: impl Rows + 'a, head_rows: usize) -> Result<Self, Fault> {
+        const LEAST_ROWS: usize = 60;
+        const BYTES_A_ROW: usize = 500;
+        const MOST_BYTES: usize = 100_000_000;
+        let (mut head, mut bytes, mut whole) = (Vec::new(), 0, true);
+        rows.each(&mut |row| {
+            if row.cells.len() > 2 * MOST_FEATURES {
+                return Err(Problem::from(Limit::Features).at(row.line));
+            }
+            head.push(row.clone());
+            bytes += row.cells.as_slice().len() + 8 * row.cells.len();
+            let enough = head.len() >= head_rows || bytes > head_rows * BYTES_A_ROW;
+            whole = !(enough && head.len() >= LEAST_ROWS || bytes > MOST_BYTES);
+            Ok(if whole { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+        if head.is_empty() {
+            return Err(Problem::Empty.into());
+        }
+        let share = if whole { 1.0 } else { rows.share_read().clamp(1e-6, 1.0) };
+        let length = (head.len() as f64 / share) as usize;
+        let (format, rows) = (format.into(), Box::new(rows));
+        Ok(Self { format, rows, head, length, declared: Declared::default() })
+    }
+
+    /// Names the format and takes what it declares.
+    pub fn declare(&mut self, format: &str, declared: Declared) {
+        let Declared { rows_are_whole, semicolons, .. } = self.declared;
+        self.format = format.into();
+        self.declared = Declared { rows_are_whole, semicolons, ..declared };
+    }
+}

@@ -1,0 +1,155 @@
+//! What the name of a row or column says about it.
+
+/// Lower-case letters and digits only, so that `Gene Symbol` and `gene_symbol` are one name.
+pub fn squash(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for c in name.chars() {
+        if previous.is_lowercase() && c.is_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.extend(c.to_lowercase());
+        previous = c;
+    }
+    spaced
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|w| !w.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+fn among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word)
+}
+
+pub fn is_symbol(name: &str) -> bool {
+    let name = squash(name);
+    name.ends_with("symbol")
+        || among(
+            &name,
+            "symbols genesymbols genename genenames externalgenename geneshortname hugo hgnc geneassignment",
+        )
+}
+
+pub fn is_entrez(name: &str) -> bool {
+    let name = squash(name);
+    name.starts_with("entrez") || among(&name, "geneid prgeneid ncbigeneid locuslink locuslinkid")
+}
+
+/// Heads a column of probes, transcripts or genes.
+pub fn is_gene_id(name: &str) -> bool {
+    const NAMES: &str = "gene genes geneid feature features featureid idref reporter transcript transcriptid tx targetid trackingid accession geneaccessionnumber cloneid mirna mirnaid protein proteinid ilmnid hybridizationref compositeelementref transcriptclusterid yorf";
+    let name = squash(name);
+    among(&name, NAMES) || name.starts_with("probe") || name.starts_with("ensembl")
+}
+
+/// Heads a column of samples or patients.
+pub fn is_sample_id(name: &str) -> bool {
+    const STEMS: &str = "sample samples patient patients subject case specimen array run barcode individual donor participant gsm geoaccession mrn bcrpatientbarcode bcrsamplebarcode";
+    let name = squash(name);
+    let endings = ["", "id", "ids", "identifier", "name", "no", "number", "code", "barcode"];
+    endings.iter().filter_map(|ending| name.strip_suffix(ending)).any(|stem| among(stem, STEMS))
+}
+
+/// Heads a column of names, of whatever kind.
+pub fn is_id(name: &str) -> bool {
+    let plain = among(&squash(name), "id ids name names identifier uid rownames unnamed0");
+    plain || is_sample_id(name) || is_gene_id(name) || is_symbol(name) || is_entrez(name)
+}
+
+pub fn is_description(name: &str) -> bool {
+    words(name).iter().any(|word| among(word, "description title desc definition"))
+}
+
+/// Heads something known about genes, which may be a number but is not a sample.
+pub fn is_annotation(name: &str) -> bool {
+    const NAMES: &str = "chr chrom chromosome seqnames start end stop strand position pos length genelength effectivelength efflength width gc gccontent row index no number gi gweight gorder mean average avg median sd stdev variance total sum min max basemean aveexpr logfc log2fc foldchange log2foldchange lfcse logcpm stat p pval pvalue padj adjpval fdr qvalue taxid coverage";
+    let parts = words(name);
+    let ends = |list| parts.len() > 1 && parts.last().is_some_and(|word| among(word, list));
+    among(&squash(name), NAMES)
+        || is_symbol(name)
+        || is_entrez(name)
+        || is_gene_id(name)
+        || is_description(name)
+        || ends("id length start end position")
+}
+
+/// Heads the detection calls or errors that some platforms put beside each sample.
+pub fn is_call(name: &str) -> bool {
+    words(name)
+        .iter()
+        .any(|word| among(word, "call calls detection pval pvalue stderr stdev nbeads"))
+}
+
+/// Names an outcome, and nothing that is measured.
+pub fn is_outcome(name: &str) -> bool {
+    const NAMES: &str = "class classes classlabel label labels outcome group groups status response responder diagnosis phenotype condition target subtype category type disease treatment relapse batch";
+    among(&squash(name), NAMES)
+}
+
+/// Names something known about a patient or a sample.
+pub fn is_clinical(name: &str) -> bool {
+    const WORDS: &str = "class label outcome group status response responder diagnosis phenotype condition subtype category disease treatment treated therapy chemotherapy radiotherapy relapse recurrence progression metastasis event death dead died deceased alive vital survival censored censor os pfs dfs rfs dmfs time days weeks months years followup age sex gender stage grade bmi weight height smoker smoking race ethnicity batch plate lane run site centre center cohort replicate rep rin purity dose score size nodes histology tissue visit date year patient subject sensitive resistant";
+    let parts = words(name);
+    is_outcome(name)
+        || name == "y"
+        || parts.len() <= 5 && parts.iter().any(|word| among(word, WORDS))
+}
+
+/// A row that sums up the others, from a spreadsheet, HTSeq or STAR.
+pub fn is_summary(id: &str) -> bool {
+    const NAMES: [&str; 17] = [
+        "total",
+        "totals",
+        "grand total",
+        "sum",
+        "mean",
+        "average",
+        "median",
+        "eweight",
+        "no_feature",
+        "ambiguous",
+        "too_low_aQual",
+        "not_aligned",
+        "alignment_not_unique",
+        "N_unmapped",
+        "N_multimapping",
+        "N_noFeature",
+        "N_ambiguous",
+    ];
+    let id = id.trim_end_matches(':');
+    id.starts_with("__") || NAMES.iter().any(|name| name.eq_ignore_ascii_case(id))
+}
+
+/// In a file of one sample, how well a column's measure serves: lower is better.
+pub fn measure_rank(name: &str) -> Option<usize> {
+    const MEASURES: &str = "numreads estcounts expectedcount unstranded count counts rawcount readcount reads normalizedcount value expression signal tpm tpmunstranded fpkm fpkmunstranded rpkm cpm fpkmuqunstranded strandedfirst strandedsecond scaledestimate isopct";
+    let name = squash(name);
+    MEASURES.split(' ').position(|measure| measure == name)
+}
+
+/// Spelled like a probe, an accession or a microRNA.
+pub fn looks_like_gene(name: &str) -> bool {
+    let starts = ["ENS", "ILMN_", "A_2", "A_3", "NM_", "NR_", "AFFX", "hsa-", "Hs.", "Hsa."];
+    let numbered = |stem| name.to_lowercase().strip_prefix(stem).is_some_and(is_numbering);
+    starts.iter().any(|start| name.starts_with(start))
+        || name.ends_with("_at")
+        || ["gene", "probe", "feature"].into_iter().any(numbered)
+}
+
+pub fn looks_like_sample(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let starts = ["gsm", "srr", "err", "sample", "patient", "subject", "case", "s"];
+    ["tcga", "gtex"].iter().any(|start| name.starts_with(start))
+        || starts.iter().any(|start| name.strip_prefix(start).is_some_and(is_numbering))
+        || name.ends_with(".bam")
+        || name.ends_with(".cel")
+}
+
+fn is_numbering(rest: &str) -> bool {
+    super::cells::is_integer(rest.trim_start_matches(['_', '-', ' ', '.']))
+}
