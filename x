@@ -101,7 +101,10 @@ bench() {
     step Rscript benches/peers.R "$@"
   fi
   step cargo bench --no-default-features --bench speed -- "$@"
-  BENCH_JOBS="$*" RUSTC_BOOTSTRAP=1 step in_browser --release --bench speed "${THREADS[@]}" -- --nocapture
+  # The build that the site ships, with no pool. wasm-pack would optimise every test as well.
+  export CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=wasm-bindgen-test-runner
+  BENCH_JOBS="$*" RUSTC_BOOTSTRAP=1 CHROMEDRIVER=chromedriver \
+    step cargo test --release "${THREADS[@]}" "${WASM[@]}" --bench speed -- --nocapture
 }
 
 command=${1-help}

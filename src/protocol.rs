@@ -15,19 +15,28 @@ use wasm_bindgen::JsValue;
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Chosen(#[serde(with = "serde_wasm_bindgen::preserve")] pub web_sys::File);
 
+/// Which of the worker's two datasets.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Slot {
+    #[default]
+    Training,
+    NewPatients,
+}
+
 /// All that it takes to open a dataset. The worker keeps the latest revision open, and a new
 /// worker opens it again, so a crash or a cancel loses nothing.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Sources {
+    pub slot: Slot,
     pub revision: u32,
     pub files: Vec<Chosen>,
     pub corrections: Corrections,
 }
 
 impl Sources {
-    pub fn revised(self) -> Self {
+    pub fn revised(self, slot: Slot) -> Self {
         static REVISIONS: AtomicU32 = AtomicU32::new(1);
-        Self { revision: REVISIONS.fetch_add(1, Ordering::Relaxed), ..self }
+        Self { slot, revision: REVISIONS.fetch_add(1, Ordering::Relaxed), ..self }
     }
 }
 

@@ -21,8 +21,7 @@ function unlessSlow(promise) {
 function takesOver(update) {
   return new Promise((resolve) => {
     navigator.serviceWorker.addEventListener("controllerchange", () => resolve(true));
-    navigator.serviceWorker.addEventListener("message", () => resolve(false));
-    navigator.serviceWorker.startMessages();
+    navigator.serviceWorker.addEventListener("message", ({ data }) => data === "declined" && resolve(false));
     update.postMessage("take-over");
   });
 }
@@ -30,9 +29,14 @@ function takesOver(update) {
 /** @returns {Promise<boolean>} whether a reload would bring threads or a newer version */
 async function gainsByReload() {
   const workers = navigator.serviceWorker;
-  const registration = await workers.register("sw.js");
-  if (registration.waiting && workers.controller) return takesOver(registration.waiting);
-  (await workers.ready).active?.postMessage("keep-offline");
+  workers.onmessage = ({ data }) => {
+    if (data === "kept") document.documentElement.dataset.offline = "ready";
+  };
+  workers.ready.then(({ active }) => active?.postMessage("keep-offline"));
+  // The browser looks for updates by itself, and registering again would wait for their download.
+  if (!workers.controller) await workers.register("sw.js");
+  const { waiting } = await workers.ready;
+  if (waiting && workers.controller) return takesOver(waiting);
   return !crossOriginIsolated;
 }
 

@@ -80,7 +80,8 @@ worker.addEventListener("activate", (event) => {
 });
 
 worker.addEventListener("message", (event) => {
-  event.waitUntil(event.data === "take-over" ? takeOverIfAlone(event) : keepEverything());
+  if (event.data === "take-over") event.waitUntil(takeOverIfAlone(event));
+  else event.waitUntil(keepEverything().then(() => event.source?.postMessage("kept")));
 });
 
 worker.addEventListener("fetch", (event) => event.respondWith(serve(event.request)));

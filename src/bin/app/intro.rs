@@ -7,7 +7,7 @@ use leptos::prelude::*;
 #[component]
 pub fn Intro() -> impl IntoView {
     let session = Session::get();
-    let has_begun = move || !session.data.sources.read().files.is_empty();
+    let has_begun = move || session.data.has_files();
     view! {
         <header class="intro stack-tight" class:unseen=has_begun>
             <h1>"Find the few genes that tell your patients apart"</h1>
@@ -18,7 +18,8 @@ pub fn Intro() -> impl IntoView {
             <p>
                 <strong>"Your data stays on this computer."</strong>
                 " Files are analysed inside this tab, never uploaded, and forgotten when you close it. "
-                "To check, disconnect from the network now and carry on."
+                <span class="once-offline">"To check, disconnect from the network now and carry on."</span>
+                <span class="until-offline">"To check, watch the Network panel of your browser's developer tools."</span>
             </p>
         </header>
     }

@@ -5,7 +5,7 @@ use crate::engine::{Engine, Task};
 use crate::question::{fit_to_columns, follow_question};
 use crate::signature::Run;
 use fewgenes::methods::Catalogue;
-use fewgenes::protocol::{Chosen, Reply, Request, Sources};
+use fewgenes::protocol::{Chosen, Reply, Request, Slot};
 use fewgenes::study::{Plan, Preview};
 use leptos::prelude::*;
 use web_sys::File;
@@ -34,7 +34,7 @@ impl Session {
             catalogue: RwSignal::default(),
             threads: RwSignal::default(),
             problem: RwSignal::default(),
-            data: Data::new(engine),
+            data: Data::new(engine, Slot::Training),
             example: RwSignal::default(),
             plan: RwSignal::default(),
             preview: RwSignal::default(),
@@ -79,7 +79,7 @@ impl Session {
     pub fn remove_files(self) {
         self.example.set(None);
         self.plan.set(Plan::default());
-        self.data.change(|sources| *sources = Sources::default());
+        self.data.clear();
     }
 
     pub fn open_example(self, example: Example, files: Vec<File>) {

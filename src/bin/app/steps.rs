@@ -92,6 +92,7 @@ pub fn Rail() -> impl IntoView {
             <nav aria-label="Steps"><ol>{STEPS.map(entry)}</ol></nav>
             <footer class="hint">
                 <p>{move || session.threads.get().map(threads)}</p>
+                <p class="once-offline">"Ready to work offline"</p>
                 <p>"For research use only"</p>
             </footer>
         </aside>

@@ -13,13 +13,13 @@ use std::rc::Rc;
 
 pub struct Desk {
     site: Site,
-    /// The dataset that is open, and the revision of its sources.
-    open: Option<(u32, Rc<Dataset>)>,
+    /// For each slot, the revision of its sources and the dataset that they gave.
+    open: [Option<(u32, Rc<Dataset>)>; 2],
 }
 
 impl Desk {
     pub fn new(site: Site) -> Self {
-        Self { site, open: None }
+        Self { site, open: [None, None] }
     }
 
     pub fn answer(&mut self, request: Request) -> Reply {
@@ -65,7 +65,7 @@ impl Desk {
         match self.dataset(sources, watcher) {
             Ok(dataset) => Ok(Reply::Opened(dataset.summary())),
             Err(error) if error.is_incomplete() => {
-                self.open = None;
+                self.open[sources.slot as usize] = None;
                 Ok(Reply::Incomplete(error.to_string()))
             }
             Err(error) => match error.file() {
@@ -80,11 +80,14 @@ impl Desk {
         sources: &Sources,
         watcher: &dyn Watcher,
     ) -> Result<Rc<Dataset>, dataset::Error> {
-        if let Some((_, dataset)) = self.open.as_ref().filter(|open| open.0 == sources.revision) {
+        let slot = sources.slot as usize;
+        if let Some((revision, dataset)) = &self.open[slot]
+            && *revision == sources.revision
+        {
             return Ok(Rc::clone(dataset));
         }
         let dataset = Rc::new(self.read(sources, watcher)?);
-        self.open = Some((sources.revision, Rc::clone(&dataset)));
+        self.open[slot] = Some((sources.revision, Rc::clone(&dataset)));
         Ok(dataset)
     }
 

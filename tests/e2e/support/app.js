@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { chromium } from "playwright-core";
 
-const PATIENCE_MS = 240_000;
+const PATIENCE_MS = 120_000;
 
 export function launch() {
   // ./x finds the browser and names it in $CHROME.
@@ -11,10 +11,10 @@ export function launch() {
 
 /** The page, as its user knows it. */
 export class App {
-  static async open(context, url) {
+  static async open(context, url, starts = true) {
     const app = new App(await context.newPage());
     await app.page.goto(url, { waitUntil: "commit" });
-    await app.threads();
+    if (starts) await app.threads();
     return app;
   }
 
@@ -48,6 +48,10 @@ export class App {
   async reload() {
     await this.page.reload({ waitUntil: "commit" });
     await this.threads();
+  }
+
+  readyForOffline() {
+    return this.page.getByText("Ready to work offline").waitFor();
   }
 
   async idle() {
@@ -103,6 +107,15 @@ export class App {
     await this.idle();
     assert.deepEqual(await this.step("Signature").getByRole("alert").allTextContents(), []);
     return this.result.innerText();
+  }
+
+  /** Saves one of the result's files. */
+  takeAway(name) {
+    return this.download(this.page.getByTestId("downloads").getByRole("button", { name }));
+  }
+
+  async resultJson() {
+    return JSON.parse((await this.takeAway("result.json")).buffer);
   }
 
   /** Presses the button, and returns the file that it saves. */

@@ -13,6 +13,8 @@ const TYPES = {
   ".wasm": "application/wasm",
 };
 
+const read = (path) => readFile(join(ROOT, "dist", path)).catch(() => null);
+
 /** Serves dist/ as the plainest static host would: under a sub-path, with no special headers. */
 export class Host {
   requests = [];
@@ -30,15 +32,22 @@ export class Host {
   async #answer(request, response) {
     const { pathname } = new URL(request.url, this.url);
     const path = pathname.slice(SUB_PATH.length) || "index.html";
-    const stored = pathname.startsWith(SUB_PATH)
-      ? await readFile(join(ROOT, "dist", path)).catch(() => null)
-      : null;
+    const stored = pathname.startsWith(SUB_PATH) ? await read(path) : null;
     const body = await this.edit(path, stored);
-    this.requests.push({ method: request.method, url: request.url, found: body !== null });
+    this.requests.push({ method: request.method, url: request.url });
     response.writeHead(body === null ? 404 : 200, {
       "Content-Type": TYPES[extname(path)] ?? "application/octet-stream",
     });
     response.end(body);
+  }
+
+  /** From now on, serves the site as if it had been built again under another version. */
+  release(old, version) {
+    this.edit = async (path) => {
+      if (path.includes(old)) return null;
+      const body = await read(path.replace(`code-${version}/`, `code-${old}/`));
+      return /index\.html|sw\.js|files\.txt/.test(path) ? `${body}`.replaceAll(old, version) : body;
+    };
   }
 
   stop() {

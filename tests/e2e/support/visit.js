@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+import { basename } from "node:path";
 import { after } from "node:test";
 import { App, launch } from "./app.js";
 import { Host } from "./server.js";
@@ -5,8 +7,23 @@ import { Host } from "./server.js";
 let sharedBrowser;
 after(async () => (await sharedBrowser)?.close());
 
+/** Makes the host lack a file. */
+export function without(name) {
+  return (path, body) => (basename(path) === name ? null : body);
+}
+
+/** Makes the host alter a script. */
+export function replacing(name, pattern, replacement) {
+  return (path, body) => {
+    if (basename(path) !== name) return body;
+    const altered = `${body}`.replace(pattern, replacement);
+    assert.notEqual(altered, `${body}`, `${name} no longer has ${pattern}`);
+    return altered;
+  };
+}
+
 /** Opens the site in a new profile, from a host of its own. Both end with the test. */
-export async function visit(test, { edit, query = "?threads=2" } = {}) {
+export async function visit(test, { edit, query = "?threads=2", starts = true } = {}) {
   sharedBrowser ??= launch();
   const host = await Host.start(edit);
   const context = await (await sharedBrowser).newContext();
@@ -18,6 +35,6 @@ export async function visit(test, { edit, query = "?threads=2" } = {}) {
   });
   const requests = [];
   context.on("request", (request) => requests.push(request));
-  const app = await App.open(context, host.url + query);
+  const app = await App.open(context, host.url + query, starts);
   return { app, host, context, requests, thrown };
 }

@@ -1,6 +1,6 @@
 //! What has been loaded so far.
 
-use crate::session::Session;
+use super::Data;
 use crate::widgets::Part;
 use fewgenes::dataset::Summary;
 use fewgenes::protocol::Chosen;
@@ -8,9 +8,7 @@ use fewgenes::report::number::{count, counted};
 use leptos::prelude::*;
 
 #[component]
-pub fn FileList() -> impl IntoView {
-    let session = Session::get();
-    let data = session.data;
+pub fn FileList(data: Data) -> impl IntoView {
     let row = move |file: Chosen| {
         let name = file.0.name();
         let reading = data.summary.with(|summary| Some(reading_of(summary.as_ref()?, &name)));
@@ -30,7 +28,7 @@ pub fn FileList() -> impl IntoView {
         }
     };
     view! {
-        <Show when=move || !data.sources.read().files.is_empty()>
+        <Show when=move || data.has_files()>
             <ul class="files choices" aria-label="Loaded files">
                 {move || data.sources.get().files.into_iter().map(row).collect_view()}
             </ul>
@@ -49,11 +47,10 @@ fn reading_of(summary: &Summary, name: &str) -> String {
 }
 
 #[component]
-pub fn Overview() -> impl IntoView {
-    let session = Session::get();
+pub fn Overview(data: Data, on_clear: impl Fn() + Copy + Send + 'static) -> impl IntoView {
     let fact = |name, number| view! { <div><dt>{name}</dt><dd>{count(number)}</dd></div> };
     move || {
-        let summary = session.data.summary.get()?;
+        let summary = data.summary.get()?;
         Some(view! {
             <div class="row spread">
                 <dl class="facts" data-testid="overview">
@@ -62,7 +59,7 @@ pub fn Overview() -> impl IntoView {
                     {fact("Matched to a known gene", summary.mapping.mapped)}
                     {fact("Missing values", summary.missing)}
                 </dl>
-                <button type="button" on:click=move |_| session.remove_files()>"Remove all files"</button>
+                <button type="button" on:click=move |_| on_clear()>"Remove all files"</button>
             </div>
             {(!summary.notes.is_empty()).then(|| view! {
                 <Part title="How the files were read" gist=counted(summary.notes.len(), "note")>

@@ -2,13 +2,14 @@
 
 use crate::engine::{Engine, Task};
 use fewgenes::dataset::Summary;
-use fewgenes::protocol::{Chosen, Reply, Request, Sources};
+use fewgenes::protocol::{Chosen, Reply, Request, Slot, Sources};
 use leptos::prelude::*;
 use web_sys::File;
 
 #[derive(Clone, Copy)]
 pub struct Data {
     engine: Engine,
+    slot: Slot,
     /// Changes only when the worker has accepted the change, so a bad file loses nothing.
     pub sources: RwSignal<Sources, LocalStorage>,
     /// What is being opened. Files dropped meanwhile are added to this.
@@ -20,15 +21,28 @@ pub struct Data {
 }
 
 impl Data {
-    pub fn new(engine: Engine) -> Self {
+    pub fn new(engine: Engine, slot: Slot) -> Self {
         Self {
             engine,
+            slot,
             sources: RwSignal::new_local(Sources::default()),
             pending: StoredValue::new_local(None),
             summary: RwSignal::default(),
             lacking: RwSignal::default(),
             problems: RwSignal::default(),
         }
+    }
+
+    pub fn task(self) -> Task {
+        Task::Open(self.slot)
+    }
+
+    pub fn has_files(self) -> bool {
+        !self.sources.read().files.is_empty()
+    }
+
+    pub fn clear(self) {
+        self.change(|sources| *sources = Sources::default());
     }
 
     /// A file takes the place of an earlier one of its name.
@@ -55,9 +69,9 @@ impl Data {
     }
 
     fn open(self, sources: Sources) {
-        let sources = sources.revised();
+        let sources = sources.revised(self.slot);
         self.pending.set_value(Some(sources.clone()));
-        self.engine.send(Task::Open, Request::Open(sources.clone()), move |reply| {
+        self.engine.send(self.task(), Request::Open(sources.clone()), move |reply| {
             self.pending.set_value(None);
             match reply {
                 Reply::Opened(summary) => self.accept(&sources, Some(summary), None),

@@ -6,7 +6,7 @@ mod pace;
 pub use pace::Pace;
 
 use connection::{Connection, Event};
-use fewgenes::protocol::{Bulletin, Reply, Request};
+use fewgenes::protocol::{Bulletin, Reply, Request, Slot};
 use leptos::prelude::*;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -22,7 +22,7 @@ const OUT_OF_MEMORY: &str = "The browser ran out of memory. Close other tabs, us
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Task {
     Start,
-    Open,
+    Open(Slot),
     Preview,
     Run,
 }

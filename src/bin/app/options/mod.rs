@@ -21,7 +21,7 @@ pub fn Options() -> impl IntoView {
         let name = method.get().map(|method| method.name).unwrap_or_default();
         let (repeats, shuffles) =
             (counted(plan.repeats, "repeat"), counted(plan.permutations, "permutation"));
-        format!("{name} method, {} folds, {repeats}, {shuffles}", plan.folds)
+        format!("{name}; {} folds, {repeats}, {shuffles}", plan.folds)
     });
     view! {
         <Part title="Options" gist=Signal::derive(gist)>

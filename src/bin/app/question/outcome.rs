@@ -39,8 +39,8 @@ pub fn Outcome() -> impl IntoView {
                 </Field>
                 {move || column.get().filter(|it| it.distinct > 2).and_then(threshold)}
                 <Positive />
+                {move || session.previewed(|preview| class_sizes(&preview.data))}
             </div>
-            {move || session.previewed(|preview| class_sizes(&preview.data))}
         </Show>
     }
 }
@@ -111,9 +111,10 @@ fn class_sizes(data: &DataSummary) -> impl IntoView + use<> {
         words += &format!("; {} with no outcome left out", count(data.without_outcome));
     }
     view! {
-        <div class="row" data-testid="classes">
+        <div class="field" class:wide={data.classes.len() > 3} data-testid="classes">
+            <span class="caption">"Samples in each class"</span>
             <ul class="chips">{data.classes.iter().map(class).collect_view()}</ul>
-            <span class="hint">{words}</span>
+            <p class="hint">{words}</p>
         </div>
     }
 }

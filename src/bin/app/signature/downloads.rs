@@ -17,5 +17,5 @@ pub fn Downloads() -> impl IntoView {
         view! { <button type="button" on:click=save>{name}</button> }
     };
     let downloads = move || run.finished().map(|it| it.downloads.clone()).unwrap_or_default();
-    view! { <div class="row">{move || downloads().into_iter().map(button).collect_view()}</div> }
+    view! { <div class="row" data-testid="downloads">{move || downloads().into_iter().map(button).collect_view()}</div> }
 }

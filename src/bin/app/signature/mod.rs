@@ -50,7 +50,7 @@ fn Launch() -> impl IntoView {
     let is_ready = move || {
         has_data()
             && !session.plan.read().question.outcome.is_empty()
-            && !session.engine.is_doing(Task::Open)
+            && !session.engine.is_doing(session.data.task())
     };
     let advice = move || match (has_data(), is_ready()) {
         (true, false) => "Choose the outcome first.",
