@@ -11,6 +11,7 @@ pub mod formats;
 pub mod knowledge;
 pub mod measure;
 pub mod methods;
+pub mod model;
 pub mod prepare;
 pub mod progress;
 #[cfg(feature = "web")]

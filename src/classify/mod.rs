@@ -7,12 +7,15 @@ mod lda;
 mod lda_scorer;
 mod linear;
 mod logistic;
+mod pairs;
+mod shape;
 mod svm;
 
 pub use calibration::Calibration;
 pub use knn::Neighbours;
 pub use linear::Linear;
 pub use logistic::{Logistic, Penalty};
+pub use pairs::Pairs;
 pub use svm::{Kernel, Kernels, Svm, SvmParameters};
 
 use crate::cohort::{Panel, Training};
@@ -93,6 +96,12 @@ pub const CLASSIFIERS: &[ClassifierChoice] = &[
         advice: "Calls a patient after the three most alike. The model keeps every patient's values.",
         classifier: Classifier::THREE_NEIGHBOURS,
     },
+    ClassifierChoice {
+        id: "pairs",
+        name: "Vote of gene pairs",
+        advice: "Asks only which gene of each pair is higher, so new samples need no common scale.",
+        classifier: Classifier::Pairs,
+    },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,6 +114,7 @@ pub enum Classifier {
     Svm(SvmParameters),
     /// With this many neighbours.
     Neighbours(usize),
+    Pairs,
 }
 
 /// How badly a subset of genes predicts in inner cross-validation. Both figures run from 0 to 1.
@@ -158,6 +168,7 @@ impl Classifier {
             Self::SvmGrid(kernels) => kernels.tune(panel, seed).fit(panel),
             Self::Svm(parameters) => parameters.fit(panel),
             Self::Neighbours(k) => Model::Neighbours(Neighbours::fit(panel, k)),
+            Self::Pairs => Model::Pairs(Pairs::fit(panel)),
         }
     }
 
@@ -165,8 +176,8 @@ impl Classifier {
     pub fn scorer<'a>(self, panel: &'a Panel, folds: &'a [usize]) -> Box<dyn SubsetScorer + 'a> {
         match self {
             Self::Lda => Box::new(LdaScorer::new(panel, folds, lda_scorer::PLAIN_RIDGE)),
-            // Shrinkage LDA stands in for logistic regression, which has no closed form.
-            Self::ShrinkageLda | Self::Logistic => {
+            // Shrinkage LDA stands in for logistic regression and pairs, which have no closed form.
+            Self::ShrinkageLda | Self::Logistic | Self::Pairs => {
                 Box::new(LdaScorer::new(panel, folds, lda_scorer::SHRUNK_RIDGE))
             }
             Self::SvmGrid(kernels) => Box::new(SvmScorer::new(panel, folds, kernels.first())),
@@ -178,7 +189,7 @@ impl Classifier {
     /// Scores all of a panel's genes together, even if they outnumber the samples.
     pub fn score_whole(self, panel: &Panel, folds: &[usize]) -> Score {
         match self {
-            Self::Lda | Self::ShrinkageLda | Self::Logistic => {
+            Self::Lda | Self::ShrinkageLda | Self::Logistic | Self::Pairs => {
                 lda_scorer::score_whole(panel, folds)
             }
             Self::SvmGrid(_) | Self::Svm(_) | Self::Neighbours(_) => {
@@ -195,24 +206,18 @@ pub enum Model {
     Linear(Linear),
     Svm(Svm),
     Neighbours(Neighbours),
+    Pairs(Pairs),
 }
 
 impl Model {
-    /// The evidence for each class, from a sample's standardised values. The highest wins.
+    /// The evidence for each class, of which the highest wins. `values` are standardised unless
+    /// the model is rank-based.
     pub fn scores(&self, values: &[f32]) -> Vec<f64> {
         match self {
             Self::Linear(linear) => linear.scores(values),
             Self::Svm(svm) => svm.scores(values),
             Self::Neighbours(neighbours) => neighbours.scores(values),
-        }
-    }
-
-    /// Whether it holds values of single training samples, which whoever shares it should know.
-    pub fn holds_samples(&self) -> bool {
-        match self {
-            Self::Linear(_) => false,
-            Self::Svm(svm) => svm.kernel != Kernel::Linear,
-            Self::Neighbours(_) => true,
+            Self::Pairs(pairs) => pairs.scores(values),
         }
     }
 }

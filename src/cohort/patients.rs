@@ -35,7 +35,7 @@ impl Cohort {
     }
 
     /// For each sample, the first sample that is linked to it by the column or by being a copy.
-    pub(super) fn patients(&self, column: Option<&Column>) -> Vec<usize> {
+    pub fn patients(&self, column: Option<&Column>) -> Vec<usize> {
         let mut links = self.first_copies();
         let root = |links: &[usize], mut sample: usize| {
             while links[sample] != sample {

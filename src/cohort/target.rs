@@ -88,11 +88,7 @@ impl Target {
         let class_names = ordered_classes(&present, outcome, question)?;
         let classes = present.iter().flat_map(|&name| class_names.iter().position(|n| n == name));
 
-        let patient_column = match &question.patients {
-            Patients::Recognised => cohort.recognised_patient_column().filter(|&c| c != outcome),
-            Patients::Column(name) => Some(cohort.required_column(name)?),
-            Patients::OnePerSample => None,
-        };
+        let patient_column = question.patient_column(cohort)?;
         let patients = cohort.patients(patient_column);
         let labels = Labels {
             class_count: class_names.len(),
@@ -113,6 +109,27 @@ impl Target {
     }
 }
 
+impl Question {
+    pub fn patient_column<'a>(
+        &self,
+        cohort: &'a Cohort,
+    ) -> Result<Option<&'a Column>, QuestionError> {
+        let outcome = cohort.column(&self.outcome);
+        Ok(match &self.patients {
+            Patients::Recognised => {
+                cohort.recognised_patient_column().filter(|&c| Some(c) != outcome)
+            }
+            Patients::Column(name) => Some(cohort.required_column(name)?),
+            Patients::OnePerSample => None,
+        })
+    }
+
+    /// The class of a number, where a numeric outcome is split at a threshold.
+    pub fn side_of(threshold: f64, number: f64) -> String {
+        format!("{} {threshold}", if number > threshold { "above" } else { "at most" })
+    }
+}
+
 impl Cohort {
     pub fn required_column(&self, name: &str) -> Result<&Column, QuestionError> {
         self.column(name).ok_or_else(|| QuestionError::NoColumn {
@@ -128,8 +145,7 @@ fn class_of_each_sample(
 ) -> Result<Vec<Option<String>>, QuestionError> {
     if let Some(threshold) = question.threshold {
         let numbers = outcome.numbers().ok_or(QuestionError::NotNumeric(outcome.name.clone()))?;
-        let side =
-            |n: f64| format!("{} {threshold}", if n > threshold { "above" } else { "at most" });
+        let side = |number| Question::side_of(threshold, number);
         return Ok(numbers.into_iter().map(|number| number.map(side)).collect());
     }
     if question.classes.is_empty() {

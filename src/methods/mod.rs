@@ -13,6 +13,7 @@ mod recommended;
 mod regression;
 mod settings;
 mod strategies;
+mod tsp;
 
 pub use catalogue::{Catalogue, ClassifierCard, MethodCard, SettingCard, SettingKind, catalogue};
 pub use guide::{Guide, PathwayRow, PathwayTable};
@@ -43,6 +44,7 @@ pub static METHODS: &[&Method] = &[
     &filters::GAIN_RATIO,
     &filters::CONSISTENCY,
     &filters::RELIEFF,
+    &tsp::METHOD,
     &regression::MODERATED,
     &regression::ELASTIC_NET,
 ];

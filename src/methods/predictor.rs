@@ -33,9 +33,10 @@ impl Predictor {
 
     /// The evidence for each class in a prepared profile.
     pub fn scores(&self, profile: &[f32]) -> Vec<f64> {
-        let genes = self.genes.iter().zip(&self.scaling);
-        self.model
-            .scores(&genes.map(|(&gene, scaling)| scaling.apply(profile[gene])).collect::<Vec<_>>())
+        let value = |(&gene, scaling): (&usize, &Scaling)| {
+            if self.model.is_rank_based() { profile[gene] } else { scaling.apply(profile[gene]) }
+        };
+        self.model.scores(&self.genes.iter().zip(&self.scaling).map(value).collect::<Vec<_>>())
     }
 
     /// The class, and the probability of each.

@@ -6,11 +6,13 @@
 mod fitted;
 mod profiles;
 mod quantile;
+mod reference;
 mod scale;
 
 pub use fitted::Fitted;
 pub use profiles::Profiles;
 pub use quantile::QuantileReference;
+pub use reference::ReferenceGene;
 pub use scale::Scale;
 
 use serde::{Deserialize, Serialize};

@@ -1,11 +1,11 @@
 //! What kind of numbers a file holds, and the transform of one sample that suits them.
 
 use crate::stats::summary::{mean, quantile, ratio};
-use ndarray::ArrayView2;
+use ndarray::{ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
 /// Array intensities below this are noise.
-const INTENSITY_FLOOR: f32 = 10.0;
+pub(super) const INTENSITY_FLOOR: f32 = 10.0;
 /// A shorter gene list was chosen for a reason, so its overall level is signal.
 const FEWEST_GENOME_WIDE_FEATURES: usize = 1000;
 /// Log2 of more than any instrument reports.
@@ -103,6 +103,12 @@ impl Scale {
         } else {
             Self::Intensities
         }
+    }
+
+    /// What one sample alone looks like, if it has enough features to tell.
+    pub fn apparent(values: ArrayView2<f32>, sample: usize) -> Option<Self> {
+        let genome_wide = values.nrows() >= FEWEST_GENOME_WIDE_FEATURES;
+        genome_wide.then(|| Self::recognise(values.column(sample).insert_axis(Axis(1))))
     }
 
     /// Transforms one sample's profile. Missing values stay missing.

@@ -1,10 +1,9 @@
 //! A document as one HTML file that needs nothing else and prints well.
 
 use super::{Block, Document, Escaped, Figure, KeyFigure, Section, Span, Table, Text, number};
+use crate::model::RESEARCH_USE;
 use std::collections::BTreeMap;
 use std::fmt::{Formatter, Result, from_fn};
-
-pub const RESEARCH_USE: &str = "For research use only. Not for diagnosis or treatment decisions.";
 
 pub fn html(document: &Document) -> String {
     from_fn(|out| Writer { out, glossary: BTreeMap::new() }.document(document)).to_string()
@@ -98,7 +97,7 @@ impl<'a> Writer<'a, '_> {
         let rows = &table.rows[..table.rows.len().min(table.printed_rows.unwrap_or(usize::MAX))];
         let alignment = |column| if table.is_numeric(column) { "number" } else { "" };
         let alignments: Vec<&str> = (0..table.headings.len()).map(alignment).collect();
-        let length = if rows.len() > 12 { "long" } else { "short" };
+        let length = if rows.len() > 8 { "long" } else { "short" };
         let title = Escaped(&table.title);
         write!(self.out, r#"<div class="table {length}"><h3>{title}</h3><table><thead><tr>"#)?;
         for (heading, class) in table.headings.iter().zip(&alignments) {

@@ -3,7 +3,9 @@
 mod blocks;
 pub mod chart;
 mod escape;
+mod exports;
 mod html;
+mod model;
 pub mod number;
 pub mod performance;
 mod records;
@@ -12,9 +14,12 @@ mod table;
 pub mod terms;
 mod text;
 
+pub use crate::model::RESEARCH_USE;
 pub use blocks::{Block, Document, Figure, KeyFigure, Notice, Section, Tone, Verdict};
 pub use escape::{Escaped, spreadsheet_text};
-pub use html::{RESEARCH_USE, html};
+pub use exports::{EXPORTS, Export};
+pub use html::html;
+pub use model::{model_document, scored_document, scored_tsv};
 pub use records::{predictions_tsv, result_json, tsv};
 pub use study::{document, gmt};
 pub use table::{Cell, Table};

@@ -60,7 +60,7 @@ impl Cell {
         if !(value.is_finite() && low.is_finite() && high.is_finite()) {
             return Self::number(value, write);
         }
-        let text = format!("{} ({} to {})", write(value), write(low), write(high));
+        let text = format!("{} ({}\u{a0}to\u{a0}{})", write(value), write(low), write(high));
         Self { text: text.into(), value: Some(value), interval: Some((low, high)) }
     }
 

@@ -7,7 +7,7 @@ use crate::enrich::Meaning;
 use crate::knowledge::Mapping;
 use crate::measure::{Performance, Prediction, Stability};
 use crate::methods::{Details, Predictor};
-use crate::prepare::{Preparation, QuantileReference, Scale};
+use crate::prepare::{Preparation, QuantileReference, ReferenceGene, Scale};
 use crate::validate::{
     Comparison, PanelSize, Published, SizeCurve, StrategyComparison, Verdict, Yardstick,
 };
@@ -25,6 +25,10 @@ pub struct Findings {
     /// Fitted on all samples. Its genes are the signature's.
     pub predictor: Predictor,
     pub quantile_reference: Option<QuantileReference>,
+    /// What a sample was normalised over. Filled in last, since it is large.
+    pub reference_genes: Vec<ReferenceGene>,
+    /// What the samples looked like one by one, for telling a new sample on another scale.
+    pub apparent_scales: Vec<Scale>,
 }
 
 /// The content of `result.json`: no time, and no value of any one patient.
@@ -119,6 +123,17 @@ pub struct FileDigest {
     pub sha256: String,
 }
 
+impl FileDigest {
+    /// In order of name, so that the order in which files were given does not matter.
+    pub fn of(dataset: &Dataset) -> Vec<Self> {
+        let digests =
+            dataset.files.iter().map(|f| Self { name: f.name.clone(), sha256: f.sha256.clone() });
+        let mut files: Vec<Self> = digests.collect();
+        files.sort();
+        files
+    }
+}
+
 impl DataSummary {
     pub(super) fn of(
         dataset: &Dataset,
@@ -133,12 +148,6 @@ impl DataSummary {
             samples,
             patients,
         };
-        let mut files: Vec<_> = dataset
-            .files
-            .iter()
-            .map(|f| FileDigest { name: f.name.clone(), sha256: f.sha256.clone() })
-            .collect();
-        files.sort();
         Self {
             samples: target.samples.len(),
             patients: target.labels.by_patient().len(),
@@ -151,7 +160,7 @@ impl DataSummary {
             scale,
             preparation: preparation.steps(scale),
             notes: dataset.notes.clone(),
-            files,
+            files: FileDigest::of(dataset),
         }
     }
 }

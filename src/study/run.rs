@@ -19,6 +19,7 @@ use crate::validate::{
     Clinical, Compared, Comparison, Entry, Experiment, HeldOut, Published, SizeCurve,
     StrategyComparison, Verdict,
 };
+use rayon::prelude::*;
 
 const FREQUENT_GENES: usize = 25;
 
@@ -126,6 +127,9 @@ impl<'a> Study<'a> {
             Verdict::test(experiment, &self.recipe, folds, permutations, task.named("verdict"))?;
         findings.results.verdict = verdict;
         findings.results.work.candidates += candidates;
+        findings.reference_genes =
+            profiles.reference_genes(&self.target.samples, &self.dataset.cohort.features);
+        findings.apparent_scales = self.apparent_scales();
         findings.complete = true;
         Ok(findings)
     }
@@ -136,6 +140,13 @@ impl<'a> Study<'a> {
 
     fn experiment<'s>(&'s self, profiles: &'s Profiles) -> Experiment<'s> {
         Experiment { profiles, samples: &self.target.samples, labels: &self.target.labels }
+    }
+
+    fn apparent_scales(&self) -> Vec<Scale> {
+        let (values, samples) = (self.dataset.cohort.values.view(), &self.target.samples);
+        let seen: Vec<_> =
+            samples.par_iter().map(|&sample| Scale::apparent(values, sample)).collect();
+        Scale::ALL.into_iter().filter(|&scale| seen.contains(&Some(scale))).collect()
     }
 
     fn strategies(&self) -> Option<Strategies<'a>> {
@@ -197,6 +208,8 @@ impl<'a> Study<'a> {
                 predictions: vec![],
                 predictor,
                 quantile_reference,
+                reference_genes: vec![],
+                apparent_scales: vec![],
             }
         })
     }

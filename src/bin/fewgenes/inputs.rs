@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 const HEADING: &str = "Corrections (FILE: may be left out for the expression file)";
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Inputs {
     /// Expression, sample, annotation and gene-set files, in any order
     #[arg(required = true, value_name = "FILE")]
@@ -59,6 +59,11 @@ fn row(text: &str) -> Result<(String, u64, RowRole), String> {
 }
 
 impl Inputs {
+    /// With no corrections.
+    pub fn of(files: &[PathBuf]) -> Self {
+        Self { files: files.into(), ..Self::default() }
+    }
+
     /// Reads and joins the files. Rows or columns named in `labels` are never taken for genes.
     pub fn open(&self, labels: &[String], watcher: &dyn Watcher) -> crate::Outcome<Dataset> {
         self.open_with(self.corrections(labels), watcher)

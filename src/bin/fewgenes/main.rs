@@ -6,6 +6,8 @@ mod inspect;
 mod methods;
 mod outputs;
 mod planning;
+mod predict;
+mod replay;
 mod run;
 
 use clap::{Parser, Subcommand};
@@ -27,6 +29,10 @@ enum Command {
     Inspect(inspect::Args),
     /// Find a signature and test it on held-out patients
     Run(Box<run::Args>),
+    /// Score new samples with a model
+    Predict(predict::Args),
+    /// Open a saved study again or, given its files, run it again
+    Replay(replay::Args),
     /// List the methods, their settings and the classifiers
     Methods,
 }
@@ -35,6 +41,8 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Inspect(args) => inspect::run(&args),
         Command::Run(args) => run::run(&args),
+        Command::Predict(args) => predict::run(&args),
+        Command::Replay(args) => replay::run(&args),
         Command::Methods => methods::run(),
     };
     match outcome {

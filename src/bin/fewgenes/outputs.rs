@@ -1,6 +1,8 @@
-//! The folder that a command writes its results into.
+//! The files that the commands write.
 
-use fewgenes::report::{self, Document};
+use fewgenes::model::{FileError, LockedModel, RESEARCH_USE, SavedStudy};
+use fewgenes::report::{self, Document, EXPORTS};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 pub struct Folder(PathBuf);
@@ -16,15 +18,40 @@ impl Folder {
         Ok(std::fs::write(&path, content).map_err(unwritable(&path))?)
     }
 
-    /// With `figures`, each figure and table also becomes a file of its own.
-    pub fn write_report(&self, name: &str, document: &Document, figures: bool) -> crate::Outcome {
-        self.write(name, &report::html(document))?;
+    /// Writes every file of a study, and prints its verdict.
+    pub fn write_study(&self, study: &SavedStudy, figures: bool) -> crate::Outcome {
+        EXPORTS.iter().try_for_each(|export| self.write(export.name, &(export.content)(study)))?;
+        let document = report::document(&study.findings);
         if figures {
-            let folder = Self::create(&self.0.join("figures"))?;
-            document.files().try_for_each(|(name, content)| folder.write(&name, &content))?;
+            self.write_figures(&document)?;
         }
-        Ok(())
+        if let Some(warning) = LockedModel::of(&study.findings).warning() {
+            eprintln!("model.json: {warning}");
+        }
+        print(&format!("{}\n{RESEARCH_USE}\n", document.verdict))
     }
+
+    /// Each figure and table as a file of its own.
+    pub fn write_figures(&self, document: &Document) -> crate::Outcome {
+        let folder = Self::create(&self.0.join("figures"))?;
+        document.files().try_for_each(|(name, content)| folder.write(&name, &content))
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+pub fn print(text: &str) -> crate::Outcome {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+/// Reads back a model or a study with its type's `from_json`.
+pub fn read<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, FileError>) -> crate::Outcome<T> {
+    let name = path.display().to_string();
+    let bytes = std::fs::read(path)
+        .map_err(|error| format!("{name} cannot be read: {error}. Check its path."))?;
+    Ok(parse(&name, &bytes)?)
 }
 
 fn unwritable(path: &Path) -> impl Fn(std::io::Error) -> String {

@@ -177,7 +177,7 @@ fn filter(text: &str) -> Result<SampleFilter, String> {
     Ok(SampleFilter { column, levels: levels.split(',').map(String::from).collect() })
 }
 
-fn class(text: &str) -> Result<ClassRule, String> {
+pub fn class(text: &str) -> Result<ClassRule, String> {
     let merged =
         filter(text).map(|SampleFilter { column, levels }| ClassRule { name: column, levels });
     merged.or_else(|_| Ok(ClassRule { name: text.into(), levels: vec![text.into()] }))

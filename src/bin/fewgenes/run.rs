@@ -5,9 +5,8 @@ use crate::inputs::Inputs;
 use crate::outputs::Folder;
 use crate::planning::PlanArgs;
 use fewgenes::knowledge::Bundled;
-use fewgenes::report;
+use fewgenes::model::{SavedStudy, shared_genes};
 use fewgenes::study::{Ledger, Study};
-use std::io::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -18,6 +17,9 @@ pub struct Args {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Choose only genes that this other platform's expression file has; repeat to add its annotation
+    #[arg(long, value_name = "FILE", conflicts_with = "candidates")]
+    platform: Vec<PathBuf>,
     /// Also write each figure as SVG and each table as CSV
     #[arg(long)]
     figures: bool,
@@ -35,17 +37,17 @@ pub fn run(args: &Args) -> crate::Outcome {
         .num_threads(args.threads.map_or(0, usize::from))
         .build_global()?;
     let bar = Bar::new();
-    let plan = args.plan.plan(&args.outcome)?;
-    let dataset = args.inputs.open(std::slice::from_ref(&args.outcome), &bar)?;
+    let mut plan = args.plan.plan(&args.outcome)?;
+    let corrections = args.inputs.corrections(std::slice::from_ref(&args.outcome));
+    let dataset = args.inputs.open_with(corrections.clone(), &bar)?;
+    if !args.platform.is_empty() {
+        let other = Inputs::of(&args.platform).open(&[], &bar)?.cohort.features;
+        plan.question.candidates = shared_genes(&dataset.cohort.features, &other)?;
+    }
     let study = Study::new(&dataset, plan, &Bundled)?;
     let out = Folder::create(&args.out)?;
     let findings = study.run(&mut Ledger::default(), &bar, &|_| ())?;
     drop(bar);
 
-    let document = report::document(&findings);
-    out.write("result.json", &report::result_json(&findings))?;
-    out.write("predictions.tsv", &report::predictions_tsv(&findings))?;
-    out.write("signature.gmt", &report::gmt(&findings))?;
-    out.write_report("report.html", &document, args.figures)?;
-    Ok(writeln!(std::io::stdout(), "{}\n{}", document.verdict, report::RESEARCH_USE)?)
+    out.write_study(&SavedStudy { corrections, findings }, args.figures)
 }

@@ -20,8 +20,9 @@ pub enum Ink {
 
 impl Ink {
     pub const ACCENT: Self = Self::Series(0);
-    pub const LOW: Self = Self::Series(0);
-    pub const HIGH: Self = Self::Series(1);
+    /// Purple and amber, so that a heatmap's values are not taken for its first classes.
+    pub const LOW: Self = Self::Series(6);
+    pub const HIGH: Self = Self::Series(4);
 
     pub(super) fn class_and_colour(self) -> (Cow<'static, str>, &'static str) {
         match self {

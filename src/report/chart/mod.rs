@@ -18,7 +18,7 @@ pub use axis::{Axis, Ruler};
 pub use canvas::{Anchor, Canvas, Drawing, HALF, Point, WIDE};
 pub use grids::{Heatmap, Matrix};
 pub use ink::{Ink, Stroke};
-pub use plot::{Dot, Guide, Line, Plot, Scatter};
+pub use plot::{Dot, Guide, Line, PLOT_HEIGHT, Plot, Scatter};
 pub use rows::{Row, RowChart};
 pub use strips::{StripPanel, Strips};
 

@@ -3,6 +3,8 @@
 use super::labels::{self, Area};
 use super::{Anchor, Axis, Canvas, Drawing, HALF, Ink, Point, Ruler, Stroke};
 
+/// Of a plot's area with one line of legend above it, for a neighbour to match.
+pub const PLOT_HEIGHT: f64 = 300.0;
 /// More points than this in one series are drawn small and without tooltips.
 const CROWD: usize = 400;
 const LONGEST_LABEL: f64 = 170.0;

@@ -7,6 +7,7 @@ use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Point};
 use crate::report::terms::{AUC, CALIBRATION, PPV, SENSITIVITY};
 use crate::stats::summary::mean;
 use crate::text;
+use std::ops::Range;
 
 /// Fewer samples than this in a bin of the calibration curve would show mostly luck.
 const SAMPLES_A_BIN: usize = 15;
@@ -62,13 +63,12 @@ impl Evaluation<'_> {
         let mut plot = unit_plot("Predicted probability", "Share that belong to the class");
         plot.guides.push(Guide::Diagonal);
         let bins = (self.predictions.len() / self.repeats().max(1) / SAMPLES_A_BIN).clamp(3, 10);
-        for class in self.shown_classes() {
-            let points = calibration_points(self.predictions, class, bins);
-            plot.lines.push(Line {
-                marked: true,
-                ..Line::new(self.classes[class], Ink::Series(class), points)
-            });
-        }
+        let (name, ink) = match self.classes[..] {
+            [_, positive] => (positive, Ink::Series(1)),
+            _ => ("All classes together", Ink::Muted),
+        };
+        let points = calibration_points(self.predictions, self.shown_classes(), bins);
+        plot.lines.push(Line { marked: true, ..Line::new(name, ink, points) });
         let caption = text![
             CALIBRATION.capitalised(),
             format!(
@@ -130,17 +130,21 @@ fn precision_recall_points(predictions: &[Prediction], class: usize) -> Vec<Poin
     called.iter().flat_map(step).collect()
 }
 
-fn calibration_points(predictions: &[Prediction], class: usize, bins: usize) -> Vec<Point> {
-    let point = |bin: usize| {
-        let inside = |p: &&Prediction| {
-            ((p.probabilities[class] * bins as f64) as usize).min(bins - 1) == bin
-        };
-        let inside: Vec<&Prediction> = predictions.iter().filter(inside).collect();
-        let predicted = mean(inside.iter().map(|p| p.probabilities[class]));
-        (!inside.is_empty())
-            .then(|| (predicted, mean(inside.iter().map(|p| f64::from(p.truth == class)))))
-    };
-    (0..bins).filter_map(point).collect()
+fn calibration_points(
+    predictions: &[Prediction],
+    classes: Range<usize>,
+    bins: usize,
+) -> Vec<Point> {
+    let mut binned = vec![vec![]; bins];
+    for prediction in predictions {
+        for class in classes.clone() {
+            let probability = prediction.probabilities[class];
+            let bin = ((probability * bins as f64) as usize).min(bins - 1);
+            binned[bin].push((probability, f64::from(prediction.truth == class)));
+        }
+    }
+    let centre = |bin: &Vec<Point>| (mean(bin.iter().map(|p| p.0)), mean(bin.iter().map(|p| p.1)));
+    binned.iter().filter(|bin| !bin.is_empty()).map(centre).collect()
 }
 
 #[cfg(test)]
@@ -169,8 +173,8 @@ mod tests {
 
     #[test]
     fn calibration_skips_empty_ranges() {
-        let points = calibration_points(&predictions(), 1, 4);
+        let points = calibration_points(&predictions(), 1..2, 4);
         assert_eq!(points, [(0.2, 0.0), (0.4, 1.0), (0.7, 0.5), (0.9, 1.0)]);
-        assert_eq!(calibration_points(&predictions(), 1, 10).len(), 4);
+        assert_eq!(calibration_points(&predictions(), 1..2, 10).len(), 4);
     }
 }

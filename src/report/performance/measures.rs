@@ -2,27 +2,52 @@
 
 use super::{Evaluation, estimate_cell, key_figure, two_places};
 use crate::measure::{Confusion, Performance};
-use crate::report::chart::Matrix;
+use crate::report::chart::{Axis, Ink, Matrix, PLOT_HEIGHT, Row, RowChart};
 use crate::report::number::{counted, decimal, percent};
 use crate::report::terms::*;
 use crate::report::{Block, Cell, Figure, KeyFigure, Table, Text};
 use crate::text;
 
+pub fn headline_figures(names: &[&str], performance: &Performance) -> Vec<KeyFigure> {
+    let Performance { accuracy, balanced_accuracy, auc, classes, .. } = performance;
+    let mut figures = vec![
+        key_figure(BALANCED_ACCURACY.capitalised(), *balanced_accuracy, percent),
+        key_figure(AUC.into(), *auc, two_places),
+    ];
+    if let ([_, name], [_, positive]) = (names, &classes[..]) {
+        let label = text![SENSITIVITY.capitalised(), " for ", *name];
+        figures.push(key_figure(label, positive.sensitivity, percent));
+        figures.push(key_figure(SPECIFICITY.capitalised(), positive.specificity, percent));
+    } else {
+        figures.push(key_figure(ACCURACY.capitalised(), *accuracy, percent));
+    }
+    figures
+}
+
 impl Evaluation<'_> {
     pub fn key_figures(&self) -> Vec<KeyFigure> {
-        let Performance { accuracy, balanced_accuracy, auc, classes, .. } = self.performance;
-        let mut figures = vec![
-            key_figure(BALANCED_ACCURACY.capitalised(), *balanced_accuracy, percent),
-            key_figure(AUC.into(), *auc, two_places),
-        ];
-        if let ([_, name], [_, positive]) = (&self.classes[..], &classes[..]) {
-            let label = text![SENSITIVITY.capitalised(), " for ", *name];
-            figures.push(key_figure(label, positive.sensitivity, percent));
-            figures.push(key_figure(SPECIFICITY.capitalised(), positive.specificity, percent));
-        } else {
-            figures.push(key_figure(ACCURACY.capitalised(), *accuracy, percent));
-        }
-        figures
+        headline_figures(&self.classes, self.performance)
+    }
+
+    /// The balanced accuracy of the first of `rows`, beside that of the others and of guessing.
+    pub fn beside(
+        &self,
+        rows: &[(String, &Performance)],
+        name: &str,
+        title: &str,
+        caption: Text,
+    ) -> Figure {
+        let row = |(place, (label, performance)): (usize, &(String, &Performance))| {
+            let ink = if place == 0 { Ink::ACCENT } else { Ink::Muted };
+            Row::estimate(label.clone(), performance.balanced_accuracy, ink)
+        };
+        let axis = Axis::percent("Balanced accuracy").including([1.0]);
+        let chart = RowChart {
+            guide: Some(self.chance()),
+            least_height: PLOT_HEIGHT,
+            ..RowChart::new(axis, rows.iter().enumerate().map(row))
+        };
+        chart.intervals().figure(name, title, caption, chart.description())
     }
 
     /// Every measure and figure that [`Self::key_figures`] and [`Self::roc`] leave out.

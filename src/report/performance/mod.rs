@@ -3,6 +3,8 @@
 mod curves;
 mod measures;
 
+pub use measures::headline_figures;
+
 use crate::measure::{Estimate, Performance, Prediction};
 use crate::report::{Cell, KeyFigure, Text, number};
 

@@ -16,7 +16,9 @@ use super::performance::Evaluation;
 use super::{Document, spreadsheet_text};
 use crate::cohort::Feature;
 use crate::study::{Findings, Results};
-use verdict::Standing;
+
+pub(super) use data::{files, titled_list};
+pub(super) use verdict::Standing;
 
 /// Works on partial findings too: what is not known yet is left out, or marked as pending.
 pub fn document(findings: &Findings) -> Document {

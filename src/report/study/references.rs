@@ -10,6 +10,7 @@ const WORKS: &[(&str, &str, &str)] = &[
     ("Nogueira", "2018", "Nogueira S, Sechidis K, Brown G. On the stability of feature selection algorithms. J Mach Learn Res 2018;18(174):1–54."),
     ("Rubin", "1981", "Rubin DB. The Bayesian bootstrap. Ann Stat 1981;9:130–134."),
     ("Smyth", "2004", "Smyth GK. Linear models and empirical Bayes methods for assessing differential expression in microarray experiments. Stat Appl Genet Mol Biol 2004;3:Article 3."),
+    ("Tan", "2005", "Tan AC, Naiman DQ, Xu L, Winslow RL, Geman D. Simple decision rules for classifying human cancers from gene expression profiles. Bioinformatics 2005;21:3896–3904."),
     ("Tsamardinos", "2018", "Tsamardinos I, Greasidou E, Borboudakis G. Bootstrapping the out-of-sample predictions for efficient and accurate cross-validation. Mach Learn 2018;107:1895–1922."),
     ("Zou", "2005", "Zou H, Hastie T. Regularization and variable selection via the elastic net. J R Stat Soc B 2005;67:301–320."),
 ];

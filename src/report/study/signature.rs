@@ -2,6 +2,7 @@
 
 use super::{Standing, class_names, signature_labels};
 use crate::report::chart::{Heatmap, StripPanel, Strips};
+use crate::report::model::pairs;
 use crate::report::number::significant;
 use crate::report::terms::FREQUENCY;
 use crate::report::{Block, Cell, Figure, Section, Table, Text, Tone};
@@ -32,7 +33,8 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
             "Chosen by the same procedure on all the samples, best first.",
         )
     };
-    Some(section.with(table(results)).with(heatmap(findings)))
+    let rules = pairs(&findings.predictor.model, &signature_labels(results), &class_names(results));
+    Some(section.with(table(results)).with_all(rules).with(heatmap(findings)))
 }
 
 fn table(results: &Results) -> Table {

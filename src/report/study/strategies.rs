@@ -2,7 +2,7 @@
 
 use super::{class_names, gene_labels};
 use crate::methods::PublishedProtocol;
-use crate::report::chart::{Axis, Dot, Ink, Plot, Row, RowChart, Scatter};
+use crate::report::chart::{Axis, Dot, Ink, PLOT_HEIGHT, Plot, Row, RowChart, Scatter};
 use crate::report::number::{decimal, p_value, percent};
 use crate::report::performance::{key_figure, two_places};
 use crate::report::terms::{ACCURACY, HELD_OUT, NOGUEIRA, PUBLISHED, ROBUSTNESS};
@@ -194,7 +194,7 @@ fn share_in_pathway(strategies: &[StrategyResult]) -> Option<Figure> {
         .iter()
         .filter_map(|s| Some(Row::share(s.name.clone(), s.share_in_pathway?, Ink::ACCENT)));
     let chart = RowChart {
-        least_height: 296.0,
+        least_height: PLOT_HEIGHT,
         ..RowChart::new(Axis::percent("Share of selected genes").including([1.0]), rows)
     };
     chart.rows.first()?;

@@ -2,7 +2,6 @@
 
 use super::{class_names, evaluation};
 use crate::measure::Performance;
-use crate::report::chart::{Axis, Ink, Row, RowChart};
 use crate::report::number::{counted, listed, percent};
 use crate::report::performance::Evaluation;
 use crate::report::terms::{BALANCED_ACCURACY, FOLD, HELD_OUT, INTERVAL};
@@ -73,16 +72,6 @@ fn contenders(results: &Results) -> impl Iterator<Item = (String, &Performance)>
 }
 
 fn yardsticks(results: &Results, evaluation: &Evaluation) -> Figure {
-    let row = |(place, (label, performance)): (usize, (String, &Performance))| {
-        let ink = if place == 0 { Ink::ACCENT } else { Ink::Muted };
-        Row::estimate(label, performance.balanced_accuracy, ink)
-    };
-    let axis = Axis::percent("Balanced accuracy").including([1.0]);
-    let chart = RowChart {
-        guide: Some(evaluation.chance()),
-        least_height: 296.0,
-        ..RowChart::new(axis, contenders(results).enumerate().map(row))
-    };
     let clinical = &results.plan.clinical;
     let caption = text![
         BALANCED_ACCURACY.capitalised(),
@@ -91,12 +80,8 @@ fn yardsticks(results: &Results, evaluation: &Evaluation) -> Figure {
         ", on the same folds. If as many random genes do about as well, the chosen ones are nothing special.",
         (!clinical.is_empty()).then(|| format!(" Clinical variables: {}.", listed(clinical, 12))),
     ];
-    chart.intervals().figure(
-        "yardsticks",
-        "Against simpler predictions",
-        caption,
-        chart.description(),
-    )
+    let rows: Vec<_> = contenders(results).collect();
+    evaluation.beside(&rows, "yardsticks", "Against simpler predictions", caption)
 }
 
 pub(super) fn misclassified(findings: &Findings) -> Option<Section> {

@@ -1,6 +1,7 @@
 //! The answer in plain words.
 
 use super::{class_names, evaluation, signature_labels};
+use crate::measure::Performance;
 use crate::report::number::{counted, listed, p_value, percent};
 use crate::report::performance::{Evaluation, range};
 use crate::report::terms::{BALANCED_ACCURACY, HELD_OUT, INTERVAL, PERMUTATION_TEST};
@@ -13,7 +14,7 @@ const UNSTABLE: f64 = 0.4;
 
 /// How far the genes can be believed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(in crate::report) enum Standing {
     NotYetValidated,
     BeingTested,
     Signal,
@@ -28,15 +29,19 @@ pub(super) enum Standing {
 
 impl Standing {
     pub fn of(findings: &Findings) -> Self {
-        let Some(evaluation) = evaluation(findings) else { return Self::NotYetValidated };
-        let clear = evaluation.performance.balanced_accuracy.low > evaluation.chance();
-        match findings.results.verdict.signal {
+        let results = &findings.results;
+        let testing = !findings.complete && results.plan.permutations > 0;
+        Self::judge(results.performance.as_ref(), results.verdict.signal, testing)
+    }
+
+    pub fn judge(performance: Option<&Performance>, signal: Option<bool>, testing: bool) -> Self {
+        let Some(performance) = performance else { return Self::NotYetValidated };
+        let clear = performance.balanced_accuracy.low > 1.0 / performance.classes.len() as f64;
+        match signal {
             Some(true) if clear => Self::Signal,
             Some(true) => Self::WeakSignal,
             Some(false) => Self::NoSignal,
-            None if !findings.complete && findings.results.plan.permutations > 0 => {
-                Self::BeingTested
-            }
+            None if testing => Self::BeingTested,
             None if clear => Self::Untested,
             None => Self::Doubtful,
         }
@@ -165,7 +170,7 @@ fn cautions(results: &Results) -> Text {
         results.stability.as_ref().is_some_and(|stability| stability.nogueira < UNSTABLE);
     let compared = results.comparison.as_ref().map(|comparison| {
         format!(
-            " {} analyses were tried on these patients; if you keep the best, report its corrected {}.",
+            " You tried {} analyses on these patients; if you keep the best, report its corrected estimate of {}.",
             comparison.methods.len(),
             percent(comparison.corrected.estimate),
         )

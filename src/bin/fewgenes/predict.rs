@@ -1,0 +1,63 @@
+//! `fewgenes predict`: score new samples with a locked model.
+
+use crate::bar::Bar;
+use crate::inputs::Inputs;
+use crate::outputs::{self, Folder};
+use crate::planning;
+use fewgenes::cohort::{ClassRule, Patients, Question};
+use fewgenes::model::{LockedModel, RESEARCH_USE};
+use fewgenes::report;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The model.json that an analysis saved
+    model: PathBuf,
+    /// The column of true classes, which makes this an external validation
+    #[arg(long, value_name = "NAME")]
+    outcome: Option<String>,
+    /// The levels of that column that mean one of the model's classes; repeatable
+    #[arg(long, value_name = "CLASS=LEVEL,LEVEL", value_parser = planning::class, requires = "outcome")]
+    class: Vec<ClassRule>,
+    /// The column that names each sample's patient [default: recognised by its name]
+    #[arg(long, value_name = "COLUMN", requires = "outcome")]
+    patient: Option<String>,
+    /// A folder for scores.html and scores.tsv and, with --outcome, validation.json
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also write each figure as SVG and each table as CSV
+    #[arg(long, requires = "out")]
+    figures: bool,
+    #[command(flatten)]
+    inputs: Inputs,
+}
+
+/// The table goes to standard output, and everything else to standard error.
+pub fn run(args: &Args) -> crate::Outcome {
+    let model = outputs::read(&args.model, LockedModel::from_json)?;
+    let labels: Vec<String> = args.outcome.iter().cloned().collect();
+    let dataset = args.inputs.open(&labels, &Bar::new())?;
+    let truth = args.outcome.clone().map(|outcome| Question {
+        outcome,
+        classes: args.class.clone(),
+        patients: args.patient.clone().map_or(Patients::Recognised, Patients::Column),
+        ..Question::default()
+    });
+    let scored = model.score(&dataset, truth.as_ref())?;
+    let (document, table) =
+        (report::scored_document(&model, &scored), report::scored_tsv(&model, &scored));
+    if let Some(path) = &args.out {
+        let out = Folder::create(path)?;
+        out.write("scores.html", &report::html(&document))?;
+        out.write("scores.tsv", &table)?;
+        if let Some(performance) = scored.validation.as_ref().and_then(|v| v.performance.as_ref()) {
+            out.write("validation.json", &(serde_json::to_string_pretty(performance)? + "\n"))?;
+        }
+        if args.figures {
+            out.write_figures(&document)?;
+        }
+    }
+    scored.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    eprintln!("{}\n{RESEARCH_USE}", document.verdict);
+    outputs::print(&table)
+}

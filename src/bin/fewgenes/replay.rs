@@ -1,0 +1,47 @@
+//! `fewgenes replay`: write a saved study's files again, from its findings or from a fresh run.
+
+use crate::bar::Bar;
+use crate::inputs::Inputs;
+use crate::outputs::{self, Folder};
+use fewgenes::knowledge::Bundled;
+use fewgenes::model::SavedStudy;
+use fewgenes::study::{Ledger, Study};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The study.json that an analysis saved
+    study: PathBuf,
+    /// Its original files, to run it again and check that the result is the same
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The folder for the results
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Also write each figure as SVG and each table as CSV
+    #[arg(long)]
+    figures: bool,
+}
+
+pub fn run(args: &Args) -> crate::Outcome {
+    let saved = outputs::read(&args.study, SavedStudy::from_json)?;
+    if args.files.is_empty() {
+        return Folder::create(&args.out)?.write_study(&saved, args.figures);
+    }
+    let bar = Bar::new();
+    let dataset = Inputs::of(&args.files).open_with(saved.corrections.clone(), &bar)?;
+    let study = Study::new(&dataset, saved.plan_for(&dataset)?, &Bundled)?;
+    let findings = study.run(&mut Ledger::default(), &bar, &|_| ())?;
+    drop(bar);
+    // Nothing is written then, since the folder may be the one that holds the saved study.
+    if !saved.is_reproduced_by(&findings) {
+        return Err(format!(
+            "{}: the result differs from the saved one, which fewgenes {} made. Replay it with that version and the files' original names, or start afresh with `fewgenes run`.",
+            args.study.display(),
+            saved.findings.results.version,
+        )
+        .into());
+    }
+    Folder::create(&args.out)?.write_study(&saved, args.figures)?;
+    outputs::print("The replay gave the same genes, model, predictions and verdict.\n")
+}

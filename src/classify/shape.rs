@@ -1,0 +1,49 @@
+//! What a fitted classifier holds, for those who save it or read it from a file.
+
+use super::{Kernel, Linear, Model};
+
+impl Model {
+    /// Whether it only compares a sample's genes with each other, and so needs no common scale.
+    pub fn is_rank_based(&self) -> bool {
+        matches!(self, Self::Pairs(_))
+    }
+
+    /// How many training samples' values it keeps.
+    pub fn kept_samples(&self) -> usize {
+        match self {
+            Self::Linear(_) | Self::Pairs(_) => 0,
+            Self::Svm(svm) if svm.kernel == Kernel::Linear => 0,
+            Self::Svm(svm) => svm.vectors.len(),
+            Self::Neighbours(neighbours) => neighbours.samples.len(),
+        }
+    }
+
+    /// Whether it takes this many genes and scores this many classes.
+    pub fn has_shape(&self, genes: usize, classes: usize) -> bool {
+        let fits = |linear: &Linear, inputs: usize| {
+            let lengths = [linear.weights.len(), linear.intercepts.len()];
+            lengths == [classes; 2] && linear.weights.iter().all(|weights| weights.len() == inputs)
+        };
+        match self {
+            Self::Linear(linear) => fits(linear, genes),
+            Self::Pairs(model) => {
+                fits(&model.votes, model.pairs.len())
+                    && model.pairs.iter().flatten().all(|&gene| gene < genes)
+            }
+            Self::Svm(svm) => {
+                svm.classes == classes
+                    && 2 * svm.duels.len() + classes == classes * classes
+                    && svm.vectors.iter().all(|vector| vector.len() == genes)
+                    && svm.duels.iter().all(|duel| duel.coefficients.len() == svm.vectors.len())
+            }
+            Self::Neighbours(model) => {
+                (1..=model.samples.len()).contains(&model.k)
+                    && model.weights.len() == classes
+                    && model
+                        .samples
+                        .iter()
+                        .all(|(class, values)| *class < classes && values.len() == genes)
+            }
+        }
+    }
+}

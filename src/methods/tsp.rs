@@ -1,0 +1,37 @@
+//! k top-scoring pairs, for a model that travels to another platform.
+
+use super::{Method, Recipe, Selection};
+use crate::classify::Pairs;
+use crate::cohort::Training;
+use crate::progress::Task;
+use crate::select::relevance::Relevance;
+
+/// Pairs are sought among this many of the most relevant genes.
+const POOL: usize = 150;
+
+pub static METHOD: Method = Method {
+    id: "tsp",
+    name: "Top-scoring pairs",
+    advice: "Asks only which gene of a pair is higher, so it can score one patient from another chip or assay. Needs values that compare between genes, not z-scores.",
+    description: "Among the most relevant genes, the disjoint pairs whose order within a sample differed most between the classes were chosen (k top-scoring pairs; Tan et al., 2005).",
+    classifier: "pairs",
+    settings: &[],
+    uses_pathways: false,
+    calibration_folds: 5,
+    published: None,
+    select,
+};
+
+fn select(training: &Training, recipe: &Recipe, _: Task) -> Selection {
+    let ranked = Relevance::of(training).top(training.candidates(), POOL.max(recipe.size()));
+    // The order of two probes of one gene means nothing on another platform.
+    let mut seen = std::collections::BTreeSet::new();
+    let pool: Vec<usize> =
+        ranked.into_iter().filter(|&gene| seen.insert(recipe.features[gene].name())).collect();
+    let pairs = Pairs::choose(&training.panel(&pool), recipe.size() / 2);
+    let genes = pairs.into_iter().flatten().map(|place| pool[place]).collect();
+    Selection {
+        candidates: (pool.len() * (pool.len() - 1) / 2) as u64,
+        ..Selection::ranked(genes, recipe)
+    }
+}

@@ -1,0 +1,138 @@
+//! The frame of every file that the program writes for itself: its kind, version and checksum.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+/// Raise it, and add a fixture, whenever an older program would misread a file.
+const VERSION: u64 = 1;
+/// Well above a study of the largest cohort that can be opened.
+const MOST_BYTES: usize = 200_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FileKind {
+    #[serde(rename = "fewgenes-model")]
+    Model,
+    #[serde(rename = "fewgenes-study")]
+    Study,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileError {
+    #[error("{file} is not a {}. Choose the {} that an analysis saved.", .wanted.words(), .wanted.file_name())]
+    Foreign { file: String, wanted: FileKind },
+    #[error("{file} is a {}, not a {}. Choose the {} that the analysis saved.", .found.words(), .wanted.words(), .wanted.file_name())]
+    OtherKind { file: String, found: FileKind, wanted: FileKind },
+    #[error(
+        "{file} has format version {version}, and this fewgenes reads up to version {VERSION}. Update fewgenes to open it."
+    )]
+    Newer { file: String, version: u64 },
+    #[error(
+        "{file} is damaged: {cause}. Use the file as it was first saved, or run the analysis again."
+    )]
+    Damaged { file: String, cause: String },
+}
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<T> {
+    format: FileKind,
+    version: u64,
+    checksum: String,
+    content: T,
+}
+
+impl FileKind {
+    /// Tells from a file's first bytes, so that a file that was cut short is still recognised.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
+        let marks = [("\"fewgenes-model\"", Self::Model), ("\"fewgenes-study\"", Self::Study)];
+        marks.into_iter().find(|(mark, _)| head.contains(mark)).map(|(_, kind)| kind)
+    }
+
+    pub fn file_name(self) -> &'static str {
+        match self {
+            Self::Model => "model.json",
+            Self::Study => "study.json",
+        }
+    }
+
+    fn words(self) -> &'static str {
+        match self {
+            Self::Model => "model file",
+            Self::Study => "saved study",
+        }
+    }
+
+    pub(super) fn write(self, content: &impl Serialize) -> String {
+        let envelope =
+            Envelope { format: self, version: VERSION, checksum: checksum(content), content };
+        let json = match self {
+            Self::Model => serde_json::to_string_pretty(&envelope),
+            Self::Study => serde_json::to_string(&envelope),
+        };
+        json.expect("every key is text") + "\n"
+    }
+
+    pub(super) fn read<T: DeserializeOwned>(
+        self,
+        file: &str,
+        bytes: &[u8],
+    ) -> Result<T, FileError> {
+        let damaged = |cause: String| FileError::Damaged { file: file.into(), cause };
+        let foreign = || FileError::Foreign { file: file.into(), wanted: self };
+        if bytes.len() > MOST_BYTES {
+            return Err(foreign());
+        }
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let json: Value = serde_json::from_slice(bytes).map_err(|error| match Self::of(bytes) {
+            Some(_) => damaged(error.to_string()),
+            None => foreign(),
+        })?;
+        let found = Self::deserialize(&json["format"]).map_err(|_| foreign())?;
+        if found != self {
+            return Err(FileError::OtherKind { file: file.into(), found, wanted: self });
+        }
+        if let Some(version) = json["version"].as_u64().filter(|&version| version > VERSION) {
+            return Err(FileError::Newer { file: file.into(), version });
+        }
+        if json["checksum"] != digest(&json["content"]) {
+            return Err(damaged("it was changed after it was saved".into()));
+        }
+        let envelope =
+            Envelope::<T>::deserialize(json).map_err(|error| damaged(error.to_string()))?;
+        Ok(envelope.content)
+    }
+}
+
+/// Of the content as it will be read back, where an `f32` has become its shortest decimal.
+pub(super) fn checksum(content: &impl Serialize) -> String {
+    let text = serde_json::to_string(content).expect("every key is text");
+    digest(&serde_json::from_str(&text).expect("it was just written"))
+}
+
+/// Depends on the values alone, not on spacing, the order of keys or how a number is spelt.
+fn digest(content: &Value) -> String {
+    fn feed(hash: &mut Sha256, value: &Value) {
+        match value {
+            Value::Number(number) => {
+                hash.update((number.as_f64().unwrap_or(0.0) + 0.0).to_le_bytes())
+            }
+            Value::Array(items) => {
+                hash.update(format!("[{}", items.len()));
+                items.iter().for_each(|item| feed(hash, item));
+            }
+            Value::Object(fields) => {
+                hash.update(format!("{{{}", fields.len()));
+                for (key, field) in fields.iter().collect::<std::collections::BTreeMap<_, _>>() {
+                    hash.update(key);
+                    feed(hash, field);
+                }
+            }
+            other => hash.update(other.to_string()),
+        }
+    }
+    let mut hash = Sha256::new();
+    feed(&mut hash, content);
+    hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -1,0 +1,92 @@
+//! External validation: a locked model's calls against the true classes of new samples.
+
+use super::{LockedModel, ScoreError, ScoredSample};
+use crate::cohort::{ClassRule, Cohort, Labels, Question};
+use crate::measure::{Performance, Prediction};
+use crate::stats::Seed;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Validation {
+    /// The class of each sample, where it has one of the model's.
+    pub truth: Vec<Option<usize>>,
+    /// Of the samples that have both a class and a call.
+    pub predictions: Vec<Prediction>,
+    /// Absent unless every class is among them.
+    pub performance: Option<Performance>,
+    /// The expression file is the one that the model was trained on.
+    pub seen_in_training: bool,
+}
+
+impl Validation {
+    pub(super) fn of(
+        model: &LockedModel,
+        cohort: &Cohort,
+        question: &Question,
+        samples: &[ScoredSample],
+        seen_in_training: bool,
+    ) -> Result<Self, ScoreError> {
+        let truth = true_classes(model, cohort, question)?;
+        let patients = cohort.patients(question.patient_column(cohort)?);
+        let mut labels = Labels { class_count: model.outcome.classes.len(), ..Labels::default() };
+        let mut predictions = vec![];
+        for ((sample, &truth), patient) in samples.iter().zip(&truth).zip(patients) {
+            if let Some((call, truth)) = sample.call.as_ref().zip(truth) {
+                let (sample, predicted, probabilities) =
+                    (labels.samples(), call.class, call.probabilities.clone());
+                predictions.push(Prediction {
+                    sample,
+                    repeat: 0,
+                    fold: 0,
+                    truth,
+                    predicted,
+                    probabilities,
+                });
+                labels.classes.push(truth);
+                labels.patients.push(patient);
+            }
+        }
+        let measure = || Performance::of(&predictions, &labels, Seed::new(1).named("intervals"));
+        let performance = (!labels.counts().contains(&0)).then(measure);
+        Ok(Self { truth, predictions, performance, seen_in_training })
+    }
+}
+
+/// A value means the class that the question says, or else the one that it meant in training.
+fn true_classes(
+    model: &LockedModel,
+    cohort: &Cohort,
+    question: &Question,
+) -> Result<Vec<Option<usize>>, ScoreError> {
+    let (column, classes) = (cohort.required_column(&question.outcome)?, model.class_names());
+    let owned = || classes.iter().map(|&name| name.into()).collect();
+    let position = |name: &str| {
+        let exact = classes.iter().position(|&class| class == name);
+        exact.or_else(|| classes.iter().position(|class| class.eq_ignore_ascii_case(name)))
+    };
+    if let Some(rule) = question.classes.iter().find(|rule| position(&rule.name).is_none()) {
+        return Err(ScoreError::NoClass { name: rule.name.clone(), classes: owned() });
+    }
+    let class_of = |value: &str| {
+        let holds =
+            |rule: &&ClassRule| rule.levels.iter().any(|level| level.eq_ignore_ascii_case(value));
+        let by_rule = |rules: &[ClassRule]| position(&rules.iter().find(holds)?.name);
+        let by_split =
+            || position(&Question::side_of(model.outcome.split_at?, value.parse().ok()?));
+        by_rule(&question.classes)
+            .or_else(|| position(value))
+            .or_else(|| by_rule(&model.outcome.merged))
+            .or_else(by_split)
+    };
+    let truth: Vec<Option<usize>> =
+        column.values.iter().map(|value| class_of(value.as_deref()?)).collect();
+    if truth.iter().all(Option::is_none) {
+        let levels = column.levels().into_keys().take(10).map(String::from).collect();
+        return Err(ScoreError::OtherLabels {
+            column: column.name.clone(),
+            classes: owned(),
+            levels,
+        });
+    }
+    Ok(truth)
+}

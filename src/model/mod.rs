@@ -1,0 +1,19 @@
+//! What outlives a study: its locked model, which scores new samples, and the saved study itself.
+
+mod envelope;
+mod external;
+mod locked;
+mod matching;
+mod reading;
+mod saved;
+mod scoring;
+
+pub use envelope::{FileError, FileKind};
+pub use external::Validation;
+pub use locked::{Gene, LockedModel};
+pub use matching::{NoSharedGenes, shared_genes};
+pub use reading::ScoreError;
+pub use saved::{OtherFiles, SavedStudy};
+pub use scoring::{Call, Flag, Scored, ScoredSample};
+
+pub const RESEARCH_USE: &str = "For research use only. Not for diagnosis or treatment decisions.";

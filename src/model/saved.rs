@@ -1,0 +1,62 @@
+//! A saved study: its findings to read again, and all that it takes to replay them.
+
+use super::{FileError, FileKind};
+use crate::dataset::Dataset;
+use crate::formats::Corrections;
+use crate::study::{FileDigest, Findings, Plan};
+use serde::{Deserialize, Serialize};
+
+/// It holds the samples' names and their values of the signature's genes, but not the matrix.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SavedStudy {
+    /// How the files were read.
+    pub corrections: Corrections,
+    pub findings: Findings,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("These are not the files that the study was run on: {}. Give exactly the original files, or start a new analysis.", .0.join("; "))]
+pub struct OtherFiles(Vec<String>);
+
+impl SavedStudy {
+    pub fn to_json(&self) -> String {
+        FileKind::Study.write(self)
+    }
+
+    pub fn from_json(file: &str, bytes: &[u8]) -> Result<Self, FileError> {
+        FileKind::Study.read(file, bytes)
+    }
+
+    /// The plan to run again, if `dataset` was opened from files with the same content.
+    pub fn plan_for(&self, dataset: &Dataset) -> Result<Plan, OtherFiles> {
+        let (saved, given) = (&self.findings.results.data.files, FileDigest::of(dataset));
+        let lacks =
+            |files: &[FileDigest], file: &FileDigest| files.iter().all(|f| f.sha256 != file.sha256);
+        let has_name =
+            |files: &[FileDigest], file: &FileDigest| files.iter().any(|f| f.name == file.name);
+        let lost = saved.iter().filter(|file| lacks(&given, file)).map(|file| {
+            format!(
+                "{} {}",
+                file.name,
+                if has_name(&given, file) { "has changed" } else { "is missing" }
+            )
+        });
+        let added = given.iter().filter(|file| lacks(saved, file) && !has_name(saved, file));
+        let faults: Vec<String> =
+            lost.chain(added.map(|file| format!("{} was not among them", file.name))).collect();
+        if faults.is_empty() {
+            Ok(self.findings.results.plan.clone())
+        } else {
+            Err(OtherFiles(faults))
+        }
+    }
+
+    /// Whether a replay gave the same genes, model, held-out predictions and verdict, bit for bit.
+    pub fn is_reproduced_by(&self, replay: &Findings) -> bool {
+        let saved = &self.findings;
+        saved.results.signature == replay.results.signature
+            && saved.predictor == replay.predictor
+            && saved.predictions == replay.predictions
+            && saved.results.verdict == replay.results.verdict
+    }
+}

@@ -1,0 +1,150 @@
+//! What a model is, for someone who has its file and nothing else.
+
+use crate::classify::Model;
+use crate::model::LockedModel;
+use crate::report::number::{counted, listed, significant};
+use crate::report::performance::headline_figures;
+use crate::report::study::{Standing, gene_labels};
+use crate::report::terms::HELD_OUT;
+use crate::report::{Block, Cell, Document, Section, Table, Text, Tone, Verdict};
+use crate::stats::summary::argmax;
+use crate::text;
+
+pub fn model_document(model: &LockedModel) -> Document {
+    let patients: Vec<String> = model
+        .outcome
+        .classes
+        .iter()
+        .map(|class| format!("{} “{}”", class.samples, class.name))
+        .collect();
+    let paragraphs = [
+        Some(text![
+            format!(
+                "It predicts “{}” from {}: ",
+                model.outcome.name,
+                counted(model.genes.len(), "gene")
+            ),
+            Text::strong(listed(&labels(model), 12)),
+            format!(". Its training samples were {}.", listed(&patients, 8)),
+        ]),
+        Some(requirement(model).into()),
+        doubt(model),
+    ];
+    let tone = if doubt(model).is_some() { Tone::Caution } else { Tone::Neutral };
+    Document {
+        title: format!("Model for “{}”", model.outcome.name),
+        verdict: Verdict {
+            tone,
+            headline: "The model is ready".into(),
+            paragraphs: paragraphs.into_iter().flatten().collect(),
+        },
+        sections: vec![section(model)],
+    }
+}
+
+pub(super) fn labels(model: &LockedModel) -> Vec<String> {
+    gene_labels(model.genes.iter().map(|gene| &gene.feature))
+}
+
+/// A reason to distrust every call of this model.
+pub(super) fn doubt(model: &LockedModel) -> Option<Text> {
+    let standing = Standing::judge(model.performance.as_ref(), model.verdict.signal, false);
+    if standing.is_negative() {
+        Some(Text::strong(
+            "The analysis that made this model found no reliable signal, so its calls may be no better than guesses.",
+        ))
+    } else if model.classifier.is_rank_based() && model.was_trained_on_z_scores() {
+        Some(Text::strong(
+            "This model was trained on standardised genes, so its pairs hold only for values that were standardised in the same way.",
+        ))
+    } else {
+        None
+    }
+}
+
+fn requirement(model: &LockedModel) -> String {
+    let frozen = &model.preparation;
+    if model.classifier.is_rank_based() {
+        "It needs only these genes, on any scale on which a higher value means more expression."
+            .into()
+    } else if frozen.reference.is_empty() {
+        format!(
+            "It needs only these genes, on the scale of the training data: {}.",
+            frozen.scale.name()
+        )
+    } else {
+        format!(
+            "It needs each sample's whole profile, on the scale of the training data: {}.",
+            frozen.scale.name()
+        )
+    }
+}
+
+pub(super) fn section(model: &LockedModel) -> Section {
+    let explanation = format!(
+        "{} with {}, made by fewgenes {}. Its fingerprint is {}.",
+        model.method.name,
+        model.method.classifier,
+        model.made_by,
+        model.fingerprint(),
+    );
+    let held_out = model.performance.iter().flat_map(|performance| {
+        [
+            text![HELD_OUT.capitalised(), " performance in the training cohort:"].into(),
+            Block::from(headline_figures(&model.class_names(), performance)),
+        ]
+    });
+    Section::folded("model", "The model", explanation)
+        .with_all(model.warning().map(|warning| Block::notice(Tone::Caution, warning)))
+        .with_all(held_out)
+        .with(Text::from(&model.decision.rule))
+        .with(genes(model))
+        .with_all(pairs(&model.classifier, &labels(model), &model.class_names()))
+}
+
+fn genes(model: &LockedModel) -> Table {
+    let classes = model.class_names();
+    let rows = model.genes.iter().map(|gene| {
+        let mut row = vec![
+            Cell::text(Text::strong(gene.feature.name())),
+            Cell::text(
+                gene.feature
+                    .symbol
+                    .as_ref()
+                    .filter(|&symbol| *symbol != gene.feature.id)
+                    .map(|_| &gene.feature.id),
+            ),
+            Cell::text(classes[argmax(&gene.class_means)]),
+        ];
+        row.extend(
+            [gene.least, gene.scaling.mean, gene.greatest]
+                .map(|value| Cell::number(value.into(), significant)),
+        );
+        row
+    });
+    Table::new(
+        "model-genes",
+        "Its genes",
+        ["Gene", "Identifier", "Highest in", "Least", "Mean", "Greatest"],
+        rows,
+    )
+    .caption("Prepared values in the training samples.")
+    .without_empty_columns()
+}
+
+/// The rules of a rank-based model.
+pub(in crate::report) fn pairs(model: &Model, genes: &[String], classes: &[&str]) -> Option<Table> {
+    let Model::Pairs(model) = model else { return None };
+    let rows = model.pairs.iter().enumerate().map(|(place, &[first, second])| {
+        let favoured = |sign: f64| {
+            let votes = model.votes.weights.iter().map(|weights| sign * weights[place]);
+            Cell::text(classes[argmax(&votes.collect::<Vec<_>>())])
+        };
+        vec![Cell::text(&genes[first]), Cell::text(&genes[second]), favoured(1.0), favoured(-1.0)]
+    });
+    let headings =
+        ["First gene", "Second gene", "If the first is higher", "If the second is higher"];
+    Some(Table::new("pairs", "The pairs", headings, rows).caption(
+        "Each pair votes for a class, with a weight that reflects how reliable it was in training.",
+    ))
+}

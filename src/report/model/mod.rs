@@ -1,0 +1,8 @@
+//! A locked model, and its calls on new samples, as documents.
+
+mod card;
+mod scored;
+
+pub use card::model_document;
+pub(super) use card::pairs;
+pub use scored::{scored_document, scored_tsv};

@@ -1,0 +1,337 @@
+//! A model's calls on new samples and, with their true classes, an external validation.
+
+use super::card;
+use crate::model::{Call, Flag, LockedModel, Scored, ScoredSample, Validation};
+use crate::report::chart::{Axis, Ink, Row, RowChart};
+use crate::report::number::{counted, decimal, listed, percent};
+use crate::report::performance::{Evaluation, range, two_places};
+use crate::report::study::{files, titled_list};
+use crate::report::terms::{AUC, BALANCED_ACCURACY, INTERVAL, Term};
+use crate::report::{
+    Block, Cell, Document, Figure, Section, Table, Text, Tone, Verdict, spreadsheet_text, tsv,
+};
+use crate::text;
+
+const CONTRIBUTION: Term = Term::new(
+    "contribution",
+    "How much a gene's value adds to the log odds of the predicted class against the runner-up, compared with not having measured the gene. It explains the model, not the biology.",
+);
+/// A larger batch has its contributions in a table alone.
+const MOST_CHARTS: usize = 6;
+const CHARTED_GENES: usize = 20;
+
+pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
+    let validation = scored.validation.as_ref();
+    let evaluation = validation.and_then(|validation| {
+        let performance = validation.performance.as_ref()?;
+        Some(Evaluation {
+            classes: model.class_names(),
+            performance,
+            predictions: &validation.predictions,
+            prevalence: None,
+        })
+    });
+    let calls = Section::open(
+        "calls",
+        "Predictions",
+        format!(
+            "{} Probabilities assume that each class is as common as in training.",
+            model.decision.rule
+        ),
+    );
+    let sections = [
+        evaluation.as_ref().map(|evaluation| external(model, evaluation)),
+        Some(calls.with(calls_table(model, scored))),
+        Some(contributions(model, scored)),
+        evaluation.as_ref().map(|evaluation| {
+            Section::folded("external-measures", "All measures", "In the new samples.")
+                .with_all(evaluation.details())
+        }),
+        Some(card::section(model)),
+        Some(reading(model, scored)),
+    ];
+    Document {
+        title: format!("Predictions of “{}”", model.outcome.name),
+        verdict: verdict(model, scored, evaluation.as_ref()),
+        sections: sections.into_iter().flatten().collect(),
+    }
+}
+
+/// One row for each sample: its call, probabilities, flags and each gene's contribution.
+pub fn scored_tsv(model: &LockedModel, scored: &Scored) -> String {
+    let (classes, genes) = (model.class_names(), card::labels(model));
+    let mut header = vec!["sample".to_owned(), "predicted".into(), "probability".into()];
+    header.extend(scored.validation.as_ref().map(|_| "truth".into()));
+    header.extend(classes.iter().map(|class| format!("p_{class}")));
+    header.push("flags".into());
+    header.extend(genes.iter().map(|gene| format!("contribution_{gene}")));
+    let class = |class: Option<usize>| {
+        spreadsheet_text(class.map_or("", |class| classes[class])).into_owned()
+    };
+    let rows = scored.samples.iter().enumerate().map(|(index, sample)| {
+        let call = sample.call.as_ref();
+        let numbers = |count: usize, number: fn(&Call, usize) -> f64| {
+            (0..count)
+                .map(move |i| call.map(|call| number(call, i).to_string()).unwrap_or_default())
+        };
+        let mut row =
+            vec![spreadsheet_text(&sample.name).into_owned(), class(call.map(|call| call.class))];
+        row.extend(numbers(1, |call, _| call.probabilities[call.class]));
+        row.extend(scored.validation.as_ref().map(|validation| class(validation.truth[index])));
+        row.extend(numbers(classes.len(), |call, class| call.probabilities[class]));
+        row.push(flags(sample, &genes));
+        row.extend(numbers(genes.len(), |call, gene| call.contributions[gene]));
+        row
+    });
+    tsv(std::iter::once(header).chain(rows))
+}
+
+fn flags(sample: &ScoredSample, genes: &[String]) -> String {
+    let names =
+        |places: &[usize]| listed(&places.iter().map(|&gene| &genes[gene]).collect::<Vec<_>>(), 5);
+    let words = |flag: &Flag| match flag {
+        Flag::Missing(genes) => format!("No value for {}.", names(genes)),
+        Flag::FarOutside(genes) => format!("Far outside the training range: {}.", names(genes)),
+        Flag::Unlike => "Unlike any training sample.".into(),
+        Flag::TooFewValues => "Not scored: most of the genes have no value.".into(),
+        Flag::OtherScale(evidence) => {
+            format!("Not scored: its values are on another scale; {evidence}.")
+        }
+    };
+    sample.flags.iter().map(words).collect::<Vec<_>>().join(" ")
+}
+
+fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>) -> Verdict {
+    let classes = model.class_names();
+    let calls: Vec<&Call> =
+        scored.samples.iter().filter_map(|sample| sample.call.as_ref()).collect();
+    let (mut headline, summary) = match (&scored.samples[..], &calls[..]) {
+        ([sample], [call]) => (
+            format!("{} is predicted to be “{}”", sample.name, classes[call.class]),
+            text![
+                "The probability is ",
+                Text::strong(percent(call.probabilities[call.class])),
+                format!(
+                    ", where this class made up {} of the training samples.",
+                    percent(model.calibration.priors[call.class])
+                ),
+            ],
+        ),
+        _ => {
+            let tally = |(class, name): (usize, &&str)| {
+                format!("{} “{name}”", calls.iter().filter(|call| call.class == class).count())
+            };
+            let tallies: Vec<String> = classes.iter().enumerate().map(tally).collect();
+            (
+                format!("{} scored", counted(calls.len(), "sample")),
+                format!("Predicted: {}.", listed(&tallies, 8)).into(),
+            )
+        }
+    };
+    let flagged = match (
+        &scored.samples[..],
+        scored.samples.iter().filter(|sample| !sample.flags.is_empty()).count(),
+    ) {
+        (_, 0) => None,
+        ([sample], _) => Some(text![
+            Text::strong("Treat this call with caution. "),
+            flags(sample, &card::labels(model))
+        ]),
+        (_, count) => Some(text![
+            Text::strong(format!("{} flagged", counted(count, "sample"))),
+            " as incomplete or unlike the training samples; see the table."
+        ]),
+    };
+    let cautions: Vec<Text> = [card::doubt(model), flagged].into_iter().flatten().collect();
+    let mut tone = if cautions.is_empty() { Tone::Neutral } else { Tone::Caution };
+    let validation = scored.validation.as_ref();
+    if validation.is_some_and(|validation| validation.seen_in_training) {
+        (tone, headline) =
+            (Tone::Caution, "This is the training file, so this is no validation".into());
+    } else if let Some(evaluation) = evaluation {
+        (tone, headline) = match evaluation.performance.balanced_accuracy.low > evaluation.chance()
+        {
+            true if cautions.is_empty() => {
+                (Tone::Good, "The model beats guessing in these samples".into())
+            }
+            true => (tone, "The model beats guessing in these samples".into()),
+            false => (
+                Tone::Caution,
+                "The calls are not clearly better than guessing in these samples".into(),
+            ),
+        };
+    }
+    let agreement = validation.map(|validation| agreement(validation, evaluation));
+    Verdict {
+        tone,
+        headline,
+        paragraphs: agreement.into_iter().chain([summary]).chain(cautions).collect(),
+    }
+}
+
+fn agreement(validation: &Validation, evaluation: Option<&Evaluation>) -> Text {
+    let compared = validation.predictions.len();
+    let right = validation.predictions.iter().filter(|p| p.truth == p.predicted).count();
+    let unknown = validation.truth.iter().filter(|truth| truth.is_none()).count();
+    let measures = evaluation.map(|evaluation| {
+        let (balanced, auc) =
+            (evaluation.performance.balanced_accuracy, evaluation.performance.auc);
+        text![
+            " The ",
+            BALANCED_ACCURACY,
+            " is ",
+            Text::strong(percent(balanced.estimate)),
+            " (",
+            INTERVAL,
+            format!(
+                " {}), where guessing gives {}, and the ",
+                range(balanced, percent),
+                percent(evaluation.chance())
+            ),
+            AUC,
+            format!(" is {} ({}).", two_places(auc.estimate), range(auc, two_places)),
+        ]
+    });
+    text![
+        format!("Of {} with a known class, it called {right} correctly.", counted(compared, "sample")),
+        measures.unwrap_or(" The other measures need samples of every class.".into()),
+        (unknown > 0).then(|| format!(" Left out for having none of the model's classes: {}.", counted(unknown, "sample"))),
+        validation.seen_in_training.then_some(" A model always does well on the samples that it learned from; report its held-out figures instead."),
+    ]
+}
+
+fn external(model: &LockedModel, evaluation: &Evaluation) -> Section {
+    let held_out = model
+        .performance
+        .iter()
+        .map(|performance| ("Training cohort, held out".into(), performance));
+    let rows: Vec<_> = [("These samples".to_owned(), evaluation.performance)]
+        .into_iter()
+        .chain(held_out)
+        .collect();
+    let caption = text![
+        BALANCED_ACCURACY.capitalised(),
+        " with its ",
+        INTERVAL,
+        ". If it fell while the AUC held, the genes still rank the samples well, but a shift between the cohorts has moved the threshold."
+    ];
+    let explanation = "The model was locked before it saw these samples. They test it only if none of their patients was in the training cohort.";
+    Section::open("external", "External validation", explanation)
+        .with(evaluation.key_figures())
+        .with(evaluation.roc())
+        .with(evaluation.beside(&rows, "against-training", "Against the training cohort", caption))
+        .with(Evaluation::overall(rows))
+}
+
+fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
+    let (classes, genes) = (model.class_names(), card::labels(model));
+    let headings =
+        ["Sample", "Predicted", "Its probability", "Runner-up", "Recorded class", "Flags"];
+    let rows = scored.samples.iter().enumerate().map(|(index, sample)| {
+        let call = sample.call.as_ref();
+        let truth = scored.validation.as_ref().and_then(|validation| validation.truth[index]);
+        let runner_up = call.filter(|_| classes.len() > 2);
+        vec![
+            Cell::text(&sample.name),
+            Cell::text(call.map(|call| Text::strong(classes[call.class]))),
+            call.map_or_else(Cell::empty, |call| Cell::percent(call.probabilities[call.class])),
+            Cell::text(runner_up.map(|call| {
+                format!(
+                    "{} ({})",
+                    classes[call.runner_up],
+                    percent(call.probabilities[call.runner_up])
+                )
+            })),
+            Cell::text(truth.map(|class| classes[class])),
+            Cell::text(flags(sample, &genes)),
+        ]
+    });
+    Table::new("predictions", "Each sample", headings, rows).without_empty_columns()
+}
+
+fn contributions(model: &LockedModel, scored: &Scored) -> Section {
+    let (classes, genes) = (model.class_names(), card::labels(model));
+    let called: Vec<(&str, &Call)> =
+        scored.samples.iter().filter_map(|s| Some((s.name.as_str(), s.call.as_ref()?))).collect();
+    let explanation = text![
+        "Each gene's ",
+        CONTRIBUTION,
+        " to the call. A positive one supports it, and a negative one speaks against it."
+    ];
+    let section = Section::open("contributions", "What each gene contributed", explanation);
+    if called.len() <= MOST_CHARTS {
+        return section.with_all(
+            called
+                .iter()
+                .enumerate()
+                .map(|(index, &(name, call))| chart(index, name, call, &genes, &classes)),
+        );
+    }
+    let row = |&(name, call): &(&str, &Call)| {
+        let contributions =
+            call.contributions.iter().take(CHARTED_GENES).map(|&value| Cell::decimal(value, 1));
+        [Cell::text(name), Cell::text(classes[call.class])]
+            .into_iter()
+            .chain(contributions)
+            .collect()
+    };
+    let headings = ["Sample", "Predicted"]
+        .into_iter()
+        .chain(genes.iter().take(CHARTED_GENES).map(String::as_str));
+    let cut = (genes.len() > CHARTED_GENES)
+        .then(|| format!("The first {CHARTED_GENES} genes; the file of predictions has them all."));
+    let table = Table::new("contributions", "In log odds", headings, called.iter().map(row))
+        .caption(cut)
+        .printing(20);
+    Section { folded: true, ..section }.with(table)
+}
+
+fn chart(index: usize, name: &str, call: &Call, genes: &[String], classes: &[&str]) -> Figure {
+    let mut ranked: Vec<(&String, f64)> =
+        genes.iter().zip(call.contributions.iter().copied()).collect();
+    ranked.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+    let rows = ranked.iter().take(CHARTED_GENES).map(|&(gene, value)| {
+        let ink = Ink::Series(if value < 0.0 { call.runner_up } else { call.class });
+        Row { label: gene.clone(), value, interval: None, ink, note: decimal(value, 2) }
+    });
+    let mut chart = RowChart::new(Axis::number("Log odds"), rows);
+    chart.legend = [call.class, call.runner_up]
+        .map(|class| (format!("For {}", classes[class]), Ink::Series(class)))
+        .into();
+    let title = format!("{name}: {}", classes[call.class]);
+    chart.bars().figure(
+        &format!("contributions-{}", index + 1),
+        title,
+        "The largest contributions first.",
+        chart.description(),
+    )
+}
+
+fn reading(model: &LockedModel, scored: &Scored) -> Section {
+    let renamed = model
+        .genes
+        .iter()
+        .zip(&scored.matched)
+        .filter(|(gene, ids)| ids[..] != [gene.feature.id.as_str()]);
+    let rows: Vec<Vec<Cell>> = renamed
+        .map(|(gene, ids)| {
+            vec![
+                Cell::text(gene.feature.name()),
+                Cell::text(&gene.feature.id),
+                Cell::text(ids.join(", ")),
+            ]
+        })
+        .collect();
+    let matches = (!rows.is_empty()).then(|| {
+        Block::from(Table::new(
+            "matches",
+            "Genes found under another identifier",
+            ["Gene", "In the model", "In the file"],
+            rows,
+        ))
+    });
+    Section::folded("reading", "The files and every repair", "How the new samples were read.")
+        .with_all(titled_list("Guesses and repairs", &scored.notes))
+        .with_all(matches)
+        .with(files(&scored.files))
+}
