@@ -1,8 +1,10 @@
 //! What the page and its worker say to each other. The matrix never leaves the worker.
 
+use crate::cohort::Question;
 use crate::dataset::Summary;
 use crate::formats::Corrections;
 use crate::methods::Catalogue;
+use crate::model::FileKind;
 use crate::progress::Progress;
 use crate::report::Document;
 use crate::study::{Ledger, Plan, Preview};
@@ -44,8 +46,36 @@ impl Sources {
 pub enum Request {
     Start,
     Open(Sources),
-    Preview { sources: Sources, plan: Plan },
-    Run { sources: Sources, plan: Plan, ledger: Ledger },
+    Preview {
+        sources: Sources,
+        plan: Plan,
+    },
+    Run {
+        sources: Sources,
+        plan: Plan,
+        ledger: Ledger,
+    },
+    /// The features that another platform's files have too.
+    SharedGenes {
+        sources: Sources,
+        other: Vec<Chosen>,
+    },
+    /// A model file or a saved study.
+    Reopen(Chosen),
+    /// The same findings, told for another prevalence.
+    Restate {
+        study: String,
+        prevalence: Option<f64>,
+    },
+    Replay {
+        sources: Sources,
+        study: String,
+    },
+    Predict {
+        sources: Sources,
+        model: String,
+        truth: Option<Question>,
+    },
 }
 
 /// Each request gets one final reply.
@@ -69,6 +99,18 @@ pub enum Reply {
         result: Finished,
         ledger: Ledger,
     },
+    Genes(Vec<String>),
+    Model(OpenModel),
+    Study {
+        result: Finished,
+        plan: Box<Plan>,
+        corrections: Corrections,
+    },
+    Reproduced,
+    Predicted {
+        document: Document,
+        downloads: Vec<Download>,
+    },
     Failed(String),
     Cancelled,
 }
@@ -80,15 +122,37 @@ impl Reply {
 }
 
 /// A whole result, which needs nothing more of the worker.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Finished {
     pub document: Document,
     pub downloads: Vec<Download>,
+    pub model: OpenModel,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+impl Finished {
+    /// The text of its saved study.
+    pub fn study(&self) -> String {
+        let study = self.downloads.iter().find(|it| it.name == FileKind::Study.file_name());
+        study.expect("every result can be saved").content.clone()
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct OpenModel {
+    /// The text of its file.
+    pub json: String,
+    pub document: Document,
+    pub outcome: String,
+    pub classes: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Download {
     pub name: String,
+    pub label: String,
+    pub help: String,
+    /// What the user must know before saving it.
+    pub warning: Option<String>,
     pub content: String,
 }
 

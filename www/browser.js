@@ -30,6 +30,15 @@ export function download(name, content) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
+/** @returns {Promise<File[]>} what the user picks in the browser's dialog, if anything */
+export function chooseFiles() {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve(Array.from(input.files ?? []));
+    input.click();
+  });
+}
+
 /** Enough for a figure as wide as a journal's page, at 300 dots an inch. */
 const PNG_WIDTH = 2400;
 

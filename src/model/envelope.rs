@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 /// Raise it, and add a fixture, whenever an older program would misread a file.
 const VERSION: u64 = 1;
 /// Well above a study of the largest cohort that can be opened.
-const MOST_BYTES: usize = 200_000_000;
+pub const MOST_BYTES: usize = 200_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FileKind {

@@ -8,7 +8,7 @@ mod reading;
 mod saved;
 mod scoring;
 
-pub use envelope::{FileError, FileKind};
+pub use envelope::{FileError, FileKind, MOST_BYTES};
 pub use external::Validation;
 pub use locked::{Gene, LockedModel};
 pub use matching::{NoSharedGenes, shared_genes};

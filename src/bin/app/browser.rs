@@ -13,6 +13,9 @@ extern "C" {
     #[wasm_bindgen(js_name = downloadPng)]
     pub fn download_png(name: &str, svg: &str);
 
+    #[wasm_bindgen(js_name = chooseFiles)]
+    fn choose_files_untyped() -> js_sys::Promise;
+
     #[wasm_bindgen(js_name = fetchFile, catch)]
     async fn fetch_file_untyped(path: &str) -> Result<JsValue, JsValue>;
 }
@@ -22,8 +25,22 @@ pub async fn fetch_file(path: &str) -> Result<File, JsValue> {
     fetch_file_untyped(path).await?.dyn_into()
 }
 
-pub fn scroll_to(id: &str) {
-    if let Some(element) = leptos::prelude::document().get_element_by_id(id) {
-        element.scroll_into_view();
-    }
+/// Shows the browser's dialog, and calls back unless it is dismissed.
+pub fn choose_files(on_files: impl FnOnce(Vec<File>) + 'static) {
+    let chosen = wasm_bindgen_futures::JsFuture::from(choose_files_untyped());
+    leptos::task::spawn_local(async move {
+        let chosen = chosen.await.map(|list| js_sys::Array::from(&list)).unwrap_or_default();
+        if chosen.length() > 0 {
+            on_files(chosen.iter().map(JsCast::unchecked_into).collect());
+        }
+    });
+}
+
+/// Once what has just changed is drawn.
+pub fn scroll_to(id: &'static str) {
+    leptos::prelude::request_animation_frame(move || {
+        if let Some(element) = leptos::prelude::document().get_element_by_id(id) {
+            element.scroll_into_view();
+        }
+    });
 }

@@ -7,6 +7,7 @@ mod engine;
 mod intro;
 mod options;
 mod question;
+mod saved;
 mod session;
 mod signature;
 mod steps;

@@ -3,7 +3,9 @@
 use crate::data::{Data, Example};
 use crate::engine::{Engine, Task};
 use crate::question::{fit_to_columns, follow_question};
+use crate::saved;
 use crate::signature::Run;
+use crate::using::Scoring;
 use fewgenes::methods::Catalogue;
 use fewgenes::protocol::{Chosen, Reply, Request, Slot};
 use fewgenes::study::{Plan, Preview};
@@ -24,11 +26,13 @@ pub struct Session {
     /// What the question comes to, or why it cannot be asked.
     pub preview: RwSignal<Option<Result<Preview, String>>>,
     pub run: Run,
+    pub scoring: Scoring,
 }
 
 impl Session {
     pub fn start() -> Self {
         let engine = Engine::new();
+        let scoring = Scoring::new(engine);
         let session = Self {
             engine,
             catalogue: RwSignal::default(),
@@ -38,7 +42,8 @@ impl Session {
             example: RwSignal::default(),
             plan: RwSignal::default(),
             preview: RwSignal::default(),
-            run: Run::new(engine),
+            run: Run::new(engine, scoring),
+            scoring,
         };
         engine.send(Task::Start, Request::Start, move |reply| match reply {
             Reply::Started { catalogue, threads } => {
@@ -70,10 +75,17 @@ impl Session {
         if files.is_empty() || self.is_running() {
             return;
         }
+        let problems = self.data.problems;
+        if let Some(files) = saved::open_among(self, files, problems) {
+            self.leave_example();
+            self.data.add(files);
+        }
+    }
+
+    pub fn leave_example(self) {
         if self.example.read_untracked().is_some() {
             self.remove_files();
         }
-        self.data.add(files);
     }
 
     pub fn remove_files(self) {

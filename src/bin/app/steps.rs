@@ -28,7 +28,9 @@ impl Step {
             Self::Data => Some(counted(session.data.summary.read().as_ref()?.samples, "sample")),
             Self::Question => session.previewed(|_| session.plan.read().question.outcome.clone()),
             Self::Signature => Some(session.run.finished()?.document.verdict.headline.clone()),
-            Self::Use => None,
+            Self::Use => {
+                session.scoring.scores.read().as_ref().map(|it| it.0.verdict.headline.clone())
+            }
         }
     }
 
@@ -102,7 +104,7 @@ pub fn Rail() -> impl IntoView {
 /// The sections of the result.
 #[component]
 fn Contents() -> impl IntoView {
-    let shown = Session::get().run.document;
+    let run = Session::get().run;
     let link = |anchor: String, title: String| {
         let href = format!("#{anchor}");
         let unfold = move |_| {
@@ -111,9 +113,9 @@ fn Contents() -> impl IntoView {
         view! { <li><a href=href title=title.clone() on:click=unfold>{title.clone()}</a></li> }
     };
     let links = move || {
-        let shown = shown.read();
+        let shown = run.document.read();
         let sections = shown.iter().flat_map(|document| &document.sections);
-        sections.map(|it| link(section_anchor(&it.id), it.title.clone())).collect_view()
+        sections.map(|it| link(section_anchor("result", &it.id), it.title.clone())).collect_view()
     };
-    view! { <ul class="contents">{links}</ul> }
+    view! { <ul class="contents">{links} {move || run.finished().map(|_| link("downloads".into(), "Downloads".into()))}</ul> }
 }

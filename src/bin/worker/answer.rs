@@ -1,108 +1,114 @@
 //! Turns each request into calls on the library.
 
+use crate::datasets::{self, Datasets};
 use crate::files::{ChosenFile, Site};
 use crate::page::{self, PageWatcher};
+use crate::results;
 use fewgenes::dataset::{self, Dataset};
-use fewgenes::formats::Input;
+use fewgenes::formats::{Corrections, Input};
+use fewgenes::model::{self, FileKind, LockedModel, SavedStudy};
 use fewgenes::progress::Watcher;
-use fewgenes::protocol::{Download, Finished, Reply, Request, Sources};
-use fewgenes::study::{self, Findings, Study};
+use fewgenes::protocol::{Reply, Request, Sources};
+use fewgenes::study::{self, Findings, Ledger, Study};
 use fewgenes::{methods, report};
-use std::error::Error;
+use std::io::Read;
 use std::rc::Rc;
+
+/// An error is shown to the user as it is.
+type Answer = Result<Reply, Box<dyn std::error::Error>>;
 
 pub struct Desk {
     site: Site,
-    /// For each slot, the revision of its sources and the dataset that they gave.
-    open: [Option<(u32, Rc<Dataset>)>; 2],
+    datasets: Datasets,
 }
 
 impl Desk {
     pub fn new(site: Site) -> Self {
-        Self { site, open: [None, None] }
+        Self { site, datasets: Datasets::default() }
     }
 
     pub fn answer(&mut self, request: Request) -> Reply {
         let watcher = PageWatcher::default();
-        let reply = self.attempt(request, &watcher);
+        let answer = self.attempt(request, &watcher);
         if watcher.is_cancelled() {
             return Reply::Cancelled;
         }
-        reply.unwrap_or_else(|error| Reply::Failed(error.to_string()))
+        answer.unwrap_or_else(|error| Reply::Failed(error.to_string()))
     }
 
-    fn attempt(
-        &mut self,
-        request: Request,
-        watcher: &dyn Watcher,
-    ) -> Result<Reply, Box<dyn Error>> {
+    fn attempt(&mut self, request: Request, watcher: &dyn Watcher) -> Answer {
+        let site = &self.site;
+        let mut open = |sources: &Sources| self.datasets.get(sources, site, watcher);
         Ok(match request {
             Request::Start => Reply::Started {
                 catalogue: methods::catalogue(),
                 threads: rayon::current_num_threads(),
             },
-            Request::Open(sources) => self.describe(&sources, watcher)?,
+            Request::Open(sources) => describe(open(&sources)),
             Request::Preview { sources, plan } => {
-                let dataset = self.dataset(&sources, watcher)?;
-                Reply::Previewed(study::preview(&dataset, &plan, &self.site)?)
+                Reply::Previewed(study::preview(&*open(&sources)?, &plan, site)?)
             }
             Request::Run { sources, plan, mut ledger } => {
-                let dataset = self.dataset(&sources, watcher)?;
+                let dataset = open(&sources)?;
                 let show =
                     |so_far: &Findings| page::reply(&Reply::Partial(report::document(so_far)));
                 let findings =
-                    Study::new(&dataset, plan, &self.site)?.run(&mut ledger, watcher, &show)?;
-                Reply::Finished { result: finished(&findings), ledger }
+                    Study::new(&dataset, plan, site)?.run(&mut ledger, watcher, &show)?;
+                let study = SavedStudy { corrections: sources.corrections, findings };
+                Reply::Finished { result: results::finished(&study), ledger }
+            }
+            Request::SharedGenes { sources, other } => {
+                let other =
+                    datasets::read(&other, &Corrections::default(), site, watcher)?.cohort.features;
+                Reply::Genes(model::shared_genes(&open(&sources)?.cohort.features, &other)?)
+            }
+            Request::Reopen(file) => reopen(&ChosenFile::new(&file.0))?,
+            Request::Restate { study, prevalence } => {
+                let mut study =
+                    SavedStudy::from_json(FileKind::Study.file_name(), study.as_bytes())?;
+                study.findings.results.plan.prevalence = prevalence;
+                results::reopened(study)
+            }
+            Request::Replay { sources, study } => replay(&*open(&sources)?, &study, site, watcher)?,
+            Request::Predict { sources, model, truth } => {
+                let model = LockedModel::from_json(FileKind::Model.file_name(), model.as_bytes())?;
+                results::predicted(&model, &model.score(&*open(&sources)?, truth.as_ref())?)
             }
         })
     }
+}
 
-    fn describe(
-        &mut self,
-        sources: &Sources,
-        watcher: &dyn Watcher,
-    ) -> Result<Reply, dataset::Error> {
-        match self.dataset(sources, watcher) {
-            Ok(dataset) => Ok(Reply::Opened(dataset.summary())),
-            Err(error) if error.is_incomplete() => {
-                self.open[sources.slot as usize] = None;
-                Ok(Reply::Incomplete(error.to_string()))
-            }
-            Err(error) => match error.file() {
-                Some(name) => Ok(Reply::BadFile { name: name.into(), message: error.to_string() }),
-                None => Err(error),
-            },
-        }
-    }
-
-    fn dataset(
-        &mut self,
-        sources: &Sources,
-        watcher: &dyn Watcher,
-    ) -> Result<Rc<Dataset>, dataset::Error> {
-        let slot = sources.slot as usize;
-        if let Some((revision, dataset)) = &self.open[slot]
-            && *revision == sources.revision
-        {
-            return Ok(Rc::clone(dataset));
-        }
-        let dataset = Rc::new(self.read(sources, watcher)?);
-        self.open[slot] = Some((sources.revision, Rc::clone(&dataset)));
-        Ok(dataset)
-    }
-
-    fn read(&self, sources: &Sources, watcher: &dyn Watcher) -> Result<Dataset, dataset::Error> {
-        let files: Vec<_> = sources.files.iter().map(|file| ChosenFile::new(&file.0)).collect();
-        let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
-        Dataset::open(&inputs, &sources.corrections, &self.site, watcher)
+fn describe(opened: Result<Rc<Dataset>, dataset::Error>) -> Reply {
+    match opened {
+        Ok(dataset) => Reply::Opened(dataset.summary()),
+        Err(error) if error.is_incomplete() => Reply::Incomplete(error.to_string()),
+        Err(error) => match error.file() {
+            Some(name) => Reply::BadFile { name: name.into(), message: error.to_string() },
+            None => Reply::Failed(error.to_string()),
+        },
     }
 }
 
-fn finished(findings: &Findings) -> Finished {
-    let files = [
-        ("result.json", report::result_json(findings)),
-        ("predictions.tsv", report::predictions_tsv(findings)),
-    ];
-    let downloads = files.map(|(name, content)| Download { name: name.into(), content }).into();
-    Finished { document: report::document(findings), downloads }
+fn reopen(file: &dyn Input) -> Answer {
+    let (name, mut bytes) = (file.name(), Vec::new());
+    let read =
+        file.open().and_then(|it| it.take(model::MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
+    read.map_err(|cause| format!("{name} cannot be read: {cause}. Choose it again."))?;
+    Ok(match FileKind::of(&bytes) {
+        Some(FileKind::Study) => results::reopened(SavedStudy::from_json(name, &bytes)?),
+        _ => Reply::Model(results::open_model(&LockedModel::from_json(name, &bytes)?)),
+    })
+}
+
+fn replay(dataset: &Dataset, study: &str, site: &Site, watcher: &dyn Watcher) -> Answer {
+    let saved = SavedStudy::from_json(FileKind::Study.file_name(), study.as_bytes())?;
+    let study = Study::new(dataset, saved.plan_for(dataset)?, site)?;
+    if saved.is_reproduced_by(&study.run(&mut Ledger::default(), watcher, &|_| ())?) {
+        return Ok(Reply::Reproduced);
+    }
+    Ok(Reply::Failed(format!(
+        "The replay differs from the saved result, which fewgenes {} made. Replay it with that \
+         version and the files' original names, or press Find signature for a new result.",
+        saved.findings.results.version
+    )))
 }

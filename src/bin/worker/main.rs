@@ -1,8 +1,10 @@
 //! The worker, which www/coordinator.js drives. It owns the dataset and the thread pool.
 
 mod answer;
+mod datasets;
 mod files;
 mod page;
+mod results;
 
 use answer::Desk;
 use fewgenes::protocol;

@@ -22,6 +22,7 @@ export class App {
     page.setDefaultTimeout(PATIENCE_MS);
     this.page = page;
     this.result = page.getByTestId("result");
+    this.predictions = page.getByTestId("predictions");
     this.progress = page.getByTestId("progress");
     this.alert = page.getByRole("alert");
   }
@@ -67,6 +68,12 @@ export class App {
     await this.page.getByTestId("examples").getByRole("button", { name: title }).click();
     await this.page.getByTestId("overview").waitFor();
     await this.idle();
+  }
+
+  /** Presses a button that asks for files, and gives it these. */
+  async choose(button, files) {
+    const [dialog] = await Promise.all([this.page.waitForEvent("filechooser"), this.button(button).click()]);
+    await dialog.setFiles(files);
   }
 
   loadedFiles() {

@@ -11,7 +11,7 @@ use leptos::prelude::*;
 
 /// As a result fills in, only the sections that changed are drawn again.
 #[component]
-pub fn DocumentView(document: Memo<Option<Document>>) -> impl IntoView {
+pub fn DocumentView(name: &'static str, document: Memo<Option<Document>>) -> impl IntoView {
     let verdict = Memo::new(move |_| document.read().as_ref().map(|doc| doc.verdict.clone()));
     let sections = move || {
         let document = document.read();
@@ -19,7 +19,7 @@ pub fn DocumentView(document: Memo<Option<Document>>) -> impl IntoView {
         sections.map(|section| (section.id.clone(), section.folded)).collect::<Vec<_>>()
     };
     let section = move |(id, folded): (String, bool)| {
-        let anchor = section_anchor(&id);
+        let anchor = section_anchor(name, &id);
         let section = Memo::new(move |_| {
             document.read().as_ref()?.sections.iter().find(|section| section.id == id).cloned()
         });
@@ -31,8 +31,8 @@ pub fn DocumentView(document: Memo<Option<Document>>) -> impl IntoView {
     }
 }
 
-pub fn section_anchor(id: &str) -> String {
-    format!("section-{id}")
+pub fn section_anchor(document: &str, section: &str) -> String {
+    format!("{document}-{section}")
 }
 
 fn verdict_view(verdict: Verdict) -> impl IntoView {

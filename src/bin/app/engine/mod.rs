@@ -25,6 +25,10 @@ pub enum Task {
     Open(Slot),
     Preview,
     Run,
+    SharedGenes,
+    Reopen,
+    Restate,
+    Predict,
 }
 
 struct Job {

@@ -1,8 +1,11 @@
 //! The genes that a signature may be made of.
 
+use crate::browser;
+use crate::engine::Task;
 use crate::session::Session;
-use crate::widgets::{Field, TextArea};
+use crate::widgets::{Field, Problem, TextArea, Working};
 use fewgenes::cohort::Question;
+use fewgenes::protocol::{Chosen, Reply, Request};
 use fewgenes::report::number::count;
 use leptos::prelude::*;
 
@@ -27,5 +30,35 @@ pub fn Candidates() -> impl IntoView {
                 attr:placeholder="Any gene"
             />
         </Field>
+        <OtherPlatform />
+    }
+}
+
+#[component]
+fn OtherPlatform() -> impl IntoView {
+    let session = Session::get();
+    let problem = RwSignal::new(None);
+    let compare = move |files: Vec<_>| {
+        let (sources, other) =
+            (session.data.sources.get(), files.into_iter().map(Chosen).collect());
+        problem.set(None);
+        let request = Request::SharedGenes { sources, other };
+        session.engine.send(Task::SharedGenes, request, move |reply| match reply {
+            Reply::Genes(genes) => session.plan.write().question.candidates = genes,
+            Reply::Failed(message) => drop(problem.try_set(Some(message))),
+            _ => {}
+        });
+    };
+    view! {
+        <div class="wide stack-tight">
+            <div class="row">
+                <button type="button" on:click=move |_| browser::choose_files(compare)>
+                    "Use the genes of another platform…"
+                </button>
+                <span class="hint">"Choose its expression file, so that the model can later score its patients."</span>
+            </div>
+            <Working engine=session.engine task=Task::SharedGenes />
+            <Problem message=problem />
+        </div>
     }
 }

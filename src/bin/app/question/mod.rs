@@ -19,7 +19,7 @@ use leptos::prelude::*;
 pub fn QuestionStep() -> impl IntoView {
     let session = Session::get();
     let has_data = move || session.data.summary.read().is_some();
-    let has_outcome = session.reads(|plan| !plan.question.outcome.is_empty());
+    let has_outcome = session.reads(move |plan| outcome_is_known(session, plan));
     let waiting =
         || view! { <p class="muted">"Choose what to predict, such as tumour or normal."</p> };
     let obstacle = move || match session.preview.get()? {
@@ -87,6 +87,10 @@ fn choose_outcome(plan: &mut Plan, column: Option<&ColumnSummary>) {
 
 /// Forgets the columns that the files no longer have, and preselects a sole possible outcome.
 pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) {
+    // The sample table may be yet to come, as when a saved study's files are added one by one.
+    if summary.columns.is_empty() {
+        return;
+    }
     let exists = |name: &String| summary.columns.iter().any(|column| column.name == *name);
     if !exists(&plan.question.outcome) {
         let outcomes: Vec<_> = summary.outcomes().collect();
@@ -99,14 +103,17 @@ pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) {
     }
 }
 
+pub fn outcome_is_known(session: Session, plan: &Plan) -> bool {
+    !columns(session, |column| column.name == plan.question.outcome).is_empty()
+}
+
 /// Keeps the preview true to the files and the question.
 pub fn follow_question(session: Session) {
     let asked = Memo::new(move |_| {
         let Plan { question, preparation, folds, .. } = session.plan.get();
         Plan { question, preparation, folds, ..Plan::default() }
     });
-    let is_askable =
-        move || session.data.summary.read().is_some() && !asked.read().question.outcome.is_empty();
+    let is_askable = move || outcome_is_known(session, &asked.read());
     Effect::new(move || {
         if !is_askable() {
             return session.preview.set(None);

@@ -1,8 +1,82 @@
 //! The Use step: scoring new patients with a locked model.
 
+mod scoring;
+mod truth;
+
+pub use scoring::Scoring;
+
+use crate::data::Files;
+use crate::document::DocumentView;
+use crate::engine::Task;
+use crate::session::Session;
+use crate::widgets::{Downloads, Problem, Working, dropped_files};
+use crate::{browser, saved};
 use leptos::prelude::*;
+use web_sys::File;
 
 #[component]
 pub fn UseStep() -> impl IntoView {
-    view! { <p class="muted">"Score new patients with the signature."</p> }
+    let session = Session::get();
+    let scoring = session.scoring;
+    let problems = RwSignal::new(Vec::new());
+    let take = move |files: Vec<File>| {
+        if let Some(files) = saved::open_among(session, files, problems).filter(|it| !it.is_empty())
+        {
+            scoring.patients.add(files);
+        }
+    };
+    let open_model = move |mut files: Vec<File>| {
+        files.sort_by_key(saved::is_saved);
+        if let Some(file) = files.pop() {
+            saved::open(session, file, files, problems);
+        }
+    };
+    let model = Memo::new(move |_| scoring.model.read().as_ref().map(|it| it.document.clone()));
+    let has_model = move || model.read().is_some();
+    let advice = move || match has_model() {
+        true => "Score new patients with this model.",
+        false => {
+            "Score new patients with the signature, or with a model saved earlier, which needs no training data."
+        }
+    };
+    view! {
+        <fieldset class="stack" disabled=move || session.is_running() on:drop=move |event| take(dropped_files(&event))>
+            <div class="row spread">
+                <p class="muted">{advice}</p>
+                <button type="button" on:click=move |_| browser::choose_files(open_model)>"Open a model…"</button>
+            </div>
+            <Problem message=Signal::derive(move || problems.get().pop()) />
+            <Show when=has_model>
+                <div class="stack minor" data-testid="model"><DocumentView name="model" document=model /></div>
+                <Files
+                    data=scoring.patients
+                    on_files=take
+                    on_clear=move || scoring.patients.clear()
+                    invitation="Drop new patients' files here"
+                    advice="The expression of one sample or many. Add a table of their outcomes to test the model on them."
+                />
+                <truth::Truth scoring />
+            </Show>
+        </fieldset>
+        <Scores scoring />
+    }
+}
+
+#[component]
+fn Scores(scoring: Scoring) -> impl IntoView {
+    let document = Memo::new(move |_| scoring.scores.read().as_ref().map(|it| it.0.clone()));
+    let downloads = move || {
+        let files = scoring.scores.read().as_ref()?.1.clone();
+        Some(view! { <Downloads files on_save=|_| () /> })
+    };
+    view! {
+        <Working engine=Session::get().engine task=Task::Predict />
+        <Problem message=scoring.problem />
+        <Show when=move || document.read().is_some()>
+            <div class="stack" data-testid="predictions">
+                <DocumentView name="scores" document />
+                {downloads}
+            </div>
+        </Show>
+    }
 }

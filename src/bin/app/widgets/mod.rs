@@ -1,9 +1,11 @@
 //! Components that know nothing of genes.
 
+mod downloads;
 mod drop_zone;
 mod fields;
 mod working;
 
+pub use downloads::Downloads;
 pub use drop_zone::{DropZone, dropped_files};
 pub use fields::{Check, Field, NumberInput, Select, TextArea, TextInput, toggle};
 pub use working::Working;

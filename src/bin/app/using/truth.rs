@@ -1,0 +1,65 @@
+//! The new patients' true classes, which turn predictions into an external validation.
+
+use super::Scoring;
+use crate::widgets::{Field, Part, Select};
+use fewgenes::cohort::{ClassRule, Question};
+use leptos::prelude::*;
+
+#[component]
+pub fn Truth(scoring: Scoring) -> impl IntoView {
+    let columns = Memo::new(move |_| {
+        scoring.patients.summary.read().as_ref().map(|it| it.columns.clone()).unwrap_or_default()
+    });
+    let chosen = Memo::new(move |_| scoring.truth.read().as_ref().map(|it| it.outcome.clone()));
+    let options = move || {
+        let named = columns.get().into_iter().map(|it| (Some(it.name.clone()), it.name));
+        [(None, "Not known".into())].into_iter().chain(named).collect()
+    };
+    let on_change = move |name: Option<String>| {
+        scoring.truth.set(name.map(|outcome| Question { outcome, ..Question::default() }));
+    };
+    let meanings = move || {
+        let column =
+            columns.get().into_iter().find(|it| Some(&it.name) == chosen.read().as_ref())?;
+        let fields = column.levels.into_iter().map(move |(level, _)| meaning(scoring, level));
+        (fields.len() > 0).then(|| view! {
+            <Part title="Which value means which class" gist="Needed only where the names differ from the model's">
+                <div class="columns">{fields.collect_view()}</div>
+            </Part>
+        })
+    };
+    view! {
+        <Show when=move || !columns.read().is_empty()>
+            <div class="columns">
+                <Field label="Known outcome" hint="With it, the model is tested on these patients.">
+                    <Select options value=move || chosen.get() on_change />
+                </Field>
+            </div>
+            {meanings}
+        </Show>
+    }
+}
+
+fn meaning(scoring: Scoring, level: String) -> impl IntoView {
+    let level = StoredValue::new(level);
+    let is_own = move |rule: &ClassRule| rule.levels.contains(&level.read_value());
+    let options = move || {
+        let classes =
+            scoring.model.read().as_ref().map(|it| it.classes.clone()).unwrap_or_default();
+        let named = classes.into_iter().map(|class| (Some(class.clone()), class));
+        [(None, "As in training".into())].into_iter().chain(named).collect()
+    };
+    let value = move || {
+        let truth = scoring.truth.read();
+        Some(truth.as_ref()?.classes.iter().find(|rule| is_own(rule))?.name.clone())
+    };
+    let on_change = move |class: Option<String>| {
+        if let Some(truth) = scoring.truth.write().as_mut() {
+            truth.classes.retain(|rule| !is_own(rule));
+            truth
+                .classes
+                .extend(class.map(|name| ClassRule { name, levels: vec![level.get_value()] }));
+        }
+    };
+    view! { <Field label=format!("“{}” means", level.get_value())><Select options value on_change /></Field> }
+}

@@ -1,0 +1,46 @@
+//! The datasets that are open.
+
+use crate::files::ChosenFile;
+use fewgenes::dataset::{Dataset, Error};
+use fewgenes::formats::{Corrections, Input};
+use fewgenes::knowledge::Source;
+use fewgenes::progress::Watcher;
+use fewgenes::protocol::{Chosen, Sources};
+use std::rc::Rc;
+
+/// For each slot, the revision of its sources and the dataset that they gave.
+#[derive(Default)]
+pub struct Datasets([Option<(u32, Rc<Dataset>)>; 2]);
+
+impl Datasets {
+    /// Reads the files unless this revision is open. Bad files leave the last good ones open.
+    pub fn get(
+        &mut self,
+        sources: &Sources,
+        site: &dyn Source,
+        watcher: &dyn Watcher,
+    ) -> Result<Rc<Dataset>, Error> {
+        let slot = &mut self.0[sources.slot as usize];
+        if let Some((_, dataset)) = slot.as_ref().filter(|open| open.0 == sources.revision) {
+            return Ok(Rc::clone(dataset));
+        }
+        let opened = read(&sources.files, &sources.corrections, site, watcher).map(Rc::new);
+        match &opened {
+            Ok(dataset) => *slot = Some((sources.revision, Rc::clone(dataset))),
+            Err(error) if error.is_incomplete() => *slot = None,
+            Err(_) => {}
+        }
+        opened
+    }
+}
+
+pub fn read(
+    files: &[Chosen],
+    corrections: &Corrections,
+    site: &dyn Source,
+    watcher: &dyn Watcher,
+) -> Result<Dataset, Error> {
+    let files: Vec<_> = files.iter().map(|file| ChosenFile::new(&file.0)).collect();
+    let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
+    Dataset::open(&inputs, corrections, site, watcher)
+}

@@ -1,0 +1,65 @@
+//! Findings and scores, in the form that the page shows and saves.
+
+use fewgenes::model::{FileKind, LockedModel, SavedStudy, Scored};
+use fewgenes::protocol::{Download, Finished, OpenModel, Reply};
+use fewgenes::report::{self, EXPORTS, Export};
+
+pub fn finished(study: &SavedStudy) -> Finished {
+    let model = LockedModel::of(&study.findings);
+    let download = |export: &Export| Download {
+        name: export.name.into(),
+        label: export.label.into(),
+        help: export.help.into(),
+        warning: model.warning().filter(|_| export.name == FileKind::Model.file_name()),
+        content: (export.content)(study),
+    };
+    Finished {
+        document: report::document(&study.findings),
+        downloads: EXPORTS.iter().map(download).collect(),
+        model: open_model(&model),
+    }
+}
+
+pub fn reopened(study: SavedStudy) -> Reply {
+    let result = finished(&study);
+    Reply::Study {
+        result,
+        plan: study.findings.results.plan.into(),
+        corrections: study.corrections,
+    }
+}
+
+pub fn open_model(model: &LockedModel) -> OpenModel {
+    OpenModel {
+        json: model.to_json(),
+        document: report::model_document(model),
+        outcome: model.outcome.name.clone(),
+        classes: model.class_names().into_iter().map(String::from).collect(),
+    }
+}
+
+pub fn predicted(model: &LockedModel, scored: &Scored) -> Reply {
+    let document = report::scored_document(model, scored);
+    let download = |name: &str, label: &str, help: &str, content| Download {
+        name: name.into(),
+        label: label.into(),
+        help: help.into(),
+        warning: None,
+        content,
+    };
+    let downloads = vec![
+        download(
+            "scores.html",
+            "Report",
+            "All of the above, to read or print.",
+            report::html(&document),
+        ),
+        download(
+            "scores.tsv",
+            "Predictions",
+            "One row for each sample.",
+            report::scored_tsv(model, scored),
+        ),
+    ];
+    Reply::Predicted { document, downloads }
+}

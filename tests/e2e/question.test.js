@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { BRIEF, simulated } from "./support/cohorts.js";
+import { visit } from "./support/visit.js";
+
+const COHORT = simulated({
+  classes: ["mild", "none", "severe", "unsure"],
+  samples: 96,
+  columns: {
+    site: (n) => (n < 64 ? "north" : "south"),
+    age: (n) => 20 + ((n * 7) % 61),
+    pair: (n) => `p${n >> 1}`,
+  },
+});
+
+const classes = (app) => app.page.getByTestId("classes").getByRole("listitem").allTextContents();
+
+test("levels are merged and left out, in a subset of the samples, grouped by patient", async (t) => {
+  const { app } = await visit(t);
+  await app.drop(COHORT);
+  assert.ok(await app.button("Find signature").isDisabled(), "no outcome is guessed among several");
+  await app.set({ Outcome: "diagnosis" });
+  await app.unfold("Refine");
+  await app.page.getByRole("checkbox", { name: "unsure" }).uncheck();
+  for (const level of ["mild", "severe"]) await app.page.getByLabel(`Class of ${level}`).fill("ill");
+  await app.set({ "Take a subset by": "site", "Patient column": "pair" });
+  await app.page.getByRole("checkbox", { name: "south" }).uncheck();
+  await app.set({ "Positive class": "none", "Candidate genes": "feature_1, feature_7\nfeature_9" });
+  assert.deepEqual(await classes(app), ["ill 32", "none 16"]);
+
+  await app.setOptions(BRIEF);
+  await app.run();
+  const { data, signature } = await app.resultJson();
+  assert.deepEqual([data.samples, data.patients, data.candidates], [48, 32, 3]);
+  assert.equal(signature[0].id, "feature_1");
+});
+
+test("a measurement is split at its median or at a threshold, and a small class is named", async (t) => {
+  const { app } = await visit(t);
+  await app.drop(COHORT);
+  await app.set({ Outcome: "age" });
+  assert.match((await classes(app)).join(), /^at most [\d.]+ \d+,above [\d.]+ \d+$/);
+  await app.set({ "Split at": 79 });
+  assert.match(await app.alert.innerText(), /“above 79” has \d/);
+});
+
+test("options reach the study, and a result says when they have changed since", async (t) => {
+  const { app } = await visit(t);
+  await app.drop(simulated({ columns: { age: (n) => 30 + n } }));
+  await app.unfold("Preparation");
+  await app.set({ "Kind of values": "Targeted panel" });
+  await app.setOptions({ ...BRIEF, Folds: 3, "Most genes": 2, "Prevalence (%)": 7, Classifier: "LDA" });
+  await app.page.getByRole("checkbox", { name: "age" }).check();
+  await app.unfold("Compare methods");
+  await app.page.getByLabel("Add a method").selectOption({ label: "Elastic net" });
+  await app.run();
+  const { plan, data, comparison } = await app.resultJson();
+  assert.deepEqual(
+    [plan.folds, plan.request.genes, plan.request.classifier, plan.prevalence, plan.clinical, data.scale],
+    [3, 2, "lda", 0.07, ["age"], "panel"],
+  );
+  assert.equal(comparison.methods.length, 2);
+
+  await app.set({ "Most genes": 3 });
+  await app.page.getByText("have changed since the result below").waitFor();
+  await app.run();
+  assert.equal((await app.resultJson()).comparison.methods.length, 4, "earlier runs still count");
+});
+
+test("a value out of bounds holds the run back, in sight", async (t) => {
+  const { app } = await visit(t);
+  await app.drop(simulated());
+  await app.setOptions({ Folds: 1 });
+  await app.page.getByText("Options", { exact: false }).first().click();
+  await app.button("Find signature").click();
+  await app.idle();
+  assert.ok(await app.field("Folds").isVisible());
+  assert.equal(await app.result.count(), 0);
+});
+
+test("a new prevalence changes the result in place", async (t) => {
+  const { app } = await visit(t);
+  await app.drop(simulated());
+  await app.setOptions(BRIEF);
+  await app.run();
+  await app.set({ "Prevalence (%)": 2 });
+  assert.equal((await app.resultJson()).plan.prevalence, 0.02);
+  assert.equal(await app.page.getByText("have changed since").count(), 0);
+});
