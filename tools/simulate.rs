@@ -26,7 +26,9 @@ struct Trial {
 
 fn main() {
     println!("| Patients | Samples a patient | Noise called signal |\n|---|---|---|");
-    for (sizes, copies) in [[20, 20], [32, 8]].into_iter().flat_map(|sizes| [(sizes, 1), (sizes, 2)]) {
+    for (sizes, copies) in
+        [[20, 20], [32, 8]].into_iter().flat_map(|sizes| [(sizes, 1), (sizes, 2)])
+    {
         let is_signal = |seed: u64| {
             let dataset = Population { genes: GENES, effect: 0.0 }.dataset(&sizes, copies, seed);
             let plan = Plan { permutations: 99, seed, ..plan("recommended", 1) };
@@ -36,30 +38,54 @@ fn main() {
         println!("| {} + {} | {copies} | {:.1}% |", sizes[0], sizes[1], 100.0 * share);
     }
 
-    println!("\n| Patients | Signal | True balanced accuracy | Accuracy | Balanced accuracy | MCC | AUC | Sensitivity | Specificity | Calibration slope | Brier (prevalence's) |");
+    println!(
+        "\n| Patients | Signal | True balanced accuracy | Accuracy | Balanced accuracy | MCC | AUC | Sensitivity | Specificity | Calibration slope | Brier (prevalence's) |"
+    );
     println!("{}|", "|---".repeat(11));
-    for (sizes, (name, effect)) in DESIGNS.into_iter().flat_map(|sizes| SIGNALS.map(|signal| (sizes, signal))) {
+    for (sizes, (name, effect)) in
+        DESIGNS.into_iter().flat_map(|sizes| SIGNALS.map(|signal| (sizes, signal)))
+    {
         let population = Population { genes: GENES, effect };
         let prevalence = sizes[1] as f64 / (sizes[0] + sizes[1]) as f64;
         let rng = &mut Seed::new(0).named("fresh").rng();
-        let classes = (0..FRESH_SAMPLES).map(|sample| usize::from((sample as f64) < prevalence * FRESH_SAMPLES as f64));
+        let classes = (0..FRESH_SAMPLES)
+            .map(|sample| usize::from((sample as f64) < prevalence * FRESH_SAMPLES as f64));
         let fresh: Vec<_> = classes.map(|class| (class, population.profile(class, rng))).collect();
-        let trials: Vec<Trial> = (0..RUNS).into_par_iter().map(|seed| trial(population, &sizes, &fresh, seed)).collect();
+        let trials: Vec<Trial> =
+            (0..RUNS).into_par_iter().map(|seed| trial(population, &sizes, &fresh, seed)).collect();
 
-        print!("| {} + {} | {name} | {:.2} ", sizes[0], sizes[1], mean(trials.iter().map(|trial| trial.measures[1].1)));
+        print!(
+            "| {} + {} | {name} | {:.2} ",
+            sizes[0],
+            sizes[1],
+            mean(trials.iter().map(|trial| trial.measures[1].1))
+        );
         for measure in 0..6 {
             let all = || trials.iter().map(|trial| trial.measures[measure]);
-            let covered = mean(all().map(|(interval, truth)| f64::from((interval.low..=interval.high).contains(&truth))));
-            print!("| {:.1}% ({:.2}) ", 100.0 * covered, mean(all().map(|(interval, _)| interval.high - interval.low)));
+            let covered = mean(all().map(|(interval, truth)| {
+                f64::from((interval.low..=interval.high).contains(&truth))
+            }));
+            print!(
+                "| {:.1}% ({:.2}) ",
+                100.0 * covered,
+                mean(all().map(|(interval, _)| interval.high - interval.low))
+            );
         }
-        let median = |of: fn(&Trial) -> f64| quantile(&mut trials.iter().map(of).collect::<Vec<_>>(), 0.5);
-        let slope = if effect > 0.0 { format!("{:.2}", median(|trial| trial.slope)) } else { "–".into() };
-        println!("| {slope} | {:.3} ({:.3}) |", median(|trial| trial.brier), prevalence * (1.0 - prevalence));
+        let median =
+            |of: fn(&Trial) -> f64| quantile(&mut trials.iter().map(of).collect::<Vec<_>>(), 0.5);
+        let slope =
+            if effect > 0.0 { format!("{:.2}", median(|trial| trial.slope)) } else { "–".into() };
+        println!(
+            "| {slope} | {:.3} ({:.3}) |",
+            median(|trial| trial.brier),
+            prevalence * (1.0 - prevalence)
+        );
     }
 }
 
 fn trial(population: Population, sizes: &[usize], fresh: &[(usize, Vec<f32>)], seed: u64) -> Trial {
-    let findings = run(&population.dataset(sizes, 1, seed), Plan { seed, ..plan("recommended", 10) });
+    let findings =
+        run(&population.dataset(sizes, 1, seed), Plan { seed, ..plan("recommended", 10) });
     let predict = |(sample, (truth, profile)): (usize, &(usize, Vec<f32>))| {
         let (predicted, probabilities) = findings.predictor.predict(profile);
         Prediction { sample, repeat: 0, fold: 0, truth: *truth, predicted, probabilities }
@@ -89,7 +115,13 @@ fn calibration_slope(predictions: &[Prediction]) -> f64 {
             let x = (prediction.probabilities[1] / prediction.probabilities[0]).ln();
             let fitted = 1.0 / (1.0 + (-intercept - slope * x).exp());
             let (residual, weight) = (prediction.truth as f64 - fitted, fitted * (1.0 - fitted));
-            (r, rx, w, wx, wxx) = (r + residual, rx + residual * x, w + weight, wx + weight * x, wxx + weight * x * x);
+            (r, rx, w, wx, wxx) = (
+                r + residual,
+                rx + residual * x,
+                w + weight,
+                wx + weight * x,
+                wxx + weight * x * x,
+            );
         }
         let determinant = w * wxx - wx * wx;
         intercept += (wxx * r - wx * rx) / determinant;

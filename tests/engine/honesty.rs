@@ -39,7 +39,8 @@ fn balanced_accuracy(dataset: &Dataset, plan: Plan) -> f64 {
 fn every_method_is_at_chance_on_noise() {
     let datasets: Vec<Dataset> = (0..12).map(|seed| NOISE.dataset(&[24, 16], 1, seed)).collect();
     for method in METHODS {
-        let mean = mean(datasets.iter().map(|dataset| balanced_accuracy(dataset, quick(method.id))));
+        let mean =
+            mean(datasets.iter().map(|dataset| balanced_accuracy(dataset, quick(method.id))));
         assert!((mean - 0.5).abs() < 0.08, "{}: {mean}", method.id);
     }
 }
@@ -56,12 +57,21 @@ fn every_method_finds_a_real_signal_in_three_classes() {
 /// If anything were learned from a held-out sample, changing it would move its fold-mates.
 fn assert_no_leak(dataset: &Dataset, plan: &Plan) {
     let mut changed = dataset.clone();
-    changed.cohort.values.column_mut(0).iter_mut().zip(1..).for_each(|(value, gene)| *value *= (gene % 7) as f32);
-    let (before, after) = (run(dataset, plan.clone()).predictions, run(&changed, plan.clone()).predictions);
+    changed
+        .cohort
+        .values
+        .column_mut(0)
+        .iter_mut()
+        .zip(1..)
+        .for_each(|(value, gene)| *value *= (gene % 7) as f32);
+    let (before, after) =
+        (run(dataset, plan.clone()).predictions, run(&changed, plan.clone()).predictions);
     let fold = before.iter().find(|prediction| prediction.sample == 0).unwrap().fold;
     let mates = before.iter().zip(&after).filter(|(p, _)| p.fold == fold && p.sample != 0);
     assert!(mates.clone().count() > 0 && before != after);
-    mates.for_each(|(before, after)| assert_eq!(before, after, "{:?} {:?}", plan.request, plan.preparation));
+    mates.for_each(|(before, after)| {
+        assert_eq!(before, after, "{:?} {:?}", plan.request, plan.preparation)
+    });
 }
 
 #[test]
@@ -76,9 +86,15 @@ fn no_preparation_learns_from_a_held_out_sample() {
     let cohort = &mut dataset.cohort;
     cohort.values.mapv_inplace(|value| (value + 5.0).exp2().round());
     cohort.values.iter_mut().step_by(11).for_each(|value| *value = f32::NAN);
-    cohort.features.iter_mut().zip(0..).for_each(|(feature, probe)| feature.symbol = Some(format!("G{}", probe / 2)));
-    for (scale, extras) in Scale::ALL.into_iter().flat_map(|scale| [(scale, false), (scale, true)]) {
-        let preparation = Preparation { scale: Some(scale), collapse_probes: extras, quantile: extras };
+    cohort
+        .features
+        .iter_mut()
+        .zip(0..)
+        .for_each(|(feature, probe)| feature.symbol = Some(format!("G{}", probe / 2)));
+    for (scale, extras) in Scale::ALL.into_iter().flat_map(|scale| [(scale, false), (scale, true)])
+    {
+        let preparation =
+            Preparation { scale: Some(scale), collapse_probes: extras, quantile: extras };
         assert_no_leak(&dataset, &Plan { preparation, ..quick("recommended") });
     }
 }
@@ -92,11 +108,14 @@ fn repeated_patients_do_not_flatter_the_estimate() {
             balanced_accuracy(&dataset, plan("recommended", 2))
         }))
     };
-    let unnamed = |dataset: &mut Dataset| dataset.cohort.columns.retain(|column| column.name != "patient");
+    let unnamed =
+        |dataset: &mut Dataset| dataset.cohort.columns.retain(|column| column.name != "patient");
     let unnamed_copies = |dataset: &mut Dataset| {
         unnamed(dataset);
         let values = &mut dataset.cohort.values;
-        *values = ndarray::Array2::from_shape_fn(values.dim(), |(gene, sample)| values[[gene, sample / 2 * 2]]);
+        *values = ndarray::Array2::from_shape_fn(values.dim(), |(gene, sample)| {
+            values[[gene, sample / 2 * 2]]
+        });
     };
     assert!(score(&unnamed) > 0.7, "without the column, the leak shows");
     assert!(score(&|_| ()) < 0.6);
@@ -119,10 +138,13 @@ fn thread_count_changes_nothing() {
 
 #[test]
 fn the_verdict_tells_signal_from_noise() {
-    let verdict = |dataset: Dataset| run(&dataset, Plan { permutations: 99, ..plan("recommended", 1) }).results.verdict;
+    let verdict = |dataset: Dataset| {
+        run(&dataset, Plan { permutations: 99, ..plan("recommended", 1) }).results.verdict
+    };
     let real = verdict(SIGNAL.dataset(&[15, 15], 1, 5));
     assert_eq!((real.signal, real.p_value, real.permutations), (Some(true), Some(0.01), 99));
-    let noise: Vec<_> = (0..20).map(|seed| verdict(NOISE.dataset(&[16, 8], 1 + seed as usize % 2, seed))).collect();
+    let noise: Vec<_> =
+        (0..20).map(|seed| verdict(NOISE.dataset(&[16, 8], 1 + seed as usize % 2, seed))).collect();
     assert!(noise.iter().filter(|verdict| verdict.signal == Some(true)).count() <= 3);
     assert!(mean(noise.iter().map(|verdict| verdict.permutations as f64)) < 50.0, "it stops early");
 }

@@ -10,8 +10,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::sync::LazyLock;
 
-static R: LazyLock<Value> = LazyLock::new(|| include_str!("../fixtures/numerics.json").parse().unwrap());
-static SKLEARN: LazyLock<Value> = LazyLock::new(|| include_str!("../fixtures/measures.json").parse().unwrap());
+static R: LazyLock<Value> =
+    LazyLock::new(|| include_str!("../fixtures/numerics.json").parse().unwrap());
+static SKLEARN: LazyLock<Value> =
+    LazyLock::new(|| include_str!("../fixtures/measures.json").parse().unwrap());
 static PROFILES: LazyLock<Vec<Vec<f32>>> = LazyLock::new(|| get(&R["profiles"]));
 const PANEL: [usize; 6] = [0, 1, 2, 3, 4, 5];
 
@@ -23,7 +25,10 @@ fn get<T: DeserializeOwned>(value: &Value) -> T {
 fn training(class_count: usize) -> Training<'static> {
     let classes: Vec<usize> = get(&R["classes"]);
     let classes = classes.into_iter().map(|class| class % class_count).collect();
-    Training::new(PROFILES.iter().map(Vec::as_slice).collect(), Labels::independent(classes, class_count))
+    Training::new(
+        PROFILES.iter().map(Vec::as_slice).collect(),
+        Labels::independent(classes, class_count),
+    )
 }
 
 #[track_caller]
@@ -32,7 +37,10 @@ fn assert_close<T: Copy + Into<f64>>(actual: &[T], expected: &Value, tolerance: 
     assert_eq!(actual.len(), expected.len());
     for (&actual, expected) in actual.iter().zip(expected) {
         let actual = actual.into();
-        assert!((actual - expected).abs() <= tolerance * expected.abs().max(1.0), "{actual} is not {expected}");
+        assert!(
+            (actual - expected).abs() <= tolerance * expected.abs().max(1.0),
+            "{actual} is not {expected}"
+        );
     }
 }
 
@@ -67,7 +75,8 @@ fn the_search_kernel_makes_the_errors_of_a_loop_over_mass() {
         let training = training(class_count);
         let panel = training.panel(training.candidates());
         let mut scorer = Classifier::Lda.scorer(&panel, &folds);
-        let errors: Vec<f32> = subsets.iter().map(|genes| scorer.score(genes).error * folds.len() as f32).collect();
+        let errors: Vec<f32> =
+            subsets.iter().map(|genes| scorer.score(genes).error * folds.len() as f32).collect();
         assert_close(&errors, &R[expected], 1e-4);
     }
 }
@@ -111,9 +120,14 @@ fn moderated_statistics_are_those_of_limma() {
 #[test]
 fn stability_is_that_of_stabm_and_its_error_that_of_the_jackknife() {
     let lists: Vec<Vec<usize>> = get(&R["lists"]);
-    let stability = Stability::of(&lists.iter().map(Vec::as_slice).collect::<Vec<_>>(), PROFILES[0].len());
+    let stability =
+        Stability::of(&lists.iter().map(Vec::as_slice).collect::<Vec<_>>(), PROFILES[0].len());
     assert_close(&[stability.nogueira], &R["nogueira"], 1e-6);
-    assert_close(&[(stability.nogueira - stability.nogueira_low) / 1.96], &R["nogueira_error"], 2e-3);
+    assert_close(
+        &[(stability.nogueira - stability.nogueira_low) / 1.96],
+        &R["nogueira_error"],
+        2e-3,
+    );
 }
 
 #[test]
@@ -130,9 +144,20 @@ fn performance(truth: Vec<usize>, probabilities: Vec<Vec<f64>>) -> Performance {
     let labels = Labels::independent(truth, probabilities[0].len());
     let predict = |(sample, probabilities): (usize, Vec<f64>)| {
         let predicted = summary::argmax(&probabilities);
-        Prediction { sample, repeat: 0, fold: 0, truth: labels.classes[sample], predicted, probabilities }
+        Prediction {
+            sample,
+            repeat: 0,
+            fold: 0,
+            truth: labels.classes[sample],
+            predicted,
+            probabilities,
+        }
     };
-    Performance::of(&probabilities.into_iter().enumerate().map(predict).collect::<Vec<_>>(), &labels, Seed::new(0))
+    Performance::of(
+        &probabilities.into_iter().enumerate().map(predict).collect::<Vec<_>>(),
+        &labels,
+        Seed::new(0),
+    )
 }
 
 #[test]
@@ -162,11 +187,17 @@ fn measures_are_those_of_scikit_learn() {
 #[test]
 fn one_models_accuracy_gets_the_clopper_pearson_interval() {
     let with_mistakes = |mistakes: usize| {
-        let call = |sample: usize| (0..2).map(|class| f64::from((class == sample % 2) == (sample >= mistakes))).collect();
+        let call = |sample: usize| {
+            (0..2).map(|class| f64::from((class == sample % 2) == (sample >= mistakes))).collect()
+        };
         performance((0..40).map(|sample| sample % 2).collect(), (0..40).map(call).collect())
     };
     let accuracy = with_mistakes(7).accuracy;
     assert_close(&[accuracy.low, accuracy.high], &R["clopper_pearson"], 0.015);
     let perfect = with_mistakes(0);
-    assert!([perfect.accuracy, perfect.mcc, perfect.auc].iter().all(|m| m.estimate == 1.0 && m.low < 0.95));
+    assert!(
+        [perfect.accuracy, perfect.mcc, perfect.auc]
+            .iter()
+            .all(|m| m.estimate == 1.0 && m.low < 0.95)
+    );
 }

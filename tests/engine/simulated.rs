@@ -42,7 +42,8 @@ impl Population {
         let classes = class_sizes.iter().enumerate().flat_map(|(class, &size)| vec![class; size]);
         let patients: Vec<_> = classes.map(|class| (class, self.profile(class, rng))).collect();
         let samples = patients.len() * copies;
-        let value = |(gene, sample): (usize, usize)| patients[sample / copies].1[gene] + 0.01 * normal(rng);
+        let value =
+            |(gene, sample): (usize, usize)| patients[sample / copies].1[gene] + 0.01 * normal(rng);
         let column = |name: &str, value: &dyn Fn(usize) -> String| Column {
             name: name.into(),
             values: (0..samples).map(|sample| Some(value(sample / copies))).collect(),
@@ -54,7 +55,9 @@ impl Population {
         };
         let cohort = Cohort {
             values: Array2::from_shape_fn((self.genes, samples), value),
-            features: (0..self.genes).map(|gene| Feature { id: format!("gene{gene}"), ..Feature::default() }).collect(),
+            features: (0..self.genes)
+                .map(|gene| Feature { id: format!("gene{gene}"), ..Feature::default() })
+                .collect(),
             samples: (0..samples).map(|sample| format!("sample{sample}")).collect(),
             columns: vec![
                 column("class", &|patient| format!("class{}", patients[patient].0)),

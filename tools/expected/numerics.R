@@ -12,7 +12,7 @@ x <- sapply(seq_len(genes), function(g) {
 x <- round(x, 3)
 z <- scale(x)
 binary <- as.integer(classes == 1)
-balanced <- 0.5 / table(binary)[binary + 1]
+balanced <- 0.5 / tabulate(binary + 1)[binary + 1]
 folds <- ave(classes, classes, FUN = function(v) seq_along(v) %% 5)
 
 lda <- function(y, columns, train = TRUE) {
@@ -37,7 +37,7 @@ ridge_errors <- sum(sapply(0:4, function(f) {
 }))
 
 net <- function(columns, ...) {
-  glmnet::glmnet(z[, columns], binary, "binomial", weights = balanced, standardize = FALSE, thresh = 1e-12, ...)
+  glmnet::glmnet(z[, columns], binary, "binomial", weights = balanced, standardize = FALSE, control = list(thresh = 1e-12), ...)
 }
 path <- net(seq_len(genes), alpha = 0.5)
 steps <- c(5, 20, 40)
@@ -61,7 +61,7 @@ gains <- table[3, ] - table[1, ]
 
 jsonlite::write_json(list(
   profiles = x, classes = classes, folds = folds,
-  lda = predict(lda(classes, 1:6))$posterior,
+  lda = predict(lda(classes, 1:6), z[, 1:6])$posterior,
   subsets = lapply(subsets, function(s) I(s - 1)),
   errors = sapply(subsets, cv_errors, y = classes),
   binary_errors = sapply(subsets, cv_errors, y = binary),
