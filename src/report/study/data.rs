@@ -1,6 +1,6 @@
 //! What went in, and what it takes to get the same out again.
 
-use crate::methods::METHODS;
+use crate::methods::{SettingCard, SettingKind, catalogue};
 use crate::report::number::{counted, listed};
 use crate::report::{Block, Cell, Section, Table, Text};
 use crate::study::{ClassSummary, DataSummary, FileDigest, Results};
@@ -76,13 +76,20 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
 }
 
 /// The label and value of each of the method's own settings that has one.
-pub(super) fn method_settings(results: &Results) -> Vec<(&'static str, &str)> {
+pub(super) fn method_settings(results: &Results) -> Vec<(String, String)> {
     let request = &results.plan.request;
-    let method = METHODS.iter().find(|method| request.method.as_deref() == Some(method.id));
-    let settings = method.into_iter().flat_map(|method| method.settings);
-    let valued = settings
-        .filter_map(|setting| Some((setting.label, request.settings.get(setting.key)?.as_str())));
-    valued.filter(|(_, value)| !value.is_empty()).collect()
+    let methods = catalogue().methods.into_iter();
+    let method = methods.filter(|method| request.method.as_ref() == Some(&method.id));
+    let in_words = |setting: SettingCard| {
+        let value = request.settings.get(&setting.key).filter(|value| !value.is_empty())?;
+        let words = match setting.kind {
+            SettingKind::Flag => if value == "true" { "yes" } else { "no" }.into(),
+            SettingKind::Choice(options) => options.into_iter().find(|(id, _)| id == value)?.1,
+            _ => value.clone(),
+        };
+        Some((setting.label, words))
+    };
+    method.flat_map(|method| method.settings).filter_map(in_words).collect()
 }
 
 pub(super) fn provenance(results: &Results) -> Section {
@@ -99,11 +106,9 @@ pub(super) fn provenance(results: &Results) -> Section {
         ("Folds × repeats", format!("{} × {}", plan.folds, plan.repeats)),
         ("Permutations allowed", plan.permutations.to_string()),
     ];
-    let own = method_settings(results).into_iter().map(|(label, value)| (label, value.into()));
-    let rows = general
-        .into_iter()
-        .chain(own)
-        .map(|(label, value)| vec![Cell::text(label), Cell::text(value)]);
+    let general = general.map(|(label, value)| (label.to_owned(), value));
+    let settings = general.into_iter().chain(method_settings(results));
+    let rows = settings.map(|(label, value)| vec![Cell::text(label), Cell::text(value)]);
     let explanation = text![
         "The same version, files and settings give the same result, on the page or the command line."
     ];

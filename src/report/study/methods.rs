@@ -8,7 +8,7 @@ use crate::study::{Findings, Results};
 
 pub(super) fn section(findings: &Findings) -> Section {
     let results = &findings.results;
-    let paragraphs = [material(results), selection(results), validation(results)]
+    let paragraphs = [material(results), selection(findings), validation(results)]
         .map(|sentences| sentences.join(" "));
     let cited = references::cited_in(&paragraphs.concat());
     Section::folded("methods", "Methods, for a manuscript", "Written from the settings of this analysis. Add how the patients were recruited and the samples measured.")
@@ -42,11 +42,12 @@ fn material(results: &Results) -> Vec<String> {
     .concat()
 }
 
-fn selection(results: &Results) -> Vec<String> {
+fn selection(findings: &Findings) -> Vec<String> {
+    let results = &findings.results;
     let method = &results.method;
     let settings: Vec<String> = data::method_settings(results)
         .iter()
-        .map(|(label, value)| format!("{label}: {value}"))
+        .map(|(label, value)| format!("{label} = {value}"))
         .collect();
     let collection = method.collection.as_ref().and_then(|id| knowledge::collection(id).ok());
     let sentences = [
@@ -55,6 +56,7 @@ fn selection(results: &Results) -> Vec<String> {
         collection.map(|collection| format!("Source of the gene sets: {}", collection.credit)),
         results.plan.request.genes.map(|genes| format!("A signature was limited to {}.", counted(genes, "gene"))),
         Some(format!("The classifier was “{}”.", method.classifier)),
+        findings.predictor.model.is_rank_based().then(|| "It compared the genes of each pair before standardisation, left out a pair with a missing value, and weighted the votes by naive Bayes.".into()),
         Some("Probabilities were calibrated on inner folds that repeated the selection, and each sample was assigned to the class whose probability was highest relative to its share of the training samples.".into()),
         Some(format!("The final signature of {} came from the same procedure on all samples.", counted(results.signature.len(), "gene"))),
     ];

@@ -34,6 +34,7 @@ pub fn document(findings: &Findings) -> Document {
         validation::misclassified(findings),
         pathways::section(results),
         strategies::held_out(results),
+        strategies::genes(results),
         strategies::as_published(results),
         Some(data::section(results)),
         Some(methods::section(findings)),

@@ -1,12 +1,14 @@
 //! The pathways that guided a search.
 
-use crate::knowledge::{self, KeywordHit};
-use crate::methods::{Details, PathwayRow};
-use crate::report::number::{counted, listed};
+use crate::knowledge;
+use crate::methods::{Details, PathwayRow, PathwayTable};
+use crate::report::number::{count, listed};
 use crate::report::terms::{PATHWAY, Term};
 use crate::report::{Block, Cell, Section, Table, Text, Tone};
 use crate::study::Results;
 use crate::text;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 const RANKING_ACCURACY: Term = Term::new(
     "ranking accuracy",
@@ -20,29 +22,39 @@ const DERIVED_ANNOTATION: Term = Term::new(
 pub(super) fn section(results: &Results) -> Option<Section> {
     let Details::Pathways(ranking) = &results.details else { return None };
     let collection = knowledge::collection(&ranking.collection).ok()?;
-    let headings: [Text; 9] = [
+    let explanation = text![
+        format!("Of the features, {} belong to a ", count(ranking.features)),
+        PATHWAY,
+        ". The search favoured the chosen pathways, so finding the signature's genes in them is no evidence for those pathways. This ranking is from all the samples; each fold made its own.",
+    ];
+    let section = Section::folded("pathways", "Pathways that guided the search", explanation)
+        .with(ranks(ranking, collection.name, results))
+        .with_all((!ranking.keywords.is_empty()).then(|| keyword_matches(ranking)));
+    Some(section.with(Block::notice(Tone::Neutral, collection.credit)))
+}
+
+fn name(pathway: &PathwayRow) -> Cell {
+    let id = (pathway.id != pathway.name).then(|| format!(" ({})", pathway.id));
+    let name = if pathway.chosen { Text::strong(&pathway.name) } else { text![&pathway.name] };
+    Cell::text(name.then(id))
+}
+
+fn ranks(ranking: &PathwayTable, collection: &str, results: &Results) -> Table {
+    let headings: [Text; 7] = [
         "Rank".into(),
-        "ID".into(),
         "Pathway".into(),
         "Chosen".into(),
         "Features".into(),
         RANKING_ACCURACY.capitalised(),
         "Keywords".into(),
-        text!["Matches in ", DERIVED_ANNOTATION],
         "Signature genes".into(),
     ];
-    let row = |&(rank, pathway): &(usize, &PathwayRow)| {
-        let phrase = |KeywordHit { keyword, phrase }: &KeywordHit| format!("{keyword}: “{phrase}”");
+    let row = |(rank, pathway): (usize, &PathwayRow)| {
         let held =
             results.signature.iter().filter(|gene| pathway.signature.contains(&gene.feature.id));
         vec![
             Cell::count(rank + 1),
-            Cell::text((pathway.id != pathway.name).then_some(&pathway.id)),
-            Cell::text(if pathway.chosen {
-                Text::strong(&pathway.name)
-            } else {
-                text![&pathway.name]
-            }),
+            name(pathway),
             Cell::text(pathway.chosen.then_some("Yes")),
             Cell::count(pathway.features),
             Cell::percent(pathway.accuracy),
@@ -51,31 +63,43 @@ pub(super) fn section(results: &Results) -> Option<Section> {
             } else {
                 Cell::count(pathway.hits.len())
             },
-            Cell::text(pathway.hits.iter().map(phrase).collect::<Vec<_>>().join("; ")),
             Cell::text(held.map(|gene| gene.feature.name()).collect::<Vec<_>>().join(", ")),
         ]
     };
     let mut rows: Vec<_> = ranking.rows.iter().enumerate().collect();
     rows.sort_by_key(|(_, pathway)| !pathway.chosen);
-    let keywords = (!ranking.keywords.is_empty())
-        .then(|| format!(" Keywords: {}.", listed(&ranking.keywords, 40)));
-    let table = Table::new(
-        "pathways",
-        format!("Pathways ({})", collection.name),
+    Table::new("pathways", format!("Pathways ({collection})"), headings, rows.into_iter().map(row))
+        .caption("The chosen pathways come first, then the others by rank.")
+        .printing(15)
+        .without_empty_columns()
+}
+
+fn keyword_matches(ranking: &PathwayTable) -> Table {
+    let row = |pathway: &PathwayRow| {
+        let mut by_phrase = BTreeMap::<&str, Vec<&str>>::new();
+        pathway
+            .hits
+            .iter()
+            .for_each(|hit| by_phrase.entry(&hit.phrase).or_default().push(&hit.keyword));
+        let phrases =
+            by_phrase.iter().map(|(phrase, words)| format!("“{phrase}” ({})", words.join(", ")));
+        vec![
+            name(pathway),
+            Cell::count(pathway.hits.len()),
+            Cell::text(phrases.collect::<Vec<_>>().join("; ")),
+        ]
+    };
+    let mut rows: Vec<_> = ranking.rows.iter().filter(|pathway| !pathway.hits.is_empty()).collect();
+    rows.sort_by_key(|pathway| Reverse(pathway.hits.len()));
+    let none = rows.is_empty().then_some(" None was found.");
+    let headings =
+        ["Pathway".into(), "Keywords".into(), text!["Phrases of its ", DERIVED_ANNOTATION]];
+    Table::new(
+        "keyword-matches",
+        "Where the keywords were found",
         headings,
-        rows.iter().map(row),
+        rows.into_iter().map(row),
     )
-    .caption(text!["The chosen pathways come first, then the others by rank.", keywords])
-    .printing(15)
-    .without_empty_columns();
-    let explanation = text![
-        format!(
-            "The search was limited to the {} that belong to a ",
-            counted(ranking.features, "feature")
-        ),
-        PATHWAY,
-        ", and favoured the chosen ones. This ranking is from all the samples; each fold made its own. Finding the signature's genes in these pathways is therefore no evidence for them.",
-    ];
-    let section = Section::folded("pathways", "Pathways that guided the search", explanation);
-    Some(section.with(table).with(Block::notice(Tone::Neutral, collection.credit)))
+    .caption(text![format!("The keywords were {}.", listed(&ranking.keywords, 40)), none])
+    .printing(8)
 }

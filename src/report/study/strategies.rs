@@ -1,7 +1,7 @@
 //! The pathway paper's strategies side by side, and the papers' own optimistic evaluations.
 
 use super::{class_names, gene_labels};
-use crate::methods::PublishedProtocol;
+use crate::methods::{PublishedProtocol, Strategy};
 use crate::report::chart::{Axis, Dot, Ink, PLOT_HEIGHT, Plot, Row, RowChart, Scatter};
 use crate::report::number::{decimal, p_value, percent};
 use crate::report::performance::{key_figure, two_places};
@@ -14,7 +14,7 @@ use crate::validate::{GeneShare, Membership, StrategyComparison, StrategyResult}
 const MEMBERSHIPS: [(Membership, &str, Ink); 3] = [
     (Membership::ThisPathway, "This pathway", Ink::ACCENT),
     (Membership::AnotherChosen, "Another chosen one", Ink::Series(4)),
-    (Membership::None, "None", Ink::Faint),
+    (Membership::None, "No chosen one", Ink::Faint),
 ];
 
 /// Shown only once the held-out figure can stand beside it.
@@ -85,14 +85,28 @@ pub(super) fn held_out(results: &Results) -> Option<Section> {
     let section = Section::open("strategies", "The search strategies side by side", explanation);
     let table = table("strategies", comparison, None).caption("The p-values compare with the first row by the corrected resampled t-test, with Bonferroni's correction. SD is between repeats.");
     let strategies = &comparison.strategies;
-    let genes = strategies.iter().enumerate().filter(|(_, s)| !s.genes.is_empty());
-    let genes =
-        genes.map(|(place, strategy)| most_selected(place, strategy, &class_names(results)));
-    let genes_section = section
-        .with(table)
-        .with(accuracy_against_robustness(strategies))
-        .with_all(share_in_pathway(strategies));
-    Some(genes_section.with_all(genes))
+    Some(
+        section
+            .with(table)
+            .with(accuracy_against_robustness(strategies))
+            .with_all(share_in_pathway(strategies)),
+    )
+}
+
+pub(super) fn genes(results: &Results) -> Option<Section> {
+    let strategies = results.strategies.as_ref()?.strategies.iter().enumerate();
+    let figures = strategies.filter(|(_, strategy)| !strategy.genes.is_empty());
+    let figures =
+        figures.map(|(place, strategy)| most_selected(place, strategy, &class_names(results)));
+    let explanation = "Bars are coloured by membership of a pathway. An arrow names the class in which the gene is highest.";
+    Some(
+        Section::folded(
+            "strategy-genes",
+            "The genes that each strategy selected most",
+            explanation,
+        )
+        .with_all(figures),
+    )
 }
 
 pub(super) fn as_published(results: &Results) -> Option<Section> {
@@ -159,23 +173,26 @@ fn table(
 fn usual_pathway(result: &StrategyResult) -> Option<String> {
     let (id, name) = result.pathway.as_ref()?;
     let name = if id == name { name.clone() } else { format!("{id} {name}") };
-    Some(format!("{name} ({} of runs)", percent(result.pathway_runs)))
+    let share =
+        (result.pathway_runs < 1.0).then(|| format!(" ({} of runs)", percent(result.pathway_runs)));
+    Some(name + &share.unwrap_or_default())
 }
 
 fn accuracy_against_robustness(strategies: &[StrategyResult]) -> Figure {
     let scatter = |(guided, name, ink): (bool, &str, Ink)| {
         let dot = |s: &StrategyResult| Dot {
             at: (s.stability.robustness, s.accuracy),
-            label: s.name.clone(),
-            ..Dot::default()
+            label: match s.strategy {
+                Strategy::Pathway(place) => format!("Pathway {}", place + 1),
+                _ => s.name.clone(),
+            },
+            tooltip: usual_pathway(s).unwrap_or_default(),
         };
         let dots = strategies.iter().filter(|s| s.pathway.is_some() == guided).map(dot).collect();
         Scatter { name: name.into(), ink, dots }
     };
-    let mut plot = Plot::new(
-        Axis::number("Robustness").including([0.0, 1.0]),
-        Axis::percent("Held-out accuracy"),
-    );
+    let mut plot =
+        Plot::new(Axis::number("Robustness").including([0.0]), Axis::percent("Held-out accuracy"));
     plot.scatters =
         [(true, "Guided by a pathway", Ink::ACCENT), (false, "Not guided", Ink::Series(1))]
             .map(scatter)
@@ -225,13 +242,10 @@ fn most_selected(place: usize, strategy: &StrategyResult, classes: &[&str]) -> F
     let used =
         MEMBERSHIPS.iter().filter(|key| strategy.genes.iter().any(|gene| gene.membership == key.0));
     chart.legend = used.map(|&(_, name, ink)| (name.into(), ink)).collect();
-    let caption = text![
-        "Coloured by membership of a pathway. The arrow names the class in which the gene is highest.",
-        usual_pathway(strategy).map(|pathway| format!(" Usual pathway: {pathway}.")),
-    ];
+    let caption = usual_pathway(strategy).map(|pathway| format!("Usual pathway: {pathway}."));
     chart.bars().figure(
         &format!("most-selected-{}", place + 1),
-        format!("Most selected: {}", strategy.name),
+        &strategy.name,
         caption,
         chart.description(),
     )
