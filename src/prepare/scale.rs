@@ -107,8 +107,15 @@ impl Scale {
 
     /// What one sample alone looks like, if it has enough features to tell.
     pub fn apparent(values: ArrayView2<f32>, sample: usize) -> Option<Self> {
-        let genome_wide = values.nrows() >= FEWEST_GENOME_WIDE_FEATURES;
-        genome_wide.then(|| Self::recognise(values.column(sample).insert_axis(Axis(1))))
+        let profile = values.column(sample);
+        let large = mean(profile.iter().map(|&value| f64::from(f64::from(value) > LARGEST_LOGGED)));
+        (profile.len() >= FEWEST_GENOME_WIDE_FEATURES).then(|| {
+            match Self::recognise(profile.insert_axis(Axis(1))) {
+                // One noisy array can have enough negative intensities to look centred.
+                Self::AsGiven if large > 0.01 => Self::Intensities,
+                scale => scale,
+            }
+        })
     }
 
     /// Transforms one sample's profile. Missing values stay missing.

@@ -27,11 +27,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         )
         .with(Block::notice(Tone::Caution, warning))
     } else {
-        Section::open(
-            "signature",
-            "The genes",
-            "Chosen by the same procedure on all the samples, best first.",
-        )
+        Section::open("signature", "The genes", "Chosen by the same procedure on all the samples.")
     };
     let rules = pairs(&findings.predictor.model, &signature_labels(results), &class_names(results));
     Some(section.with(table(results)).with_all(rules).with(heatmap(findings)))
