@@ -62,10 +62,10 @@ export async function downloadPng(name, svg) {
 
 /**
  * @param {string} path one of the site's own files
- * @returns {Promise<File>}
+ * @returns {Promise<File>} named after its whole path, so that no file of the user's is taken for it
  */
 export async function fetchFile(path) {
   const response = await fetch(path);
   if (!response.ok) throw new Error(`the site answered ${response.status}`);
-  return new File([await response.blob()], path.slice(path.lastIndexOf("/") + 1));
+  return new File([await response.blob()], path.replaceAll("/", "-"));
 }

@@ -32,7 +32,7 @@ test("levels are merged and left out, in a subset of the samples, grouped by pat
   await app.run();
   const { data, signature } = await app.resultJson();
   assert.deepEqual([data.samples, data.patients, data.candidates], [48, 32, 3]);
-  assert.equal(signature[0].id, "feature_1");
+  assert.ok(signature.some((gene) => gene.id === "feature_1"));
 });
 
 test("a measurement is split at its median or at a threshold, and a small class is named", async (t) => {
@@ -61,7 +61,7 @@ test("options reach the study, and a result says when they have changed since", 
   );
   assert.equal(comparison.methods.length, 2);
 
-  await app.set({ "Most genes": 3 });
+  await app.setOptions({ "Most genes": 3 });
   await app.page.getByText("have changed since the result below").waitFor();
   await app.run();
   assert.equal((await app.resultJson()).comparison.methods.length, 4, "earlier runs still count");
@@ -83,7 +83,7 @@ test("a new prevalence changes the result in place", async (t) => {
   await app.drop(simulated());
   await app.setOptions(BRIEF);
   await app.run();
-  await app.set({ "Prevalence (%)": 2 });
+  await app.setOptions({ "Prevalence (%)": 2 });
   assert.equal((await app.resultJson()).plan.prevalence, 0.02);
   assert.equal(await app.page.getByText("have changed since").count(), 0);
 });

@@ -96,6 +96,16 @@ test("a bad file is named, and loses nothing that was loaded or dropped with it"
   assert.match(await app.run(), /feature_0/);
 });
 
+test("an example outlasts a bad file, and gives way to good ones", async (t) => {
+  const { app } = await visit(t);
+  await app.openExample("ALL or AML");
+  await app.drop([file("samples.tsv", "")]);
+  assert.match(await app.page.getByTestId("classes").innerText(), /AML 11/);
+  await app.drop(simulated());
+  assert.deepEqual(await app.loadedFiles(), ["expression.csv", "samples.csv"]);
+  assert.match(await app.page.getByTestId("classes").innerText(), /healthy 18/);
+});
+
 test("hostile names stay text on the page and in its downloads", async (t) => {
   const { app, thrown } = await visit(t);
   const genes = ["<script>window.hacked=1</script>", "=1+1", 'a"b,c'];

@@ -81,7 +81,7 @@ test("a saved study reopens without its files, and replays with them only", asyn
 
   await app.reload();
   await app.drop([study]);
-  assert.equal(await app.result.innerText(), result);
+  assert.equal(await app.result.textContent(), result);
   await app.drop([expression]);
   await app.drop([file(samples.name, `${samples.buffer}`.replace("healthy", "ill"))]);
   await app.button("Replay").click();

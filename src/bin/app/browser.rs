@@ -1,7 +1,8 @@
 //! The functions of www/browser.js.
 
+use leptos::prelude::{document, request_animation_frame};
 use wasm_bindgen::prelude::*;
-use web_sys::{File, Worker};
+use web_sys::{File, ScrollIntoViewOptions, ScrollLogicalPosition, Worker};
 
 #[wasm_bindgen(raw_module = "./browser.js")]
 extern "C" {
@@ -36,11 +37,29 @@ pub fn choose_files(on_files: impl FnOnce(Vec<File>) + 'static) {
     });
 }
 
-/// Once what has just changed is drawn.
+/// Scrolls an element to the top, once what has just changed is drawn.
 pub fn scroll_to(id: &'static str) {
-    leptos::prelude::request_animation_frame(move || {
-        if let Some(element) = leptos::prelude::document().get_element_by_id(id) {
-            element.scroll_into_view();
+    scroll(id, ScrollLogicalPosition::Start);
+}
+
+/// Scrolls no further than it takes to show an element.
+pub fn reveal(id: &'static str) {
+    scroll(id, ScrollLogicalPosition::Nearest);
+}
+
+fn scroll(id: &'static str, position: ScrollLogicalPosition) {
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(position);
+    request_animation_frame(move || {
+        if let Some(element) = document().get_element_by_id(id) {
+            element.scroll_into_view_with_scroll_into_view_options(&options);
         }
     });
+}
+
+/// Folds every `<details>` that is a match for the selector.
+pub fn fold(selector: &str) {
+    while let Ok(Some(unfolded)) = document().query_selector(&format!("{selector}[open]")) {
+        unfolded.remove_attribute("open").expect("the name is valid");
+    }
 }

@@ -21,6 +21,7 @@ pub struct Session {
     pub problem: RwSignal<Option<String>>,
     pub data: Data,
     pub example: RwSignal<Option<Example>>,
+    example_files: StoredValue<Vec<Chosen>, LocalStorage>,
     /// As the forms show it. It remembers the settings of methods that are not chosen now.
     pub plan: RwSignal<Plan>,
     /// What the question comes to, or why it cannot be asked.
@@ -40,6 +41,7 @@ impl Session {
             problem: RwSignal::default(),
             data: Data::new(engine, Slot::Training),
             example: RwSignal::default(),
+            example_files: StoredValue::new_local(Vec::new()),
             plan: RwSignal::default(),
             preview: RwSignal::default(),
             run: Run::new(engine, scoring),
@@ -53,13 +55,21 @@ impl Session {
             Reply::Failed(message) => session.problem.set(Some(message)),
             _ => {}
         });
-        Effect::new(move || {
-            if let Some(summary) = &*session.data.summary.read() {
-                session.plan.update(|plan| fit_to_columns(plan, summary));
-            }
-        });
+        Effect::new(move || session.follow_files());
         follow_question(session);
         session
+    }
+
+    fn follow_files(self) {
+        let is_example = |file| self.example_files.read_value().contains(file);
+        let files = self.data.sources.get().files;
+        if self.example.read_untracked().is_some() && !files.iter().any(is_example) {
+            self.example.set(None);
+            self.plan.set(Plan::default());
+        }
+        if let Some(summary) = &*self.data.summary.read() {
+            self.plan.update(|plan| fit_to_columns(plan, summary));
+        }
     }
 
     pub fn get() -> Self {
@@ -70,14 +80,17 @@ impl Session {
         self.engine.is_doing(Task::Run)
     }
 
-    /// The user's own files take the place of an example.
+    /// The user's own files take the place of an example, once they have been accepted.
     pub fn take_files(self, files: Vec<File>) {
         if files.is_empty() || self.is_running() {
             return;
         }
         let problems = self.data.problems;
         if let Some(files) = saved::open_among(self, files, problems) {
-            self.leave_example();
+            if self.example.read_untracked().is_some() {
+                let example = self.example_files.get_value();
+                self.data.change(|sources| sources.files.retain(|file| !example.contains(file)));
+            }
             self.data.add(files);
         }
     }
@@ -100,7 +113,8 @@ impl Session {
         plan.request.settings.extend(example.keywords.clone().map(|id| ("preset".into(), id)));
         self.plan.set(plan);
         self.example.set(Some(example));
-        self.data.change(|sources| sources.files = files.into_iter().map(Chosen).collect());
+        self.example_files.set_value(files.into_iter().map(Chosen).collect());
+        self.data.change(|sources| sources.files = self.example_files.get_value());
     }
 
     /// A part of the plan, as a function that a control can follow.

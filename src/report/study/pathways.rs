@@ -27,7 +27,7 @@ pub(super) fn section(results: &Results) -> Option<Section> {
         PATHWAY,
         ". The search favoured the chosen pathways, so finding the signature's genes in them is no evidence for those pathways. This ranking is from all the samples; each fold made its own.",
     ];
-    let section = Section::folded("pathways", "Pathways that guided the search", explanation)
+    let section = Section::open("pathways", "Pathways that guided the search", explanation)
         .with(ranks(ranking, collection.name, results))
         .with_all((!ranking.keywords.is_empty()).then(|| keyword_matches(ranking)));
     Some(section.with(Block::notice(Tone::Neutral, collection.credit)))

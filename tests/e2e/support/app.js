@@ -108,12 +108,12 @@ export class App {
     await this.set(values);
   }
 
-  /** Presses the button, and returns the text of the finished result. */
-  async run(button = "Find signature") {
-    await this.button(button).click();
+  /** Presses the button, and returns the text of the finished result, folded parts and all. */
+  async run() {
+    await this.button("Find signature").click();
     await this.idle();
     assert.deepEqual(await this.step("Signature").getByRole("alert").allTextContents(), []);
-    return this.result.innerText();
+    return this.result.textContent();
   }
 
   /** Saves one of the result's files. */

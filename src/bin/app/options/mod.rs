@@ -25,9 +25,8 @@ pub fn Options() -> impl IntoView {
     });
     view! {
         <Part title="Options" gist=Signal::derive(gist)>
-            <h4>"Method"</h4>
             <method::Method method />
-            <h4>"Validation"</h4>
+            <h3>"Validation"</h3>
             <validation::Validation method />
             <validation::Clinical />
         </Part>

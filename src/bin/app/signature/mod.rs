@@ -77,8 +77,16 @@ fn Launch() -> impl IntoView {
     let start = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         session.run.start(session.data.sources.get(), plan_to_run(session));
+        browser::fold("#signature form details");
         browser::scroll_to("launch");
     };
+    // Once there is a question, the button is all that is left to press.
+    let is_answerable = Memo::new(move |_| session.preview.read().is_some());
+    Effect::new(move || {
+        if is_answerable.get() && session.data.problems.read_untracked().is_empty() {
+            browser::reveal("launch");
+        }
+    });
     view! {
         <form on:submit=start>
             <fieldset class="stack" disabled=move || session.is_running()>

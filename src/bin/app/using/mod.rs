@@ -48,6 +48,7 @@ pub fn UseStep() -> impl IntoView {
             <Problem message=Signal::derive(move || problems.get().pop()) />
             <Show when=has_model>
                 <div class="stack minor" data-testid="model"><DocumentView name="model" document=model /></div>
+                <h3 class="section">"New patients"</h3>
                 <Files
                     data=scoring.patients
                     on_files=take

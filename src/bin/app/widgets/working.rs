@@ -7,6 +7,8 @@ pub fn Working(engine: Engine, task: Task) -> impl IntoView {
     let stage = Memo::new(move |_| {
         engine.pace.read().as_ref().map_or("Starting".into(), |pace| pace.progress.stage.clone())
     });
+    let time_left =
+        move || Some(format!("This stage: {}", engine.pace.read().as_ref()?.time_left()?));
     view! {
         <Show when=move || engine.is_doing(task)>
             <div class="working" data-testid="progress">
@@ -14,7 +16,7 @@ pub fn Working(engine: Engine, task: Task) -> impl IntoView {
                     <div class="row spread">
                         <strong role="status">{stage}</strong>
                         <span class="hint">
-                            {move || engine.pace.read().as_ref().and_then(Pace::time_left)}
+                            {time_left}
                         </span>
                     </div>
                     <progress
