@@ -16,7 +16,7 @@ def row(runner: Runner, method: str) -> list[str]:
         out = Path(scratch)
         options: list[str | Path] = ["--method", method, "--platform", test_files[0]]
         results = runner.run(TRAINING, OUTCOME, *options, out=out)
-        command = [runner.program, "predict", out / "model.json", *test_files]
+        command: list[str | Path] = [runner.program, "predict", out / "model.json", *test_files]
         command += ["--outcome", OUTCOME, "--out", out]
         subprocess.run(command, check=True, capture_output=True)
         external = json.loads((out / "validation.json").read_text())

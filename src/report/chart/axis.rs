@@ -51,7 +51,7 @@ impl Axis {
         } else {
             (low, high)
         };
-        let rough = (high - low) / ((to - from).abs() / 48.0).clamp(3.0, 7.0);
+        let rough = (high - low) / ((to - from).abs() / 48.0).clamp(5.0, 7.0);
         let rough = if self.notation == Notation::Whole { rough.max(1.0) } else { rough };
         let power = libm::pow(10.0, libm::log10(rough).floor());
         let mut steps = [1.0, 2.0, 5.0].into_iter().map(|multiple| multiple * power);

@@ -5,7 +5,7 @@ use crate::report::number;
 use crate::stats::summary::quantile;
 
 const PANEL_HEIGHT: f64 = 130.0;
-/// A panel with more values shows evenly spaced ranks of each group. Its boxes use them all.
+/// A group with more than its share of these shows evenly spaced ranks. Its box uses every value.
 const MOST_DOTS: usize = 240;
 
 #[derive(Clone, Debug)]
@@ -40,7 +40,6 @@ impl Strips {
 
     fn draw_panel(&self, canvas: &mut Canvas, panel: &StripPanel, (x, top): Point, width: f64) {
         let values = panel.groups.iter().flatten().copied();
-        let stride = values.clone().count().div_ceil(MOST_DOTS).max(1);
         let ruler = Axis::number("").ruler(values, top + PANEL_HEIGHT, top);
         let (left, right) = (x + ruler.breadth().max(32.0), x + width);
         ruler.draw_vertical(canvas, left, right);
@@ -60,6 +59,7 @@ impl Strips {
             let quartiles = [0.25, 0.5, 0.75].map(|share| quantile(&mut values, share));
             values.sort_by(f64::total_cmp);
             let (centre, ink) = (left + slot * (group as f64 + 0.5), Ink::Series(group));
+            let stride = (values.len() * panel.groups.len()).div_ceil(MOST_DOTS);
             let shown = values.iter().step_by(stride).chain(values.last().filter(|_| stride > 1));
             // Golden-ratio steps spread neighbouring values apart without a random draw.
             let offset = |i: usize| 1.7 * reach * ((0.5 + i as f64 * 0.618_034).fract() - 0.5);

@@ -38,8 +38,13 @@ impl Evaluation<'_> {
     }
 }
 
+/// With a third place where two would round up to a perfect 1.
 pub fn two_places(value: f64) -> String {
-    number::decimal(value, 2)
+    if (0.995..1.0 - 1e-9).contains(&value) {
+        number::decimal(value.min(0.999), 3)
+    } else {
+        number::decimal(value, 2)
+    }
 }
 
 /// "80% to 95%"

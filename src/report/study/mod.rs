@@ -29,7 +29,7 @@ pub fn document(findings: &Findings) -> Document {
         comparison::section(results),
         signature::section(findings),
         signature::by_class(findings),
-        stability::section(results),
+        stability::section(findings),
         validation::measures(findings),
         validation::misclassified(findings),
         pathways::section(results),

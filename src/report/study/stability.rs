@@ -1,19 +1,20 @@
 //! Whether other patients would have given the same genes, and how few would do.
 
-use super::{gene_labels, signature_labels};
+use super::{Standing, gene_labels, signature_labels};
 use crate::measure::{Estimate, Stability};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Row, RowChart};
 use crate::report::number::{counted, decimal, percent};
 use crate::report::performance::{key_figure, two_places};
 use crate::report::terms::{BALANCED_ACCURACY, FREQUENCY, NOGUEIRA, ROBUSTNESS, STAND_IN};
 use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
-use crate::study::{FrequentGene, Results, SignatureGene, StandIn};
+use crate::study::{Findings, FrequentGene, Results, SignatureGene, StandIn};
 use crate::text;
 use crate::validate::PanelSize;
 
 const SHOWN_GENES: usize = 15;
 
-pub(super) fn section(results: &Results) -> Option<Section> {
+pub(super) fn section(findings: &Findings) -> Option<Section> {
+    let results = &findings.results;
     let stability = results.stability.as_ref()?;
     let figures = vec![
         key_figure(NOGUEIRA.capitalised(), nogueira(stability), two_places),
@@ -28,7 +29,14 @@ pub(super) fn section(results: &Results) -> Option<Section> {
             detail: "on average".into(),
         },
     ];
-    let explanation = "Each fold chose its own genes from a different part of the patients. Genes that keep coming back are the ones to trust. The folds share most of their patients, so a wholly new cohort would agree less.";
+    let explanation = text![
+        "Each fold chose its own genes from a different part of the patients. The folds share most of their patients, so ",
+        if Standing::of(findings).is_negative() {
+            "some genes keep coming back even from noise."
+        } else {
+            "a wholly new cohort would agree less. Genes that keep coming back are the safer ones."
+        },
+    ];
     let section =
         Section::folded("stability", "How stable the genes are, and how few suffice", explanation);
     Some(

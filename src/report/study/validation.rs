@@ -1,6 +1,6 @@
 //! How well the procedure classified patients that it had not seen.
 
-use super::{class_names, evaluation};
+use super::{Standing, class_names, evaluation};
 use crate::measure::Performance;
 use crate::report::number::{counted, listed, percent};
 use crate::report::performance::Evaluation;
@@ -84,7 +84,11 @@ fn yardsticks(results: &Results, evaluation: &Evaluation) -> Figure {
     evaluation.beside(&rows, "yardsticks", "Against simpler predictions", caption)
 }
 
+/// With no signal, a mistake says nothing about the patient.
 pub(super) fn misclassified(findings: &Findings) -> Option<Section> {
+    if Standing::of(findings).is_negative() {
+        return None;
+    }
     let (evaluation, classes) = (evaluation(findings)?, class_names(&findings.results));
     let mut tallies = vec![
         Tally { wrong_calls: vec![0.0; classes.len()], ..Tally::default() };
