@@ -1,13 +1,14 @@
 //! Times each job on one thread. `./x bench` runs this natively, and as a test in Chromium.
 
 mod cohort;
+mod pafs;
 mod search;
 
 use std::time::Duration;
 use web_time::Instant;
 
 /// A new job is one line here. `benches/peers.R` may time the same work under the same name.
-const JOBS: &[Job] = &[search::LDA_CANDIDATE, search::GA_RUN];
+const JOBS: &[Job] = &[search::LDA_CANDIDATE, search::GA_RUN, pafs::PAFS_SEARCH];
 
 const ROUNDS: usize = 7;
 const ROUND: Duration = Duration::from_millis(200);

@@ -3,7 +3,8 @@
 use super::Score;
 use crate::cohort::{Labels, Panel};
 use crate::stats::summary::margin;
-use crate::stats::vector::add_scaled;
+use crate::stats::vector::{add_scaled, decay};
+use wide::f32x8;
 
 /// A value for each pair of samples. Rows are padded with zeros to whole SIMD vectors.
 #[derive(Clone)]
@@ -48,6 +49,21 @@ impl Gram {
                 self.cells[j * width + i] = value;
             }
             self.diagonal[i] = self.cells[i * width + i];
+        }
+    }
+
+    /// Sets each cell to `exp(-rate * squared distance)`, eight at a time.
+    pub fn decay_from(&mut self, products: &Self, rate: f32) {
+        let squares = products.diagonal.as_chunks::<8>().0;
+        for (i, row) in self.cells.chunks_exact_mut(self.diagonal.len()).enumerate() {
+            let own = f32x8::splat(products.diagonal[i]);
+            let others = products.row(i).as_chunks::<8>().0.iter().zip(squares);
+            for (cells, (&shared, &other)) in row.as_chunks_mut::<8>().0.iter_mut().zip(others) {
+                let distances = own + f32x8::from(other) - f32x8::from(shared) * 2.0;
+                *cells = decay(distances * rate).to_array();
+            }
+            row[self.samples..].fill(0.0);
+            self.diagonal[i] = row[i];
         }
     }
 

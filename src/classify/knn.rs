@@ -43,6 +43,16 @@ fn vote(
     nearest: &mut Vec<(f32, usize)>,
     scores: &mut [f64],
 ) {
+    find_nearest(others, k, nearest);
+    tally(nearest, weights, scores);
+}
+
+/// Leaves the `k` nearest in `nearest`, in rising order of distance.
+pub fn find_nearest(
+    others: impl Iterator<Item = (f32, usize)>,
+    k: usize,
+    nearest: &mut Vec<(f32, usize)>,
+) {
     nearest.clear();
     for other in others {
         if nearest.len() < k || nearest.last().is_some_and(|last| other.0 < last.0) {
@@ -50,6 +60,9 @@ fn vote(
             nearest.truncate(k);
         }
     }
+}
+
+pub fn tally(nearest: &[(f32, usize)], weights: &[f64], scores: &mut [f64]) {
     for (class, (score, weight)) in scores.iter_mut().zip(weights).enumerate() {
         let votes = nearest.iter().filter(|near| near.1 == class).count() as f64;
         let is_nearest = nearest.first().is_some_and(|near| near.1 == class);

@@ -1,6 +1,8 @@
 //! Classifiers. Each treats the classes as equally likely, so that a rare one is not ignored.
 
 mod calibration;
+mod class_tree;
+mod forest;
 mod gram;
 mod knn;
 mod lda;
@@ -10,13 +12,17 @@ mod logistic;
 mod pairs;
 mod shape;
 mod svm;
+mod validator;
 
 pub use calibration::Calibration;
+pub use class_tree::{ClassNode, ClassTree};
+pub use forest::Forest;
 pub use knn::Neighbours;
 pub use linear::Linear;
 pub use logistic::{Logistic, Penalty};
 pub use pairs::Pairs;
 pub use svm::{Kernel, Kernels, Svm, SvmParameters};
+pub use validator::{Merit, TenFolds, Validator};
 
 use crate::cohort::{Panel, Training};
 use crate::resample::assign_folds;
@@ -97,6 +103,12 @@ pub const CLASSIFIERS: &[ClassifierChoice] = &[
         classifier: Classifier::THREE_NEIGHBOURS,
     },
     ClassifierChoice {
+        id: "forest",
+        name: "Random forest",
+        advice: "A vote of 100 decision trees, which allows for thresholds and interactions.",
+        classifier: Classifier::Forest,
+    },
+    ClassifierChoice {
         id: "pairs",
         name: "Vote of gene pairs",
         advice: "Asks only which gene of each pair is higher, so new samples need no common scale.",
@@ -115,6 +127,7 @@ pub enum Classifier {
     /// With this many neighbours.
     Neighbours(usize),
     Pairs,
+    Forest,
 }
 
 /// How badly a subset of genes predicts in inner cross-validation. Both figures run from 0 to 1.
@@ -169,6 +182,7 @@ impl Classifier {
             Self::Svm(parameters) => parameters.fit(panel),
             Self::Neighbours(k) => Model::Neighbours(Neighbours::fit(panel, k)),
             Self::Pairs => Model::Pairs(Pairs::fit(panel)),
+            Self::Forest => Model::Forest(Forest::fit(panel, seed)),
         }
     }
 
@@ -176,8 +190,8 @@ impl Classifier {
     pub fn scorer<'a>(self, panel: &'a Panel, folds: &'a [usize]) -> Box<dyn SubsetScorer + 'a> {
         match self {
             Self::Lda => Box::new(LdaScorer::new(panel, folds, lda_scorer::PLAIN_RIDGE)),
-            // Shrinkage LDA stands in for logistic regression and pairs, which have no closed form.
-            Self::ShrinkageLda | Self::Logistic | Self::Pairs => {
+            // Shrinkage LDA stands in for those that have no closed form.
+            Self::ShrinkageLda | Self::Logistic | Self::Pairs | Self::Forest => {
                 Box::new(LdaScorer::new(panel, folds, lda_scorer::SHRUNK_RIDGE))
             }
             Self::SvmGrid(kernels) => Box::new(SvmScorer::new(panel, folds, kernels.first())),
@@ -189,7 +203,7 @@ impl Classifier {
     /// Scores all of a panel's genes together, even if they outnumber the samples.
     pub fn score_whole(self, panel: &Panel, folds: &[usize]) -> Score {
         match self {
-            Self::Lda | Self::ShrinkageLda | Self::Logistic | Self::Pairs => {
+            Self::Lda | Self::ShrinkageLda | Self::Logistic | Self::Pairs | Self::Forest => {
                 lda_scorer::score_whole(panel, folds)
             }
             Self::SvmGrid(_) | Self::Svm(_) | Self::Neighbours(_) => {
@@ -207,6 +221,8 @@ pub enum Model {
     Svm(Svm),
     Neighbours(Neighbours),
     Pairs(Pairs),
+    Forest(Forest),
+    Tree(ClassTree),
 }
 
 impl Model {
@@ -218,6 +234,8 @@ impl Model {
             Self::Svm(svm) => svm.scores(values),
             Self::Neighbours(neighbours) => neighbours.scores(values),
             Self::Pairs(pairs) => pairs.scores(values),
+            Self::Forest(forest) => forest.scores(values),
+            Self::Tree(tree) => tree.scores(values),
         }
     }
 }

@@ -5,13 +5,18 @@ use super::{Kernel, Linear, Model};
 impl Model {
     /// Whether it only compares a sample's genes with each other, and so needs no common scale.
     pub fn is_rank_based(&self) -> bool {
-        matches!(self, Self::Pairs(_))
+        match self {
+            Self::Tree(tree) => tree.nodes.iter().all(|node| node.model.is_rank_based()),
+            _ => matches!(self, Self::Pairs(_)),
+        }
     }
 
     /// How many training samples' values it keeps.
     pub fn kept_samples(&self) -> usize {
         match self {
-            Self::Linear(_) | Self::Pairs(_) => 0,
+            Self::Linear(_) | Self::Pairs(_) | Self::Forest(_) => 0,
+            // Nodes may keep the same samples, so this is the most that the tree keeps.
+            Self::Tree(tree) => tree.nodes.iter().map(|node| node.model.kept_samples()).sum(),
             Self::Svm(svm) if svm.kernel == Kernel::Linear => 0,
             Self::Svm(svm) => svm.vectors.len(),
             Self::Neighbours(neighbours) => neighbours.samples.len(),
@@ -26,6 +31,8 @@ impl Model {
         };
         match self {
             Self::Linear(linear) => fits(linear, genes),
+            Self::Forest(forest) => forest.has_shape(genes, classes),
+            Self::Tree(tree) => tree.has_shape(genes, classes),
             Self::Pairs(model) => {
                 fits(&model.votes, model.pairs.len())
                     && model.pairs.iter().flatten().all(|&gene| gene < genes)

@@ -1,6 +1,7 @@
 //! The data as read, the question asked of it, and the views that methods learn from.
 
 mod column;
+mod follow_up;
 mod moments;
 mod panel;
 mod patients;
@@ -9,6 +10,7 @@ mod target;
 mod training;
 
 pub use column::Column;
+pub use follow_up::{Course, Fate, FollowUp, FollowUpError, Followed, Status, TimeUnit};
 pub use moments::ClassMoments;
 pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, Patients, Question, SampleFilter};

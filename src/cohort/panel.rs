@@ -40,6 +40,16 @@ impl Panel {
         &self.values[position * self.samples()..][..self.samples()]
     }
 
+    /// Some of the genes in some of the samples, standardised as they are here.
+    pub fn part(&self, genes: &[usize], samples: &[usize]) -> Self {
+        let values = |&gene: &usize| samples.iter().map(move |&sample| self.gene(gene)[sample]);
+        Self {
+            values: genes.iter().flat_map(values).collect(),
+            scaling: genes.iter().map(|&gene| self.scaling[gene]).collect(),
+            labels: self.labels.subset(samples),
+        }
+    }
+
     pub fn sample(&self, sample: usize) -> impl Iterator<Item = f32> + '_ {
         self.values.iter().skip(sample).step_by(self.samples()).copied()
     }

@@ -1,5 +1,6 @@
 //! What the user wants to tell apart, and in whom.
 
+use super::FollowUp;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -11,6 +12,9 @@ pub struct Question {
     pub classes: Vec<ClassRule>,
     /// Splits a numeric outcome into the values up to it and those above it.
     pub threshold: Option<f64>,
+    /// Makes the outcome a status, for a treatment's outcome.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow_up: Option<FollowUp>,
     /// Of two classes, the one that sensitivity refers to.
     pub positive: Option<String>,
     /// A sample must pass every filter.

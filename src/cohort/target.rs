@@ -1,6 +1,6 @@
 //! A question, resolved against a cohort into classes and patients.
 
-use super::{ClassRule, Cohort, Column, Labels, Patients, Question};
+use super::{ClassRule, Cohort, Column, Fate, FollowUpError, Followed, Labels, Patients, Question};
 use serde::{Deserialize, Serialize};
 
 pub const MOST_CLASSES: usize = 30;
@@ -31,6 +31,8 @@ const REFERENCE_LEVELS: [&str; 20] = [
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum QuestionError {
+    #[error(transparent)]
+    FollowUp(#[from] FollowUpError),
     #[error("There is no column “{name}”. {}", columns_on_offer(.available))]
     NoColumn { name: String, available: Vec<String> },
     #[error("“{column}” has no level “{level}”. Choose from: {}.", .available.join(", "))]
@@ -59,7 +61,7 @@ fn columns_on_offer(names: &[String]) -> String {
 }
 
 /// The samples of a study and what is to be predicted of them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Target {
     /// Of two classes, the second is the positive one.
     pub class_names: Vec<String>,
@@ -69,6 +71,12 @@ pub struct Target {
     pub patient_column: Option<String>,
     /// Samples of the subset that have no outcome.
     pub without_outcome: usize,
+    /// Empty unless the question has a follow-up time.
+    pub followed: Vec<Followed>,
+    /// Those of them that have no class, having been last seen before the horizon.
+    pub censored_early: usize,
+    /// Columns that were filled in during follow-up.
+    pub later_columns: Vec<String>,
 }
 
 impl Target {
@@ -80,9 +88,19 @@ impl Target {
             let levels = levels_as_written(column, &filter.levels)?;
             samples.retain(|&s| column.values[s].as_deref().is_some_and(|v| levels.contains(&v)));
         }
-        let without_outcome = samples.iter().filter(|&&s| outcome.values[s].is_none()).count();
+        let fates = fates(cohort, outcome, question)?;
+        let is_unknown = |sample: usize| match &fates {
+            Some(fates) => fates[sample] == Fate::default(),
+            None => outcome.values[sample].is_none(),
+        };
+        let without_outcome = samples.iter().filter(|&&sample| is_unknown(sample)).count();
+        let course = |&sample: &usize| Some((sample, fates.as_ref()?[sample].course?));
+        let courses: Vec<_> = samples.iter().filter_map(course).collect();
 
-        let named = class_of_each_sample(outcome, question)?;
+        let named = match fates {
+            Some(fates) => fates.into_iter().map(|fate| fate.class).collect(),
+            None => class_of_each_sample(outcome, question)?,
+        };
         samples.retain(|&sample| named[sample].is_some());
         let present: Vec<&String> = samples.iter().flat_map(|&sample| &named[sample]).collect();
         let class_names = ordered_classes(&present, outcome, question)?;
@@ -96,7 +114,28 @@ impl Target {
             patients: samples.iter().map(|&sample| patients[sample]).collect(),
         };
         let patient_column = patient_column.map(|column| column.name.clone());
-        Ok(Self { class_names, samples, labels, patient_column, without_outcome })
+        let censored_early = courses.iter().filter(|(sample, _)| named[*sample].is_none()).count();
+        let follow = |(sample, course)| Followed { sample, patient: patients[sample], course };
+        let is_later = |name: &&String| {
+            let follow_up = question.follow_up.as_ref();
+            follow_up.is_some_and(|it| **name == outcome.name || it.tells_the_future(name))
+        };
+        Ok(Self {
+            class_names,
+            samples,
+            labels,
+            patient_column,
+            without_outcome,
+            followed: courses.into_iter().map(follow).collect(),
+            censored_early,
+            later_columns: cohort
+                .columns
+                .iter()
+                .map(|it| &it.name)
+                .filter(is_later)
+                .cloned()
+                .collect(),
+        })
     }
 
     /// Patients with a sample in each class.
@@ -137,6 +176,21 @@ impl Cohort {
             available: self.columns.iter().map(|column| column.name.clone()).collect(),
         })
     }
+}
+
+/// None unless the question is about follow-up.
+fn fates(
+    cohort: &Cohort,
+    status: &Column,
+    question: &Question,
+) -> Result<Option<Vec<Fate>>, QuestionError> {
+    let Some(follow_up) = &question.follow_up else { return Ok(None) };
+    if question.threshold.is_some() || !question.classes.is_empty() {
+        return Err(FollowUpError::OtherClasses.into());
+    }
+    // A mistyped event would turn its patients into survivors.
+    levels_as_written(status, &follow_up.statuses.keys().cloned().collect::<Vec<_>>())?;
+    follow_up.fates(cohort, status).map(Some)
 }
 
 fn class_of_each_sample(

@@ -3,6 +3,7 @@
 //! The tables are the files of `www/knowledge`. Each is read only when it is needed.
 
 mod collections;
+mod gene_presets;
 mod identifiers;
 mod keywords;
 mod shapes;
@@ -10,6 +11,7 @@ mod source;
 mod symbols;
 
 pub use collections::{COLLECTIONS, Collection, OWN_COLLECTION, Pathway, collection, pathways};
+pub use gene_presets::{GENE_PRESETS, GenePreset, gene_preset};
 pub use identifiers::{IdType, Mapping, annotate, full_names};
 pub use keywords::{KEYWORD_PRESETS, KeywordHit, KeywordPreset, keyword_hits, preset_keywords};
 #[cfg(feature = "cli")]

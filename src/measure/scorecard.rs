@@ -21,6 +21,10 @@ impl Confusion {
         confusion
     }
 
+    pub fn clear(&mut self) {
+        self.cells.fill(0.0);
+    }
+
     pub fn add(&mut self, truth: usize, predicted: usize, weight: f64) {
         self.cells[truth * self.classes + predicted] += weight;
     }

@@ -100,5 +100,11 @@ pub fn evolve(
     });
     let genes: Vec<usize> = evolved.genes.iter().map(|&place| candidates[place as usize]).collect();
     let genes = Relevance::of(training).top(&genes, genes.len());
-    Selection { genes, classifier, candidates: evolved.candidates, details: Details::None }
+    Selection {
+        genes,
+        classifier,
+        model: None,
+        candidates: evolved.candidates,
+        details: Details::None,
+    }
 }

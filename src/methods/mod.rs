@@ -1,11 +1,14 @@
 //! What a user picks. A new method is one module here and one line in [`METHODS`].
 
 mod catalogue;
+mod class_tree;
+mod duration;
 mod filters;
 mod ga;
 mod guide;
 mod information;
 mod irda_details;
+mod pafs;
 mod pathway_ga;
 mod predictor;
 mod recipe;
@@ -13,9 +16,12 @@ mod recommended;
 mod regression;
 mod settings;
 mod strategies;
+mod subset_details;
 mod tsp;
+mod wrappers;
 
 pub use catalogue::{Catalogue, ClassifierCard, MethodCard, SettingCard, SettingKind, catalogue};
+pub use duration::Workload;
 pub use guide::{Guide, PathwayRow, PathwayTable};
 pub use information::FourFilters;
 pub use irda_details::{IrdaDetails, RatioPlot, RelevanceGroup, SubsetGene};
@@ -23,8 +29,9 @@ pub use predictor::Predictor;
 pub use recipe::{Fit, MOST_GENES, MOST_PAIRED_SAMPLES, Recipe, RecipeError, Request};
 pub use settings::{Setting, Settings};
 pub use strategies::{Strategies, Strategy, StrategyRun};
+pub use subset_details::{BestSubset, BestSubsets, NodeDetails, TreeDetails};
 
-use crate::classify::Classifier;
+use crate::classify::{Classifier, Model};
 use crate::cohort::Training;
 use crate::progress::Task;
 use serde::{Deserialize, Serialize};
@@ -44,6 +51,12 @@ pub static METHODS: &[&Method] = &[
     &filters::GAIN_RATIO,
     &filters::CONSISTENCY,
     &filters::RELIEFF,
+    &pafs::METHOD,
+    &class_tree::METHOD,
+    &wrappers::FORWARD,
+    &wrappers::BACKWARD,
+    &wrappers::FLOATING,
+    &wrappers::SWARM,
     &tsp::METHOD,
     &regression::MODERATED,
     &regression::ELASTIC_NET,
@@ -51,6 +64,9 @@ pub static METHODS: &[&Method] = &[
 
 /// The size of a signature, unless the user or the method says otherwise.
 pub const USUAL_GENES: usize = 10;
+
+/// For the searches that cross-validate a classifier on every subset.
+pub const SEARCH_CALIBRATION_FOLDS: usize = 2;
 
 pub struct Method {
     pub id: &'static str,
@@ -79,6 +95,8 @@ pub enum PublishedProtocol {
     BootstrapFolds,
     /// Raw values; genes chosen on all samples, then leave-one-out 3-NN.
     LeaveOneOut,
+    /// Raw values; the best ten-fold score that the search itself saw.
+    SearchScore,
 }
 
 /// What a method chose from one training view.
@@ -88,6 +106,8 @@ pub struct Selection {
     pub genes: Vec<usize>,
     /// The recipe's classifier, with any parameters that the method tuned.
     pub classifier: Classifier,
+    /// From a method that fits its own, on `genes` as the training view standardises them.
+    pub model: Option<Model>,
     /// Subsets scored, cache hits included.
     pub candidates: u64,
     pub details: Details,
@@ -96,7 +116,13 @@ pub struct Selection {
 impl Selection {
     /// The result of a method that scores no subsets and has no view of its own.
     pub fn ranked(genes: Vec<usize>, recipe: &Recipe) -> Self {
-        Self { genes, classifier: recipe.classifier, candidates: 0, details: Details::None }
+        Self {
+            genes,
+            classifier: recipe.classifier,
+            model: None,
+            candidates: 0,
+            details: Details::None,
+        }
     }
 }
 
@@ -108,4 +134,6 @@ pub enum Details {
     None,
     Pathways(PathwayTable),
     Irda(IrdaDetails),
+    Subsets(BestSubsets),
+    Tree(TreeDetails),
 }

@@ -95,6 +95,7 @@ fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
             Consensus { classifier, fitness: ga::fitness(recipe), genes: recipe.size() };
         let vote = consensus.run(training, &pathways, task);
         Selection {
+            model: None,
             genes: vote.genes,
             classifier,
             candidates: vote.candidates,

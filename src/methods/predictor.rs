@@ -31,6 +31,16 @@ impl Predictor {
         }
     }
 
+    /// Not yet calibrated, around a model that a method fitted itself.
+    pub fn of(training: &Training, genes: &[usize], model: Model) -> Self {
+        Self {
+            genes: genes.into(),
+            scaling: genes.iter().map(|&gene| training.scaling(gene)).collect(),
+            model,
+            calibration: Calibration::new(&training.labels().counts(), 1.0),
+        }
+    }
+
     /// The evidence for each class in a prepared profile.
     pub fn scores(&self, profile: &[f32]) -> Vec<f64> {
         let value = |(&gene, scaling): (&usize, &Scaling)| {

@@ -1,7 +1,7 @@
 //! A method with everything that the user chose for it, checked and ready to run on any fold.
 
 use super::filters::RELIEFF;
-use super::{Guide, METHODS, Method, Predictor, Selection, Settings, USUAL_GENES};
+use super::{Guide, METHODS, Method, Predictor, Selection, Settings, USUAL_GENES, pafs};
 use crate::classify::{CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
 use crate::cohort::{Cohort, Feature, Training};
 use crate::knowledge::{KnowledgeError, Source};
@@ -117,13 +117,17 @@ impl<'a> Recipe<'a> {
     }
 
     pub fn classifier_name(&self) -> &'static str {
-        self.choice.name
+        match self.classifier {
+            Classifier::Neighbours(_) if pafs::searches_neighbours(self) => "Nearest neighbours",
+            _ => self.choice.name,
+        }
     }
 
     /// The name of its method or classifier, if that needs a table of all pairs of samples.
     pub fn pairwise_part(&self) -> Option<&'static str> {
         match self.classifier {
             Classifier::SvmGrid(_) | Classifier::Neighbours(_) => Some(self.choice.name),
+            _ if pafs::searches_neighbours(self) => Some(self.method.name),
             _ => (self.method.id == RELIEFF.id).then_some(self.method.name),
         }
     }
@@ -145,7 +149,10 @@ impl<'a> Recipe<'a> {
     /// Enough to call classes and rank samples, at a fraction of the cost of [`Self::fit`].
     pub fn fit_uncalibrated(&self, training: &Training, task: Task) -> Fit {
         let selection = self.select(training, task);
-        let predictor = Predictor::fit(training, &selection.genes, selection.classifier, task.seed);
+        let predictor = match selection.model.clone() {
+            Some(model) => Predictor::of(training, &selection.genes, model),
+            None => Predictor::fit(training, &selection.genes, selection.classifier, task.seed),
+        };
         Fit { selection, predictor }
     }
 

@@ -1,7 +1,7 @@
 //! External validation: a locked model's calls against the true classes of new samples.
 
 use super::{LockedModel, ScoreError, ScoredSample};
-use crate::cohort::{ClassRule, Cohort, Labels, Question};
+use crate::cohort::{ClassRule, Cohort, FollowUp, Labels, Question};
 use crate::measure::{Performance, Prediction};
 use crate::stats::Seed;
 use serde::{Deserialize, Serialize};
@@ -66,6 +66,18 @@ fn true_classes(
     };
     if let Some(rule) = question.classes.iter().find(|rule| position(&rule.name).is_none()) {
         return Err(ScoreError::NoClass { name: rule.name.clone(), classes: owned() });
+    }
+    // Other statuses than those of training must be mapped to classes, as any other level.
+    let is_known = |follow_up: &&FollowUp| {
+        column
+            .levels()
+            .into_keys()
+            .all(|level| follow_up.statuses.keys().any(|known| known.eq_ignore_ascii_case(level)))
+    };
+    let follow_up = model.outcome.follow_up.as_ref().filter(|_| question.classes.is_empty());
+    if let Some(follow_up) = follow_up.filter(is_known) {
+        let fates = follow_up.fates(cohort, column)?;
+        return Ok(fates.iter().map(|fate| position(fate.class.as_ref()?)).collect());
     }
     let class_of = |value: &str| {
         let holds =

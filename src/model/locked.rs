@@ -3,7 +3,7 @@
 use super::RESEARCH_USE;
 use super::envelope::{FileError, FileKind, checksum};
 use crate::classify::{Calibration, Model};
-use crate::cohort::{ClassRule, Feature, Scaling};
+use crate::cohort::{ClassRule, Feature, FollowUp, Scaling};
 use crate::measure::Performance;
 use crate::methods::Predictor;
 use crate::prepare::{QuantileReference, ReferenceGene, Scale};
@@ -39,6 +39,9 @@ pub struct Outcome {
     pub merged: Vec<ClassRule>,
     /// Where a numeric outcome was split.
     pub split_at: Option<f64>,
+    /// How the classes were made from a status and a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follow_up: Option<FollowUp>,
 }
 
 /// All its figures are of the prepared values of the training samples.
@@ -107,6 +110,7 @@ impl LockedModel {
                 classes: data.classes.clone(),
                 merged: question.classes.clone(),
                 split_at: question.threshold,
+                follow_up: question.follow_up.clone(),
             },
             method: results.method.clone(),
             classifier: predictor.model.clone(),
@@ -151,8 +155,9 @@ impl LockedModel {
     /// What to tell the user before the file is saved or shared.
     pub fn warning(&self) -> Option<String> {
         let kept = self.classifier.kept_samples();
+        let up_to = if matches!(self.classifier, Model::Tree(_)) { "up to " } else { "" };
         (kept > 0).then(|| {
-            format!("This model keeps the signature genes' values of {kept} training samples, without their names. Share it only where you could share those data.")
+            format!("This model keeps the signature genes' values of {up_to}{kept} training samples, without their names. Share it only where you could share those data.")
         })
     }
 

@@ -6,9 +6,11 @@ pub mod filters;
 pub mod genetic;
 pub mod information;
 pub mod moderated;
+pub mod pafs;
 pub mod pathway_ranking;
 pub mod relevance;
 pub mod separation;
+pub mod wrappers;
 
 /// Takes each list's best remaining gene in turn, until there are `count` different ones.
 pub fn in_turns(lists: &[Vec<usize>], count: usize) -> Vec<usize> {

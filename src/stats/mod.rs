@@ -10,6 +10,7 @@ mod seed;
 pub mod significance;
 pub mod special;
 pub mod summary;
+pub mod survival;
 pub mod vector;
 
 pub use seed::{Rng, Seed};

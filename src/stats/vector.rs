@@ -17,6 +17,21 @@ pub fn sum_lanes(lanes: f32x8) -> f32 {
     ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 
+/// `exp(-x)` to within 2e-6, for `x` from zero up. The library's own rounds differently where the
+/// processor can fuse a multiplication and an addition.
+#[inline]
+pub fn decay(x: f32x8) -> f32x8 {
+    // Beyond this the result is as good as zero, and would soon be subnormal, which is slow.
+    let limit = f32x8::splat(24.0);
+    let y = x.simd_lt(limit).select(x, limit) * -0.0625;
+    let series = [5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0]
+        .into_iter()
+        .fold(f32x8::splat(1.0 / 40320.0), |sum, factorial: f32| sum * y + 1.0 / factorial);
+    // Squaring exp(y) four times undoes the division by 16. Leaving out the 1 keeps its digits.
+    let less_one = (0..3).fold(series * y, |less_one, _| less_one * (less_one + 2.0));
+    (less_one + 1.0) * (less_one + 1.0)
+}
+
 /// `target += factor * source`
 #[inline]
 pub fn add_scaled(target: &mut [f32], factor: f32, source: &[f32]) {
@@ -33,6 +48,12 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn decay_is_the_exponential(x in prop_oneof![0f32..3., 0f32..60.]) {
+            let found = decay(f32x8::splat(x)).to_array()[0];
+            prop_assert!(found >= 0.0 && (found - libm::expf(-x)).abs() < 2e-6);
+        }
+
         #[test]
         fn dot_is_the_sum_of_products(pairs in prop::collection::vec((-9f32..9., -9f32..9.), 0..70)) {
             let (left, right): (Vec<f32>, Vec<f32>) = pairs.iter().copied().unzip();

@@ -9,7 +9,7 @@ use crate::measure::{Performance, Prediction, Stability};
 use crate::methods::{Details, Predictor};
 use crate::prepare::{Preparation, QuantileReference, ReferenceGene, Scale};
 use crate::validate::{
-    Comparison, PanelSize, Published, SizeCurve, StrategyComparison, Verdict, Yardstick,
+    Comparison, PanelSize, Published, SizeCurve, StrategyComparison, Survival, Verdict, Yardstick,
 };
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +52,8 @@ pub struct Results {
     /// The iRDA paper's four filters, held out.
     pub size_curves: Vec<SizeCurve>,
     pub published: Option<Published>,
+    /// Of the held-out predicted groups, where the question has a follow-up time.
+    pub survival: Option<Survival>,
     pub meaning: Meaning,
     pub work: Work,
     pub method: MethodSummary,
@@ -96,6 +98,9 @@ pub struct DataSummary {
     pub patient_column: Option<String>,
     /// Samples left out for having no outcome.
     pub without_outcome: usize,
+    /// Samples last seen before the horizon, which only the survival curves include.
+    #[serde(default)]
+    pub censored_early: usize,
     /// Of two, the second is the positive class.
     pub classes: Vec<ClassSummary>,
     pub features: usize,
@@ -153,6 +158,7 @@ impl DataSummary {
             patients: target.labels.by_patient().len(),
             patient_column: target.patient_column.clone(),
             without_outcome: target.without_outcome,
+            censored_early: target.censored_early,
             classes: target.class_names.iter().zip(counts).map(class).collect(),
             features: dataset.cohort.features.len(),
             candidates,

@@ -3,6 +3,7 @@
 mod candidates;
 mod error;
 mod findings;
+mod forecast;
 mod ledger;
 mod plan;
 mod preview;

@@ -17,7 +17,7 @@ use crate::resample::{Split, cross_validation};
 use crate::stats::Seed;
 use crate::validate::{
     Clinical, Compared, Comparison, Entry, Experiment, HeldOut, Published, SizeCurve,
-    StrategyComparison, Verdict,
+    StrategyComparison, Survival, Verdict,
 };
 use rayon::prelude::*;
 
@@ -56,6 +56,10 @@ impl<'a> Study<'a> {
         plan.compare = rivals.iter().map(Recipe::request).collect();
         let target = Target::new(cohort, &plan.question)?;
         plan.check(&target)?;
+        if let Some(follow_up) = &mut plan.question.follow_up {
+            follow_up
+                .spell_out(cohort.required_column(&plan.question.outcome)?.levels().into_keys());
+        }
         let pairwise = rivals.iter().chain([&recipe]).find_map(Recipe::pairwise_part);
         if let Some(name) = pairwise.filter(|_| target.samples.len() > MOST_PAIRED_SAMPLES) {
             return Err(StudyError::TooManyPairs { name, samples: target.samples.len() });
@@ -77,6 +81,12 @@ impl<'a> Study<'a> {
             recipe,
             rivals,
         })
+    }
+
+    /// How long the run may take, in words, if that is long.
+    pub fn forecast(&self, threads: usize) -> Option<String> {
+        let (samples, classes) = (self.target.samples.len(), self.target.class_names.len());
+        self.plan.forecast(samples, self.candidates.len(), classes, threads)
     }
 
     /// `on_partial` gets the findings so far, each time that a stage has added to them.
@@ -182,6 +192,7 @@ impl<'a> Study<'a> {
                 strategies: None,
                 size_curves: vec![],
                 published: None,
+                survival: None,
                 meaning: self.explain(recipe, &all.training, &predictor, task),
                 work: Work { candidates: selection.candidates, empty_folds: 0 },
                 method: MethodSummary {
@@ -268,6 +279,13 @@ impl<'a> Study<'a> {
         results.panel_sizes = held_out.panel_sizes(self.target.labels.class_count);
         results.work.candidates += held_out.candidates();
         results.work.empty_folds = held_out.lists().iter().filter(|list| list.is_empty()).count();
+        results.survival = Survival::held_out(
+            experiment,
+            &self.splits,
+            &held_out,
+            &self.target,
+            task.seed.named("censored"),
+        );
         findings.predictions = held_out.predictions();
 
         let no_clinical = Clinical::default();

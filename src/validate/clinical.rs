@@ -34,6 +34,7 @@ impl Clinical {
             let column = Column { name: column.name.clone(), values };
             let (levels, numbers) = (column.levels().len(), column.numbers());
             levels > 1
+                && !target.later_columns.contains(&column.name)
                 && (numbers.is_some() || levels <= MOST_LEVELS)
                 && Some(&column.name) != target.patient_column.as_ref()
                 && !defines_outcome(&column, numbers, &target.labels)

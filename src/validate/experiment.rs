@@ -87,6 +87,11 @@ impl Fold<'_> {
         self.split.test.iter().zip(&self.held_out).map(predict).collect()
     }
 
+    /// The predicted class of any sample of the cohort, labelled or not.
+    pub(super) fn call(&self, predictor: &Predictor, sample: usize) -> usize {
+        predictor.predict(&self.fitted.profile(sample)).0
+    }
+
     pub fn quantile_reference(&self) -> Option<&QuantileReference> {
         self.fitted.reference()
     }

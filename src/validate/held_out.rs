@@ -46,6 +46,7 @@ struct FoldResult {
     genes: Vec<usize>,
     candidates: u64,
     predictions: Vec<Prediction>,
+    predictor: Predictor,
     yardsticks: Vec<(YardstickKind, Vec<Prediction>)>,
     /// For each of [`sizes`] below the fold's own.
     shorter: Vec<Vec<Prediction>>,
@@ -91,6 +92,7 @@ impl HeldOut {
                 genes,
                 candidates: selection.candidates,
                 predictions: fold.predict(&predictor),
+                predictor,
                 yardsticks,
                 shorter,
             }
@@ -106,6 +108,11 @@ impl HeldOut {
     /// Each fold's genes.
     pub fn lists(&self) -> Vec<&[usize]> {
         self.folds.iter().map(|fold| fold.genes.as_slice()).collect()
+    }
+
+    /// Each fold's.
+    pub(super) fn predictors(&self) -> Vec<&Predictor> {
+        self.folds.iter().map(|fold| &fold.predictor).collect()
     }
 
     pub fn candidates(&self) -> u64 {

@@ -8,6 +8,7 @@ mod permutation;
 mod published;
 mod size_curves;
 mod strategies;
+mod survival;
 
 pub use clinical::{Clinical, ClinicalError};
 pub use comparison::{Compared, Comparison, Entry};
@@ -17,3 +18,4 @@ pub use permutation::{SIGNIFICANCE, Verdict};
 pub use published::Published;
 pub use size_curves::{SizeCurve, SizePoint};
 pub use strategies::{GeneShare, Membership, StrategyComparison, StrategyResult};
+pub use survival::Survival;

@@ -4,7 +4,7 @@ use super::{Experiment, Fold, SizeCurve, StrategyComparison};
 use crate::classify::Classifier;
 use crate::cohort::{Labels, Training};
 use crate::measure::{Confusion, Prediction, Stability};
-use crate::methods::{FourFilters, Predictor, PublishedProtocol, Recipe};
+use crate::methods::{Details, FourFilters, Predictor, PublishedProtocol, Recipe};
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::cross_validation;
 use crate::stats::summary::{mean, variance};
@@ -27,6 +27,9 @@ pub struct Published {
     pub robustness: Option<f64>,
     pub strategies: Option<StrategyComparison>,
     pub size_curves: Vec<SizeCurve>,
+    /// What the search found, where the figure is its own score.
+    #[serde(default)]
+    pub search: Details,
 }
 
 impl Published {
@@ -40,7 +43,31 @@ impl Published {
         match protocol {
             PublishedProtocol::BootstrapFolds => Self::in_bootstraps(experiment, recipe, task),
             PublishedProtocol::LeaveOneOut => Ok(Self::after_selection(experiment, recipe, task)),
+            PublishedProtocol::SearchScore => Self::by_own_score(experiment, recipe, task),
         }
+    }
+
+    fn by_own_score(
+        experiment: Experiment,
+        recipe: &Recipe,
+        task: Task,
+    ) -> Result<(Self, u64), Cancelled> {
+        let stage = Stage::begin("Running the published protocol", 1, task.watcher);
+        let selection = experiment.on_all(|all| recipe.select(&all.training, task));
+        stage.finish_step()?;
+        let largest_class = experiment.labels.counts().into_iter().max().unwrap_or(0);
+        let without_genes = largest_class as f64 / experiment.samples.len() as f64;
+        let published = Self {
+            protocol: PublishedProtocol::SearchScore,
+            accuracy: selection.details.own_accuracy().unwrap_or(without_genes),
+            deviation: None,
+            mean_genes: selection.genes.len() as f64,
+            robustness: None,
+            strategies: None,
+            size_curves: vec![],
+            search: selection.details,
+        };
+        Ok((published, selection.candidates))
     }
 
     fn after_selection(experiment: Experiment, recipe: &Recipe, task: Task) -> (Self, u64) {
@@ -58,6 +85,7 @@ impl Published {
             robustness: None,
             strategies: None,
             size_curves: FourFilters::of(recipe).map(curves).unwrap_or_default(),
+            search: Details::None,
         };
         (published, selection.candidates)
     }
@@ -88,6 +116,7 @@ impl Published {
             robustness: Some(robustness),
             strategies: None,
             size_curves: vec![],
+            search: Details::None,
         };
         Ok((published, resamples.iter().flatten().map(|run| run.2).sum()))
     }

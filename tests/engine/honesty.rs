@@ -19,6 +19,11 @@ fn quick(method: &str) -> Plan {
     if settings.iter().any(|setting| setting.key == "generations") {
         plan.request.settings.insert("generations".into(), "15".into());
     }
+    for (key, value) in [("pool", "15"), ("size", "3"), ("ranked", "6")] {
+        if settings.iter().any(|setting| setting.key == key) {
+            plan.request.settings.insert(key.into(), value.into());
+        }
+    }
     plan
 }
 

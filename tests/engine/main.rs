@@ -1,8 +1,10 @@
 //! The native integration tests, as one program.
 
+mod follow_up;
 mod honesty;
 mod model;
 mod numerics;
+mod pafs;
 mod report;
 mod saved;
 mod simulated;

@@ -1,9 +1,10 @@
 //! The options that make up a plan.
 
+use crate::follow_up::FollowUpArgs;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fewgenes::classify::CLASSIFIERS;
 use fewgenes::cohort::{ClassRule, Patients, Question, SampleFilter};
-use fewgenes::knowledge::COLLECTIONS;
+use fewgenes::knowledge::{COLLECTIONS, GENE_PRESETS, gene_preset};
 use fewgenes::methods::{METHODS, Request};
 use fewgenes::prepare::{Preparation, Scale};
 use fewgenes::study::{Plan, Protocol};
@@ -33,6 +34,11 @@ pub struct QuestionArgs {
     /// A text file with the only genes that may be chosen
     #[arg(long, value_name = "FILE")]
     candidates: Option<PathBuf>,
+    /// A bundled list of candidate genes; repeatable, and added to --candidates
+    #[arg(long, value_name = "ID", ignore_case = true, value_parser = PossibleValuesParser::new(GENE_PRESETS.iter().map(|p| p.id)))]
+    gene_list: Vec<String>,
+    #[command(flatten)]
+    follow_up: FollowUpArgs,
 }
 
 #[derive(clap::Args)]
@@ -104,7 +110,11 @@ impl QuestionArgs {
             text.map_err(|error| format!("{}: {error}. Give a text file of genes.", path.display()))
         };
         let candidates = self.candidates.as_ref().map(read).transpose()?.unwrap_or_default();
+        let presets = self.gene_list.iter().filter_map(|id| gene_preset(id));
+        let mut candidates = Question::gene_list(&candidates);
+        candidates.extend(presets.flat_map(|preset| preset.genes().map(String::from)));
         Ok(Question {
+            follow_up: self.follow_up.follow_up(),
             outcome: outcome.into(),
             classes: self.class.clone(),
             threshold: self.threshold,
@@ -115,7 +125,7 @@ impl QuestionArgs {
                 None if self.no_patient => Patients::OnePerSample,
                 None => Patients::Recognised,
             },
-            candidates: Question::gene_list(&candidates),
+            candidates,
         })
     }
 }

@@ -38,13 +38,18 @@ pub fn run(args: &Args) -> crate::Outcome {
         .build_global()?;
     let bar = Bar::new();
     let mut plan = args.plan.plan(&args.outcome)?;
-    let corrections = args.inputs.corrections(std::slice::from_ref(&args.outcome));
+    let time = plan.question.follow_up.as_ref().and_then(|follow_up| follow_up.time.clone());
+    let labels: Vec<String> = [args.outcome.clone()].into_iter().chain(time).collect();
+    let corrections = args.inputs.corrections(&labels);
     let dataset = args.inputs.open_with(corrections.clone(), &bar)?;
     if !args.platform.is_empty() {
         let other = Inputs::of(&args.platform).open(&[], &bar)?.cohort.features;
         plan.question.candidates = shared_genes(&dataset.cohort.features, &other)?;
     }
     let study = Study::new(&dataset, plan, &Bundled)?;
+    if let Some(wait) = study.forecast(rayon::current_num_threads()) {
+        eprintln!("{wait}");
+    }
     let out = Folder::create(&args.out)?;
     let findings = study.run(&mut Ledger::default(), &bar, &|_| ())?;
     drop(bar);

@@ -101,10 +101,5 @@ fn thinned(panel: &Panel, seed: Seed) -> Panel {
     let shares = panel.samples().div_ceil(MOST_SAMPLES);
     let assigned = assign_folds(&panel.labels, shares, &mut seed.named("grid samples").rng());
     let kept: Vec<usize> = (0..panel.samples()).filter(|&sample| assigned[sample] == 0).collect();
-    let values = |gene| kept.iter().map(move |&sample| panel.gene(gene)[sample]);
-    Panel {
-        values: (0..panel.genes()).flat_map(values).collect(),
-        scaling: panel.scaling.clone(),
-        labels: panel.labels.subset(&kept),
-    }
+    panel.part(&(0..panel.genes()).collect::<Vec<_>>(), &kept)
 }

@@ -1,10 +1,12 @@
 //! Support vector machines with class-balanced costs, one class against one.
 
 mod grid;
+mod machines;
 mod scorer;
 mod solver;
 
 pub use grid::Kernels;
+pub use machines::Machines;
 pub use scorer::SvmScorer;
 
 use super::gram::Gram;
@@ -47,8 +49,15 @@ impl Kernel {
         if self == Self::Linear {
             return products;
         }
-        scratch.map_from(products, |product, distance| self.apply(product, distance));
+        self.write_matrix(products, scratch);
         scratch
+    }
+
+    fn write_matrix(self, products: &Gram, matrix: &mut Gram) {
+        match self {
+            Self::Rbf { gamma } => matrix.decay_from(products, gamma),
+            _ => matrix.map_from(products, |product, distance| self.apply(product, distance)),
+        }
     }
 }
 

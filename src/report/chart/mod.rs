@@ -7,6 +7,7 @@
 
 mod axis;
 mod canvas;
+mod flow;
 mod grids;
 mod ink;
 mod labels;
@@ -16,6 +17,7 @@ mod strips;
 
 pub use axis::{Axis, Ruler};
 pub use canvas::{Anchor, Canvas, Drawing, HALF, Point, WIDE};
+pub use flow::{Card, Flow};
 pub use grids::{Heatmap, Matrix};
 pub use ink::{Ink, Stroke};
 pub use plot::{Dot, Guide, Line, PLOT_HEIGHT, Plot, Scatter};

@@ -72,7 +72,11 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
             format!("The choice was restricted beforehand to {}.", counted(*candidates, "feature"))
         }),
     ];
-    subsets.chain(merged).chain(others.into_iter().flatten()).collect()
+    subsets
+        .chain(merged)
+        .chain(super::survival::inclusion(results))
+        .chain(others.into_iter().flatten())
+        .collect()
 }
 
 /// The label and value of each of the method's own settings that has one.

@@ -9,6 +9,8 @@ mod references;
 mod signature;
 mod stability;
 mod strategies;
+mod subsets;
+mod survival;
 mod validation;
 mod verdict;
 
@@ -26,6 +28,8 @@ pub fn document(findings: &Findings) -> Document {
     let sections = [
         Some(validation::headline(findings)),
         strategies::published(results),
+        survival::section(results),
+        subsets::section(results),
         comparison::section(results),
         signature::section(findings),
         signature::by_class(findings),
@@ -36,6 +40,7 @@ pub fn document(findings: &Findings) -> Document {
         strategies::held_out(results),
         strategies::genes(results),
         strategies::as_published(results),
+        subsets::as_published(results),
         Some(data::section(results)),
         Some(methods::section(findings)),
         checklist::section(findings),

@@ -5,9 +5,12 @@
 const WORKS: &[(&str, &str, &str)] = &[
     ("Ambroise", "2002", "Ambroise C, McLachlan GJ. Selection bias in gene extraction on the basis of microarray gene-expression data. Proc Natl Acad Sci USA 2002;99:6562–6566."),
     ("Besag", "1991", "Besag J, Clifford P. Sequential Monte Carlo p-values. Biometrika 1991;78:301–304."),
+    ("Kennedy", "1997", "Kennedy J, Eberhart RC. A discrete binary version of the particle swarm algorithm. IEEE International Conference on Systems, Man, and Cybernetics 1997;5:4104–4108."),
     ("Luque-Baena", "2014", "Luque-Baena RM, Urda D, Gonzalo Claros M, Franco L, Jerez JM. Robust gene signatures from microarray data using genetic algorithms enriched with biological pathway keywords. J Biomed Inform 2014;49:32–44."),
     ("Nadeau", "2003", "Nadeau C, Bengio Y. Inference for the generalization error. Mach Learn 2003;52:239–281."),
     ("Nogueira", "2018", "Nogueira S, Sechidis K, Brown G. On the stability of feature selection algorithms. J Mach Learn Res 2018;18(174):1–54."),
+    ("Pham", "2016", "Pham HQ, Ngom A, Rueda L. PAFS - an efficient method for classifier-specific feature selection. IEEE Symposium Series on Computational Intelligence 2016."),
+    ("Pudil", "1994", "Pudil P, Novovičová J, Kittler J. Floating search methods in feature selection. Pattern Recognit Lett 1994;15:1119–1125."),
     ("Rubin", "1981", "Rubin DB. The Bayesian bootstrap. Ann Stat 1981;9:130–134."),
     ("Smyth", "2004", "Smyth GK. Linear models and empirical Bayes methods for assessing differential expression in microarray experiments. Stat Appl Genet Mol Biol 2004;3:Article 3."),
     ("Tan", "2005", "Tan AC, Naiman DQ, Xu L, Winslow RL, Geman D. Simple decision rules for classifying human cancers from gene expression profiles. Bioinformatics 2005;21:3896–3904."),

@@ -32,6 +32,9 @@ pub(super) fn published(results: &Results) -> Option<Section> {
             value: percent(published.accuracy),
             detail: match published.deviation {
                 Some(spread) => format!("standard deviation {} points", decimal(100.0 * spread, 1)),
+                None if published.protocol == PublishedProtocol::SearchScore => {
+                    "the search's own best score".into()
+                }
                 None => "leave-one-out, with 3 nearest neighbours".into(),
             },
         },
@@ -72,6 +75,9 @@ pub(super) fn protocol(protocol: PublishedProtocol) -> &'static str {
     match protocol {
         PublishedProtocol::BootstrapFolds => {
             "The published protocol draws 50 bootstrap resamples of the raw values and splits each in five folds. Copies of one patient fall on both sides of a split, so its figures are optimistic."
+        }
+        PublishedProtocol::SearchScore => {
+            "The published protocol searches the raw values of all samples, and reports the best inner score that the search saw; for a class tree, the mean over its nodes. The best of thousands of scores is high even on noise, so its figures are optimistic."
         }
         PublishedProtocol::LeaveOneOut => {
             "The published protocol chooses genes on the raw values of all samples, then calls each sample by its three nearest neighbours. Every sample helped to choose the genes, so its figures are optimistic."

@@ -1,0 +1,46 @@
+//! The options that make the outcome a treatment outcome.
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fewgenes::cohort::{FollowUp, Status, TimeUnit};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Treatment outcome (--outcome is then the status column)")]
+#[command(group(clap::ArgGroup::new("endpoint").args(["horizon", "disease_free"]).conflicts_with_all(["class", "threshold"])))]
+pub struct FollowUpArgs {
+    /// Predict whether the event happens within this many years
+    #[arg(long, value_name = "YEARS", requires = "time")]
+    horizon: Option<f64>,
+    /// Predict who stays free of the disease, leaving out deaths from other causes
+    #[arg(long)]
+    disease_free: bool,
+    /// The column of the time to the event or the last contact
+    #[arg(long, value_name = "COLUMN", requires = "endpoint")]
+    time: Option<String>,
+    /// [default: recognised from the column's name]
+    #[arg(long, value_name = "UNIT", requires = "time", value_parser = unit())]
+    time_unit: Option<TimeUnit>,
+    /// A status that means the event; repeatable [default: recognised, such as 1 or deceased]
+    #[arg(long, value_name = "LEVEL", requires = "endpoint")]
+    event: Vec<String>,
+    /// A status whose patients take no part; repeatable
+    #[arg(long, value_name = "LEVEL", requires = "endpoint")]
+    leave_out: Vec<String>,
+}
+
+impl FollowUpArgs {
+    pub fn follow_up(&self) -> Option<FollowUp> {
+        let events = self.event.iter().map(|level| (level.clone(), Status::Event));
+        let left_out = self.leave_out.iter().map(|level| (level.clone(), Status::LeftOut));
+        (self.horizon.is_some() || self.disease_free).then(|| FollowUp {
+            time: self.time.clone(),
+            unit: self.time_unit,
+            horizon: self.horizon,
+            statuses: events.chain(left_out).collect(),
+        })
+    }
+}
+
+fn unit() -> impl TypedValueParser<Value = TimeUnit> {
+    PossibleValuesParser::new(TimeUnit::ALL.map(TimeUnit::name))
+        .try_map(|name| TimeUnit::named_in(&name).ok_or("no such unit"))
+}

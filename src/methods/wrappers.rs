@@ -1,0 +1,70 @@
+//! The mRMR-ranked wrappers that PAFS was compared with.
+
+use super::settings::Kind;
+use super::{
+    BestSubsets, Method, PublishedProtocol, Recipe, SEARCH_CALIBRATION_FOLDS, Selection, Setting,
+};
+use crate::cohort::Training;
+use crate::progress::Task;
+use crate::select::information::{BIN_WIDTH, Binned, mrmr};
+use crate::select::wrappers::{LARGEST_POOL, Wrapper};
+
+/// What every ID here starts with.
+pub(super) const PREFIX: &str = "mrmr-";
+
+pub(super) const POOL: Setting = Setting {
+    key: "ranked",
+    label: "Genes kept by mRMR",
+    help: "The search builds its subsets from these.",
+    default: "20",
+    kind: Kind::Integer { least: 1, most: LARGEST_POOL },
+};
+
+fn select(wrapper: Wrapper, training: &Training, recipe: &Recipe, task: Task) -> Selection {
+    let pool = mrmr(&Binned::new(training, BIN_WIDTH), POOL.value(&recipe.settings));
+    if pool.is_empty() {
+        return Selection::ranked(pool, recipe);
+    }
+    let classifier = recipe.classifier.tuned_on(training, &pool, task.seed);
+    BestSubsets::selection(&wrapper.run(training, pool, classifier, recipe.size(), task), recipe)
+}
+
+pub static FORWARD: Method = Method {
+    id: "mrmr-forward",
+    name: "mRMR, then forward search",
+    advice: "Adds the gene that helps the classifier most, one at a time. A comparison for PAFS, with an SVM or a forest.",
+    description: "Genes were ranked by minimum redundancy and maximum relevance (Ding and Peng, 2005). A forward search among the highest then maximised the classifier's inner MCC.",
+    classifier: "svm-rbf",
+    settings: &[POOL],
+    uses_pathways: false,
+    calibration_folds: SEARCH_CALIBRATION_FOLDS,
+    published: Some(PublishedProtocol::SearchScore),
+    select: |training, recipe, task| select(Wrapper::Forward, training, recipe, task),
+};
+
+pub static BACKWARD: Method = Method {
+    id: "mrmr-backward",
+    name: "mRMR, then backward search",
+    advice: "Drops the gene that the classifier misses least, one at a time.",
+    description: "Genes were ranked by minimum redundancy and maximum relevance (Ding and Peng, 2005). A backward search among the highest then maximised the classifier's inner MCC.",
+    select: |training, recipe, task| select(Wrapper::Backward, training, recipe, task),
+    ..FORWARD
+};
+
+pub static FLOATING: Method = Method {
+    id: "mrmr-floating",
+    name: "mRMR, then floating search",
+    advice: "A forward search that may take an earlier gene out again.",
+    description: "Genes were ranked by minimum redundancy and maximum relevance (Ding and Peng, 2005). A floating forward search (Pudil et al., 1994) among the highest then maximised the classifier's inner MCC.",
+    select: |training, recipe, task| select(Wrapper::Floating, training, recipe, task),
+    ..FORWARD
+};
+
+pub static SWARM: Method = Method {
+    id: "mrmr-swarm",
+    name: "mRMR, then particle swarm",
+    advice: "Twenty random subsets drift towards the best that any has found.",
+    description: "Genes were ranked by minimum redundancy and maximum relevance (Ding and Peng, 2005). A binary swarm of 20 particles (Kennedy and Eberhart, 1997) then searched the highest for 15 rounds, to maximise the classifier's inner MCC.",
+    select: |training, recipe, task| select(Wrapper::Swarm, training, recipe, task),
+    ..FORWARD
+};
