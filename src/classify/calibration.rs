@@ -4,7 +4,7 @@ use crate::stats::summary::{mean, softmax};
 use serde::{Deserialize, Serialize};
 
 /// The range of typical log odds that calibration may give. The floor keeps the samples' order.
-const TYPICAL_LOG_ODDS: (f64, f64) = (0.05, 50.0);
+const TYPICAL_LOG_ODDS: (f64, f64) = (0.2, 50.0);
 const BISECTIONS: usize = 24;
 
 /// A class's probability is proportional to `prior * exp(sharpness * score)`. The class with the

@@ -12,6 +12,9 @@ use serde::{Deserialize, Serialize};
 
 /// The largest signature that can be asked for.
 pub const MOST_GENES: usize = 500;
+/// Calibration uses about this many samples over all its folds at most: in a large cohort, a model
+/// on two thirds of the samples is already like the one on all.
+const CALIBRATION_SAMPLES: usize = 2000;
 /// Keeps a table of all pairs of samples within 100 MB.
 pub const MOST_PAIRED_SAMPLES: usize = 5000;
 
@@ -161,8 +164,9 @@ impl<'a> Recipe<'a> {
     pub fn fit(&self, training: &Training, task: Task) -> Fit {
         let mut fit = self.fit_uncalibrated(training, task);
         let task = task.named("calibration");
-        let splits =
-            cross_validation(training.labels(), self.method.calibration_folds, 1, task.seed);
+        let enough = (CALIBRATION_SAMPLES / training.profiles().len()).max(3);
+        let folds = self.method.calibration_folds.min(enough);
+        let splits = cross_validation(training.labels(), folds, 1, task.seed);
         let unseen = |split: &Split| {
             let inner = self.fit_uncalibrated(&training.subset(&split.train), task.at(split.fold));
             let score = |&s: &usize| {

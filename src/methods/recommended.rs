@@ -19,7 +19,7 @@ pub static METHOD: Method = Method {
     classifier: "shrinkage-lda",
     settings: &[],
     uses_pathways: false,
-    calibration_folds: 5,
+    calibration_folds: 10,
     published: None,
     select,
 };
