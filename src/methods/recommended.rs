@@ -4,7 +4,7 @@ use super::{Method, Recipe, Selection};
 use crate::cohort::Training;
 use crate::progress::Task;
 use crate::select::relevance::Relevance;
-use crate::select::{in_turns, separation};
+use crate::select::separation;
 
 /// With two classes, six places in ten go to the largest changes. More classes need more separators.
 const ANCHORS_IN_TEN: usize = 6;
@@ -34,5 +34,5 @@ fn select(training: &Training, recipe: &Recipe, _: Task) -> Selection {
     pool.sort_unstable();
     pool.dedup();
     let separators = separation::extend(training, &pool, &anchors, size);
-    Selection::ranked(in_turns(&[separators, anchors], size), recipe)
+    Selection::ranked(relevance.top(&[anchors, separators].concat(), size), recipe)
 }

@@ -1,7 +1,7 @@
 //! What kind of numbers a file holds, and the transform of one sample that suits them.
 
 use crate::stats::summary::{mean, quantile, ratio};
-use ndarray::{ArrayView2, Axis};
+use ndarray::{ArrayView1, ArrayView2};
 use serde::{Deserialize, Serialize};
 
 /// Array intensities below this are noise.
@@ -10,8 +10,9 @@ pub(super) const INTENSITY_FLOOR: f32 = 10.0;
 const FEWEST_GENOME_WIDE_FEATURES: usize = 1000;
 /// Log2 of more than any instrument reports.
 const LARGEST_LOGGED: f64 = 30.0;
-/// Enough values to recognise a scale.
-const INSPECTED_VALUES: usize = 200_000;
+/// Enough values of a sample, and enough samples, to recognise a scale.
+const INSPECTED_VALUES: usize = 10_000;
+const VOTERS: usize = 25;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -69,25 +70,31 @@ impl Scale {
         matches!(self, Self::Counts | Self::Intensities)
     }
 
+    /// A vote of some samples, so that no one sample decides how the others are treated.
     /// `values` has features in rows.
     pub fn recognise(values: ArrayView2<f32>) -> Self {
-        let stride = values.len().div_ceil(INSPECTED_VALUES).max(1);
-        let rows = values.rows().into_iter().step_by(stride);
-        let mut seen: Vec<f32> =
-            rows.flatten().copied().filter(|value| value.is_finite()).collect();
+        let voters = values.columns().into_iter().step_by(values.ncols().div_ceil(VOTERS).max(1));
+        let votes: Vec<Self> = voters.map(Self::of_profile).collect();
+        let support = |scale: &Self| votes.iter().filter(|vote| *vote == scale).count();
+        Self::ALL.into_iter().max_by_key(support).unwrap_or(Self::AsGiven)
+    }
+
+    fn of_profile(profile: ArrayView1<f32>) -> Self {
+        let inspected = profile.iter().step_by(profile.len().div_ceil(INSPECTED_VALUES).max(1));
+        let mut seen: Vec<f32> = inspected.copied().filter(|value| value.is_finite()).collect();
         if seen.is_empty() {
             return Self::AsGiven;
         }
         let share = |test: fn(f32) -> bool| mean(seen.iter().map(|&value| f64::from(test(value))));
         let (zeros, fractions) = (share(|value| value == 0.0), share(|value| value.fract() != 0.0));
-        let library = mean(seen.iter().map(|&value| value.into())) * values.nrows() as f64;
+        let library = mean(seen.iter().map(|&value| value.into())) * profile.len() as f64;
         let [least, low, median, high, top] =
             [0.0, 0.01, 0.5, 0.99, 0.9995].map(|q| quantile(&mut seen, q));
 
         let centred = -low > high / 3.0;
         if top <= LARGEST_LOGGED || centred || (least < 0.0 && high <= LARGEST_LOGGED) {
             Self::AsGiven
-        } else if values.nrows() < FEWEST_GENOME_WIDE_FEATURES {
+        } else if profile.len() < FEWEST_GENOME_WIDE_FEATURES {
             Self::Panel
         } else if least < 0.0 {
             if high > 20.0 * f64::from(INTENSITY_FLOOR) {
@@ -110,7 +117,7 @@ impl Scale {
         let profile = values.column(sample);
         let large = mean(profile.iter().map(|&value| f64::from(f64::from(value) > LARGEST_LOGGED)));
         (profile.len() >= FEWEST_GENOME_WIDE_FEATURES).then(|| {
-            match Self::recognise(profile.insert_axis(Axis(1))) {
+            match Self::of_profile(profile) {
                 // One noisy array can have enough negative intensities to look centred.
                 Self::AsGiven if large > 0.01 => Self::Intensities,
                 scale => scale,

@@ -68,7 +68,7 @@ fn assert_no_leak(dataset: &Dataset, plan: &Plan) {
         .column_mut(0)
         .iter_mut()
         .zip(1..)
-        .for_each(|(value, gene)| *value *= (gene % 7) as f32);
+        .for_each(|(value, gene)| *value *= (gene % 7 * 100) as f32);
     let (before, after) =
         (run(dataset, plan.clone()).predictions, run(&changed, plan.clone()).predictions);
     let fold = before.iter().find(|prediction| prediction.sample == 0).unwrap().fold;
