@@ -43,16 +43,16 @@ impl Guesser<'_> {
     /// Where each row is a gene. This also serves a table of annotation.
     pub fn for_genes_in_rows(&self) -> Vec<ColumnRole> {
         let Survey { names, kinds, header, .. } = self.survey;
-        let first_number = kinds.iter().position(|kind| kind.is_numeric()).unwrap_or(usize::MAX);
+        let first_number = kinds.iter().position(|kind| kind.is_numeric()).unwrap_or(0);
+        let leading_text = kinds[..first_number].iter().rposition(|&kind| kind == Kind::Text);
         let mut roles = self.roles(|at, name, kind| match kind {
             _ if words::is_symbol(name) => ColumnRole::Symbol,
             _ if words::is_entrez(name) => ColumnRole::Entrez,
             Kind::Text if words::squash(name) == "gene" => ColumnRole::Symbol,
             Kind::Text | Kind::Calls => ColumnRole::Ignored,
-            Kind::Empty if name.is_empty() || at < first_number => ColumnRole::Ignored,
-            _ if words::is_annotation(name) || words::is_call(name) || words::is_id(name) => {
-                ColumnRole::Ignored
-            }
+            Kind::Empty if name.is_empty() || Some(at) < leading_text => ColumnRole::Ignored,
+            _ if words::is_annotation(name) || words::is_call(name) => ColumnRole::Ignored,
+            _ if words::is_id(name) && !words::is_sample_id(name) => ColumnRole::Ignored,
             _ if name.is_empty() && header.is_some() => ColumnRole::Ignored,
             _ => ColumnRole::Values,
         });

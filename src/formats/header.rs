@@ -48,7 +48,10 @@ pub fn find(head: &[&Row]) -> Top {
     let is_full = |at: usize| {
         let (row, count) = (head[at], head[at].filled().count());
         let heads_next = head.get(at + 1).is_some_and(|next| {
-            next.line == row.line + 1 && !words::is_id(next.cell(0)) && !next.cell(0).is_empty()
+            next.line == row.line + 1
+                && next.width() >= width
+                && !words::is_id(next.cell(0))
+                && !next.cell(0).is_empty()
         });
         let lacks_corner = count + 1 == filled && (row.width() == width || heads_next);
         let has_gaps = count > 2 && 2 * count > filled && row.width() == width;

@@ -6,7 +6,8 @@ use super::notes::Notes;
 use super::{Decimal, words};
 use crate::cohort::{Cohort, Column};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use unicode_normalization::UnicodeNormalization;
 
 /// Classes from the first word that divides the names into a few groups, as in `Control_1`.
 pub fn groups_in_names(names: &[String]) -> Option<Vec<Option<String>>> {
@@ -31,22 +32,22 @@ pub fn groups_in_names(names: &[String]) -> Option<Vec<Option<String>>> {
 
 /// Turns the spellings of "missing" into gaps, and gives each level one spelling.
 fn tidy(column: &mut Column, notes: &mut Notes) {
-    let mut absent = BTreeMap::new();
+    let mut absent = BTreeSet::new();
     for value in &mut column.values {
         *value = value.take().map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
-        if let Some(word) = value.take_if(|text| is_missing(text)).filter(|word| word.len() > 4) {
-            absent.insert(word, ());
-        }
+        // NA and the like need no remark, but "unknown" could have been meant as a class.
+        absent.extend(
+            value
+                .take_if(|text| is_missing(text))
+                .filter(|word| word.len() > 4 && word.starts_with(char::is_alphabetic)),
+        );
     }
-    notes.add_list(
-        &format!("In \"{}\", these values were read as missing", column.name),
-        absent.keys(),
-    );
+    notes.add_list(&format!("In \"{}\", these values were read as missing", column.name), absent);
     with_decimal_points(column);
     let numeric = column.numbers().is_some() && !words::is_id(&column.name);
     let key = |level: &str| match level.parse::<f64>() {
         Ok(number) if numeric => number.to_string(),
-        _ => level.to_lowercase(),
+        _ => level.trim_end_matches('.').nfkc().flat_map(char::to_lowercase).collect(),
     };
     let mut spellings: BTreeMap<String, Vec<(usize, String)>> = BTreeMap::new();
     for (level, count) in column.levels() {

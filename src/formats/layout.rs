@@ -82,9 +82,19 @@ impl Draft<'_> {
         }
         let guesser = Guesser { table, survey, settled: &settled, is_gene };
         let mut columns = match (role, samples_in) {
-            (FileRole::Samples, _) => (0..survey.names.len())
-                .map(|at| settled.get(&at).copied().unwrap_or(ColumnRole::Label))
-                .collect(),
+            (FileRole::Samples, _) => {
+                let guess = |at: usize| {
+                    // R and pandas number the rows in a first column with no name.
+                    let numbers_rows = at == 0
+                        && survey.names[0].is_empty()
+                        && survey.names.iter().any(|name| words::is_id(name))
+                        && survey.is_row_number(table, 0);
+                    if numbers_rows { ColumnRole::Ignored } else { ColumnRole::Label }
+                };
+                (0..survey.names.len())
+                    .map(|at| settled.get(&at).copied().unwrap_or_else(|| guess(at)))
+                    .collect()
+            }
             (_, SamplesIn::Columns) => guesser.for_genes_in_rows(),
             (_, SamplesIn::Rows) => guesser.for_samples_in_rows(),
         };
@@ -130,10 +140,7 @@ impl Draft<'_> {
             }
             let cells =
                 || layout.values.iter().map(|&at| row.cell(at)).filter(|c| !is_missing_value(c));
-            let levels = cells().collect::<FxHashSet<_>>().len();
-            let coded = cells().all(is_integer)
-                && (2..=MOST_CODES).contains(&levels)
-                && 2 * levels <= cells().count();
+            let coded = is_coded(cells());
             let unnamed = name.is_empty() && layout.id.is_some();
             let numbered = name.contains(|c: char| c.is_ascii_digit());
             let describes = words::is_clinical(name) || coded && (unnamed || decimals && !numbered);
@@ -153,6 +160,21 @@ impl Draft<'_> {
             rows.flat_map(|row| layout.values.iter().map(|&at| (row.line, at, row.cell(at))));
         Notation::of(cells, self.table.declared.semicolons)
     }
+}
+
+/// Whether cells are a few whole numbers, each used more than once, as class codes are.
+fn is_coded<'c>(cells: impl Iterator<Item = &'c str>) -> bool {
+    let (mut levels, mut count) = (Vec::new(), 0);
+    for cell in cells {
+        count += 1;
+        if !levels.contains(&cell) {
+            if levels.len() == MOST_CODES || !is_integer(cell) {
+                return false;
+            }
+            levels.push(cell);
+        }
+    }
+    levels.len() > 1 && 2 * levels.len() <= count
 }
 
 impl Layout {
@@ -214,10 +236,17 @@ impl Layout {
         let repeats_header = self.header.is_some()
             && row.width() == self.names.len()
             && row.iter().eq(self.names.iter().map(String::as_str));
-        let units = worded && !genes && Some(row.line - 1) == self.header;
+        let unnamed = is_missing_value(name) || words::squash(name).starts_with("unit");
+        let units = Some(row.line - 1) == self.header
+            && !self.values.is_empty()
+            && if worded { !genes } else { unnamed && present().next().is_none() };
         if repeats_header || units {
             RowRole::Ignored
-        } else if genes && (worded || words::is_outcome(name)) {
+        } else if genes
+            && (worded
+                || words::is_outcome(name)
+                || words::is_clinical_phrase(name) && is_coded(present()))
+        {
             RowRole::Label
         } else {
             RowRole::Values

@@ -26,7 +26,7 @@ impl Kind {
         for cell in cells {
             if is_integer(cell) {
                 integers += 1;
-            } else if is_number(cell) {
+            } else if is_number(cell.trim_start_matches(['<', '>', '=', '~', ' '])) {
                 decimals += 1;
             } else if matches!(cell, "P" | "M" | "A") {
                 calls += 1;
@@ -183,7 +183,9 @@ impl Survey {
         let rank = |at: usize| {
             let (name, kind) = (&self.names[at], self.kinds[at]);
             let text = matches!(kind, Kind::Text | Kind::Calls);
-            if !allowed(at) || kind == Kind::Empty || !(text || at == first || words::is_id(name)) {
+            let named = words::is_id(name)
+                && !(words::is_sample_id(name) && words::is_gene_id(&self.names[first]));
+            if !allowed(at) || kind == Kind::Empty || !(text || at == first || named) {
                 return None;
             }
             let (distinct, present) = self.variety(table, at);

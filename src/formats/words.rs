@@ -67,7 +67,7 @@ pub fn is_description(name: &str) -> bool {
 
 /// Heads something known about genes, which may be a number but is not a sample.
 pub fn is_annotation(name: &str) -> bool {
-    const NAMES: &str = "chr chrom chromosome seqnames start end stop strand position pos length genelength effectivelength efflength width gc gccontent row index no number gi gweight gorder mean average avg median sd stdev variance total sum min max basemean aveexpr logfc log2fc foldchange log2foldchange lfcse logcpm stat p pval pvalue padj adjpval fdr qvalue taxid coverage";
+    const NAMES: &str = "chr chrom chromosome seqnames start end stop strand position pos length genelength effectivelength efflength width gc gccontent row index no number gi gweight gorder mean average avg median sd stdev variance total sum min max basemean aveexpr logfc log2fc foldchange log2foldchange lfcse logcpm stat p pval pvalue padj adjpval fdr qvalue taxid coverage note notes comment comments remarks alias";
     let parts = words(name);
     let ends = |list| parts.len() > 1 && parts.last().is_some_and(|word| among(word, list));
     among(&squash(name), NAMES)
@@ -75,7 +75,7 @@ pub fn is_annotation(name: &str) -> bool {
         || is_entrez(name)
         || is_gene_id(name)
         || is_description(name)
-        || ends("id length start end position")
+        || ends("id length start end position") && !name.contains(|c: char| c.is_ascii_digit())
 }
 
 /// Heads the detection calls or errors that some platforms put beside each sample.
@@ -98,6 +98,11 @@ pub fn is_clinical(name: &str) -> bool {
     is_outcome(name)
         || name == "y"
         || parts.len() <= 5 && parts.iter().any(|word| among(word, WORDS))
+}
+
+/// Clinical, and of several words, which no gene symbol is.
+pub fn is_clinical_phrase(name: &str) -> bool {
+    name.contains(['_', ' ']) && !looks_like_gene(name) && is_clinical(name)
 }
 
 /// A row that sums up the others, from a spreadsheet, HTSeq or STAR.

@@ -1,5 +1,6 @@
 //! The native integration tests, as one program.
 
+mod files;
 mod follow_up;
 mod honesty;
 mod model;
