@@ -3,6 +3,7 @@
 //! A module imports only from those listed before it in `docs/architecture.md`. The library knows
 //! nothing of the DOM or the file system.
 
+pub mod checks;
 pub mod classify;
 pub mod cohort;
 pub mod dataset;

@@ -2,11 +2,11 @@
 
 use crate::cohort::Question;
 use crate::dataset::Summary;
-use crate::formats::Corrections;
+use crate::formats::{Corrections, FileReport};
 use crate::methods::Catalogue;
 use crate::model::FileKind;
 use crate::progress::Progress;
-use crate::report::Document;
+use crate::report::{CheckReport, Document};
 use crate::study::{Ledger, Plan, Preview};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,12 @@ impl Sources {
 pub enum Request {
     Start,
     Open(Sources),
+    /// `colour` names the column that colours the map of the samples, if not the outcome.
+    Check {
+        sources: Sources,
+        plan: Plan,
+        colour: Option<String>,
+    },
     Preview {
         sources: Sources,
         plan: Plan,
@@ -87,11 +93,17 @@ pub enum Reply {
     },
     Opened(Summary),
     /// The files are good so far, but something must be added.
-    Incomplete(String),
+    Incomplete {
+        lack: String,
+        files: Vec<FileReport>,
+    },
     BadFile {
         name: String,
         message: String,
+        /// What had been made of the files when it failed.
+        files: Vec<FileReport>,
     },
+    Checked(CheckReport),
     Previewed(Preview),
     /// The result so far; more follows.
     Partial(Document),

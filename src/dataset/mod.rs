@@ -27,6 +27,14 @@ impl Error {
         }
     }
 
+    /// What had been made of the files, so that a wrong guess can be seen and corrected.
+    pub fn reports(&self) -> &[FileReport] {
+        match self {
+            Self::Files(error) => &error.files,
+            Self::Knowledge(_) => &[],
+        }
+    }
+
     /// Nothing is wrong with the files so far, but none holds expression values.
     pub fn is_incomplete(&self) -> bool {
         matches!(self, Self::Files(error) if error.is_incomplete())

@@ -68,7 +68,7 @@ struct Joiner<'j> {
 
 impl<'j> Joiner<'j> {
     fn join(&mut self, parts: Parts) -> Result<Cohort, Error> {
-        let tables = self.sort_out(parts.parts)?;
+        let tables = self.sort_out(parts.parts);
         let mut tables = roles::correct(tables, self.corrections)?;
         let Some(primary) = roles::primary(&tables) else {
             return Err(self.without_expression(&tables, parts.lack));
@@ -113,22 +113,7 @@ impl<'j> Joiner<'j> {
     }
 
     /// Starts a report on each part, and returns the tables.
-    fn sort_out<'a>(&mut self, parts: Vec<Part<'a>>) -> Result<Vec<Candidate<'a>>, Error> {
-        let names = || parts.iter().flat_map(|part| [&part.origin.name, &part.origin.input]);
-        if let Some(name) = self
-            .corrections
-            .files
-            .keys()
-            .find(|file| !file.is_empty() && !names().any(|name| name == *file))
-        {
-            let known = list(parts.iter().map(|part| &part.origin.name));
-            return Err(Fault::from(Problem::UnknownTarget {
-                what: "file",
-                name: name.clone(),
-                known,
-            })
-            .in_file(name, None));
-        }
+    fn sort_out<'a>(&mut self, parts: Vec<Part<'a>>) -> Vec<Candidate<'a>> {
         let mut tables = Vec::new();
         for Part { origin, content } in parts {
             let corrections = self.corrections.files.get(&origin.name).cloned().unwrap_or_default();
@@ -164,7 +149,7 @@ impl<'j> Joiner<'j> {
                 _ => {}
             }
         }
-        Ok(tables)
+        tables
     }
 
     fn without_expression(&mut self, tables: &[Candidate], lack: Option<Error>) -> Error {

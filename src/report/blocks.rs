@@ -19,11 +19,7 @@ impl Document {
 
     /// The name and content of each figure as SVG and each table as CSV.
     pub fn files(&self) -> impl Iterator<Item = (String, String)> {
-        self.blocks().filter_map(|block| match block {
-            Block::Figure(figure) => Some((format!("{}.svg", figure.name), figure.svg.clone())),
-            Block::Table(table) => Some((format!("{}.csv", table.name), table.csv())),
-            _ => None,
-        })
+        self.blocks().filter_map(Block::file)
     }
 }
 
@@ -139,6 +135,15 @@ pub struct Figure {
 }
 
 impl Block {
+    /// The name and content of a figure as SVG, or of a table as CSV.
+    pub fn file(&self) -> Option<(String, String)> {
+        match self {
+            Self::Figure(figure) => Some((format!("{}.svg", figure.name), figure.svg.clone())),
+            Self::Table(table) => Some((format!("{}.csv", table.name), table.csv())),
+            _ => None,
+        }
+    }
+
     pub fn notice(tone: Tone, text: impl Into<Text>) -> Self {
         Self::Notice(Notice { tone, text: text.into() })
     }

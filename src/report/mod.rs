@@ -2,6 +2,7 @@
 
 mod blocks;
 pub mod chart;
+mod checks;
 mod escape;
 mod exports;
 mod html;
@@ -16,6 +17,7 @@ mod text;
 
 pub use crate::model::RESEARCH_USE;
 pub use blocks::{Block, Document, Figure, KeyFigure, Notice, Section, Tone, Verdict};
+pub use checks::{CheckReport, Remark};
 pub use escape::{Escaped, spreadsheet_text};
 pub use exports::{EXPORTS, Export};
 pub use html::html;

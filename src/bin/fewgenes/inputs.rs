@@ -6,6 +6,7 @@ use fewgenes::formats::{
 };
 use fewgenes::knowledge::Bundled;
 use fewgenes::progress::Watcher;
+use fewgenes::report::number::listed;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use std::fs::File;
 use std::io::{self, Read};
@@ -77,7 +78,19 @@ impl Inputs {
         let files: Vec<_> =
             self.files.iter().map(|path| OnDisk { path, name: self.name_of(path) }).collect();
         let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
-        Ok(Dataset::open(&inputs, &corrections, &Bundled, watcher)?)
+        let dataset = Dataset::open(&inputs, &corrections, &Bundled, watcher)?;
+        let parts = &dataset.files;
+        let is_known = |name: &String| {
+            name.is_empty() || parts.iter().any(|part| part.name == *name || part.input == *name)
+        };
+        match corrections.files.keys().find(|name| !is_known(name)) {
+            Some(name) => {
+                let known = listed(&parts.iter().map(|part| &part.name).collect::<Vec<_>>(), 8);
+                Err(format!("There is no file \"{name}\" to correct. Choose among: {known}.")
+                    .into())
+            }
+            None => Ok(dataset),
+        }
     }
 
     /// The last part of the path, unless another file shares it.

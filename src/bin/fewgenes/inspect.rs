@@ -1,28 +1,68 @@
-//! `fewgenes inspect`: the data as read, before any transform.
+//! `fewgenes inspect`: the data as read, and the checks before a run.
 
 use crate::inputs::Inputs;
-use fewgenes::dataset::Summary;
+use crate::outputs::{Folder, print};
+use fewgenes::checks::Checks;
+use fewgenes::cohort::Target;
+use fewgenes::dataset::{Dataset, Summary};
+use fewgenes::progress::Unwatched;
+use fewgenes::report::number::listed;
+use fewgenes::report::{Block, CheckReport};
+use fewgenes::study::Plan;
 use serde_json::{Map, Value, json};
-use std::io::{self, Write};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    inputs: Inputs,
-    /// Print JSON instead of text
+    /// Print JSON instead of text; it has the checks only with --outcome or --out
     #[arg(long)]
     json: bool,
+    /// Also check this outcome's class sizes and batches [default: the only possible one]
+    #[arg(long, value_name = "NAME")]
+    outcome: Option<String>,
+    /// Write the checks' figures and tables into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// The column that colours the map of the samples [default: the outcome]
+    #[arg(long, value_name = "NAME", requires = "out")]
+    colour: Option<String>,
+    #[command(flatten)]
+    inputs: Inputs,
 }
 
 pub fn run(args: &Args) -> crate::Outcome {
-    let summary = args.inputs.open(&[], &fewgenes::progress::Unwatched)?.summary();
-    let out = &mut io::stdout().lock();
-    if args.json {
-        writeln!(out, "{:#}", as_json(&summary))?;
-    } else {
-        describe(&summary, out)?;
+    let dataset = args.inputs.open(args.outcome.as_slice(), &Unwatched)?;
+    let summary = dataset.summary();
+    if !args.json {
+        return print(&describe(&summary, &check(args, &dataset, &summary)?));
     }
-    Ok(())
+    let mut json = as_json(&summary);
+    if args.outcome.is_some() || args.out.is_some() {
+        let remarks = check(args, &dataset, &summary)?.remarks.into_iter();
+        json["checks"] = remarks
+            .map(
+                |it| json!({"topic": it.topic, "caution": it.caution, "text": it.text.to_string()}),
+            )
+            .collect();
+    }
+    print(&format!("{json:#}\n"))
+}
+
+fn check(args: &Args, dataset: &Dataset, summary: &Summary) -> crate::Outcome<CheckReport> {
+    let (cohort, mut plan) = (&dataset.cohort, Plan::default());
+    if let Some(outcome) = &args.outcome {
+        plan.question.outcome.clone_from(outcome);
+        Target::new(cohort, &plan.question)?;
+    } else if let [only] = summary.outcomes().collect::<Vec<_>>()[..] {
+        plan.question.outcome.clone_from(&only.name);
+    }
+    args.colour.iter().try_for_each(|name| cohort.required_column(name).map(drop))?;
+    let report = CheckReport::new(&Checks::of(cohort, None), cohort, &plan, args.colour.as_deref());
+    if let Some(folder) = args.out.as_deref().map(Folder::create).transpose()? {
+        let mut files = report.exhibits.iter().filter_map(Block::file);
+        files.try_for_each(|(name, content)| folder.write(&name, &content))?;
+    }
+    Ok(report)
 }
 
 fn as_json(summary: &Summary) -> Value {
@@ -46,26 +86,37 @@ fn as_json(summary: &Summary) -> Value {
     })
 }
 
-fn describe(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
+fn describe(summary: &Summary, checks: &CheckReport) -> String {
     let Summary { samples, features, missing, mapping, .. } = summary;
-    writeln!(out, "Samples: {samples}\nFeatures: {features}. {mapping}")?;
-    writeln!(out, "Missing values: {missing}\n\nFiles")?;
-    for file in &summary.files {
-        writeln!(out, "  {}: {} ({})", file.name, file.role.words(), file.format)?;
+    let files = summary
+        .files
+        .iter()
+        .map(|file| format!("{}: {} ({})", file.name, file.role.words(), file.format));
+    let mut outcomes: Vec<_> = (summary.outcomes())
+        .map(|column| {
+            let levels: Vec<_> =
+                column.levels.iter().map(|(name, n)| format!("{name} {n}")).collect();
+            format!("{}: {}", column.name, listed(&levels, 12))
+        })
+        .collect();
+    if outcomes.is_empty() {
+        outcomes.push(
+            "None. Add a table with a row for each sample and a column for its class.".into(),
+        );
     }
-    writeln!(out, "\nPossible outcomes")?;
-    for column in summary.outcomes() {
-        let levels: Vec<_> = column.levels.iter().map(|(name, n)| format!("{name} {n}")).collect();
-        writeln!(out, "  {}: {}", column.name, levels.join(", "))?;
+    let remarks = checks.remarks.iter().map(|it| {
+        format!("{}{}. {}", if it.caution { "CAUTION: " } else { "" }, it.topic, it.text)
+    });
+    let parts = [
+        ("Files", files.collect()),
+        ("Possible outcomes", outcomes),
+        ("Guesses and repairs", summary.notes.clone()),
+        ("Checks", remarks.collect()),
+    ];
+    let mut text =
+        format!("Samples: {samples}\nFeatures: {features}. {mapping}\nMissing values: {missing}\n");
+    for (title, lines) in parts.into_iter().filter(|(_, lines)| !lines.is_empty()) {
+        text += &format!("\n{title}\n  {}\n", lines.join("\n  "));
     }
-    if summary.outcomes().next().is_none() {
-        writeln!(
-            out,
-            "  None. Add a table with a row for each sample and a column for its class."
-        )?;
-    }
-    if !summary.notes.is_empty() {
-        writeln!(out, "\nGuesses and repairs\n  {}", summary.notes.join("\n  "))?;
-    }
-    Ok(())
+    text
 }

@@ -4,9 +4,11 @@ use crate::datasets::{self, Datasets};
 use crate::files::{ChosenFile, Site};
 use crate::page::{self, PageWatcher};
 use crate::results;
+use fewgenes::checks::Checks;
 use fewgenes::dataset::{self, Dataset};
 use fewgenes::formats::{Corrections, Input};
 use fewgenes::model::{self, FileKind, LockedModel, SavedStudy};
+use fewgenes::prepare::Scale;
 use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Reply, Request, Sources};
 use fewgenes::study::{self, Findings, Ledger, Study};
@@ -20,11 +22,13 @@ type Answer = Result<Reply, Box<dyn std::error::Error>>;
 pub struct Desk {
     site: Site,
     datasets: Datasets,
+    /// Kept for one revision of the files and one scale, since only their wording follows the question.
+    checks: Option<((u32, Option<Scale>), Checks)>,
 }
 
 impl Desk {
     pub fn new(site: Site) -> Self {
-        Self { site, datasets: Datasets::default() }
+        Self { site, datasets: Datasets::default(), checks: None }
     }
 
     pub fn answer(&mut self, request: Request) -> Reply {
@@ -45,6 +49,14 @@ impl Desk {
                 threads: rayon::current_num_threads(),
             },
             Request::Open(sources) => describe(open(&sources)),
+            Request::Check { sources, plan, colour } => {
+                let (cohort, key) =
+                    (&open(&sources)?.cohort, (sources.revision, plan.preparation.scale));
+                self.checks.take_if(|(kept, _)| *kept != key);
+                let (_, checks) =
+                    self.checks.get_or_insert_with(|| (key, Checks::of(cohort, key.1)));
+                Reply::Checked(report::CheckReport::new(checks, cohort, &plan, colour.as_deref()))
+            }
             Request::Preview { sources, plan } => {
                 Reply::Previewed(study::preview(&*open(&sources)?, &plan, site)?)
             }
@@ -81,9 +93,15 @@ impl Desk {
 fn describe(opened: Result<Rc<Dataset>, dataset::Error>) -> Reply {
     match opened {
         Ok(dataset) => Reply::Opened(dataset.summary()),
-        Err(error) if error.is_incomplete() => Reply::Incomplete(error.to_string()),
+        Err(error) if error.is_incomplete() => {
+            Reply::Incomplete { lack: error.to_string(), files: error.reports().into() }
+        }
         Err(error) => match error.file() {
-            Some(name) => Reply::BadFile { name: name.into(), message: error.to_string() },
+            Some(name) => Reply::BadFile {
+                name: name.into(),
+                message: error.to_string(),
+                files: error.reports().into(),
+            },
             None => Reply::Failed(error.to_string()),
         },
     }

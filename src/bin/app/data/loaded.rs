@@ -1,10 +1,10 @@
 //! What has been loaded so far.
 
 use super::Data;
-use crate::widgets::Part;
+
 use fewgenes::dataset::Summary;
 use fewgenes::protocol::Chosen;
-use fewgenes::report::number::{count, counted};
+use fewgenes::report::number::count;
 use leptos::prelude::*;
 
 #[component]
@@ -38,8 +38,7 @@ pub fn FileList(data: Data) -> impl IntoView {
 
 /// What the file, or each part of an archive, was taken for.
 fn reading_of(summary: &Summary, name: &str) -> String {
-    let is_part = |part: &str| part.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
-    let parts = summary.files.iter().filter(|part| part.name == name || is_part(&part.name));
+    let parts = summary.files.iter().filter(|part| part.input == name);
     let mut readings: Vec<_> =
         parts.map(|part| format!("{} ({})", part.role.words(), part.format)).collect();
     readings.dedup();
@@ -61,11 +60,6 @@ pub fn Overview(data: Data, on_clear: impl Fn() + Copy + Send + 'static) -> impl
                 </dl>
                 <button type="button" on:click=move |_| on_clear()>"Remove all files"</button>
             </div>
-            {(!summary.notes.is_empty()).then(|| view! {
-                <Part title="How the files were read" gist=counted(summary.notes.len(), "note")>
-                    <ul>{summary.notes.into_iter().map(|note| view! { <li>{note}</li> }).collect_view()}</ul>
-                </Part>
-            })}
         })
     }
 }

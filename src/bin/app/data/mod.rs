@@ -1,7 +1,10 @@
 //! The Data step.
 
+mod checks;
 mod examples;
+mod grid;
 mod loaded;
+mod reading;
 mod state;
 
 pub use examples::Example;
@@ -27,6 +30,7 @@ pub fn DataStep() -> impl IntoView {
                 advice="A table of gene expression and a table of each sample's outcome, or one file with both. \
                     Text, Excel, GEO, GCT and more, plain or compressed. A saved study or model opens here too."
             />
+            <checks::Checks />
             <Examples offered=Signal::derive(move || !session.data.has_files()) />
         </fieldset>
     }
@@ -60,5 +64,6 @@ pub fn Files(
         {move || data.problems.get().into_iter().map(problem).collect_view()}
         {move || data.lacking.get().map(|text| view! { <p class="notice" role="status">{text}</p> })}
         <Overview data on_clear />
+        <reading::Reading data />
     }
 }

@@ -23,6 +23,7 @@ const OUT_OF_MEMORY: &str = "The browser ran out of memory. Close other tabs, us
 pub enum Task {
     Start,
     Open(Slot),
+    Check,
     Preview,
     Run,
     SharedGenes,
