@@ -12,9 +12,10 @@ pub struct Top {
     pub header: Option<usize>,
 }
 
-fn median(mut numbers: Vec<usize>) -> usize {
+/// Of two in the middle, the lower.
+pub fn median(mut numbers: Vec<usize>) -> usize {
     numbers.sort_unstable();
-    numbers.get(numbers.len() / 2).copied().unwrap_or(0)
+    numbers.get(numbers.len().saturating_sub(1) / 2).copied().unwrap_or(0)
 }
 
 fn is_comment(row: &Row) -> bool {

@@ -100,7 +100,10 @@ impl Survey {
             && header.is_some_and(|row| {
                 // A spreadsheet pads the header, so there the gap may be above the last column.
                 let padded = row.cells.len() > named || table.declared.rows_are_whole;
-                !row.cell(0).is_empty() && !(padded && words::is_id(row.cell(0)))
+                let numbered = data.iter().all(|&at| is_integer(head[at].cell(0)));
+                let names_twice = data.iter().all(|&at| !is_number(head[at].cell(1)));
+                !row.cell(0).is_empty()
+                    && (!words::is_id(row.cell(0)) || !padded && (numbered || names_twice))
             });
         let mut names = table.declared.names.clone().unwrap_or_else(|| {
             let cells = header.into_iter().flat_map(|row| row.iter().take(named));
@@ -109,9 +112,10 @@ impl Survey {
         if let Some(first) = names.first_mut().filter(|first| first.len() > 1) {
             *first = first.trim_start_matches('#').trim().into();
         }
-        let mut widths: Vec<_> = data.iter().map(|&at| head[at].width()).collect();
-        widths.sort_unstable();
-        let usual = widths.get(widths.len().saturating_sub(1) / 2).copied().unwrap_or(0);
+        let usual = header::median(data.iter().map(|&at| head[at].width()).collect());
+        // In text, a cell beyond the header's last separator is a fault and not a column.
+        let room = header.filter(|_| !table.declared.rows_are_whole).map(|row| row.cells.len());
+        let usual = usual.min(room.unwrap_or(usual));
         let declared = table.declared.columns.last_key_value().map_or(0, |(at, _)| at + 1);
         let width = if declared > 0 { declared } else { usual };
         names.resize(names.len().max(width), String::new());

@@ -17,6 +17,7 @@ from odf import opendocument, table, text
 
 Cell = str | int | float
 Rows = Sequence[Sequence[Cell]]
+Folders = dict[str, dict[str, str | bytes]]
 
 GENES = ["TP53", "EGFR", "MYC", "GAPDH", "ESR1"]
 SAMPLES = ["A-01", "A-02", "A-03", "A-04", "A-05", "A-06"]
@@ -75,7 +76,7 @@ def workbooks(sheets: dict[str, Rows]) -> dict[str, bytes]:
     return saved
 
 
-def layouts() -> dict[str, dict[str, str | bytes]]:
+def layouts() -> Folders:
     sheet = lines(SHEET, ",")
     wide = list(zip(SAMPLES, CLASSES, BY_SAMPLE, strict=True))
     tables: dict[str, str | bytes] = {
@@ -99,7 +100,8 @@ def layouts() -> dict[str, dict[str, str | bytes]]:
             )
         ),
     }
-    return {name: {"values.txt": one, "samples.csv": sheet} for name, one in tables.items()} | {
+    return {
+        **{name: {"values.txt": one, "samples.csv": sheet} for name, one in tables.items()},
         "label-row": {"values.csv": lines(LABELLED, ",")},
         "repeated-names": {"values.tsv": lines([["gene", *CLASSES], *BY_GENE])},
         "samples-in-rows": {
@@ -110,10 +112,12 @@ def layouts() -> dict[str, dict[str, str | bytes]]:
             )
         },
         "zip": {"study.zip": zipped({"study/x.tsv": lines(MATRIX), "study/y.csv": sheet})},
-        "htseq": {"samples.csv": sheet}
-        | {
-            f"{name}.counts": lines([*zip(GENES, row, strict=True), ["__no_feature", 9]])
-            for name, _, row in wide
+        "htseq": {
+            "samples.csv": sheet,
+            **{
+                f"{name}.counts": lines([*zip(GENES, row, strict=True), ["__no_feature", 9]])
+                for name, _, row in wide
+            },
         },
         "salmon": {
             "samples.csv": sheet,
@@ -128,12 +132,13 @@ def layouts() -> dict[str, dict[str, str | bytes]]:
     }
 
 
-def formats() -> dict[str, dict[str, str | bytes]]:
+def formats() -> Folders:
     cls = "6 2 1\n# tumour normal\n" + lines([CODES], " ")
-    pairs = list(zip(GENES, ENTREZ, strict=True))
+    pairs: Rows = list(zip(GENES, ENTREZ, strict=True))
     probes = [[f"{at}_x"] for at in range(5)]
     gsm = [f"GSM{at}" for at in range(6)]
     gct = annotated(["id", "pr_gene_id"], pairs)
+    res_header: Rows = [["Description", "Accession", *with_calls(SAMPLES, "")], ["", "scan"], [5]]
     wide = list(zip(CLASSES, BY_SAMPLE, strict=True))
     arff = "% A study\n@RELATION study\n" + "".join(f"@attribute '{g}' REAL\n" for g in GENES)
     arff += "@attribute class {tumour, normal}\n@data\n"
@@ -143,9 +148,11 @@ def formats() -> dict[str, dict[str, str | bytes]]:
         for level in ("tumour", "normal")
     )
     books = workbooks({"About": [["Our study"]], "Samples": SHEET, "Values": MATRIX})
-    return {ending: {f"study.{ending}": book} for ending, book in books.items()} | {
+    return {
+        **{ending: {f"study.{ending}": book} for ending, book in books.items()},
         "gct-1.2": {
-            "study.gct": "#1.2\n5\t6\n" + lines(annotated(["Name", "Description"], [[*probe, "na"] for probe in probes])),
+            "study.gct": "#1.2\n5\t6\n"
+            + lines(annotated(["Name", "Description"], [[*probe, "na"] for probe in probes])),
             "study.cls": cls,
             "study.chip": "Probe Set ID\tGene Symbol\tGene Title\n"
             + lines([*probe, gene, "na"] for probe, gene in zip(probes, GENES, strict=True)),
@@ -155,10 +162,8 @@ def formats() -> dict[str, dict[str, str | bytes]]:
             "study.gct": "#1.3\n5\t6\t1\t1\n" + lines([gct[0], ["class", "na", *CLASSES], *gct[1:]])
         },
         "res": {
-            "study.res": lines(
-                [["Description", "Accession", *with_calls(SAMPLES, "")], ["", "scan"], [5]]
-                + [["a gene", row[0], *with_calls(row[1:], "A")] for row in BY_GENE]
-            ),
+            "study.res": lines(res_header)
+            + lines(["a gene", row[0], *with_calls(row[1:], "A")] for row in BY_GENE),
             "study.cls": "6 2 1\n# tumour normal\n" + lines([CLASSES]),
         },
         "series-matrix": {

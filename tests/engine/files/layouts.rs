@@ -215,7 +215,7 @@ fn every_guess_can_be_overruled() {
     reads_with(
         &table,
         &correct(r#""rows": {"2": "header"}, "samples_in": "columns""#),
-        "1 2 | w z | 3 4 5 6",
+        "1 2 | w z | 3 4 5 6 | k: u v",
     );
     reads_with(&table, &correct(r##""columns": {"#2": "ignored"}"##), "v | x w z | 2 4 6");
     reads_with(&table, &correct(r#""columns": {"u": "id"}"#), "v | 1 3 5 | 2 4 6");

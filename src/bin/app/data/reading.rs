@@ -55,7 +55,11 @@ impl Shown {
 pub fn Reading(data: Data) -> impl IntoView {
     let reports = Memo::new(move |_| data.reports());
     let chosen = RwSignal::new(String::new());
-    Effect::new(move || data.part_at_fault().map(|name| chosen.set(name)));
+    Effect::new(move || {
+        if let Some(name) = data.part_at_fault() {
+            chosen.set(name);
+        }
+    });
     let report = Memo::new(move |_| {
         let (reports, chosen) = (reports.read(), chosen.read());
         let values = || reports.iter().find(|report| report.role == FileRole::Expression);
