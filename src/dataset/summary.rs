@@ -52,7 +52,7 @@ pub struct Range {
 }
 
 impl ColumnSummary {
-    fn of(column: &Column) -> Self {
+    fn of(column: &Column, names_patients: bool) -> Self {
         let levels = column.levels();
         let (distinct, present) = (levels.len(), levels.values().sum::<usize>());
         let mut numbers: Vec<f64> = column.numbers().into_iter().flatten().flatten().collect();
@@ -69,7 +69,9 @@ impl ColumnSummary {
                 median: numbers[(present - 1) / 2].midpoint(numbers[present / 2]),
                 max,
             }),
-            is_outcome: (2..=most).contains(&distinct) && 3 * distinct <= 2 * present,
+            is_outcome: !names_patients
+                && (2..=most).contains(&distinct)
+                && 3 * distinct <= 2 * present,
         }
     }
 }
@@ -77,6 +79,8 @@ impl ColumnSummary {
 impl Dataset {
     pub fn summary(&self) -> Summary {
         let cohort = &self.cohort;
+        let patients = cohort.recognised_patient_column().map(|column| &column.name);
+        let describe = |column: &Column| ColumnSummary::of(column, Some(&column.name) == patients);
         let (missing, sum) = cohort.values.fold((0, 0.0), |(missing, sum), &value| {
             if value.is_nan() { (missing + 1, sum) } else { (missing, sum + f64::from(value)) }
         });
@@ -87,7 +91,7 @@ impl Dataset {
             sum,
             mapping: self.mapping.clone(),
             gene_sets: cohort.gene_sets.len(),
-            columns: cohort.columns.iter().map(ColumnSummary::of).collect(),
+            columns: cohort.columns.iter().map(describe).collect(),
             notes: self.notes.clone(),
             files: self.files.clone(),
         }

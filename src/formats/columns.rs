@@ -65,12 +65,15 @@ impl Guesser<'_> {
         }
         if let [first, rest @ ..] = &with_values(&roles)[..] {
             let (distinct, present) = self.survey.variety(self.table, *first);
-            let identifies =
-                kinds[*first] == Kind::Integers && present >= 20 && distinct == present;
-            if identifies
+            let identifies = kinds[*first] == Kind::Integers
+                && 10 * distinct >= 9 * present
+                && rest.first().is_some_and(|&next| !same_stem(&names[*first], &names[next]));
+            if identifies && !roles.contains(&ColumnRole::Id) {
+                self.demote(&mut roles, *first, ColumnRole::Id);
+            } else if identifies
+                && present >= 20
                 && rest.len() > 1
                 && rest.iter().all(|&at| kinds[at] == Kind::Decimals)
-                && !same_stem(&names[*first], &names[rest[0]])
             {
                 self.demote(&mut roles, *first, ColumnRole::Ignored);
             }

@@ -35,6 +35,10 @@ pub enum Problem {
         "it is a GEO family file, with a table for each sample. Download the \"Series Matrix File\" from the same GEO page."
     )]
     SoftFamily,
+    #[error(
+        "it has a row for each pair of a gene and a sample. Pivot it to one row for each gene and one column for each sample."
+    )]
+    LongTable,
     #[error("a quote is opened and never closed. Remove it, or export the file again.")]
     OpenQuote,
     #[error(

@@ -162,13 +162,18 @@ impl Survey {
 
     /// The columns that could be expression values, whichever way the samples run.
     pub fn measured(&self) -> impl Iterator<Item = usize> {
-        (0..self.names.len()).filter(|&at| {
+        let first = self.first_column();
+        let only_numbers = self.kinds.iter().skip(first + 1).all(|&kind| kind != Kind::Text);
+        let of_samples = self.names.get(first).is_some_and(|name| words::is_id(name));
+        // Where the rows are plainly genes, a column called "responder" or "Patient A" is a sample.
+        let of_genes = self.names_genes() || self.data.len() > 200 && only_numbers && !of_samples;
+        (0..self.names.len()).filter(move |&at| {
             let name = &self.names[at];
-            // A sample may be called "patient 1" or "batch2_a".
+            // So is one called "patient 1" or "batch2_a", anywhere.
             let numbered = name.contains(|c: char| c.is_ascii_digit());
-            let known =
-                words::is_id(name) || words::is_annotation(name) || words::is_clinical(name);
-            self.kinds[at].is_numeric() && (numbered || !known)
+            let clinical = || words::is_id(name) || words::is_clinical(name);
+            let known = || words::is_annotation(name) || !of_genes && clinical();
+            self.kinds[at].is_numeric() && (numbered || !known())
         })
     }
 

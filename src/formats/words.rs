@@ -80,9 +80,11 @@ pub fn is_annotation(name: &str) -> bool {
 
 /// Heads the detection calls or errors that some platforms put beside each sample.
 pub fn is_call(name: &str) -> bool {
-    words(name)
-        .iter()
-        .any(|word| among(word, "call calls detection pval pvalue stderr stdev nbeads"))
+    let parts = words(name);
+    // R and pandas number a repeated name.
+    let last = parts.iter().rfind(|word| !super::cells::is_integer(word));
+    parts.iter().any(|word| word == "detection")
+        || last.is_some_and(|word| among(word, "call calls pval pvalue stderr stdev nbeads"))
 }
 
 /// Names an outcome, and nothing that is measured.

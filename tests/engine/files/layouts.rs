@@ -27,6 +27,7 @@ fn whatever_surrounds_the_table_is_skipped() {
 
 #[test]
 fn annotation_is_never_a_sample() {
+    reads(&["locus,s1,s2\n70,1,2\n46,3,4\n"], "s1 s2 | 70 46 | 1 2 3 4");
     reads(&["\"\",\"gene\",\"s1\",\"s2\"\n\"1\",\"TP53\",1,2\n\"2\",\"MYC\",3,4\n"], TWO);
     reads(&["gene s1 s2\n1 TP53 1 2\n2 MYC 3 4\n"], TWO);
     reads(
@@ -39,6 +40,7 @@ fn annotation_is_never_a_sample() {
 
 #[test]
 fn samples_keep_names_that_resemble_annotation() {
+    reads(&["Gene,Patient A,run/b.bam\nTP53,1,2\n"], "Patient A run/b.bam | TP53 | 1 2");
     reads(&["gene,Sample,Start1,gene2_KO\nTP53,1,2,3\n"], "Sample Start1 gene2_KO | TP53 | 1 2 3");
     reads(&["gene,P1_start,P1_end\nTP53,1,2\nMYC,3,4\n"], "P1_start P1_end | TP53 MYC | 1 2 3 4");
 }
