@@ -22,7 +22,7 @@ pub const SPARSE: f64 = 0.2;
 /// Enough values to draw a sample's distribution.
 const DRAWN_VALUES: usize = 5_000;
 /// With fewer genes or samples, samples differ or agree too much by chance to be judged.
-const FEWEST_GENES: usize = 30;
+const FEWEST_GENES: usize = 50;
 const FEWEST_SAMPLES: usize = 6;
 
 /// All that does not depend on the outcome. A sample is its position in the cohort.

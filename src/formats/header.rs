@@ -37,7 +37,9 @@ pub fn is_distinct<'n>(names: impl IntoIterator<Item = &'n str>) -> bool {
 pub fn find(head: &[&Row]) -> Top {
     let comments = head.iter().take_while(|row| is_comment(row)).count();
     let rest = &head[comments..];
-    let later = &rest[rest.len() / 3..];
+    // Titles are at the top, and footnotes fill one cell.
+    let later = rest[rest.len() / 3..].iter().copied();
+    let later = &later.filter(|row| row.filled().nth(1).is_some()).collect::<Vec<_>>()[..];
     let filled = median(later.iter().map(|row| row.filled().count()).collect());
     let width = median(later.iter().map(|row| row.width()).collect());
     if let (Some(last), Some(next)) = (comments.checked_sub(1), rest.first()) {
@@ -77,8 +79,8 @@ pub fn find(head: &[&Row]) -> Top {
             || words::is_id(head[at].cell(0))
     });
     let below_short_header = head[start].width() + 1 == width;
-    let mut candidates = above_values
-        .filter(|&at| at == start || !below_short_header && width_fits(head[at], width));
+    let mut candidates =
+        above_values.filter(|&at| at == start || !below_short_header && head[at].width() >= width);
     let header = candidates
         .find(|at| {
             sure(at) && (*at == start || !head[*at].cell(0).is_empty() || !distinct(head[start]))
@@ -86,10 +88,6 @@ pub fn find(head: &[&Row]) -> Top {
         .unwrap_or(start);
     let headless = header == start && !below_short_header && is_values(head[start], later);
     Top { start, header: (!headless).then_some(header) }
-}
-
-fn width_fits(row: &Row, width: usize) -> bool {
-    row.width() >= width
 }
 
 /// Whether a first row is data, and not names that happen to be numbers.
