@@ -39,55 +39,78 @@ pub fn find(head: &[&Row]) -> Top {
     let rest = &head[comments..];
     // Titles are at the top, and footnotes fill one cell.
     let later = rest[rest.len() / 3..].iter().copied();
-    let later = &later.filter(|row| row.filled().nth(1).is_some()).collect::<Vec<_>>()[..];
-    let filled = median(later.iter().map(|row| row.filled().count()).collect());
-    let width = median(later.iter().map(|row| row.width()).collect());
-    if let (Some(last), Some(next)) = (comments.checked_sub(1), rest.first()) {
-        let commented_header = head[last].width() == width && width > 1;
-        if commented_header && next.width() == width && is_values(next, later) {
-            return Top { start: last, header: Some(last) };
-        }
-    }
-    let is_full = |at: usize| {
-        let (row, count) = (head[at], head[at].filled().count());
-        let heads_next = head.get(at + 1).is_some_and(|next| {
-            next.line == row.line + 1
-                && next.width() >= width
-                && !words::is_id(next.cell(0))
-                && !next.cell(0).is_empty()
-        });
-        let lacks_corner = count + 1 == filled && (row.width() == width || heads_next);
-        let has_gaps = count > 2 && 2 * count > filled && row.width() == width;
-        !is_comment(row)
-            && (count >= filled || lacks_corner || has_gaps || count > 7 && 2 * count >= filled)
+    let later: Vec<_> = later.filter(|row| row.filled().nth(1).is_some()).collect();
+    let usual = Usual {
+        filled: median(later.iter().map(|row| row.filled().count()).collect()),
+        width: median(later.iter().map(|row| row.width()).collect()),
     };
-    let Some(start) = (comments..head.len()).find(|&at| is_full(at)) else {
+    if let (Some(last), Some(next)) = (comments.checked_sub(1), rest.first())
+        && head[last].width() == usual.width
+        && next.width() == usual.width
+        && is_values(next, &later)
+    {
+        return Top { start: last, header: Some(last) };
+    }
+    let Some(start) = (comments..head.len()).find(|&at| usual.is_full(&head[at..])) else {
         return Top { start: 0, header: Some(0) };
     };
-    // Group names or export details may stand above the header.
-    let distinct = |row: &Row| is_distinct(row.filled().filter(|name| !words::is_call(name)));
-    let sure = |&at: &usize| {
-        let corner = head[at].cell(0);
-        is_full(at) && distinct(head[at]) && (corner.is_empty() || words::is_id(head[at].first()))
+    if head[start].width() + 1 == usual.width {
+        return Top { start, header: Some(start) };
+    }
+    let header = match usual.lower_header(&head[start..]) {
+        Some(below) => Some(start + below),
+        None => (!is_values(head[start], &later)).then_some(start),
     };
-    let above_values = (start..head.len()).take(30).take_while(|&at| {
-        let after_gap = at > 0 && head[at].line > head[at - 1].line + 1;
-        at == start
-            || after_gap
-            || head[at].width() == 2
-            || !is_numeric(head[at])
-            || words::is_id(head[at].cell(0))
-    });
-    let below_short_header = head[start].width() + 1 == width;
-    let mut candidates =
-        above_values.filter(|&at| at == start || !below_short_header && head[at].width() >= width);
-    let header = candidates
-        .find(|at| {
-            sure(at) && (*at == start || !head[*at].cell(0).is_empty() || !distinct(head[start]))
+    Top { start, header }
+}
+
+/// The shape of a table's rows.
+struct Usual {
+    filled: usize,
+    width: usize,
+}
+
+impl Usual {
+    /// Whether the first of the rows has enough cells to be part of the table.
+    fn is_full(&self, rows: &[&Row]) -> bool {
+        let (row, count) = (rows[0], rows[0].filled().count());
+        let heads_next = rows.get(1).is_some_and(|next| {
+            let is_data = !next.cell(0).is_empty() && !words::is_id(next.cell(0));
+            next.line == row.line + 1 && next.width() >= self.width && is_data
+        });
+        let spans = row.width() == self.width;
+        let lacks_corner = count + 1 == self.filled && (spans || heads_next);
+        let has_gaps = 2 * count > self.filled && (count > 7 || count > 2 && spans);
+        !is_comment(row) && (count >= self.filled || lacks_corner || has_gaps)
+    }
+
+    /// Group names or export details may stand above a row that is plainly the header.
+    fn lower_header(&self, rows: &[&Row]) -> Option<usize> {
+        const SEARCHED: usize = 30;
+        let distinct = |row: &Row| is_distinct(row.filled().filter(|name| !words::is_call(name)));
+        let top = rows[0];
+        if distinct(top) && (top.cell(0).is_empty() || top.filled().take(3).any(words::is_id)) {
+            return None;
+        }
+        let mut above_values = (1..rows.len()).take(SEARCHED).take_while(|&at| {
+            let (row, after_gap) = (rows[at], rows[at].line > rows[at - 1].line + 1);
+            after_gap || row.width() == 2 || !is_numeric(row) || words::is_id(row.cell(0))
+        });
+        let is_corner = |corner: &str| match corner {
+            "" => !distinct(top),
+            // "case" and "patient" are classes too.
+            _ => {
+                words::is_id(corner) && rows.iter().filter(|row| row.cell(0) == corner).count() == 1
+            }
+        };
+        above_values.find(|&at| {
+            let row = rows[at];
+            row.width() >= self.width
+                && self.is_full(&rows[at..])
+                && distinct(row)
+                && is_corner(row.cell(0))
         })
-        .unwrap_or(start);
-    let headless = header == start && !below_short_header && is_values(head[start], later);
-    Top { start, header: (!headless).then_some(header) }
+    }
 }
 
 /// Whether a first row is data, and not names that happen to be numbers.

@@ -160,6 +160,10 @@ fn one_sample_opens_either_way() {
 fn sample_tables_come_in_any_shape() {
     let expected = |name: &str| format!("s1 s2 s3 s4 | TP53 | 1 2 3 4 | {name}: a b _ a");
     reads(&[FOUR, "class,code\na,S4\nb,S2\na,S1\nb,S9\n"], &expected("class"));
+    reads(
+        &[FOUR, "arm,code\ncase,s1\ncase,s2\nwell,s3\n"],
+        "s1 s2 s3 s4 | TP53 | 1 2 3 4 | arm: case case well _",
+    );
     reads(&[FOUR, "s1\ta\ns2\tb\ns4\ta\n"], &expected("column 2"));
     reads(&[FOUR, "sample,s4,s2,s1\nclass,a,b,a\n"], &expected("class"));
     reads(&[FOUR, "sample,class\ns1,a\ns1,a\ns2,b\ns3\ns4,a\n"], &expected("class"));
