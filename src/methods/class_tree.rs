@@ -1,7 +1,7 @@
 //! The class tree: PAFS for each class against the rest, peeling off the easiest each time.
 
 use super::{BestSubsets, Details, Method, NodeDetails, Recipe, Selection, TreeDetails, pafs};
-use crate::classify::{ClassNode, ClassTree, Model};
+use crate::classify::{ClassNode, ClassTree, Classifier, Model};
 use crate::cohort::{Labels, Scaling, Training};
 use crate::progress::Task;
 use crate::select::contrasted_classes;
@@ -23,6 +23,10 @@ fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
     let counts = training.labels().counts();
     let mut remaining: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
     let mut selection = Selection::ranked(vec![], recipe);
+    // Only the yardsticks use this classifier, which is not worth a grid search in every shuffle.
+    if let Classifier::SvmGrid(kernels) = recipe.classifier {
+        selection.classifier = Classifier::Svm(kernels.first());
+    }
     let (mut nodes, mut details) = (vec![], vec![]);
     while remaining.len() > 1 {
         // A cap on the signature is shared among the nodes. Once it is spent, genes are reused.

@@ -3,11 +3,11 @@
 use super::{Request, USUAL_GENES, class_tree, pafs, wrappers};
 use crate::select::pafs::{SHORTLIST, TUNED};
 
-/// Seconds on one thread, as measured on shuffled outcomes, where no search ends early.
-const FILTER_PER_VALUE: f64 = 2e-8;
-const SCREEN_PER_SAMPLE: f64 = 1e-8;
-const SVM_PER_PAIR: f64 = 2e-8;
-const FOREST_PER_SAMPLE: f64 = 2e-5;
+/// Seconds on one thread, fitted to runs on a 2-core AMD EPYC machine.
+const FILTER_PER_VALUE: f64 = 1.2e-8;
+const SCREEN_PER_SAMPLE: f64 = 3e-9;
+const SVM_PER_PAIR: f64 = 1.4e-8;
+const FOREST_PER_SAMPLE: f64 = 8e-6;
 /// What tuning one subset costs, in cross-validations at the first parameters.
 const SWEEP: f64 = 12.0;
 const WHOLE_GRID: f64 = 150.0;

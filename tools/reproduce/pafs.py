@@ -11,7 +11,7 @@ from .runner import Results, Runner, held_out, print_table
 PUBLISHED = ["--protocol=published", "--enrich"]
 # Fewer repeats and permutations than usual, as there are many runs.
 METABRIC = [*PUBLISHED, "--repeats=3", "--time=survival_months"]
-VERDICT = ["--permutations", "39"]
+VERDICT = ["--permutations", "19"]
 TREATMENTS = {"CT": "chemotherapy", "HT": "hormone_therapy", "RT": "radiotherapy"}
 # The thesis's accuracy and MCC at three, four and five years.
 HORIZONS = {
@@ -41,11 +41,11 @@ def verdict(results: Results) -> str:
 def both_protocols(results: Results) -> list[object]:
     best = results["published"]["search"]["subsets"]
     chosen = best["subsets"][0]
+    accuracy, mcc, auc = (held_out(results, name) for name in ["accuracy", "mcc", "auc"])
     return [
         f"{pair(chosen['accuracy'], chosen['mcc'])}, {best['auc']:.2f}",
         len(chosen["genes"]),
-        f"{pair(held_out(results, 'accuracy'), held_out(results, 'mcc'))}, "
-        f"{held_out(results, 'auc'):.2f}",
+        f"{pair(accuracy, mcc)}, {auc:.2f}",
         verdict(results),
     ]
 
@@ -113,7 +113,7 @@ def disease_free(runner: Runner) -> Iterator[list[object]]:
             method = f"mrmr-{search}" if search else "pafs"
             own = [] if search else ["--set=size=10", "--set=always-search=paclitaxel,tamoxifen"]
             options = [f"--subset=group={group}", "--disease-free", *METABRIC, *own]
-            options += [f"--method={method}", f"--classifier={classifier}", "--permutations", "19"]
+            options += [f"--method={method}", f"--classifier={classifier}", *VERDICT]
             results = runner.run("metabric", "vital_status", *options)
             sizes = " / ".join(str(each["patients"]) for each in results["data"]["classes"])
             yield [group, sizes, f"`{method}`, `{classifier}`", thesis, *both_protocols(results)]

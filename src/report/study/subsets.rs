@@ -11,8 +11,8 @@ use crate::select::pafs::Parameters;
 use crate::study::Results;
 use crate::text;
 
-const PRINTED_SUBSETS: usize = 20;
-const GENES_A_LINE: usize = 5;
+const PRINTED_SUBSETS: usize = 10;
+const GENES_A_LINE: usize = 3;
 
 const OWN_SCORE: Term = Term::new(
     "own score",

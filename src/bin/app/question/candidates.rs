@@ -5,6 +5,7 @@ use crate::engine::Task;
 use crate::session::Session;
 use crate::widgets::{Field, Problem, TextArea, Working};
 use fewgenes::cohort::Question;
+use fewgenes::knowledge::{GENE_PRESETS, GenePreset};
 use fewgenes::protocol::{Chosen, Reply, Request};
 use fewgenes::report::number::count;
 use leptos::prelude::*;
@@ -30,8 +31,16 @@ pub fn Candidates() -> impl IntoView {
                 attr:placeholder="Any gene"
             />
         </Field>
+        <div class="wide row">{GENE_PRESETS.iter().map(preset_button).collect_view()}</div>
         <OtherPlatform />
     }
+}
+
+fn preset_button(preset: &'static GenePreset) -> impl IntoView {
+    let choose = Session::get().writes(move |plan, _| {
+        plan.question.candidates = preset.genes().map(String::from).collect()
+    });
+    view! { <button type="button" on:click=choose>{format!("Use the {} genes", preset.id)}</button> }
 }
 
 #[component]

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod classes;
+mod follow_up;
 mod outcome;
 mod preparation;
 mod samples;
@@ -20,6 +21,7 @@ pub fn QuestionStep() -> impl IntoView {
     let session = Session::get();
     let has_data = move || session.data.summary.read().is_some();
     let has_outcome = session.reads(move |plan| outcome_is_known(session, plan));
+    let follows_up = session.reads(|plan| plan.question.follow_up.is_some());
     let waiting =
         || view! { <p class="muted">"Choose what to predict, such as tumour or normal."</p> };
     let obstacle = move || match session.preview.get()? {
@@ -30,11 +32,14 @@ pub fn QuestionStep() -> impl IntoView {
         <Show when=has_data fallback=waiting>
             <fieldset class="stack" disabled=move || session.is_running()>
                 <outcome::Outcome />
+                <Show when=follows_up><follow_up::TreatmentOutcome /></Show>
                 <Problem message=Signal::derive(obstacle) />
                 <Show when=has_outcome>
                     <Part title="Refine" gist=Signal::derive(session.reads(|plan| refinements(&plan.question)))>
-                        <classes::Classes />
-                        <samples::Subset />
+                        <Show when=move || !follows_up()>
+                            <classes::Classes />
+                            <samples::Subset label="Take a subset by" />
+                        </Show>
                         <div class="columns">
                             <samples::PatientColumn />
                             <candidates::Candidates />
@@ -79,6 +84,7 @@ fn choose_outcome(plan: &mut Plan, column: Option<&ColumnSummary>) {
     question.outcome = column.map(|column| column.name.clone()).unwrap_or_default();
     question.threshold = column.filter(|it| !it.is_outcome).and_then(|it| Some(it.range?.median));
     question.classes.clear();
+    question.follow_up = None;
     question.positive = None;
     question.subset.retain(|filter| filter.column != question.outcome);
     plan.clinical.clear();

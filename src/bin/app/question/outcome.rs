@@ -1,5 +1,6 @@
 //! The outcome, and the classes that it comes to.
 
+use super::follow_up::ReadAs;
 use super::{choose_outcome, columns, outcome_column};
 use crate::session::Session;
 use crate::widgets::{Field, NumberInput, Select};
@@ -23,6 +24,7 @@ pub fn Outcome() -> impl IntoView {
         [(None, "Choose a column…".into())].into_iter().chain(named).collect()
     };
     let choose = session.writes(|plan, column: Option<_>| choose_outcome(plan, column.as_ref()));
+    let follows_up = Memo::new(move |_| session.plan.read().question.follow_up.is_some());
     let lacking = || {
         view! {
             <p class="notice">
@@ -37,7 +39,8 @@ pub fn Outcome() -> impl IntoView {
                 <Field label="Outcome" hint="What the signature should predict.">
                     <Select options value=move || column.get() on_change=choose />
                 </Field>
-                {move || column.get().filter(|it| it.distinct > 2).and_then(threshold)}
+                <ReadAs />
+                {move || column.get().filter(|it| it.distinct > 2 && !follows_up.get()).and_then(threshold)}
                 <Positive />
                 {move || session.previewed(|preview| class_sizes(&preview.data))}
             </div>
@@ -109,6 +112,12 @@ fn class_sizes(data: &DataSummary) -> impl IntoView + use<> {
     }
     if data.without_outcome > 0 {
         words += &format!("; {} with no outcome left out", count(data.without_outcome));
+    }
+    if data.censored_early > 0 {
+        words += &format!(
+            "; {} last seen before the horizon, for the survival curves only",
+            count(data.censored_early)
+        );
     }
     view! {
         <div class="field" class:wide={data.classes.len() > 3} data-testid="classes">

@@ -9,7 +9,7 @@ use fewgenes::report::number::count;
 use leptos::prelude::*;
 
 #[component]
-pub fn Subset() -> impl IntoView {
+pub fn Subset(label: &'static str) -> impl IntoView {
     let session = Session::get();
     let is_filtered = move |column: &ColumnSummary| {
         session.plan.read().question.subset.iter().any(|filter| filter.column == column.name)
@@ -30,7 +30,7 @@ pub fn Subset() -> impl IntoView {
         <For each=move || columns(session, is_filtered) key=|it| (it.name.clone(), it.levels.clone()) children=filter />
         <Show when=move || options().len() != 1>
             <div class="columns">
-                <Field label="Take a subset by" hint="For example, one treatment group or one tissue.">
+                <Field label hint="For example, one treatment group or one tissue.">
                     <Select options value=|| None on_change=add />
                 </Field>
             </div>

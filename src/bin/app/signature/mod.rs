@@ -74,6 +74,12 @@ fn Launch() -> impl IntoView {
         true => "Choose the outcome first.",
         false => "Chooses the genes, then tests the whole procedure on patients held out from it.",
     };
+    let wait = move || {
+        let (plan, threads) = (plan_to_run(session), session.threads.get()?);
+        let data = session.previewed(|preview| preview.data.clone())?;
+        let words = plan.forecast(data.samples, data.candidates, data.classes.len(), threads)?;
+        Some(view! { <p class="notice" data-testid="forecast">{words}</p> })
+    };
     let start = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         session.run.start(session.data.sources.get(), plan_to_run(session));
@@ -96,6 +102,7 @@ fn Launch() -> impl IntoView {
                     </button>
                     <span class="hint">{advice}</span>
                 </div>
+                {wait}
                 <Show when=move || session.data.summary.read().is_some()><Options /></Show>
             </fieldset>
         </form>
