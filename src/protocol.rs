@@ -155,6 +155,8 @@ pub struct OpenModel {
     pub json: String,
     pub document: Document,
     pub outcome: String,
+    /// Then columns of their names are taken as the truth, and there is none to choose.
+    pub has_several_outcomes: bool,
     pub classes: Vec<String>,
 }
 

@@ -17,6 +17,9 @@ pub struct Split {
 pub fn assign_folds(labels: &Labels, folds: usize, rng: &mut Rng) -> Vec<usize> {
     let mut patients = labels.by_patient();
     patients.shuffle(rng);
+    if labels.outcome_count() > 1 {
+        return spread_outcomes(labels, patients, folds);
+    }
     // Large patients are the hardest to balance, so they go first; then class by class.
     patients.sort_by_key(|samples| (std::cmp::Reverse(samples.len()), labels.classes[samples[0]]));
     let mut assigned = vec![0; labels.samples()];
@@ -30,6 +33,37 @@ pub fn assign_folds(labels: &Labels, folds: usize, rng: &mut Rng) -> Vec<usize> 
         for sample in samples {
             assigned[sample] = fold;
             counts[fold][labels.classes[sample]] += 1;
+        }
+    }
+    assigned
+}
+
+/// After iterative stratification (Sechidis and others, 2011). Patients go in order of their rarest
+/// class of any outcome, each to a fold with fewest of that class, and then of their other classes.
+fn spread_outcomes(labels: &Labels, mut patients: Vec<Vec<usize>>, folds: usize) -> Vec<usize> {
+    let totals: Vec<usize> = labels.each_outcome().flat_map(|outcome| outcome.counts()).collect();
+    let strata = |sample: usize| {
+        labels.outcomes().enumerate().map(move |(outcome, classes)| 2 * outcome + classes[sample])
+    };
+    let rarest =
+        |samples: &[usize]| strata(samples[0]).map(|s| (totals[s], s)).min().unwrap_or_default();
+    patients.sort_by_cached_key(|samples| (std::cmp::Reverse(samples.len()), rarest(samples)));
+    let mut assigned = vec![0; labels.samples()];
+    let mut counts = vec![vec![0usize; totals.len()]; folds];
+    for samples in patients {
+        let (_, rare) = rarest(&samples);
+        let crowding = |fold: usize| {
+            let share = |stratum: usize| counts[fold][stratum] as f64 / totals[stratum] as f64;
+            // Numbers that are not negative are in the same order as their bits.
+            (
+                counts[fold][rare],
+                samples.iter().flat_map(|&s| strata(s)).map(share).sum::<f64>().to_bits(),
+            )
+        };
+        let fold = (0..folds).min_by_key(|&fold| crowding(fold)).unwrap_or(0);
+        for sample in samples {
+            assigned[sample] = fold;
+            strata(sample).for_each(|stratum| counts[fold][stratum] += 1);
         }
     }
     assigned
@@ -50,24 +84,24 @@ pub fn cross_validation(labels: &Labels, folds: usize, repeats: usize, seed: See
 }
 
 /// Labels that say nothing of expression: classes move between whole patients, or within a
-/// patient who has several.
+/// patient who has several. A sample's outcomes move together.
 pub fn permute(labels: &Labels, rng: &mut Rng) -> Labels {
     let (uniform, mixed): (Vec<_>, Vec<_>) = labels.by_patient().into_iter().partition(|samples| {
-        samples.iter().all(|&s| labels.classes[s] == labels.classes[samples[0]])
+        labels.outcomes().all(|classes| samples.iter().all(|&s| classes[s] == classes[samples[0]]))
     });
-    let mut permuted = labels.clone();
+    let mut donors: Vec<usize> = (0..labels.samples()).collect();
     let mut shuffle = |units: &[&[usize]]| {
-        let mut classes: Vec<usize> = units.iter().map(|unit| labels.classes[unit[0]]).collect();
-        classes.shuffle(rng);
-        for (unit, class) in units.iter().zip(classes) {
-            unit.iter().for_each(|&sample| permuted.classes[sample] = class);
+        let mut firsts: Vec<usize> = units.iter().map(|unit| unit[0]).collect();
+        firsts.shuffle(rng);
+        for (unit, donor) in units.iter().zip(firsts) {
+            unit.iter().for_each(|&sample| donors[sample] = donor);
         }
     };
     shuffle(&uniform.iter().map(Vec::as_slice).collect::<Vec<_>>());
     for samples in mixed {
         shuffle(&samples.chunks(1).collect::<Vec<_>>());
     }
-    permuted
+    Labels { patients: labels.patients.clone(), ..labels.subset(&donors) }
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
@@ -79,7 +113,7 @@ mod tests {
     fn labels() -> impl Strategy<Value = Labels> {
         prop::collection::vec((0usize..3, 0usize..25), 8..60).prop_map(|samples| {
             let (classes, patients) = samples.into_iter().unzip();
-            Labels { class_count: 3, classes, patients }
+            Labels { patients, ..Labels::independent(classes, 3) }
         })
     }
 

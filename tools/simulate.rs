@@ -88,7 +88,15 @@ fn trial(population: Population, sizes: &[usize], fresh: &[(usize, Vec<f32>)], s
         run(&population.dataset(sizes, 1, seed), Plan { seed, ..plan("recommended", 10) });
     let predict = |(sample, (truth, profile)): (usize, &(usize, Vec<f32>))| {
         let (predicted, probabilities) = findings.predictor.predict(profile);
-        Prediction { sample, repeat: 0, fold: 0, truth: *truth, predicted, probabilities }
+        Prediction {
+            sample,
+            repeat: 0,
+            fold: 0,
+            outcome: 0,
+            truth: *truth,
+            predicted,
+            probabilities,
+        }
     };
     let predictions: Vec<Prediction> = fresh.iter().enumerate().map(predict).collect();
     let (held_out, truth) = (findings.results.performance.unwrap(), Confusion::of(&predictions, 2));

@@ -1,6 +1,7 @@
 //! Times each job on one thread. `./x bench` runs this natively, and as a test in Chromium.
 
 mod cohort;
+mod multi_label;
 mod pafs;
 mod search;
 
@@ -8,7 +9,14 @@ use std::time::Duration;
 use web_time::Instant;
 
 /// A new job is one line here. `benches/peers.R` may time the same work under the same name.
-const JOBS: &[Job] = &[search::LDA_CANDIDATE, search::GA_RUN, pafs::PAFS_SEARCH];
+const JOBS: &[Job] = &[
+    search::LDA_CANDIDATE,
+    search::GA_RUN,
+    pafs::PAFS_SEARCH,
+    multi_label::ML_CFS,
+    multi_label::ML_KNN,
+    multi_label::BP_MLL,
+];
 
 const ROUNDS: usize = 7;
 const ROUND: Duration = Duration::from_millis(200);

@@ -9,6 +9,7 @@ mod lda;
 mod lda_scorer;
 mod linear;
 mod logistic;
+mod multi_label;
 mod pairs;
 mod shape;
 mod svm;
@@ -20,6 +21,7 @@ pub use forest::Forest;
 pub use knn::Neighbours;
 pub use linear::Linear;
 pub use logistic::{Logistic, Penalty};
+pub use multi_label::{BpMll, MlKnn};
 pub use pairs::Pairs;
 pub use svm::{Kernel, Kernels, Svm, SvmParameters};
 pub use validator::{Merit, TenFolds, Validator};
@@ -114,6 +116,18 @@ pub const CLASSIFIERS: &[ClassifierChoice] = &[
         advice: "Asks only which gene of each pair is higher, so new samples need no common scale.",
         classifier: Classifier::Pairs,
     },
+    ClassifierChoice {
+        id: "ml-knn",
+        name: "ML-kNN",
+        advice: "Weighs how many of the ten most alike patients have each outcome. The model keeps every patient's values.",
+        classifier: Classifier::MlKnn,
+    },
+    ClassifierChoice {
+        id: "bp-mll",
+        name: "BP-MLL",
+        advice: "A small neural network that learns several outcomes together. Needs many patients.",
+        classifier: Classifier::BpMll,
+    },
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,6 +142,8 @@ pub enum Classifier {
     Neighbours(usize),
     Pairs,
     Forest,
+    MlKnn,
+    BpMll,
 }
 
 /// How badly a subset of genes predicts in inner cross-validation. Both figures run from 0 to 1.
@@ -165,7 +181,8 @@ impl Classifier {
     /// Fixes any parameters that are still free, for these genes.
     pub fn tuned_on(self, training: &Training, genes: &[usize], seed: Seed) -> Self {
         match self {
-            Self::SvmGrid(kernels) if !genes.is_empty() => {
+            // Each of several outcomes is tuned when it is fitted.
+            Self::SvmGrid(kernels) if !genes.is_empty() && training.labels().further.is_empty() => {
                 Self::Svm(kernels.tune(&training.panel(genes), seed))
             }
             _ => self,
@@ -183,6 +200,8 @@ impl Classifier {
             Self::Neighbours(k) => Model::Neighbours(Neighbours::fit(panel, k)),
             Self::Pairs => Model::Pairs(Pairs::fit(panel)),
             Self::Forest => Model::Forest(Forest::fit(panel, seed)),
+            Self::MlKnn => Model::MlKnn(MlKnn::fit(panel)),
+            Self::BpMll => Model::BpMll(BpMll::fit(panel, seed)),
         }
     }
 
@@ -191,22 +210,26 @@ impl Classifier {
         match self {
             Self::Lda => Box::new(LdaScorer::new(panel, folds, lda_scorer::PLAIN_RIDGE)),
             // Shrinkage LDA stands in for those that have no closed form.
-            Self::ShrinkageLda | Self::Logistic | Self::Pairs | Self::Forest => {
+            Self::ShrinkageLda | Self::Logistic | Self::Pairs | Self::Forest | Self::BpMll => {
                 Box::new(LdaScorer::new(panel, folds, lda_scorer::SHRUNK_RIDGE))
             }
             Self::SvmGrid(kernels) => Box::new(SvmScorer::new(panel, folds, kernels.first())),
             Self::Svm(parameters) => Box::new(SvmScorer::new(panel, folds, parameters)),
             Self::Neighbours(k) => Box::new(NeighbourScorer::new(panel, folds, k)),
+            Self::MlKnn => Box::new(NeighbourScorer::new(panel, folds, MlKnn::NEIGHBOURS)),
         }
     }
 
     /// Scores all of a panel's genes together, even if they outnumber the samples.
     pub fn score_whole(self, panel: &Panel, folds: &[usize]) -> Score {
         match self {
-            Self::Lda | Self::ShrinkageLda | Self::Logistic | Self::Pairs | Self::Forest => {
-                lda_scorer::score_whole(panel, folds)
-            }
-            Self::SvmGrid(_) | Self::Svm(_) | Self::Neighbours(_) => {
+            Self::Lda
+            | Self::ShrinkageLda
+            | Self::Logistic
+            | Self::Pairs
+            | Self::Forest
+            | Self::BpMll => lda_scorer::score_whole(panel, folds),
+            Self::SvmGrid(_) | Self::Svm(_) | Self::Neighbours(_) | Self::MlKnn => {
                 self.scorer(panel, folds).score(&(0..panel.genes() as u32).collect::<Vec<_>>())
             }
         }
@@ -223,11 +246,21 @@ pub enum Model {
     Pairs(Pairs),
     Forest(Forest),
     Tree(ClassTree),
+    MlKnn(MlKnn),
+    BpMll(BpMll),
+    /// Of several outcomes, from one model that gives the evidence for each positive class.
+    Together {
+        model: Box<Model>,
+    },
+    /// Of several outcomes, from a model for each.
+    Apart {
+        models: Vec<Model>,
+    },
 }
 
 impl Model {
     /// The evidence for each class, of which the highest wins. `values` are standardised unless
-    /// the model is rank-based.
+    /// the model is rank-based. Several outcomes follow one another, each with its two classes.
     pub fn scores(&self, values: &[f32]) -> Vec<f64> {
         match self {
             Self::Linear(linear) => linear.scores(values),
@@ -236,6 +269,14 @@ impl Model {
             Self::Pairs(pairs) => pairs.scores(values),
             Self::Forest(forest) => forest.scores(values),
             Self::Tree(tree) => tree.scores(values),
+            Self::MlKnn(model) => model.scores(values),
+            Self::BpMll(network) => network.scores(values),
+            Self::Together { model } => {
+                model.scores(values).into_iter().flat_map(|score| [0.0, score]).collect()
+            }
+            Self::Apart { models } => {
+                models.iter().flat_map(|model| model.scores(values)).collect()
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ impl Model {
     pub fn is_rank_based(&self) -> bool {
         match self {
             Self::Tree(tree) => tree.nodes.iter().all(|node| node.model.is_rank_based()),
+            Self::Apart { models } => models.iter().any(Self::is_rank_based),
             _ => matches!(self, Self::Pairs(_)),
         }
     }
@@ -14,16 +15,19 @@ impl Model {
     /// How many training samples' values it keeps.
     pub fn kept_samples(&self) -> usize {
         match self {
-            Self::Linear(_) | Self::Pairs(_) | Self::Forest(_) => 0,
+            Self::Linear(_) | Self::Pairs(_) | Self::Forest(_) | Self::BpMll(_) => 0,
             // Nodes may keep the same samples, so this is the most that the tree keeps.
             Self::Tree(tree) => tree.nodes.iter().map(|node| node.model.kept_samples()).sum(),
             Self::Svm(svm) if svm.kernel == Kernel::Linear => 0,
             Self::Svm(svm) => svm.vectors.len(),
             Self::Neighbours(neighbours) => neighbours.samples.len(),
+            Self::MlKnn(model) => model.samples(),
+            Self::Together { model } => model.kept_samples(),
+            Self::Apart { models } => models.iter().map(Self::kept_samples).max().unwrap_or(0),
         }
     }
 
-    /// Whether it takes this many genes and scores this many classes.
+    /// Whether it takes this many genes and scores this many classes, over all its outcomes.
     pub fn has_shape(&self, genes: usize, classes: usize) -> bool {
         let fits = |linear: &Linear, inputs: usize| {
             let lengths = [linear.weights.len(), linear.intercepts.len()];
@@ -33,6 +37,14 @@ impl Model {
             Self::Linear(linear) => fits(linear, genes),
             Self::Forest(forest) => forest.has_shape(genes, classes),
             Self::Tree(tree) => tree.has_shape(genes, classes),
+            Self::MlKnn(model) => model.has_shape(genes, classes),
+            Self::BpMll(network) => network.has_shape(genes, classes),
+            Self::Together { model } => {
+                classes.is_multiple_of(2) && model.has_shape(genes, classes / 2)
+            }
+            Self::Apart { models } => {
+                2 * models.len() == classes && models.iter().all(|model| model.has_shape(genes, 2))
+            }
             Self::Pairs(model) => {
                 fits(&model.votes, model.pairs.len())
                     && model.pairs.iter().flatten().all(|&gene| gene < genes)

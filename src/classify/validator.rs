@@ -120,6 +120,7 @@ impl<'a> Validator<'a> {
         self.test(classifier);
         let Labels { classes, class_count, .. } = self.labels();
         let predict = |(sample, scores): (usize, &[f64])| Prediction {
+            outcome: 0,
             sample,
             repeat: 0,
             fold: self.ground.folds[sample],

@@ -3,6 +3,7 @@
 mod column;
 mod follow_up;
 mod moments;
+mod outcomes;
 mod panel;
 mod patients;
 mod question;
@@ -12,6 +13,7 @@ mod training;
 pub use column::Column;
 pub use follow_up::{Course, Fate, FollowUp, FollowUpError, Followed, Status, TimeUnit};
 pub use moments::ClassMoments;
+pub use outcomes::{FurtherOutcome, MOST_OUTCOMES};
 pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, Patients, Question, SampleFilter};
 pub use target::{MOST_CLASSES, QuestionError, Target};

@@ -1,6 +1,7 @@
 //! What the user wants to tell apart, and in whom.
 
 use super::FollowUp;
+use super::FurtherOutcome;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -17,6 +18,9 @@ pub struct Question {
     pub follow_up: Option<FollowUp>,
     /// Of two classes, the one that sensitivity refers to.
     pub positive: Option<String>,
+    /// More outcomes to predict with the same genes. With any, every outcome has two classes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub further: Vec<FurtherOutcome>,
     /// A sample must pass every filter.
     pub subset: Vec<SampleFilter>,
     pub patients: Patients,

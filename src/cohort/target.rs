@@ -1,6 +1,9 @@
 //! A question, resolved against a cohort into classes and patients.
 
-use super::{ClassRule, Cohort, Column, Fate, FollowUpError, Followed, Labels, Patients, Question};
+use super::{
+    ClassRule, Cohort, Column, Fate, FollowUpError, Followed, Labels, MOST_OUTCOMES, Patients,
+    Question,
+};
 use serde::{Deserialize, Serialize};
 
 pub const MOST_CLASSES: usize = 30;
@@ -51,6 +54,18 @@ pub enum QuestionError {
         "“{column}” has {levels} different values, and at most {MOST_CLASSES} classes can be told apart. Give a threshold, merge levels or choose another outcome."
     )]
     TooManyClasses { column: String, levels: usize },
+    #[error(
+        "“{column}” has {levels} different values, and each of several outcomes must have two. Split it at a threshold, or leave it out."
+    )]
+    NotYesOrNo { column: String, levels: usize },
+    #[error("“{0}” is among the outcomes twice. Name it once.")]
+    OutcomeTwice(String),
+    #[error("A treatment outcome is studied on its own. Remove the other outcomes.")]
+    FollowUpAmongSeveral,
+    #[error(
+        "There are {0} outcomes, and at most {MOST_OUTCOMES} can be studied together. Choose fewer."
+    )]
+    TooManyOutcomes(usize),
 }
 
 fn columns_on_offer(names: &[String]) -> String {
@@ -65,6 +80,9 @@ fn columns_on_offer(names: &[String]) -> String {
 pub struct Target {
     /// Of two classes, the second is the positive one.
     pub class_names: Vec<String>,
+    /// With several outcomes, the class names of each after the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub further: Vec<Vec<String>>,
     /// Positions in the cohort, one for each label.
     pub samples: Vec<usize>,
     pub labels: Labels,
@@ -81,6 +99,9 @@ pub struct Target {
 
 impl Target {
     pub fn new(cohort: &Cohort, question: &Question) -> Result<Self, QuestionError> {
+        if question.has_several_outcomes() {
+            return Self::of_several(cohort, question);
+        }
         let outcome = cohort.required_column(&question.outcome)?;
         let mut samples: Vec<usize> = (0..cohort.samples.len()).collect();
         for filter in &question.subset {
@@ -111,6 +132,7 @@ impl Target {
         let labels = Labels {
             class_count: class_names.len(),
             classes: classes.collect(),
+            further: vec![],
             patients: samples.iter().map(|&sample| patients[sample]).collect(),
         };
         let patient_column = patient_column.map(|column| column.name.clone());
@@ -122,6 +144,7 @@ impl Target {
         };
         Ok(Self {
             class_names,
+            further: vec![],
             samples,
             labels,
             patient_column,

@@ -9,13 +9,16 @@ use std::sync::{Arc, OnceLock};
 pub struct Labels {
     pub class_count: usize,
     pub classes: Vec<usize>,
+    /// With several outcomes, the classes of each after the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub further: Vec<Vec<usize>>,
     pub patients: Vec<usize>,
 }
 
 impl Labels {
     /// Labels of samples that each come from another patient.
     pub fn independent(classes: Vec<usize>, class_count: usize) -> Self {
-        Self { class_count, patients: (0..classes.len()).collect(), classes }
+        Self { class_count, patients: (0..classes.len()).collect(), classes, further: vec![] }
     }
 
     pub fn samples(&self) -> usize {
@@ -38,7 +41,8 @@ impl Labels {
 
     pub fn subset(&self, samples: &[usize]) -> Self {
         let pick = |values: &[usize]| samples.iter().map(|&sample| values[sample]).collect();
-        Self { classes: pick(&self.classes), patients: pick(&self.patients), ..*self }
+        let further = self.further.iter().map(|classes| pick(classes)).collect();
+        Self { classes: pick(&self.classes), further, patients: pick(&self.patients), ..*self }
     }
 }
 

@@ -52,6 +52,11 @@ pub struct Range {
 }
 
 impl ColumnSummary {
+    /// Whether it has two levels, each with at least this many samples.
+    pub fn is_yes_or_no(&self, fewest: usize) -> bool {
+        self.distinct == 2 && self.levels.iter().all(|level| level.1 >= fewest)
+    }
+
     fn of(column: &Column, names_patients: bool) -> Self {
         let levels = column.levels();
         let (distinct, present) = (levels.len(), levels.values().sum::<usize>());

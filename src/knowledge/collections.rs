@@ -82,6 +82,15 @@ pub fn collection(id: &str) -> Result<&'static Collection, KnowledgeError> {
     })
 }
 
+impl Pathway {
+    /// Whether this is its name or its ID, with or without KEGG's prefix and leading zeros.
+    pub fn is_called(&self, typed: &str) -> bool {
+        let id = typed.trim_start_matches("hsa").trim_start_matches('0');
+        self.id.trim_start_matches('0').eq_ignore_ascii_case(id)
+            || self.name.eq_ignore_ascii_case(typed)
+    }
+}
+
 /// The sets of a collection that hold any of these annotated features.
 pub fn pathways(
     id: &str,

@@ -51,7 +51,7 @@ impl ClassPerformance {
     }
 }
 
-/// Each estimate is the mean over repeats.
+/// Each estimate is the mean over repeats, and over outcomes if there are several.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Performance<T = Estimate> {
     pub accuracy: T,
@@ -62,7 +62,8 @@ pub struct Performance<T = Estimate> {
     pub classes: Vec<ClassPerformance<T>>,
 }
 
-type Scores = Performance<f64>;
+/// For each outcome.
+type Scores = Vec<Performance<f64>>;
 
 impl Performance {
     /// `predictions` must be in order of repeat, and not empty.
@@ -92,7 +93,8 @@ impl Performance {
         let (lower, upper): (Vec<_>, Vec<_>) =
             (0..REPLICATES).into_par_iter().map(replicate).unzip();
 
-        let summarise = |measure: &dyn Fn(&Scores) -> f64| {
+        let summarise = |measure: &dyn Fn(&Performance<f64>) -> f64| {
+            let measure = |scores: &Scores| mean(scores.iter().map(measure));
             let end = |all: &[Scores], share| {
                 quantile(&mut all.iter().map(measure).collect::<Vec<_>>(), share)
             };
@@ -132,17 +134,36 @@ enum Imagined {
     Right(f64),
 }
 
-struct Repeat<'a> {
-    predictions: &'a [Prediction],
-    rankings: Vec<Ranking>,
-}
+struct Repeat<'a>(Vec<Outcome<'a>>);
 
 impl<'a> Repeat<'a> {
     fn of(predictions: &'a [Prediction], classes: usize) -> Self {
-        Self { predictions, rankings: (0..classes).map(|c| Ranking::of(predictions, c)).collect() }
+        Self(
+            Prediction::by_outcome(predictions)
+                .into_iter()
+                .map(|own| Outcome::of(own, classes))
+                .collect(),
+        )
     }
 
     fn scores(&self, weights: &[f64], imagined: Imagined) -> Scores {
+        self.0.iter().map(|outcome| outcome.scores(weights, imagined)).collect()
+    }
+}
+
+/// One outcome in one repeat.
+struct Outcome<'a> {
+    predictions: Vec<&'a Prediction>,
+    rankings: Vec<Ranking>,
+}
+
+impl<'a> Outcome<'a> {
+    fn of(predictions: Vec<&'a Prediction>, classes: usize) -> Self {
+        let rankings = (0..classes).map(|c| Ranking::of(predictions.iter().copied(), c)).collect();
+        Self { predictions, rankings }
+    }
+
+    fn scores(&self, weights: &[f64], imagined: Imagined) -> Performance<f64> {
         let count = self.rankings.len();
         let mut real = Confusion::empty(count);
         self.predictions.iter().for_each(|p| real.add(p.truth, p.predicted, weights[p.sample]));
@@ -179,7 +200,7 @@ impl<'a> Repeat<'a> {
             }
         };
         let classes: Vec<_> = self.rankings.iter().enumerate().map(class).collect();
-        Scores {
+        Performance {
             accuracy: overall.accuracy(),
             balanced_accuracy: overall.balanced_accuracy(),
             mcc: overall.mcc(),

@@ -1,10 +1,12 @@
 //! How good predictions are, and how sure we can be of that.
 
 mod interval;
+mod multi_label;
 mod scorecard;
 mod stability;
 
 pub use interval::{ClassPerformance, Estimate, Performance};
+pub use multi_label::LabelMeasures;
 pub use scorecard::{Confusion, Ranking};
 pub use stability::{Stability, selection_frequencies};
 
@@ -17,8 +19,20 @@ pub struct Prediction {
     pub sample: usize,
     pub repeat: usize,
     pub fold: usize,
+    /// Which of several outcomes it is of; zero if there is only one.
+    #[serde(default)]
+    pub outcome: usize,
     pub truth: usize,
     pub predicted: usize,
     /// One for each class.
     pub probabilities: Vec<f64>,
+}
+
+impl Prediction {
+    /// Those of each outcome that has any.
+    pub fn by_outcome(predictions: &[Self]) -> Vec<Vec<&Self>> {
+        let mut sorted: Vec<&Self> = predictions.iter().collect();
+        sorted.sort_by_key(|prediction| prediction.outcome);
+        sorted.chunk_by(|a, b| a.outcome == b.outcome).map(Vec::from).collect()
+    }
 }

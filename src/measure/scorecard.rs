@@ -29,6 +29,10 @@ impl Confusion {
         self.cells[truth * self.classes + predicted] += weight;
     }
 
+    pub fn merge(&mut self, other: &Self) {
+        self.cells.iter_mut().zip(&other.cells).for_each(|(cell, other)| *cell += other);
+    }
+
     pub fn cell(&self, truth: usize, predicted: usize) -> f64 {
         self.cells[truth * self.classes + predicted]
     }
@@ -94,23 +98,25 @@ struct Ranked {
 }
 
 impl Ranking {
-    pub fn of(predictions: &[Prediction], class: usize) -> Self {
+    pub fn of<'a>(predictions: impl IntoIterator<Item = &'a Prediction>, class: usize) -> Self {
         let rank = |p: &Prediction| Ranked {
             probability: p.probabilities[class],
             sample: p.sample,
             is_member: p.truth == class,
         };
-        let mut ranked: Vec<Ranked> = predictions.iter().map(rank).collect();
+        let mut ranked: Vec<Ranked> = predictions.into_iter().map(rank).collect();
         ranked.sort_by(|a, b| a.probability.total_cmp(&b.probability));
         Self(ranked)
     }
 
-    /// The mean over classes of the AUC of each against the rest.
+    /// The mean over outcomes and classes of the AUC of each against the rest.
     pub fn macro_auc(predictions: &[Prediction], classes: usize) -> f64 {
-        mean((0..classes).map(|class| {
-            let (ordered, members, others) = Self::of(predictions, class).pairs(|_| 1.0);
+        let auc = |own: &[&Prediction], class| {
+            let (ordered, members, others) = Self::of(own.iter().copied(), class).pairs(|_| 1.0);
             ratio(ordered, members * others)
-        }))
+        };
+        let outcomes = Prediction::by_outcome(predictions);
+        mean(outcomes.iter().flat_map(|own| (0..classes).map(|class| auc(own, class))))
     }
 
     /// The weight of pairs whose member ranks higher (a tie counts half), of members and of others.

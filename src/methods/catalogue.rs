@@ -3,6 +3,7 @@
 use super::settings::Kind;
 use super::{METHODS, Method, Setting};
 use crate::classify::{CLASSIFIERS, ClassifierChoice};
+use crate::cohort::Question;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +21,7 @@ pub struct MethodCard {
     /// The ID of its default classifier.
     pub classifier: String,
     pub uses_pathways: bool,
+    pub takes_several_outcomes: bool,
     pub has_published_protocol: bool,
     pub settings: Vec<SettingCard>,
 }
@@ -58,6 +60,12 @@ pub enum SettingKind {
     Words,
 }
 
+impl MethodCard {
+    pub fn suits(&self, question: &Question) -> bool {
+        self.takes_several_outcomes || !question.has_several_outcomes()
+    }
+}
+
 pub fn catalogue() -> Catalogue {
     Catalogue {
         methods: METHODS.iter().copied().map(method_card).collect(),
@@ -72,6 +80,7 @@ fn method_card(method: &Method) -> MethodCard {
         advice: method.advice.into(),
         classifier: method.classifier.into(),
         uses_pathways: method.uses_pathways,
+        takes_several_outcomes: method.takes_several_outcomes(),
         has_published_protocol: method.published.is_some(),
         settings: method.settings.iter().map(setting_card).collect(),
     }

@@ -75,7 +75,7 @@ fn against_the_rest<'a>(
     let profiles = samples.iter().map(|&sample| training.profiles()[sample]).collect();
     let mut candidates = allowed.to_vec();
     candidates.sort_unstable();
-    Training::new(profiles, Labels { class_count: 2, classes, patients })
+    Training::new(profiles, Labels { patients, ..Labels::independent(classes, 2) })
         .with_candidates(candidates)
 }
 

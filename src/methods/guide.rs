@@ -93,6 +93,11 @@ pub struct PathwayRow {
 }
 
 impl Guide {
+    /// Just these pathways, for a method that does not rank them.
+    pub(super) fn of(pathways: Vec<Pathway>) -> Self {
+        Self { pathways, ..Self::default() }
+    }
+
     pub(super) fn load(
         method: &Method,
         settings: &Settings,
@@ -129,14 +134,9 @@ impl Guide {
         let hits =
             pathways.iter().map(|pathway| knowledge::keyword_hits(pathway, &keywords)).collect();
         let position = |name: String| {
-            let id = name.trim_start_matches("hsa").trim_start_matches('0');
-            let fits = |p: &Pathway| {
-                p.id.trim_start_matches('0').eq_ignore_ascii_case(id)
-                    || p.name.eq_ignore_ascii_case(&name)
-            };
             pathways
                 .iter()
-                .position(fits)
+                .position(|pathway| pathway.is_called(&name))
                 .ok_or(RecipeError::NoPathway { name, collection: collection.name })
         };
         let named = PATHWAYS.words(settings).into_iter().map(position).collect::<Result<_, _>>()?;

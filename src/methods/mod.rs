@@ -8,6 +8,7 @@ mod ga;
 mod guide;
 mod information;
 mod irda_details;
+mod ml_cfs;
 mod pafs;
 mod pathway_ga;
 mod predictor;
@@ -25,6 +26,7 @@ pub use duration::Workload;
 pub use guide::{Guide, PathwayRow, PathwayTable};
 pub use information::FourFilters;
 pub use irda_details::{IrdaDetails, RatioPlot, RelevanceGroup, SubsetGene};
+pub use ml_cfs::{CfsDetails, Contest, ListedPathway, METHOD as MULTI_LABEL};
 pub use predictor::Predictor;
 pub use recipe::{Fit, MOST_GENES, MOST_PAIRED_SAMPLES, Recipe, RecipeError, Request};
 pub use settings::{Setting, Settings};
@@ -57,6 +59,7 @@ pub static METHODS: &[&Method] = &[
     &wrappers::BACKWARD,
     &wrappers::FLOATING,
     &wrappers::SWARM,
+    &ml_cfs::METHOD,
     &tsp::METHOD,
     &regression::MODERATED,
     &regression::ELASTIC_NET,
@@ -136,4 +139,5 @@ pub enum Details {
     Irda(IrdaDetails),
     Subsets(BestSubsets),
     Tree(TreeDetails),
+    Cfs(CfsDetails),
 }

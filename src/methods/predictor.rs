@@ -1,6 +1,6 @@
 //! Genes, a classifier and its calibration: all that is needed to score a prepared sample.
 
-use crate::classify::{Calibration, Classifier, Linear, Model};
+use crate::classify::{Calibration, Classifier, Model};
 use crate::cohort::{Scaling, Training};
 use crate::stats::Seed;
 use crate::stats::summary::argmax;
@@ -13,32 +13,39 @@ pub struct Predictor {
     pub scaling: Vec<Scaling>,
     pub model: Model,
     pub calibration: Calibration,
+    /// With several outcomes, the calibration of each after the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub further: Vec<Calibration>,
 }
 
 impl Predictor {
     /// Not yet calibrated. With no gene, it predicts the majority class.
     pub fn fit(training: &Training, genes: &[usize], classifier: Classifier, seed: Seed) -> Self {
-        let (panel, counts) = (training.panel(genes), training.labels().counts());
-        let (model, sharpness) = match genes {
-            [] => (Model::Linear(Linear::majority(&counts)), 0.0),
-            _ => (classifier.fit(&panel, seed), 1.0),
-        };
-        Self {
-            genes: genes.into(),
-            scaling: panel.scaling,
-            model,
-            calibration: Calibration::new(&counts, sharpness),
-        }
+        Self::of(training, genes, classifier.fit_outcomes(&training.panel(genes), seed))
     }
 
     /// Not yet calibrated, around a model that a method fitted itself.
     pub fn of(training: &Training, genes: &[usize], model: Model) -> Self {
+        let sharpness = f64::from(!genes.is_empty());
+        let outcomes = training.labels().each_outcome();
+        let mut further: Vec<_> =
+            outcomes.map(|labels| Calibration::new(&labels.counts(), sharpness)).collect();
         Self {
             genes: genes.into(),
             scaling: genes.iter().map(|&gene| training.scaling(gene)).collect(),
             model,
-            calibration: Calibration::new(&training.labels().counts(), 1.0),
+            calibration: further.remove(0),
+            further,
         }
+    }
+
+    /// One for each outcome.
+    pub fn calibrations(&self) -> impl Iterator<Item = &Calibration> {
+        [&self.calibration].into_iter().chain(&self.further)
+    }
+
+    pub fn calibrations_mut(&mut self) -> impl Iterator<Item = &mut Calibration> {
+        [&mut self.calibration].into_iter().chain(&mut self.further)
     }
 
     /// The evidence for each class in a prepared profile.
@@ -49,9 +56,16 @@ impl Predictor {
         self.model.scores(&self.genes.iter().zip(&self.scaling).map(value).collect::<Vec<_>>())
     }
 
-    /// The class, and the probability of each.
+    /// The class, and the probability of each, for the first or only outcome.
     pub fn predict(&self, profile: &[f32]) -> (usize, Vec<f64>) {
+        self.predict_each(profile).swap_remove(0)
+    }
+
+    pub fn predict_each(&self, profile: &[f32]) -> Vec<(usize, Vec<f64>)> {
         let scores = self.scores(profile);
-        (argmax(&scores), self.calibration.probabilities(&scores))
+        let outcomes = scores.chunks(self.calibration.priors.len()).zip(self.calibrations());
+        outcomes
+            .map(|(scores, calibration)| (argmax(scores), calibration.probabilities(scores)))
+            .collect()
     }
 }

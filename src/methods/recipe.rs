@@ -1,6 +1,7 @@
 //! A method with everything that the user chose for it, checked and ready to run on any fold.
 
 use super::filters::RELIEFF;
+use super::ml_cfs::listed_pathways;
 use super::{Guide, METHODS, Method, Predictor, Selection, Settings, USUAL_GENES, pafs};
 use crate::classify::{CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
 use crate::cohort::{Cohort, Feature, Training};
@@ -101,6 +102,9 @@ impl<'a> Recipe<'a> {
         }
         let guide = match method.uses_pathways {
             true => Guide::load(method, &settings, cohort, source)?,
+            false if method.takes_several_outcomes() => {
+                Guide::of(listed_pathways(&settings, cohort, source)?)
+            }
             false => Guide::default(),
         };
         let (classifier, features) = (choice.classifier, cohort.features.as_slice());
@@ -129,7 +133,9 @@ impl<'a> Recipe<'a> {
     /// The name of its method or classifier, if that needs a table of all pairs of samples.
     pub fn pairwise_part(&self) -> Option<&'static str> {
         match self.classifier {
-            Classifier::SvmGrid(_) | Classifier::Neighbours(_) => Some(self.choice.name),
+            Classifier::SvmGrid(_) | Classifier::Neighbours(_) | Classifier::MlKnn => {
+                Some(self.choice.name)
+            }
             _ if pafs::searches_neighbours(self) => Some(self.method.name),
             _ => (self.method.id == RELIEFF.id).then_some(self.method.name),
         }
@@ -169,16 +175,21 @@ impl<'a> Recipe<'a> {
         let splits = cross_validation(training.labels(), folds, 1, task.seed);
         let unseen = |split: &Split| {
             let inner = self.fit_uncalibrated(&training.subset(&split.train), task.at(split.fold));
-            let score = |&s: &usize| {
-                (training.labels().classes[s], inner.predictor.scores(training.profiles()[s]))
-            };
+            let score = |&s: &usize| (s, inner.predictor.scores(training.profiles()[s]));
             (split.test.iter().map(score).collect::<Vec<_>>(), inner.selection.candidates)
         };
         let (scores, candidates): (Vec<_>, Vec<u64>) = splits.par_iter().map(unseen).unzip();
         fit.selection.candidates += candidates.iter().sum::<u64>();
         if !fit.selection.genes.is_empty() {
-            fit.predictor.calibration =
-                Calibration::fit(&training.labels().counts(), &scores.concat());
+            let outcomes = training.labels().each_outcome().zip(fit.predictor.calibrations_mut());
+            for (outcome, (labels, calibration)) in outcomes.enumerate() {
+                let classes = outcome * labels.class_count..(outcome + 1) * labels.class_count;
+                let own = |(sample, scores): &(usize, Vec<f64>)| {
+                    (labels.classes[*sample], scores[classes.clone()].to_vec())
+                };
+                let unseen: Vec<_> = scores.iter().flatten().map(own).collect();
+                *calibration = Calibration::fit(&labels.counts(), &unseen);
+            }
         }
         fit
     }

@@ -1,6 +1,6 @@
 //! External validation: a locked model's calls against the true classes of new samples.
 
-use super::{LockedModel, ScoreError, ScoredSample};
+use super::{LockedModel, Outcome, ScoreError, ScoredSample};
 use crate::cohort::{ClassRule, Cohort, FollowUp, Labels, Question};
 use crate::measure::{Performance, Prediction};
 use crate::stats::Seed;
@@ -21,23 +21,26 @@ pub struct Validation {
 impl Validation {
     pub(super) fn of(
         model: &LockedModel,
+        place: usize,
         cohort: &Cohort,
         question: &Question,
         samples: &[ScoredSample],
         seen_in_training: bool,
     ) -> Result<Self, ScoreError> {
-        let truth = true_classes(model, cohort, question)?;
+        let outcome = model.outcomes().nth(place).unwrap_or(&model.outcome);
+        let truth = true_classes(outcome, cohort, question)?;
         let patients = cohort.patients(question.patient_column(cohort)?);
-        let mut labels = Labels { class_count: model.outcome.classes.len(), ..Labels::default() };
+        let mut labels = Labels { class_count: outcome.classes.len(), ..Labels::default() };
         let mut predictions = vec![];
         for ((sample, &truth), patient) in samples.iter().zip(&truth).zip(patients) {
-            if let Some((call, truth)) = sample.call.as_ref().zip(truth) {
+            if let Some((call, truth)) = sample.call_of(place).zip(truth) {
                 let (sample, predicted, probabilities) =
                     (labels.samples(), call.class, call.probabilities.clone());
                 predictions.push(Prediction {
                     sample,
                     repeat: 0,
                     fold: 0,
+                    outcome: 0,
                     truth,
                     predicted,
                     probabilities,
@@ -54,11 +57,12 @@ impl Validation {
 
 /// A value means the class that the question says, or else the one that it meant in training.
 fn true_classes(
-    model: &LockedModel,
+    outcome: &Outcome,
     cohort: &Cohort,
     question: &Question,
 ) -> Result<Vec<Option<usize>>, ScoreError> {
-    let (column, classes) = (cohort.required_column(&question.outcome)?, model.class_names());
+    let column = cohort.required_column(&question.outcome)?;
+    let classes: Vec<&str> = outcome.classes.iter().map(|class| class.name.as_str()).collect();
     let owned = || classes.iter().map(|&name| name.into()).collect();
     let position = |name: &str| {
         let exact = classes.iter().position(|&class| class == name);
@@ -74,7 +78,7 @@ fn true_classes(
             .into_keys()
             .all(|level| follow_up.statuses.keys().any(|known| known.eq_ignore_ascii_case(level)))
     };
-    let follow_up = model.outcome.follow_up.as_ref().filter(|_| question.classes.is_empty());
+    let follow_up = outcome.follow_up.as_ref().filter(|_| question.classes.is_empty());
     if let Some(follow_up) = follow_up.filter(is_known) {
         let fates = follow_up.fates(cohort, column)?;
         return Ok(fates.iter().map(|fate| position(fate.class.as_ref()?)).collect());
@@ -83,11 +87,10 @@ fn true_classes(
         let holds =
             |rule: &&ClassRule| rule.levels.iter().any(|level| level.eq_ignore_ascii_case(value));
         let by_rule = |rules: &[ClassRule]| position(&rules.iter().find(holds)?.name);
-        let by_split =
-            || position(&Question::side_of(model.outcome.split_at?, value.parse().ok()?));
+        let by_split = || position(&Question::side_of(outcome.split_at?, value.parse().ok()?));
         by_rule(&question.classes)
             .or_else(|| position(value))
-            .or_else(|| by_rule(&model.outcome.merged))
+            .or_else(|| by_rule(&outcome.merged))
             .or_else(by_split)
     };
     let truth: Vec<Option<usize>> =

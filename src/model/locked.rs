@@ -3,12 +3,12 @@
 use super::RESEARCH_USE;
 use super::envelope::{FileError, FileKind, checksum};
 use crate::classify::{Calibration, Model};
-use crate::cohort::{ClassRule, Feature, FollowUp, Scaling};
+use crate::cohort::{ClassRule, Feature, FollowUp, Question, Scaling};
 use crate::measure::Performance;
 use crate::methods::Predictor;
 use crate::prepare::{QuantileReference, ReferenceGene, Scale};
 use crate::stats::summary::mean;
-use crate::study::{ClassSummary, Findings, MethodSummary, SignatureGene};
+use crate::study::{ClassSummary, Findings, LabelResult, MethodSummary, SignatureGene};
 use crate::validate::Verdict;
 use serde::{Deserialize, Serialize};
 
@@ -22,10 +22,16 @@ pub struct LockedModel {
     pub genes: Vec<Gene>,
     pub classifier: Model,
     pub calibration: Calibration,
+    /// With several outcomes, each after the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub further: Vec<(Outcome, Calibration)>,
     pub decision: Decision,
     pub verdict: Verdict,
     /// Held out, in the training cohort.
     pub performance: Option<Performance>,
+    /// The same for each of several outcomes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<LabelResult>,
     pub training: Training,
     pub preparation: Frozen,
 }
@@ -101,21 +107,26 @@ impl LockedModel {
         };
         let genes: Vec<Gene> = results.signature.iter().enumerate().map(gene).collect();
         let distances = findings.samples.iter().map(|sample| distance(&genes, &sample.values));
+        let outcome = |(question, classes): (Question, &Vec<ClassSummary>)| Outcome {
+            name: question.outcome,
+            classes: classes.clone(),
+            merged: question.classes,
+            split_at: question.threshold,
+            follow_up: question.follow_up,
+        };
+        let mut outcomes: Vec<Outcome> =
+            question.each_outcome().into_iter().zip(data.outcomes()).map(outcome).collect();
         let reads_profile = !predictor.model.is_rank_based();
         Self {
             intended_use: RESEARCH_USE.into(),
             made_by: results.version.clone(),
-            outcome: Outcome {
-                name: question.outcome.clone(),
-                classes: data.classes.clone(),
-                merged: question.classes.clone(),
-                split_at: question.threshold,
-                follow_up: question.follow_up.clone(),
-            },
+            outcome: outcomes.remove(0),
+            further: outcomes.into_iter().zip(predictor.further.clone()).collect(),
+            labels: results.labels.clone(),
             method: results.method.clone(),
             classifier: predictor.model.clone(),
             calibration: predictor.calibration.clone(),
-            decision: Decision::of(&data.classes, &predictor.calibration),
+            decision: Decision::of(&data.classes, predictor),
             verdict: results.verdict.clone(),
             performance: results.performance.clone(),
             training: Training {
@@ -161,6 +172,10 @@ impl LockedModel {
         })
     }
 
+    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
+        [&self.outcome].into_iter().chain(self.further.iter().map(|(outcome, _)| outcome))
+    }
+
     pub fn class_names(&self) -> Vec<&str> {
         self.outcome.classes.iter().map(|class| class.name.as_str()).collect()
     }
@@ -172,6 +187,7 @@ impl LockedModel {
             scaling: self.genes.iter().map(|gene| gene.scaling).collect(),
             model: self.classifier.clone(),
             calibration: self.calibration.clone(),
+            further: self.further.iter().map(|(_, calibration)| calibration.clone()).collect(),
         }
     }
 
@@ -188,7 +204,11 @@ impl LockedModel {
         classes >= 2
             && needs_reference != reference.is_empty()
             && self.genes.iter().all(sound)
-            && self.classifier.has_shape(self.genes.len(), classes)
+            && self.classifier.has_shape(self.genes.len(), classes * self.outcomes().count())
+            && self
+                .further
+                .iter()
+                .all(|(it, own)| [classes, it.classes.len(), own.priors.len()] == [2; 3])
             && self.calibration.priors.len() == classes
             && self
                 .performance
@@ -198,8 +218,10 @@ impl LockedModel {
 }
 
 impl Decision {
-    fn of(classes: &[ClassSummary], calibration: &Calibration) -> Self {
+    fn of(classes: &[ClassSummary], predictor: &Predictor) -> Self {
+        let calibration = &predictor.calibration;
         match classes {
+ _ if !predictor.further.is_empty() => Self { rule: "Each outcome's positive class is predicted when its probability exceeds its share of the training samples, so that a rare class is not ignored.".into(), threshold: None },
             [_, positive] => Self {
                 rule: format!(
                     "“{}” is predicted when its probability exceeds its share of the training samples, {:.1}%, so that the rarer class is not ignored.",

@@ -10,7 +10,7 @@ mod scoring;
 
 pub use envelope::{FileError, FileKind, MOST_BYTES};
 pub use external::Validation;
-pub use locked::{Gene, LockedModel};
+pub use locked::{Gene, LockedModel, Outcome};
 pub use matching::{NoSharedGenes, shared_genes};
 pub use reading::ScoreError;
 pub use saved::{OtherFiles, SavedStudy};

@@ -2,7 +2,8 @@
 
 use super::locked::distance;
 use super::reading::Reader;
-use super::{Gene, LockedModel, ScoreError, Validation};
+use super::{Gene, LockedModel, Outcome, ScoreError, Validation};
+use crate::classify::Calibration;
 use crate::cohort::Question;
 use crate::dataset::Dataset;
 use crate::formats::FileRole;
@@ -26,6 +27,8 @@ pub struct Scored {
     pub matched: Vec<Vec<String>>,
     /// Present when the true classes were given.
     pub validation: Option<Validation>,
+    /// In its place with several outcomes: for each, if the files have a column of its name.
+    pub validations: Vec<Option<Validation>>,
     /// Every guess and repair in reading the files and matching their genes.
     pub notes: Vec<String>,
     pub files: Vec<FileDigest>,
@@ -36,7 +39,15 @@ pub struct ScoredSample {
     pub name: String,
     /// Absent when a flag forbids one.
     pub call: Option<Call>,
+    /// With several outcomes, the call of each after the first.
+    pub further: Vec<Call>,
     pub flags: Vec<Flag>,
+}
+
+impl ScoredSample {
+    pub fn call_of(&self, outcome: usize) -> Option<&Call> {
+        self.call.iter().chain(&self.further).nth(outcome)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,8 +86,16 @@ impl LockedModel {
             let flags = self.flags(&reader, sample, &values);
             let forbidden =
                 flags.iter().any(|flag| matches!(flag, Flag::TooFewValues | Flag::OtherScale(_)));
-            let call = (!forbidden).then(|| call(&predictor, &values));
-            (ScoredSample { name: name.clone(), call, flags }, values)
+            let mut calls = if forbidden { vec![] } else { calls(&predictor, &values) }.into_iter();
+            (
+                ScoredSample {
+                    name: name.clone(),
+                    call: calls.next(),
+                    further: calls.collect(),
+                    flags,
+                },
+                values,
+            )
         };
         let (samples, values): (Vec<_>, Vec<_>) =
             cohort.samples.par_iter().enumerate().map(score).unzip();
@@ -84,12 +103,32 @@ impl LockedModel {
 
         let seen_in_training =
             expression.is_some_and(|file| self.training.files.contains(&file.sha256));
-        let validate =
-            |question| Validation::of(self, cohort, question, &samples, seen_in_training);
+        let validate = |outcome, question: &Question| {
+            Validation::of(self, outcome, cohort, question, &samples, seen_in_training)
+        };
+        let namesake = |(place, outcome): (usize, &Outcome)| {
+            let patients = truth.map(|truth| truth.patients.clone()).unwrap_or_default();
+            match validate(
+                place,
+                &Question { outcome: outcome.name.clone(), patients, ..Question::default() },
+            ) {
+                // Only a user who asked for a validation is stopped by a column of other labels.
+                Err(_) if truth.is_none() || cohort.column(&outcome.name).is_none() => Ok(None),
+                validation => validation.map(Some),
+            }
+        };
+        let (validation, validations) = match self.further[..] {
+            [] => (truth.map(|truth| validate(0, truth)).transpose()?, vec![]),
+            _ => {
+                truth.map(|truth| cohort.required_column(&truth.outcome)).transpose()?;
+                (None, self.outcomes().enumerate().map(namesake).collect::<Result<_, _>>()?)
+            }
+        };
         let ids =
             |rows: &Vec<usize>| rows.iter().map(|&row| cohort.features[row].id.clone()).collect();
         Ok(Scored {
-            validation: truth.map(validate).transpose()?,
+            validation,
+            validations,
             matched: reader.gene_rows.iter().map(ids).collect(),
             notes: [&dataset.notes[..], &reader.notes].concat(),
             files: FileDigest::of(dataset),
@@ -183,26 +222,31 @@ fn is_standard(mean: f64, deviation: f64) -> bool {
     mean.abs() < 0.1 && (deviation - 1.0).abs() < 0.15
 }
 
-fn call(predictor: &Predictor, values: &[f32]) -> Call {
+/// One for each outcome.
+fn calls(predictor: &Predictor, values: &[f32]) -> Vec<Call> {
     let mut values: Vec<f32> =
         values.iter().map(|&v| if v.is_finite() { v } else { f32::NAN }).collect();
-    let (scores, (class, probabilities)) = (predictor.scores(&values), predictor.predict(&values));
-    let others = (0..scores.len()).filter(|&other| other != class);
-    let runner_up = others.max_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(class);
-    let share = if predictor.model.is_rank_based() { 0.5 } else { 1.0 };
-    let lead = |scores: &[f64]| {
-        share * predictor.calibration.sharpness * (scores[class] - scores[runner_up])
-    };
-    let contribution = |gene: usize| {
+    let (scores, predicted) = (predictor.scores(&values), predictor.predict_each(&values));
+    let without = |gene: usize| {
         let value = std::mem::replace(&mut values[gene], f32::NAN);
-        let without = lead(&predictor.scores(&values));
+        let scores = predictor.scores(&values);
         values[gene] = value;
-        lead(&scores) - without
+        scores
     };
-    Call {
-        class,
-        runner_up,
-        probabilities,
-        contributions: (0..predictor.genes.len()).map(contribution).collect(),
-    }
+    let without: Vec<Vec<f64>> = (0..predictor.genes.len()).map(without).collect();
+    let share = if predictor.model.is_rank_based() { 0.5 } else { 1.0 };
+    let call = |(outcome, calibration): (usize, &Calibration)| {
+        let (class, probabilities) = predicted[outcome].clone();
+        let score = |scores: &[f64], class: usize| scores[outcome * probabilities.len() + class];
+        let others = (0..probabilities.len()).filter(|&other| other != class);
+        let runner_up = others
+            .max_by(|&a, &b| score(&scores, a).total_cmp(&score(&scores, b)))
+            .unwrap_or(class);
+        let lead = |scores: &[f64]| {
+            share * calibration.sharpness * (score(scores, class) - score(scores, runner_up))
+        };
+        let contributions = without.iter().map(|without| lead(&scores) - lead(without)).collect();
+        Call { class, runner_up, probabilities, contributions }
+    };
+    predictor.calibrations().enumerate().map(call).collect()
 }

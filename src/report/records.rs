@@ -11,6 +11,9 @@ pub fn result_json(findings: &Findings) -> String {
 
 /// One row for each held-out prediction, with repeats and folds counted from one.
 pub fn predictions_tsv(findings: &Findings) -> String {
+    if findings.results.plan.question.has_several_outcomes() {
+        return several_outcomes_tsv(findings);
+    }
     let classes = &findings.results.data.classes;
     let class = |index: usize| spreadsheet_text(&classes[index].name).into_owned();
     let header = ["sample", "repeat", "fold", "truth", "predicted"].map(String::from).into_iter();
@@ -28,6 +31,25 @@ pub fn predictions_tsv(findings: &Findings) -> String {
         row
     });
     tsv(std::iter::once(header).chain(rows))
+}
+
+fn several_outcomes_tsv(findings: &Findings) -> String {
+    let names = findings.results.plan.question.outcome_names();
+    let classes: Vec<_> = findings.results.data.outcomes().collect();
+    let header = ["sample", "repeat", "fold", "truth", "predicted", "p_positive", "outcome"];
+    let clean = |text: &str| spreadsheet_text(text).into_owned();
+    let rows = findings.predictions.iter().map(|p| {
+        vec![
+            clean(&findings.samples[p.sample].name),
+            (p.repeat + 1).to_string(),
+            (p.fold + 1).to_string(),
+            clean(&classes[p.outcome][p.truth].name),
+            clean(&classes[p.outcome][p.predicted].name),
+            p.probabilities[1].to_string(),
+            clean(names[p.outcome]),
+        ]
+    });
+    tsv(std::iter::once(header.map(String::from).to_vec()).chain(rows))
 }
 
 pub fn tsv(rows: impl IntoIterator<Item = Vec<String>>) -> String {

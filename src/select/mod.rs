@@ -6,6 +6,7 @@ pub mod filters;
 pub mod genetic;
 pub mod information;
 pub mod moderated;
+pub mod multi_label;
 pub mod pafs;
 pub mod pathway_ranking;
 pub mod relevance;

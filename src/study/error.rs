@@ -1,5 +1,6 @@
 //! Why a plan cannot be run.
 
+use super::outcomes::MOST_PREDICTIONS;
 use crate::cohort::QuestionError;
 use crate::knowledge::KnowledgeError;
 use crate::methods::{MOST_PAIRED_SAMPLES, RecipeError};
@@ -33,6 +34,14 @@ pub enum StudyError {
         "{name} compares every pair of samples, so it takes at most {MOST_PAIRED_SAMPLES} and not {samples}. Choose another, or use a subset of the samples."
     )]
     TooManyPairs { name: &'static str, samples: usize },
+    #[error("{0} takes one outcome. Choose Multi-label CFS, or study the outcomes one at a time.")]
+    SingleLabelMethod(&'static str),
+    #[error("{0} applies to a single outcome. Leave it out, or study the outcomes one at a time.")]
+    NeedsOneOutcome(&'static str),
+    #[error(
+        "Samples times outcomes times repeats come to {0} predictions, and at most {MOST_PREDICTIONS} can be kept. Use fewer repeats or outcomes."
+    )]
+    TooManyPredictions(u64),
 }
 
 fn list_sizes(classes: &[(String, usize)]) -> String {

@@ -1,6 +1,6 @@
 //! What a study found. It fills in while the study runs.
 
-use super::{FrequentGene, Plan, SignatureGene};
+use super::{FrequentGene, LabelResult, MultiLabel, Plan, SignatureGene};
 use crate::cohort::Target;
 use crate::dataset::Dataset;
 use crate::enrich::Meaning;
@@ -39,8 +39,14 @@ pub struct Results {
     /// From the same procedure on all samples, best first.
     pub signature: Vec<SignatureGene>,
     pub verdict: Verdict,
-    /// Held out. It belongs to the procedure, not to the final list of genes.
+    /// Held out. It belongs to the procedure, not to the final list of genes. Of several outcomes,
+    /// it is their mean.
     pub performance: Option<Performance>,
+    /// Each of several outcomes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub labels: Vec<LabelResult>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub multi_label: Option<MultiLabel>,
     pub stability: Option<Stability>,
     /// The genes that the folds chose most often, whether in the signature or not.
     pub frequent_genes: Vec<FrequentGene>,
@@ -103,6 +109,9 @@ pub struct DataSummary {
     pub censored_early: usize,
     /// Of two, the second is the positive class.
     pub classes: Vec<ClassSummary>,
+    /// With several outcomes, the classes of each after the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub further: Vec<Vec<ClassSummary>>,
     pub features: usize,
     /// Features that the user's list allows.
     pub candidates: usize,
@@ -140,6 +149,11 @@ impl FileDigest {
 }
 
 impl DataSummary {
+    /// The classes of each outcome.
+    pub fn outcomes(&self) -> impl Iterator<Item = &Vec<ClassSummary>> {
+        [&self.classes].into_iter().chain(&self.further)
+    }
+
     pub(super) fn of(
         dataset: &Dataset,
         target: &Target,
@@ -147,19 +161,24 @@ impl DataSummary {
         scale: Scale,
         candidates: usize,
     ) -> Self {
-        let counts = target.labels.counts().into_iter().zip(target.patient_counts());
         let class = |(name, (samples, patients)): (&String, _)| ClassSummary {
             name: name.clone(),
             samples,
             patients,
         };
+        let classes = |target: Target| {
+            let counts = target.labels.counts().into_iter().zip(target.patient_counts());
+            target.class_names.iter().zip(counts).map(class).collect()
+        };
+        let mut further: Vec<Vec<ClassSummary>> = target.each_outcome().map(classes).collect();
         Self {
             samples: target.samples.len(),
             patients: target.labels.by_patient().len(),
             patient_column: target.patient_column.clone(),
             without_outcome: target.without_outcome,
             censored_early: target.censored_early,
-            classes: target.class_names.iter().zip(counts).map(class).collect(),
+            classes: further.remove(0),
+            further,
             features: dataset.cohort.features.len(),
             candidates,
             mapping: dataset.mapping.clone(),

@@ -5,6 +5,7 @@ mod error;
 mod findings;
 mod forecast;
 mod ledger;
+mod outcomes;
 mod plan;
 mod preview;
 mod run;
@@ -15,6 +16,7 @@ pub use findings::{
     ClassSummary, DataSummary, FileDigest, Findings, MethodSummary, Results, Sample, Work,
 };
 pub use ledger::Ledger;
+pub use outcomes::{LabelResult, MultiLabel};
 pub use plan::{Plan, Protocol};
 pub use preview::{Preview, preview};
 pub use run::Study;

@@ -1,6 +1,7 @@
 //! Everything that the user chose. The same plan on the same files gives the same result.
 
 use super::StudyError;
+use super::outcomes::MOST_PREDICTIONS;
 use crate::cohort::{Question, Target};
 use crate::methods::Request;
 use crate::prepare::Preparation;
@@ -75,8 +76,19 @@ impl Plan {
         if let Some(prevalence) = self.prevalence.filter(|&share| !(share > 0.0 && share < 1.0)) {
             return Err(StudyError::Prevalence(prevalence));
         }
+        let several = self.question.has_several_outcomes();
+        let predictions =
+            (target.samples.len() * target.labels.outcome_count()) as u64 * self.repeats as u64;
+        if several && predictions > MOST_PREDICTIONS as u64 {
+            return Err(StudyError::TooManyPredictions(predictions));
+        }
         let needed = self.folds.max(FEWEST_PATIENTS);
-        let counts = target.class_names.iter().cloned().zip(target.patient_counts());
+        let outcomes = self.question.outcome_names().into_iter().zip(target.each_outcome());
+        let counts = outcomes.flat_map(|(outcome, target)| {
+            let name = move |class| if several { format!("{outcome}: {class}") } else { class };
+            let patients = target.patient_counts();
+            target.class_names.into_iter().map(name).zip(patients)
+        });
         let small: Vec<(String, usize)> =
             counts.filter(|&(_, patients)| patients < needed).collect();
         let Some(smallest) = small.iter().map(|&(_, patients)| patients).min() else {

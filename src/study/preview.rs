@@ -25,7 +25,11 @@ pub fn preview(dataset: &Dataset, plan: &Plan, source: &dyn Source) -> Result<Pr
     let candidates = candidates(&plan.question.candidates, &cohort.features, source)?.len();
     Ok(Preview {
         data: DataSummary::of(dataset, &target, &plan.preparation, scale, candidates),
-        clinical: Clinical::offered(cohort, &target),
+        clinical: if target.further.is_empty() {
+            Clinical::offered(cohort, &target)
+        } else {
+            vec![]
+        },
         obstacle: plan.check(&target).err().map(|error| error.to_string()),
     })
 }

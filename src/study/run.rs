@@ -1,22 +1,25 @@
 //! Running a plan: the signature first, then the checks from quickest to slowest.
 
 use super::candidates::candidates;
+use super::outcomes::check_method;
 use super::{
-    DataSummary, Findings, FrequentGene, Ledger, MethodSummary, Plan, Protocol, Results, Sample,
-    StudyError, Work, signature,
+    DataSummary, Findings, FrequentGene, LabelResult, Ledger, MethodSummary, MultiLabel, Plan,
+    Protocol, Results, Sample, StudyError, Work, signature,
 };
 use crate::cohort::{Feature, Target, Training};
 use crate::dataset::Dataset;
 use crate::enrich::{Library, Meaning, Signature};
 use crate::knowledge::Source;
 use crate::measure::{Performance, Prediction, Stability, selection_frequencies};
-use crate::methods::{Fit, FourFilters, MOST_PAIRED_SAMPLES, Predictor, Recipe, Strategies};
+use crate::methods::{
+    Contest, Fit, FourFilters, MOST_PAIRED_SAMPLES, Predictor, Recipe, Strategies,
+};
 use crate::prepare::{Preparation, Profiles, Scale};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Split, cross_validation};
 use crate::stats::Seed;
 use crate::validate::{
-    Clinical, Compared, Comparison, Entry, Experiment, HeldOut, Published, SizeCurve,
+    AverageRanks, Clinical, Compared, Comparison, Entry, Experiment, HeldOut, Published, SizeCurve,
     StrategyComparison, Survival, Verdict,
 };
 use rayon::prelude::*;
@@ -43,6 +46,9 @@ impl<'a> Study<'a> {
         source: &dyn Source,
     ) -> Result<Self, StudyError> {
         let cohort = &dataset.cohort;
+        if plan.question.has_several_outcomes() {
+            plan.fit_to_several_outcomes()?;
+        }
         let recipe = Recipe::new(&plan.request, cohort, source)?;
         let rivals: Vec<_> = plan
             .compare
@@ -60,6 +66,7 @@ impl<'a> Study<'a> {
             follow_up
                 .spell_out(cohort.required_column(&plan.question.outcome)?.levels().into_keys());
         }
+        rivals.iter().chain([&recipe]).try_for_each(|recipe| check_method(recipe, &target))?;
         let pairwise = rivals.iter().chain([&recipe]).find_map(Recipe::pairwise_part);
         if let Some(name) = pairwise.filter(|_| target.samples.len() > MOST_PAIRED_SAMPLES) {
             return Err(StudyError::TooManyPairs { name, samples: target.samples.len() });
@@ -120,6 +127,14 @@ impl<'a> Study<'a> {
         }
         if let Some(filters) = FourFilters::of(&self.recipe) {
             results.size_curves = SizeCurve::held_out(experiment, &self.splits, &filters, task)?;
+        }
+        if let Some((contest, multi_label)) =
+            Contest::of(&self.recipe).zip(results.multi_label.as_mut())
+        {
+            let (ranks, candidates) =
+                AverageRanks::held_out(experiment, &self.splits, &contest, task.named("ranks"))?;
+            results.work.candidates += candidates;
+            multi_label.average_ranks = Some(ranks);
         }
         if let Some((published, candidates)) = self.publish(task.named("published"))? {
             results.work.candidates += candidates;
@@ -184,6 +199,8 @@ impl<'a> Study<'a> {
                 signature: signature::describe(&all.training, &selection.genes, &cohort.features),
                 verdict: Verdict::default(),
                 performance: None,
+                labels: vec![],
+                multi_label: None,
                 stability: None,
                 frequent_genes: vec![],
                 yardsticks: vec![],
@@ -287,6 +304,13 @@ impl<'a> Study<'a> {
             task.seed.named("censored"),
         );
         findings.predictions = held_out.predictions();
+        if let outcomes @ 2.. = self.target.labels.outcome_count() {
+            results.labels =
+                LabelResult::each(&self.plan, &self.target, &findings.predictions, |own| {
+                    self.measure(own)
+                });
+            results.multi_label = Some(MultiLabel::of(&held_out, outcomes));
+        }
 
         let no_clinical = Clinical::default();
         for rival in &self.rivals {
@@ -331,7 +355,7 @@ impl<'a> Study<'a> {
             signature: signature.iter().map(|&gene| self.feature(gene)).collect(),
             enriched: meaning.counts(),
         };
-        let entry = Entry::new(compared.clone(), &predictions, self.target.samples.len());
+        let entry = Entry::new(compared.clone(), &predictions, &self.target.labels);
         ledger.record(&self.plan, &self.target, recipe.request(), entry);
         compared
     }

@@ -27,27 +27,30 @@ pub struct Compared {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     pub compared: Compared,
-    /// For each sample, the share of repeats that called it rightly.
+    /// For each outcome and sample, the share of repeats that called it rightly.
     right: Vec<f64>,
 }
 
 impl Entry {
-    pub fn new(compared: Compared, predictions: &[Prediction], samples: usize) -> Self {
-        let mut right = vec![0.0; samples];
-        let share = samples as f64 / predictions.len() as f64;
+    pub fn new(compared: Compared, predictions: &[Prediction], labels: &Labels) -> Self {
+        let mut right = vec![0.0; labels.outcome_count() * labels.samples()];
+        let share = right.len() as f64 / predictions.len() as f64;
         predictions
             .iter()
             .filter(|p| p.predicted == p.truth)
-            .for_each(|p| right[p.sample] += share);
+            .for_each(|p| right[p.outcome * labels.samples() + p.sample] += share);
         Self { compared, right }
     }
 
     /// Balanced accuracy over the classes that have any weight.
     fn score(&self, labels: &Labels, weight: impl Fn(usize) -> f64) -> f64 {
-        let mut classes = vec![(0.0, 0.0); labels.class_count];
-        for (sample, &class) in labels.classes.iter().enumerate() {
-            classes[class].0 += weight(sample) * self.right[sample];
-            classes[class].1 += weight(sample);
+        let mut classes = vec![(0.0, 0.0); labels.outcome_count() * labels.class_count];
+        let outcomes = labels.outcomes().zip(self.right.chunks(labels.samples()));
+        for ((truth, right), classes) in outcomes.zip(classes.chunks_mut(labels.class_count)) {
+            for (sample, &class) in truth.iter().enumerate() {
+                classes[class].0 += weight(sample) * right[sample];
+                classes[class].1 += weight(sample);
+            }
         }
         mean(classes.into_iter().filter(|&(_, all)| all > 0.0).map(|(right, all)| right / all))
     }

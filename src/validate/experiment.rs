@@ -71,20 +71,26 @@ impl Experiment<'_> {
 }
 
 impl Fold<'_> {
+    /// Sample by sample, with several outcomes side by side.
     pub fn predict(&self, predictor: &Predictor) -> Vec<Prediction> {
         let Split { repeat, fold, .. } = *self.split;
-        let predict = |(&sample, profile): (&usize, &Cow<[f32]>)| {
-            let (predicted, probabilities) = predictor.predict(profile);
-            Prediction {
-                sample,
-                repeat,
-                fold,
-                truth: self.labels.classes[sample],
-                predicted,
-                probabilities,
+        let mut predictions = vec![];
+        for (&sample, profile) in self.split.test.iter().zip(&self.held_out) {
+            let calls = predictor.predict_each(profile).into_iter().zip(self.labels.outcomes());
+            for (outcome, ((predicted, probabilities), classes)) in calls.enumerate() {
+                let truth = classes[sample];
+                predictions.push(Prediction {
+                    sample,
+                    repeat,
+                    fold,
+                    outcome,
+                    truth,
+                    predicted,
+                    probabilities,
+                });
             }
-        };
-        self.split.test.iter().zip(&self.held_out).map(predict).collect()
+        }
+        predictions
     }
 
     /// The predicted class of any sample of the cohort, labelled or not.

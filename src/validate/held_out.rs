@@ -48,8 +48,8 @@ struct FoldResult {
     predictions: Vec<Prediction>,
     predictor: Predictor,
     yardsticks: Vec<(YardstickKind, Vec<Prediction>)>,
-    /// For each of [`sizes`] below the fold's own.
-    shorter: Vec<Vec<Prediction>>,
+    /// For each of [`sizes`] below the fold's own and then for that, by outcome.
+    confusions: Vec<Vec<Confusion>>,
 }
 
 impl HeldOut {
@@ -84,17 +84,23 @@ impl HeldOut {
                 yardsticks.push((YardstickKind::Clinical, beside(&[])));
                 yardsticks.push((YardstickKind::ClinicalWithSignature, beside(&genes)));
             }
-            let shorter = sizes()
-                .take_while(|&size| size < genes.len())
-                .map(|size| with(&genes[..size]))
+            let predictions = fold.predict(&predictor);
+            let tally = |predictions: &[Prediction]| {
+                let outcomes = Prediction::by_outcome(predictions).into_iter();
+                outcomes.map(|own| Confusion::of(own, experiment.labels.class_count)).collect()
+            };
+            let shorter = sizes().take_while(|&size| size < genes.len());
+            let confusions = shorter
+                .map(|size| tally(&with(&genes[..size])))
+                .chain([tally(&predictions)])
                 .collect();
             FoldResult {
                 genes,
                 candidates: selection.candidates,
-                predictions: fold.predict(&predictor),
+                predictions,
                 predictor,
                 yardsticks,
-                shorter,
+                confusions,
             }
         })?;
         Ok(Self { folds })
@@ -120,10 +126,18 @@ impl HeldOut {
     }
 
     pub fn yardsticks(&self, measure: impl Fn(&[Prediction]) -> Performance) -> Vec<Yardstick> {
+        let measured = self.measure_yardsticks(measure).into_iter();
+        measured.map(|(kind, performance)| Yardstick { kind, performance }).collect()
+    }
+
+    pub fn measure_yardsticks<T>(
+        &self,
+        measure: impl Fn(&[Prediction]) -> T,
+    ) -> Vec<(YardstickKind, T)> {
         let yardstick = |(place, &(kind, _)): (usize, &(YardstickKind, _))| {
             let predictions: Vec<_> =
                 self.folds.iter().flat_map(|fold| fold.yardsticks[place].1.clone()).collect();
-            Yardstick { kind, performance: measure(&predictions) }
+            (kind, measure(&predictions))
         };
         self.folds[0].yardsticks.iter().enumerate().map(yardstick).collect()
     }
@@ -136,10 +150,12 @@ impl HeldOut {
             let repeats =
                 self.folds.chunk_by(|a, b| a.predictions[0].repeat == b.predictions[0].repeat);
             let score = |folds: &[FoldResult]| {
-                let predictions = folds
-                    .iter()
-                    .flat_map(|fold| fold.shorter.get(place).unwrap_or(&fold.predictions));
-                Confusion::of(predictions, classes).balanced_accuracy()
+                let mut totals = vec![Confusion::empty(classes); folds[0].confusions[0].len()];
+                for FoldResult { confusions, .. } in folds {
+                    let own = &confusions[place.min(confusions.len() - 1)];
+                    totals.iter_mut().zip(own).for_each(|(total, own)| total.merge(own));
+                }
+                mean(totals.iter().map(Confusion::balanced_accuracy))
             };
             let scores: Vec<f64> = repeats.map(score).collect();
             PanelSize {

@@ -1,5 +1,6 @@
 //! Testing a procedure on patients that it has not seen.
 
+mod average_ranks;
 mod clinical;
 mod comparison;
 mod experiment;
@@ -10,6 +11,7 @@ mod size_curves;
 mod strategies;
 mod survival;
 
+pub use average_ranks::{AverageRanks, Contender};
 pub use clinical::{Clinical, ClinicalError};
 pub use comparison::{Compared, Comparison, Entry};
 pub use experiment::{Experiment, Fold};

@@ -47,8 +47,10 @@ impl Verdict {
                 |fold, task| {
                     let mut fit = recipe.fit_uncalibrated(&fold.training, task);
                     // Priors differ between folds, and would add noise to the pooled ranking.
-                    fit.predictor.calibration.priors.fill(1.0);
-                    fit.predictor.calibration.sharpness *= UNSATURATED;
+                    for calibration in fit.predictor.calibrations_mut() {
+                        calibration.priors.fill(1.0);
+                        calibration.sharpness *= UNSATURATED;
+                    }
                     (fold.predict(&fit.predictor), fit.selection.candidates)
                 },
             )?;

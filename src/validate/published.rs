@@ -134,7 +134,7 @@ pub(super) fn leave_one_out(all: &Training, genes: &[usize], task: Task) -> Vec<
             Predictor::fit(&all.subset(&others), all.candidates(), classifier, task.seed);
         let (predicted, probabilities) = predictor.predict(&profiles[sample]);
         let truth = all.labels().classes[sample];
-        Prediction { sample, repeat: 0, fold: sample, truth, predicted, probabilities }
+        Prediction { sample, repeat: 0, fold: sample, outcome: 0, truth, predicted, probabilities }
     };
     (0..profiles.len()).into_par_iter().map(predict).collect()
 }

@@ -60,7 +60,7 @@ fn every_method_finds_a_real_signal_in_three_classes() {
 }
 
 /// If anything were learned from a held-out sample, changing it would move its fold-mates.
-fn assert_no_leak(dataset: &Dataset, plan: &Plan) {
+pub fn assert_no_leak(dataset: &Dataset, plan: &Plan) {
     let mut changed = dataset.clone();
     changed
         .cohort

@@ -4,6 +4,8 @@ mod files;
 mod follow_up;
 mod honesty;
 mod model;
+mod multi_label;
+mod multi_label_numerics;
 mod numerics;
 mod pafs;
 mod report;

@@ -78,7 +78,7 @@ fn every_classifier_scores_a_sample_alike_alone_in_a_batch_and_with_its_genes_sh
         let (model, _) = train(&logged(PANEL, &[8, 8, 8], 1), plan);
         assert_independent_of_batch_and_order(&model, &logged(PANEL, &[2, 2, 2], 2));
         let keeps_values =
-            ["knn", "svm-rbf", "svm-polynomial", "svm-sigmoid"].contains(&classifier.id);
+            ["knn", "ml-knn", "svm-rbf", "svm-polynomial", "svm-sigmoid"].contains(&classifier.id);
         if classifier.id != "svm" {
             assert_eq!(model.warning().is_some(), keeps_values, "{}", classifier.id);
         }

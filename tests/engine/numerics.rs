@@ -145,6 +145,7 @@ fn performance(truth: Vec<usize>, probabilities: Vec<Vec<f64>>) -> Performance {
     let predict = |(sample, probabilities): (usize, Vec<f64>)| {
         let predicted = summary::argmax(&probabilities);
         Prediction {
+            outcome: 0,
             sample,
             repeat: 0,
             fold: 0,

@@ -29,12 +29,14 @@ class Runner:
     def run(
         self, cohort: str, outcome: str, *options: str | Path, out: Path | None = None
     ) -> Results:
+        return self.run_on(self.files(cohort), "--outcome", outcome, *options, out=out)
+
+    def run_on(self, files: list[Path], *options: str | Path, out: Path | None = None) -> Results:
         """The content of result.json. The permutation test is skipped unless asked for."""
         skip = [] if "--permutations" in options else ["--permutations", "0"]
         with tempfile.TemporaryDirectory() as scratch:
             out = out or Path(scratch)
-            command = [self.program, "run", *self.files(cohort), *options, *skip]
-            command += ["--outcome", outcome, "--out", out]
+            command = [self.program, "run", *files, *options, *skip, "--out", out]
             subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
             results: Results = json.loads((out / "result.json").read_text())
         return results

@@ -3,7 +3,7 @@
 use crate::follow_up::FollowUpArgs;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fewgenes::classify::CLASSIFIERS;
-use fewgenes::cohort::{ClassRule, Patients, Question, SampleFilter};
+use fewgenes::cohort::{ClassRule, FurtherOutcome, Patients, Question, SampleFilter};
 use fewgenes::knowledge::{COLLECTIONS, GENE_PRESETS, gene_preset};
 use fewgenes::methods::{METHODS, Request};
 use fewgenes::prepare::{Preparation, Scale};
@@ -13,15 +13,15 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Question")]
 pub struct QuestionArgs {
-    /// The class that sensitivity refers to
-    #[arg(long, value_name = "CLASS")]
-    positive: Option<String>,
+    /// The class that sensitivity refers to; with several outcomes, of all or of the one named
+    #[arg(long, value_name = "[OUTCOME=]CLASS")]
+    positive: Vec<String>,
     /// Keep a level of the outcome, or merge several under a name; repeat for each class
     #[arg(long, value_name = "LEVEL|NAME=LEVEL,LEVEL", value_parser = class)]
     class: Vec<ClassRule>,
-    /// Split a numeric outcome into the values up to this and those above
-    #[arg(long, value_name = "X", allow_negative_numbers = true, conflicts_with = "class")]
-    threshold: Option<f64>,
+    /// Split a numeric outcome into the values up to this and those above; with several outcomes, all or the one named
+    #[arg(long, value_name = "[OUTCOME=]X", allow_negative_numbers = true, conflicts_with = "class", value_parser = threshold)]
+    threshold: Vec<(Option<String>, f64)>,
     /// Use only the samples with one of these levels; repeatable
     #[arg(long, value_name = "COLUMN=LEVEL,LEVEL", value_parser = filter)]
     subset: Vec<SampleFilter>,
@@ -58,7 +58,7 @@ pub struct PreparationArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Method and validation")]
 pub struct PlanArgs {
-    /// See `fewgenes methods` [default: recommended]
+    /// See `fewgenes methods` [default: recommended, or ml-cfs for several outcomes]
     #[arg(long, value_name = "ID", ignore_case = true, value_parser = PossibleValuesParser::new(METHODS.iter().map(|m| m.id)))]
     method: Option<String>,
     /// [default: the method's own]
@@ -78,7 +78,7 @@ pub struct PlanArgs {
     protocol: String,
     /// Parts that the patients are split into
     #[arg(long, value_name = "N", default_value_t = Plan::default().folds)]
-    folds: usize,
+    pub folds: usize,
     /// Times that they are split afresh
     #[arg(long, value_name = "N", default_value_t = Plan::default().repeats)]
     repeats: usize,
@@ -104,7 +104,45 @@ pub struct PlanArgs {
 }
 
 impl QuestionArgs {
-    pub fn question(&self, outcome: &str) -> crate::Outcome<Question> {
+    fn outcome(&self, name: &str) -> FurtherOutcome {
+        let is_it = |other: &str| other.eq_ignore_ascii_case(name);
+        let own = self.threshold.iter().find(|(other, _)| other.as_deref().is_some_and(is_it));
+        let threshold =
+            own.or(self.threshold.iter().find(|(other, _)| other.is_none())).map(|it| it.1);
+        let own = self.positive.iter().filter_map(|it| it.split_once('=')).find(|it| is_it(it.0));
+        let positive = own.map(|it| it.1).or(self
+            .positive
+            .iter()
+            .map(String::as_str)
+            .find(|it| !it.contains('=')));
+        // “at most” will do for “at most 2.5”, so that one word serves every threshold.
+        let positive = positive.map(|class| match threshold {
+            Some(threshold) if ["at most", "above"].contains(&class) => {
+                format!("{class} {threshold}")
+            }
+            _ => class.into(),
+        });
+        FurtherOutcome { outcome: name.into(), threshold, positive }
+    }
+
+    pub fn question(&self, outcomes: &[String]) -> crate::Outcome<Question> {
+        let mut further: Vec<_> = outcomes.iter().map(|name| self.outcome(name)).collect();
+        let FurtherOutcome { outcome, threshold, mut positive } = further.remove(0);
+        let mut named: Vec<&str> = self.threshold.iter().filter_map(|it| it.0.as_deref()).collect();
+        if further.is_empty() {
+            // A class of a single outcome may have an equals sign in its name.
+            positive = positive.or(self.positive.last().cloned());
+        } else {
+            named.extend(self.positive.iter().filter_map(|it| Some(it.split_once('=')?.0)));
+        }
+        if let Some(stray) =
+            named.iter().find(|name| !outcomes.iter().any(|it| it.eq_ignore_ascii_case(name)))
+        {
+            return Err(format!(
+                "“{stray}” is not among the outcomes. Check its spelling, or add it with --outcome."
+            )
+            .into());
+        }
         let read = |path: &PathBuf| {
             let text = std::fs::read_to_string(path);
             text.map_err(|error| format!("{}: {error}. Give a text file of genes.", path.display()))
@@ -115,10 +153,11 @@ impl QuestionArgs {
         candidates.extend(presets.flat_map(|preset| preset.genes().map(String::from)));
         Ok(Question {
             follow_up: self.follow_up.follow_up(),
-            outcome: outcome.into(),
+            outcome,
             classes: self.class.clone(),
-            threshold: self.threshold,
-            positive: self.positive.clone(),
+            threshold,
+            positive,
+            further,
             subset: self.subset.clone(),
             patients: match &self.patient {
                 Some(column) => Patients::Column(column.clone()),
@@ -141,7 +180,13 @@ impl PreparationArgs {
 }
 
 impl PlanArgs {
-    pub fn plan(&self, outcome: &str) -> crate::Outcome<Plan> {
+    /// The column of follow-up times, which must not be read as a gene.
+    pub fn time(&self) -> Option<String> {
+        self.question.follow_up.follow_up()?.time
+    }
+
+    /// Of at least one outcome.
+    pub fn plan(&self, outcomes: &[String]) -> crate::Outcome<Plan> {
         let rival = |text: &String| {
             let mut parts = text.splitn(2, ':').map(String::from);
             Request {
@@ -152,7 +197,7 @@ impl PlanArgs {
             }
         };
         Ok(Plan {
-            question: self.question.question(outcome)?,
+            question: self.question.question(outcomes)?,
             preparation: self.preparation.preparation(),
             request: Request {
                 method: self.method.clone(),
@@ -180,6 +225,12 @@ impl PlanArgs {
 fn pair(text: &str) -> Result<(String, String), String> {
     let (key, value) = text.split_once('=').ok_or("expected a name, = and a value")?;
     Ok((key.into(), value.into()))
+}
+
+fn threshold(text: &str) -> Result<(Option<String>, f64), String> {
+    let (name, number) =
+        text.rsplit_once('=').map_or((None, text), |(name, number)| (Some(name.into()), number));
+    Ok((name, number.trim().parse().map_err(|_| "expected a number")?))
 }
 
 fn filter(text: &str) -> Result<SampleFilter, String> {

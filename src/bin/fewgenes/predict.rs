@@ -35,7 +35,10 @@ pub struct Args {
 /// The table goes to standard output, and everything else to standard error.
 pub fn run(args: &Args) -> crate::Outcome {
     let model = outputs::read(&args.model, LockedModel::from_json)?;
-    let labels: Vec<String> = args.outcome.iter().cloned().collect();
+    let mut labels: Vec<String> = args.outcome.iter().cloned().collect();
+    if !model.further.is_empty() {
+        labels.extend(model.outcomes().map(|outcome| outcome.name.clone()));
+    }
     let dataset = args.inputs.open(&labels, &Bar::new())?;
     let truth = args.outcome.clone().map(|outcome| Question {
         outcome,
@@ -52,6 +55,10 @@ pub fn run(args: &Args) -> crate::Outcome {
         out.write("scores.tsv", &table)?;
         if let Some(performance) = scored.validation.as_ref().and_then(|v| v.performance.as_ref()) {
             out.write("validation.json", &(serde_json::to_string_pretty(performance)? + "\n"))?;
+        }
+        let each: Vec<_> = model.outcomes().zip(&scored.validations).filter_map(|(outcome, validation)| Some(serde_json::json!({ "name": outcome.name, "performance": validation.as_ref()?.performance.as_ref()? }))).collect();
+        if !each.is_empty() {
+            out.write("validation.json", &(serde_json::to_string_pretty(&each)? + "\n"))?;
         }
         if args.figures {
             out.write_figures(&document)?;

@@ -4,6 +4,7 @@ use crate::bar::Bar;
 use crate::inputs::Inputs;
 use crate::outputs::Folder;
 use crate::planning::PlanArgs;
+use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
 use fewgenes::model::{SavedStudy, shared_genes};
 use fewgenes::study::{Ledger, Study};
@@ -11,9 +12,12 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The column to predict
-    #[arg(long, value_name = "NAME")]
-    outcome: String,
+    /// The column to predict; repeat it to predict several yes/no outcomes with the same genes
+    #[arg(long, value_name = "NAME", required_unless_present = "all_outcomes")]
+    outcome: Vec<String>,
+    /// Predict every yes/no column that has a sample of each kind for each fold, such as a Mulan file's labels
+    #[arg(long, conflicts_with = "outcome")]
+    all_outcomes: bool,
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
@@ -37,11 +41,15 @@ pub fn run(args: &Args) -> crate::Outcome {
         .num_threads(args.threads.map_or(0, usize::from))
         .build_global()?;
     let bar = Bar::new();
-    let mut plan = args.plan.plan(&args.outcome)?;
-    let time = plan.question.follow_up.as_ref().and_then(|follow_up| follow_up.time.clone());
-    let labels: Vec<String> = [args.outcome.clone()].into_iter().chain(time).collect();
+    let labels: Vec<String> = args.outcome.iter().cloned().chain(args.plan.time()).collect();
     let corrections = args.inputs.corrections(&labels);
     let dataset = args.inputs.open_with(corrections.clone(), &bar)?;
+    let outcomes = if args.all_outcomes {
+        yes_or_no_columns(&dataset, args.plan.folds)?
+    } else {
+        args.outcome.clone()
+    };
+    let mut plan = args.plan.plan(&outcomes)?;
     if !args.platform.is_empty() {
         let other = Inputs::of(&args.platform).open(&[], &bar)?.cohort.features;
         plan.question.candidates = shared_genes(&dataset.cohort.features, &other)?;
@@ -55,4 +63,19 @@ pub fn run(args: &Args) -> crate::Outcome {
     drop(bar);
 
     out.write_study(&SavedStudy { corrections, findings }, args.figures)
+}
+
+fn yes_or_no_columns(dataset: &Dataset, folds: usize) -> crate::Outcome<Vec<String>> {
+    let columns = dataset.summary().columns.into_iter().filter(|column| column.distinct == 2);
+    let (usable, rare): (Vec<_>, Vec<_>) = columns.partition(|column| column.is_yes_or_no(folds));
+    for column in rare {
+        eprintln!(
+            "note: “{}” is left out, since one of its classes has fewer than {folds} samples.",
+            column.name
+        );
+    }
+    if usable.is_empty() {
+        return Err(format!("No column has two classes of at least {folds} samples each. Add a sample table, or name a column with --outcome.").into());
+    }
+    Ok(usable.into_iter().map(|column| column.name).collect())
 }

@@ -34,6 +34,7 @@ pub fn open_model(model: &LockedModel) -> OpenModel {
         json: model.to_json(),
         document: report::model_document(model),
         outcome: model.outcome.name.clone(),
+        has_several_outcomes: !model.further.is_empty(),
         classes: model.class_names().into_iter().map(String::from).collect(),
     }
 }

@@ -7,6 +7,7 @@
 
 mod axis;
 mod canvas;
+mod crosstab;
 mod flow;
 mod grids;
 mod ink;
@@ -17,6 +18,7 @@ mod strips;
 
 pub use axis::{Axis, Ruler};
 pub use canvas::{Anchor, Canvas, Drawing, HALF, Point, WIDE};
+pub use crosstab::Crosstab;
 pub use flow::{Card, Flow};
 pub use grids::{Heatmap, Matrix};
 pub use ink::{Ink, Stroke};

@@ -1,10 +1,11 @@
 //! What a model is, for someone who has its file and nothing else.
 
+use super::several;
 use crate::classify::Model;
 use crate::model::LockedModel;
 use crate::report::number::{counted, listed, significant};
 use crate::report::performance::headline_figures;
-use crate::report::study::{Standing, gene_labels};
+use crate::report::study::{Standing, gene_labels, outcomes_in_words};
 use crate::report::terms::HELD_OUT;
 use crate::report::{Block, Cell, Document, Section, Table, Text, Tone, Verdict};
 use crate::stats::summary::argmax;
@@ -19,20 +20,20 @@ pub fn model_document(model: &LockedModel) -> Document {
         .collect();
     let paragraphs = [
         Some(text![
-            format!(
-                "It predicts “{}” from {}: ",
-                model.outcome.name,
-                counted(model.genes.len(), "gene")
-            ),
+            format!("It predicts {} from {}: ", subject(model), counted(model.genes.len(), "gene")),
             Text::strong(listed(&labels(model), 12)),
-            format!(". Its training samples were {}.", listed(&patients, 8)),
+            ".",
+            model
+                .further
+                .is_empty()
+                .then(|| format!(" Its training samples were {}.", listed(&patients, 8))),
         ]),
         Some(requirement(model).into()),
         doubt(model),
     ];
     let tone = if doubt(model).is_some() { Tone::Caution } else { Tone::Neutral };
     Document {
-        title: format!("Model for “{}”", model.outcome.name),
+        title: format!("Model for {}", subject(model)),
         verdict: Verdict {
             tone,
             headline: "The model is ready".into(),
@@ -40,6 +41,10 @@ pub fn model_document(model: &LockedModel) -> Document {
         },
         sections: vec![section(model)],
     }
+}
+
+pub(super) fn subject(model: &LockedModel) -> String {
+    outcomes_in_words(&model.outcomes().map(|it| it.name.as_str()).collect::<Vec<_>>())
 }
 
 pub(super) fn labels(model: &LockedModel) -> Vec<String> {
@@ -88,15 +93,17 @@ pub(super) fn section(model: &LockedModel) -> Section {
         model.made_by,
         model.fingerprint(),
     );
-    let held_out = model.performance.iter().flat_map(|performance| {
-        [
-            text![HELD_OUT.capitalised(), " performance in the training cohort:"].into(),
-            Block::from(headline_figures(&model.class_names(), performance)),
-        ]
-    });
+    let held_out =
+        model.performance.iter().filter(|_| model.further.is_empty()).flat_map(|performance| {
+            [
+                text![HELD_OUT.capitalised(), " performance in the training cohort:"].into(),
+                Block::from(headline_figures(&model.class_names(), performance)),
+            ]
+        });
     Section::folded("model", "The model", explanation)
         .with_all(model.warning().map(|warning| Block::notice(Tone::Caution, warning)))
         .with_all(held_out)
+        .with_all(several::held_out(model))
         .with(Text::from(&model.decision.rule))
         .with(genes(model))
         .with_all(pairs(&model.classifier, &labels(model), &model.class_names()))
@@ -114,7 +121,7 @@ fn genes(model: &LockedModel) -> Table {
                     .filter(|&symbol| *symbol != gene.feature.id)
                     .map(|_| &gene.feature.id),
             ),
-            Cell::text(classes[argmax(&gene.class_means)]),
+            Cell::text(model.further.is_empty().then(|| classes[argmax(&gene.class_means)])),
         ];
         row.extend(
             [gene.least, gene.scaling.mean, gene.greatest]

@@ -3,6 +3,7 @@
 mod card;
 mod contributions;
 mod scored;
+mod several;
 
 pub use card::model_document;
 pub(super) use card::pairs;

@@ -1,6 +1,6 @@
 //! A model's calls on new samples and, with their true classes, an external validation.
 
-use super::{card, contributions};
+use super::{card, contributions, several};
 use crate::model::{Call, Flag, LockedModel, Scored, ScoredSample, Validation};
 use crate::report::number::{counted, listed, percent};
 use crate::report::performance::{Evaluation, range, two_places};
@@ -12,6 +12,9 @@ use crate::report::{
 use crate::text;
 
 pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
+    if !model.further.is_empty() {
+        return several::document(model, scored);
+    }
     let validation = scored.validation.as_ref();
     let evaluation = validation.and_then(|validation| {
         let performance = validation.performance.as_ref()?;
@@ -50,6 +53,9 @@ pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
 
 /// One row for each sample: its call, probabilities, flags and each gene's contribution.
 pub fn scored_tsv(model: &LockedModel, scored: &Scored) -> String {
+    if !model.further.is_empty() {
+        return several::table(model, scored);
+    }
     let (classes, genes) = (model.class_names(), card::labels(model));
     let mut header = vec!["sample".to_owned(), "predicted".into(), "probability".into()];
     header.extend(scored.validation.as_ref().map(|_| "truth".into()));
@@ -77,7 +83,7 @@ pub fn scored_tsv(model: &LockedModel, scored: &Scored) -> String {
     tsv(std::iter::once(header).chain(rows))
 }
 
-fn flags(sample: &ScoredSample, genes: &[String]) -> String {
+pub(super) fn flags(sample: &ScoredSample, genes: &[String]) -> String {
     let names =
         |places: &[usize]| listed(&places.iter().map(|&gene| &genes[gene]).collect::<Vec<_>>(), 5);
     let words = |flag: &Flag| match flag {
@@ -240,7 +246,7 @@ fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
     Table::new("predictions", "Each sample", headings, rows).without_empty_columns()
 }
 
-fn reading(model: &LockedModel, scored: &Scored) -> Section {
+pub(super) fn reading(model: &LockedModel, scored: &Scored) -> Section {
     let renamed = model
         .genes
         .iter()

@@ -154,7 +154,15 @@ mod tests {
     fn predictions() -> [Prediction; 5] {
         [(1, 0.9), (0, 0.7), (1, 0.7), (1, 0.4), (0, 0.2)].map(|(truth, p)| {
             let probabilities = vec![1.0 - p, p];
-            Prediction { sample: 0, repeat: 0, fold: 0, truth, predicted: 0, probabilities }
+            Prediction {
+                sample: 0,
+                repeat: 0,
+                fold: 0,
+                outcome: 0,
+                truth,
+                predicted: 0,
+                probabilities,
+            }
         })
     }
 

@@ -1,6 +1,6 @@
 //! The topics of the TRIPOD+AI reporting guideline, answered where the program knows the answer.
 
-use super::{Standing, evaluation};
+use super::{Standing, evaluation, subject};
 use crate::report::number::{counted, percent};
 use crate::report::performance::{range, two_places};
 use crate::report::{Cell, Section, Table};
@@ -9,14 +9,14 @@ use crate::study::Findings;
 pub(super) fn section(findings: &Findings) -> Option<Section> {
     let (results, performance) = (&findings.results, evaluation(findings)?.performance);
     let (data, plan) = (&results.data, &results.plan);
-    let smallest = data.classes.iter().map(|class| class.patients).min()?;
+    let smallest = data.outcomes().flatten().map(|class| class.patients).min()?;
     let (balanced, auc) = (performance.balanced_accuracy, performance.auc);
 
     let objective = format!(
-        "To develop, and validate internally, a classifier of “{}” from gene expression.",
-        plan.question.outcome
+        "To develop, and validate internally, a classifier of {} from gene expression.",
+        subject(results)
     );
-    let outcome = format!("“{}”, in {} classes.", plan.question.outcome, data.classes.len());
+    let outcome = format!("{}, in {} classes.", subject(results), data.classes.len());
     let predictors = format!(
         "{} were candidates; selection was repeated in each fold.",
         counted(data.candidates, "feature")

@@ -1,5 +1,6 @@
 //! What went in, and what it takes to get the same out again.
 
+use super::{is_multi_label, subject};
 use crate::methods::{SettingCard, SettingKind, catalogue};
 use crate::report::number::{counted, listed};
 use crate::report::{Block, Cell, Section, Table, Text};
@@ -8,10 +9,10 @@ use crate::text;
 
 pub(super) fn section(results: &Results) -> Section {
     let data = &results.data;
-    let row = |class: &ClassSummary| {
+    let row = |(name, class): (String, &ClassSummary)| {
         let share = class.samples as f64 / data.samples as f64;
         vec![
-            Cell::text(&class.name),
+            Cell::text(name),
             Cell::count(class.samples),
             Cell::count(class.patients),
             Cell::percent(share),
@@ -20,9 +21,9 @@ pub(super) fn section(results: &Results) -> Section {
     let headings = ["Class", "Samples", "Patients", "Share of samples"];
     let classes = Table::new(
         "classes",
-        format!("Classes of “{}”", results.plan.question.outcome),
+        format!("Classes of {}", subject(results)),
         headings,
-        data.classes.iter().map(row),
+        named_classes(results).into_iter().map(row),
     );
     let explanation = format!(
         "{} from {}, with {}.",
@@ -35,6 +36,18 @@ pub(super) fn section(results: &Results) -> Section {
         .with_all(titled_list("Who and what was included", &inclusion(results)))
         .with_all(titled_list("Guesses and repairs in reading the files", &data.notes))
         .with_all(titled_list(&format!("Preparation ({})", data.scale.name()), &data.preparation))
+}
+
+/// With several outcomes, a class is named after its outcome too.
+pub(super) fn named_classes(results: &Results) -> Vec<(String, &ClassSummary)> {
+    let mut named = vec![];
+    for (outcome, classes) in
+        results.plan.question.outcome_names().iter().zip(results.data.outcomes())
+    {
+        let prefix = if is_multi_label(results) { format!("{outcome}: ") } else { String::new() };
+        named.extend(classes.iter().map(|class| (format!("{prefix}{}", class.name), class)));
+    }
+    named
 }
 
 pub(in crate::report) fn titled_list(title: &str, items: &[String]) -> Vec<Block> {
@@ -56,9 +69,13 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
     let merged = merged
         .map(|rule| format!("The class “{}” consists of {}.", rule.name, listed(&rule.levels, 30)));
     let others = [
-        question.threshold.map(|threshold| format!("The outcome was split at {threshold}.")),
+        question
+            .threshold
+            .filter(|_| !is_multi_label(results))
+            .map(|threshold| format!("The outcome was split at {threshold}.")),
         (*without_outcome > 0).then(|| {
-            format!("Left out for having no outcome: {}.", counted(*without_outcome, "sample"))
+            let lack = if is_multi_label(results) { "lacking an" } else { "having no" };
+            format!("Left out for {lack} outcome: {}.", counted(*without_outcome, "sample"))
         }),
         Some(match patient_column {
             Some(column) => format!(

@@ -1,6 +1,6 @@
 //! A methods paragraph for a manuscript, written from the settings that were used.
 
-use super::{data, references, strategies};
+use super::{data, is_multi_label, references, strategies, subject};
 use crate::knowledge;
 use crate::report::number::{counted, listed};
 use crate::report::{Section, Text};
@@ -18,19 +18,18 @@ pub(super) fn section(findings: &Findings) -> Section {
 
 fn material(results: &Results) -> Vec<String> {
     let data = &results.data;
-    let classes: Vec<String> = data
-        .classes
+    let classes: Vec<String> = data::named_classes(results)
         .iter()
-        .map(|class| format!("{} (n = {})", class.name, class.samples))
+        .map(|(name, class)| format!("{name} (n = {})", class.samples))
         .collect();
     let opening = format!(
-        "We analysed {} in {} from {} with fewgenes {} (seed {}). The outcome, “{}”, had the classes {}.",
+        "We analysed {} in {} from {} with fewgenes {} (seed {}). The classes of {} were {}.",
         counted(data.features, "feature"),
         counted(data.samples, "sample"),
         counted(data.patients, "patient"),
         results.version,
         results.plan.seed,
-        results.plan.question.outcome,
+        subject(results),
         listed(&classes, usize::MAX),
     );
     [
@@ -77,7 +76,8 @@ fn validation(results: &Results) -> Vec<String> {
             counted(plan.repeats, "repeat"),
             plan.folds,
         )),
-        Some("The 95% intervals came from a Bayesian bootstrap of patients (Rubin, 1981).".into()),
+        is_multi_label(results).then(|| "Folds were stratified over all outcomes (after Sechidis et al., 2011), measures were averaged over them, and a patient's outcomes were permuted together.".into()),
+Some("The 95% intervals came from a Bayesian bootstrap of patients (Rubin, 1981).".into()),
         Some(format!("Yardsticks on the same folds were the largest class and as many randomly drawn genes{}.", clinical.unwrap_or_default())),
         Some("The stability of the folds' gene lists was measured by the index of Nogueira et al. (2018).".into()),
         Some(match plan.permutations {

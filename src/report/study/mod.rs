@@ -1,9 +1,11 @@
 //! The findings of a study as a document. A new view is one function here that returns a section.
 
+mod cfs;
 mod checklist;
 mod comparison;
 mod data;
 mod methods;
+mod outcomes;
 mod pathways;
 mod references;
 mod signature;
@@ -31,7 +33,9 @@ pub fn document(findings: &Findings) -> Document {
         survival::section(results),
         subsets::section(results),
         comparison::section(results),
+        outcomes::ranks(results),
         signature::section(findings),
+        cfs::section(findings),
         signature::by_class(findings),
         stability::section(findings),
         validation::measures(findings),
@@ -47,7 +51,7 @@ pub fn document(findings: &Findings) -> Document {
         Some(data::provenance(results)),
     ];
     Document {
-        title: format!("Gene signature for “{}”", results.plan.question.outcome),
+        title: format!("Gene signature for {}", subject(results)),
         verdict: verdict::of(findings),
         sections: sections.into_iter().flatten().collect(),
     }
@@ -56,7 +60,8 @@ pub fn document(findings: &Findings) -> Document {
 /// The signature as a gene set in the GMT format, with its standing as the description.
 pub fn gmt(findings: &Findings) -> String {
     let results = &findings.results;
-    let name = format!("fewgenes_{}", results.plan.question.outcome).replace(' ', "_");
+    let name =
+        format!("fewgenes_{}", results.plan.question.outcome_names().join("+")).replace(' ', "_");
     let description = format!("{}; {}", results.method.name, Standing::of(findings).headline());
     let mut fields = vec![name.as_str(), &description];
     for gene in &results.signature {
@@ -68,6 +73,22 @@ pub fn gmt(findings: &Findings) -> String {
     let clean =
         |field: &str| spreadsheet_text(&field.replace(['\t', '\r', '\n'], " ")).into_owned();
     fields.into_iter().map(clean).collect::<Vec<_>>().join("\t") + "\n"
+}
+
+/// One outcome by its name, and several by their number.
+pub(super) fn outcomes_in_words(names: &[&str]) -> String {
+    match names {
+        [name] => format!("“{name}”"),
+        _ => format!("{} outcomes", names.len()),
+    }
+}
+
+fn subject(results: &Results) -> String {
+    outcomes_in_words(&results.plan.question.outcome_names())
+}
+
+fn is_multi_label(results: &Results) -> bool {
+    results.plan.question.has_several_outcomes()
 }
 
 fn class_names(results: &Results) -> Vec<&str> {

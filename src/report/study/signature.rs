@@ -1,6 +1,6 @@
 //! The genes, and their values in the patients.
 
-use super::{Standing, class_names, signature_labels};
+use super::{Standing, class_names, is_multi_label, signature_labels};
 use crate::report::chart::{Heatmap, StripPanel, Strips};
 use crate::report::model::pairs;
 use crate::report::number::significant;
@@ -30,12 +30,13 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         Section::open("signature", "The genes", "Chosen by the same procedure on all the samples.")
     };
     let rules = pairs(&findings.predictor.model, &signature_labels(results), &class_names(results));
-    Some(section.with(table(results)).with_all(rules).with(heatmap(findings)))
+    let heatmap = (!is_multi_label(results)).then(|| heatmap(findings));
+    Some(section.with(table(results)).with_all(rules).with_all(heatmap))
 }
 
 fn table(results: &Results) -> Table {
     let classes = class_names(results);
-    let binary = classes.len() == 2;
+    let (single, binary) = (!is_multi_label(results), classes.len() == 2);
     let difference = if binary {
         format!("Difference ({} − {})", classes[1], classes[0])
     } else {
@@ -56,13 +57,13 @@ fn table(results: &Results) -> Table {
         vec![
             Cell::text(Text::strong(feature.name())),
             Cell::text((feature.id != feature.name()).then_some(&feature.id)),
-            Cell::text(classes[gene.highest_in]),
-            Cell::number(means[subject] - others, significant),
+            Cell::text(single.then_some(classes[gene.highest_in])),
+            if single { Cell::number(means[subject] - others, significant) } else { Cell::empty() },
             gene.frequency.map_or_else(Cell::empty, Cell::percent),
         ]
     };
     Table::new("signature", "Gene list", headings, results.signature.iter().map(row))
-        .caption("Differences are between class means of the prepared values. On a log2 scale, a difference of 1 is a doubling.")
+        .caption(single.then_some("Differences are between class means of the prepared values. On a log2 scale, a difference of 1 is a doubling."))
         .without_empty_columns()
 }
 
@@ -110,7 +111,10 @@ fn heatmap(findings: &Findings) -> Figure {
 
 pub(super) fn by_class(findings: &Findings) -> Option<Section> {
     let (labels, classes) = (signature_labels(&findings.results), class_names(&findings.results));
-    if labels.is_empty() || Standing::of(findings).is_negative() {
+    if labels.is_empty()
+        || is_multi_label(&findings.results)
+        || Standing::of(findings).is_negative()
+    {
         return None;
     }
     let panel = |(gene, title): (usize, &String)| {

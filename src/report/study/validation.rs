@@ -1,10 +1,10 @@
 //! How well the procedure classified patients that it had not seen.
 
-use super::{Standing, class_names, evaluation};
+use super::{Standing, class_names, evaluation, is_multi_label, outcomes};
 use crate::measure::Performance;
 use crate::report::number::{counted, listed, percent};
-use crate::report::performance::Evaluation;
-use crate::report::terms::{BALANCED_ACCURACY, FOLD, HELD_OUT, INTERVAL};
+use crate::report::performance::{Evaluation, key_figure, two_places};
+use crate::report::terms::{AUC, BALANCED_ACCURACY, FOLD, HELD_OUT, INTERVAL};
 use crate::report::{Block, Cell, Figure, Section, Table, Tone};
 use crate::stats::summary::argmax;
 use crate::study::{Findings, Results};
@@ -35,6 +35,19 @@ pub(super) fn headline(findings: &Findings) -> Section {
             format!("In {folds} the method picked no gene, and predicted the largest class."),
         )
     });
+    if is_multi_label(results) {
+        let Performance { balanced_accuracy, auc, .. } = *evaluation.performance;
+        let means = vec![
+            key_figure(text!["Mean ", BALANCED_ACCURACY], balanced_accuracy, percent),
+            key_figure(text!["Mean ", AUC], auc, two_places),
+        ];
+        return section
+            .with(means)
+            .with_all(empty_folds)
+            .with(outcomes::chart(results))
+            .with(yardsticks(results, &evaluation))
+            .with(outcomes::table(results));
+    }
     section
         .with(evaluation.key_figures())
         .with_all(empty_folds)
@@ -44,6 +57,16 @@ pub(super) fn headline(findings: &Findings) -> Section {
 
 pub(super) fn measures(findings: &Findings) -> Option<Section> {
     let evaluation = evaluation(findings)?;
+    if let Some(together) = outcomes::measures(&findings.results) {
+        let section = Section::folded(
+            "measures",
+            "All measures",
+            "The mean over the outcomes, and how well each sample's outcomes are ranked.",
+        );
+        return Some(
+            section.with(Evaluation::overall(contenders(&findings.results))).with(together),
+        );
+    }
     let explanation = "Every measure with its interval, where the mistakes fall, and whether the probabilities can be taken at face value.";
     let section = Section::folded("measures", "All measures", explanation);
     Some(
@@ -53,17 +76,19 @@ pub(super) fn measures(findings: &Findings) -> Option<Section> {
     )
 }
 
+pub(super) fn yardstick_name(kind: YardstickKind) -> &'static str {
+    match kind {
+        YardstickKind::Majority => "The largest class",
+        YardstickKind::RandomGenes => "Random genes",
+        YardstickKind::Clinical => "Clinical variables",
+        YardstickKind::ClinicalWithSignature => "Clinical and chosen genes",
+    }
+}
+
 /// The method, then its yardsticks.
 fn contenders(results: &Results) -> impl Iterator<Item = (String, &Performance)> {
-    let yardsticks = results.yardsticks.iter().map(|yardstick| {
-        let name = match yardstick.kind {
-            YardstickKind::Majority => "The largest class",
-            YardstickKind::RandomGenes => "Random genes",
-            YardstickKind::Clinical => "Clinical variables",
-            YardstickKind::ClinicalWithSignature => "Clinical and chosen genes",
-        };
-        (name.into(), &yardstick.performance)
-    });
+    let yardsticks =
+        results.yardsticks.iter().map(|it| (yardstick_name(it.kind).into(), &it.performance));
     results
         .performance
         .iter()
@@ -86,7 +111,7 @@ fn yardsticks(results: &Results, evaluation: &Evaluation) -> Figure {
 
 /// With no signal, a mistake says nothing about the patient.
 pub(super) fn misclassified(findings: &Findings) -> Option<Section> {
-    if Standing::of(findings).is_negative() {
+    if Standing::of(findings).is_negative() || is_multi_label(&findings.results) {
         return None;
     }
     let (evaluation, classes) = (evaluation(findings)?, class_names(&findings.results));

@@ -1,6 +1,6 @@
 //! The answer in plain words.
 
-use super::{class_names, evaluation, signature_labels};
+use super::{class_names, evaluation, is_multi_label, outcomes, signature_labels, subject};
 use crate::measure::Performance;
 use crate::report::number::{counted, listed, p_value, percent};
 use crate::report::performance::{Evaluation, range};
@@ -98,7 +98,7 @@ pub(super) fn of(findings: &Findings) -> Verdict {
             };
             let lead = if standing == Standing::BeingTested { "The candidate signature has" } else { "The signature has" };
             vec![
-                text![opening, score(&evaluation), chance_test(results, standing)],
+                text![opening, score(&evaluation), chance_test(results, standing), outcomes::summary(results)],
                 text![genes(results, lead), cautions(results)],
                 "The estimate belongs to the procedure, which chose its genes afresh in every test, and not to this final list. Confirm the list in an independent cohort.".into(),
             ]
@@ -109,6 +109,7 @@ pub(super) fn of(findings: &Findings) -> Verdict {
 
 fn task(results: &Results) -> String {
     match class_names(results)[..] {
+        _ if is_multi_label(results) => format!("predict {}, taken on average", subject(results)),
         [negative, positive] => format!("tell “{positive}” from “{negative}”"),
         ref names => {
             format!("tell apart the {} classes of “{}”", names.len(), results.plan.question.outcome)

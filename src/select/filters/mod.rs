@@ -3,7 +3,7 @@
 mod mdl;
 mod relief;
 
-pub use relief::relieff_weights;
+pub use relief::{multi_label_relieff_weights, relieff_weights};
 
 use crate::cohort::Training;
 use crate::stats::partition::MixedGroups;

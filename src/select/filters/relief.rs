@@ -15,18 +15,11 @@ const BLOCK: usize = 64;
 pub fn relieff_weights(training: &Training) -> Vec<f32> {
     let labels = training.labels();
     let (samples, counts) = (labels.samples(), labels.counts());
-    let rows = in_unit_range(training);
-    let distances: Vec<Vec<f32>> = (0..samples)
-        .into_par_iter()
-        .map(|i| rows[..i].iter().map(|other| manhattan(&rows[i], other)).collect())
-        .collect();
+    let space = Space::of(training);
 
     let mut pairs = vec![];
     for (sample, &own) in labels.classes.iter().enumerate() {
-        let distance = |other: usize| distances[sample.max(other)][sample.min(other)];
-        let mut others: Vec<usize> = (0..samples).collect();
-        others.retain(|&other| labels.patients[other] != labels.patients[sample]);
-        others.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        let others = space.nearest_first(sample);
         for (class, &count) in counts.iter().enumerate() {
             let nearest =
                 others.iter().filter(|&&other| labels.classes[other] == class).take(NEIGHBOURS);
@@ -37,17 +30,70 @@ pub fn relieff_weights(training: &Training) -> Vec<f32> {
         }
     }
 
-    let mut weights = vec![f32x8::ZERO; training.candidates().len().div_ceil(8)];
-    weights.par_chunks_mut(BLOCK).enumerate().for_each(|(block, weights)| {
-        for &(sample, other, weight) in &pairs {
-            let values = rows[sample][block * BLOCK..].iter().zip(&rows[other][block * BLOCK..]);
-            weights
-                .iter_mut()
-                .zip(values)
-                .for_each(|(sum, (&a, &b))| *sum += (a - b).abs() * weight);
+    space.weigh(&pairs)
+}
+
+/// RF-ML (Spolaôr and others, 2013): two neighbours differ by the share of labels that only one has.
+pub fn multi_label_relieff_weights(training: &Training) -> Vec<f32> {
+    let (labels, space) = (training.labels().indicators(), Space::of(training));
+    let mut pairs = vec![];
+    for sample in 0..training.labels().samples() {
+        for other in space.nearest_first(sample).into_iter().take(NEIGHBOURS) {
+            let differing = labels.iter().filter(|label| label[sample] != label[other]).count();
+            pairs.push((sample, other, differing as f32 / labels.len() as f32));
         }
-    });
-    weights.iter().flat_map(|lanes| lanes.to_array()).take(training.candidates().len()).collect()
+    }
+    let unlike: f32 = pairs.iter().map(|pair| pair.2).sum();
+    let (alike, unlike) =
+        ((pairs.len() as f32 - unlike).max(f32::EPSILON), unlike.max(f32::EPSILON));
+    pairs.iter_mut().for_each(|(.., share)| *share = *share / unlike - (1.0 - *share) / alike);
+    space.weigh(&pairs)
+}
+
+struct Space<'a> {
+    training: &'a Training<'a>,
+    rows: Vec<Vec<f32x8>>,
+    /// From each sample to the earlier ones.
+    distances: Vec<Vec<f32>>,
+}
+
+impl<'a> Space<'a> {
+    fn of(training: &'a Training) -> Self {
+        let rows = in_unit_range(training);
+        let earlier = |i: usize| rows[..i].iter().map(|other| manhattan(&rows[i], other)).collect();
+        Self { training, distances: (0..rows.len()).into_par_iter().map(earlier).collect(), rows }
+    }
+
+    /// The samples of the other patients.
+    fn nearest_first(&self, sample: usize) -> Vec<usize> {
+        let patients = &self.training.labels().patients;
+        let distance = |other: usize| self.distances[sample.max(other)][sample.min(other)];
+        let mut others: Vec<usize> = (0..patients.len()).collect();
+        others.retain(|&other| patients[other] != patients[sample]);
+        others.sort_by(|&a, &b| distance(a).total_cmp(&distance(b)));
+        others
+    }
+
+    /// Each candidate's weighted sum of differences within the pairs of samples.
+    fn weigh(&self, pairs: &[(usize, usize, f32)]) -> Vec<f32> {
+        let Self { training, rows, .. } = self;
+        let mut weights = vec![f32x8::ZERO; training.candidates().len().div_ceil(8)];
+        weights.par_chunks_mut(BLOCK).enumerate().for_each(|(block, weights)| {
+            for &(sample, other, weight) in pairs {
+                let values =
+                    rows[sample][block * BLOCK..].iter().zip(&rows[other][block * BLOCK..]);
+                weights
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(sum, (&a, &b))| *sum += (a - b).abs() * weight);
+            }
+        });
+        weights
+            .iter()
+            .flat_map(|lanes| lanes.to_array())
+            .take(training.candidates().len())
+            .collect()
+    }
 }
 
 /// Each sample's candidates, scaled so that every gene runs from 0 to 1.

@@ -7,7 +7,9 @@ use fewgenes::methods::{MOST_GENES, MethodCard};
 use leptos::prelude::*;
 
 pub fn method_options(session: Session) -> Vec<(Option<String>, String)> {
-    session.catalogue.get().methods.into_iter().map(|card| (Some(card.id), card.name)).collect()
+    let mut cards = session.catalogue.get().methods;
+    cards.retain(|card| card.suits(&session.plan.read().question));
+    cards.into_iter().map(|card| (Some(card.id), card.name)).collect()
 }
 
 pub fn classifier_options(session: Session) -> Vec<(Option<String>, String)> {

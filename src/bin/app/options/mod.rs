@@ -7,6 +7,7 @@ mod validation;
 
 use crate::session::Session;
 use crate::widgets::Part;
+use fewgenes::cohort::Question;
 use fewgenes::methods::{Catalogue, MethodCard, Request};
 use fewgenes::report::number::counted;
 use fewgenes::study::{Plan, Protocol};
@@ -15,8 +16,10 @@ use leptos::prelude::*;
 #[component]
 pub fn Options() -> impl IntoView {
     let session = Session::get();
-    let method =
-        Memo::new(move |_| card(&session.catalogue.read(), &session.plan.read().request).cloned());
+    let method = Memo::new(move |_| {
+        let plan = session.plan.read();
+        card(&session.catalogue.read(), &plan.request, &plan.question).cloned()
+    });
     let gist = session.reads(move |plan| {
         let name = method.get().map(|method| method.name).unwrap_or_default();
         let (repeats, shuffles) =
@@ -34,9 +37,13 @@ pub fn Options() -> impl IntoView {
     }
 }
 
-fn card<'a>(catalogue: &'a Catalogue, request: &Request) -> Option<&'a MethodCard> {
+fn card<'a>(
+    catalogue: &'a Catalogue,
+    request: &Request,
+    question: &Question,
+) -> Option<&'a MethodCard> {
     let is_asked_for = |card: &&MethodCard| request.method.as_ref().is_none_or(|id| *id == card.id);
-    catalogue.methods.iter().find(is_asked_for)
+    catalogue.methods.iter().filter(|card| card.suits(question)).find(is_asked_for)
 }
 
 /// The plan without what the forms remember but do not show.
@@ -44,12 +51,13 @@ pub fn plan_to_run(session: Session) -> Plan {
     let (mut plan, catalogue) = (session.plan.get(), session.catalogue.read());
     let shared = plan.request.clone();
     for request in [&mut plan.request].into_iter().chain(&mut plan.compare) {
-        let settings = card(&catalogue, request).into_iter().flat_map(|card| &card.settings);
+        let settings =
+            card(&catalogue, request, &plan.question).into_iter().flat_map(|card| &card.settings);
         let typed = settings.filter_map(|setting| shared.settings.get_key_value(&setting.key));
         request.settings = typed.map(|(key, value)| (key.clone(), value.clone())).collect();
         request.genes = shared.genes;
     }
-    if !card(&catalogue, &shared).is_some_and(|card| card.has_published_protocol) {
+    if !card(&catalogue, &shared, &plan.question).is_some_and(|card| card.has_published_protocol) {
         plan.protocol = Protocol::HeldOut;
     }
     plan

@@ -78,6 +78,9 @@ pub fn ReadAs() -> impl IntoView {
         let plan = &mut *session.plan.write();
         let question = &mut plan.question;
         (question.threshold, question.classes, question.positive) = (None, vec![], None);
+        if reading != Reading::Classes {
+            question.further.clear();
+        }
         question.follow_up = (reading != Reading::Classes).then(|| FollowUp {
             time,
             horizon,

@@ -3,6 +3,7 @@
 mod candidates;
 mod classes;
 mod follow_up;
+mod further;
 mod outcome;
 mod preparation;
 mod samples;
@@ -35,6 +36,7 @@ pub fn QuestionStep() -> impl IntoView {
                 <Show when=follows_up><follow_up::TreatmentOutcome /></Show>
                 <Problem message=Signal::derive(obstacle) />
                 <Show when=has_outcome>
+                    <Show when=move || !follows_up()><further::FurtherOutcomes /></Show>
                     <Part title="Refine" gist=Signal::derive(session.reads(|plan| refinements(&plan.question)))>
                         <Show when=move || !follows_up()>
                             <classes::Classes />
@@ -86,6 +88,7 @@ fn choose_outcome(plan: &mut Plan, column: Option<&ColumnSummary>) {
     question.classes.clear();
     question.follow_up = None;
     question.positive = None;
+    question.further.retain(|further| column.is_some_and(|it| it.name != further.outcome));
     question.subset.retain(|filter| filter.column != question.outcome);
     plan.clinical.clear();
     plan.prevalence = None;
@@ -104,6 +107,7 @@ pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) {
     }
     plan.question.subset.retain(|filter| exists(&filter.column));
     plan.clinical.retain(exists);
+    plan.question.further.retain(|further| exists(&further.outcome));
     if matches!(&plan.question.patients, Patients::Column(name) if !exists(name)) {
         plan.question.patients = Patients::Recognised;
     }

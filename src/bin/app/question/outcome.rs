@@ -48,7 +48,7 @@ pub fn Outcome() -> impl IntoView {
     }
 }
 
-fn describe(column: &ColumnSummary) -> String {
+pub fn describe(column: &ColumnSummary) -> String {
     let values = match column.range.filter(|_| !column.is_outcome) {
         Some(Range { min, max, .. }) => format!("{} to {}", significant(min), significant(max)),
         None => listed(&column.levels.iter().map(|level| &level.0).collect::<Vec<_>>(), 3),

@@ -36,7 +36,10 @@ impl Scoring {
     /// A column with the name of the model's outcome is taken to hold the truth.
     fn namesake_of_outcome(self) -> Option<Question> {
         let (model, summary) = (self.model.read(), self.patients.summary.read());
-        let (outcome, columns) = (&model.as_ref()?.outcome, &summary.as_ref()?.columns);
+        let (outcome, columns) = (
+            &model.as_ref().filter(|it| !it.has_several_outcomes)?.outcome,
+            &summary.as_ref()?.columns,
+        );
         let column =
             columns.iter().find(|it| it.name.eq_ignore_ascii_case(outcome) && it.distinct > 0)?;
         Some(Question { outcome: column.name.clone(), ..Question::default() })

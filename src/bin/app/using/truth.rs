@@ -10,6 +10,8 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
     let columns = Memo::new(move |_| {
         scoring.patients.summary.read().as_ref().map(|it| it.columns.clone()).unwrap_or_default()
     });
+    let has_one_outcome =
+        move || scoring.model.read().as_ref().is_none_or(|it| !it.has_several_outcomes);
     let chosen = Memo::new(move |_| scoring.truth.read().as_ref().map(|it| it.outcome.clone()));
     let options = move || {
         let named = columns.get().into_iter().map(|it| (Some(it.name.clone()), it.name));
@@ -29,7 +31,7 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
         })
     };
     view! {
-        <Show when=move || !columns.read().is_empty()>
+        <Show when=move || !columns.read().is_empty() && has_one_outcome()>
             <div class="columns">
                 <Field label="Known outcome" hint="With it, the model is tested on these patients.">
                     <Select options value=move || chosen.get() on_change />

@@ -1,0 +1,108 @@
+//! ML-kNN (Zhang and Zhou, 2007): Bayes' rule on how many of a sample's neighbours have a label.
+
+use crate::cohort::Panel;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+const NEIGHBOURS: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MlKnn {
+    /// The training samples' standardised values, by gene.
+    values: Vec<Vec<f32>>,
+    /// Which training samples have each label.
+    labels: Vec<Vec<bool>>,
+    /// For each label, the evidence when none, one, and up to all of the neighbours have it.
+    evidence: Vec<[f64; NEIGHBOURS + 1]>,
+}
+
+impl MlKnn {
+    pub const NEIGHBOURS: usize = NEIGHBOURS;
+
+    /// A sample's own patient is never its neighbour, as a new patient's could not be.
+    pub fn fit(panel: &Panel) -> Self {
+        let mut model = Self::voting(panel);
+        let patients = &panel.labels.patients;
+        let neighbours = |distances: &mut Vec<f32>, sample: usize| {
+            let is_other = |other: usize| patients[other] != patients[sample];
+            model.nearest(panel.sample(sample), is_other, distances)
+        };
+        let neighbours: Vec<_> =
+            (0..panel.samples()).into_par_iter().map_init(Vec::new, neighbours).collect();
+        for (label, evidence) in model.labels.iter().zip(&mut model.evidence) {
+            // Laplace smoothing.
+            let mut counts = [[1.0; NEIGHBOURS + 1]; 2];
+            for (&has, nearest) in label.iter().zip(&neighbours) {
+                counts[usize::from(has)][votes(label, nearest)] += 1.0;
+            }
+            let share =
+                |has: usize, votes: usize| counts[has][votes] / counts[has].iter().sum::<f64>();
+            *evidence = std::array::from_fn(|votes| libm::log(share(1, votes) / share(0, votes)));
+        }
+        model
+    }
+
+    /// Binary relevance with plain nearest neighbours: a label is as probable as it is common
+    /// among them, with one imagined neighbour who has it at its base rate.
+    pub fn voting(panel: &Panel) -> Self {
+        let labels = panel.labels.indicators();
+        let evidence = |label: &Vec<bool>| {
+            let members = label.iter().filter(|&&has| has).count();
+            let rate = (members + 1) as f64 / (label.len() + 2) as f64;
+            std::array::from_fn(|votes| {
+                let (with, without) = (votes as f64, (NEIGHBOURS - votes) as f64);
+                libm::log((1.0 + with / rate) / (1.0 + without / (1.0 - rate)))
+            })
+        };
+        Self {
+            values: (0..panel.genes()).map(|gene| panel.gene(gene).into()).collect(),
+            evidence: labels.iter().map(evidence).collect(),
+            labels,
+        }
+    }
+
+    pub fn scores(&self, values: &[f32]) -> Vec<f64> {
+        let nearest = self.nearest(values.iter().copied(), |_| true, &mut vec![]);
+        let labels = self.labels.iter().zip(&self.evidence);
+        labels.map(|(label, evidence)| evidence[votes(label, &nearest)]).collect()
+    }
+
+    pub fn samples(&self) -> usize {
+        self.labels.first().map_or(0, Vec::len)
+    }
+
+    pub fn has_shape(&self, genes: usize, labels: usize) -> bool {
+        let lengths = self.values.iter().map(Vec::len).chain(self.labels.iter().map(Vec::len));
+        [self.values.len(), self.labels.len(), self.evidence.len()] == [genes, labels, labels]
+            && lengths.into_iter().all(|length| length == self.samples())
+    }
+
+    /// Squared distances with their samples; the earlier wins a tie. `distances` is scratch.
+    fn nearest(
+        &self,
+        values: impl Iterator<Item = f32>,
+        allowed: impl Fn(usize) -> bool,
+        distances: &mut Vec<f32>,
+    ) -> Vec<(f32, usize)> {
+        distances.clear();
+        distances.resize(self.samples(), 0.0);
+        for (gene, value) in self.values.iter().zip(values) {
+            distances.iter_mut().zip(gene).for_each(|(sum, x)| *sum += (x - value) * (x - value));
+        }
+        let mut nearest: Vec<(f32, usize)> = Vec::with_capacity(NEIGHBOURS + 1);
+        let mut limit = f32::INFINITY;
+        for (other, &distance) in distances.iter().enumerate() {
+            if distance < limit && allowed(other) {
+                let place = nearest.partition_point(|near| near.0 <= distance);
+                nearest.insert(place, (distance, other));
+                nearest.truncate(NEIGHBOURS);
+                limit = nearest.get(NEIGHBOURS - 1).map_or(limit, |last| last.0);
+            }
+        }
+        nearest
+    }
+}
+
+fn votes(label: &[bool], nearest: &[(f32, usize)]) -> usize {
+    nearest.iter().filter(|near| label[near.1]).count()
+}

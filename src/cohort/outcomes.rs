@@ -1,0 +1,120 @@
+//! Several yes/no outcomes, asked of the same samples.
+
+use super::{Cohort, Labels, Question, QuestionError, Target};
+use serde::{Deserialize, Serialize};
+
+pub const MOST_OUTCOMES: usize = 200;
+
+/// An outcome after the first. Its fields mean what they do in a [`Question`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FurtherOutcome {
+    pub outcome: String,
+    pub threshold: Option<f64>,
+    pub positive: Option<String>,
+}
+
+impl Question {
+    pub fn has_several_outcomes(&self) -> bool {
+        !self.further.is_empty()
+    }
+
+    pub fn outcome_names(&self) -> Vec<&str> {
+        let further = self.further.iter().map(|further| further.outcome.as_str());
+        [self.outcome.as_str()].into_iter().chain(further).collect()
+    }
+
+    /// The same question of each outcome alone.
+    pub fn each_outcome(&self) -> Vec<Self> {
+        let first = Self { further: vec![], ..self.clone() };
+        let alone = |FurtherOutcome { outcome, threshold, positive }| Self {
+            outcome,
+            threshold,
+            positive,
+            classes: vec![],
+            ..first.clone()
+        };
+        [first.clone()].into_iter().chain(self.further.iter().cloned().map(alone)).collect()
+    }
+}
+
+impl Target {
+    /// Keeps the samples that have every outcome.
+    pub(super) fn of_several(cohort: &Cohort, question: &Question) -> Result<Self, QuestionError> {
+        if question.further.len() >= MOST_OUTCOMES {
+            return Err(QuestionError::TooManyOutcomes(question.further.len() + 1));
+        }
+        if question.follow_up.is_some() {
+            return Err(QuestionError::FollowUpAmongSeveral);
+        }
+        let (mut names, mut each) = (vec![], vec![]);
+        for alone in question.each_outcome() {
+            let column = cohort.required_column(&alone.outcome)?.name.clone();
+            let target = Self::new(cohort, &alone)?;
+            if names.contains(&column) {
+                return Err(QuestionError::OutcomeTwice(column));
+            } else if let levels @ 3.. = target.class_names.len() {
+                return Err(QuestionError::NotYesOrNo { column, levels });
+            }
+            names.push(column);
+            each.push(target);
+        }
+        let mut samples = each[0].samples.clone();
+        samples.retain(|sample| each.iter().all(|t| t.samples.binary_search(sample).is_ok()));
+        let shared = |target: &Self| {
+            let places = samples.iter().flat_map(|sample| target.samples.binary_search(sample));
+            target.labels.subset(&places.collect::<Vec<_>>())
+        };
+        let first = each.remove(0);
+        let further = each.iter().map(|target| shared(target).classes).collect();
+        Ok(Self {
+            labels: Labels { further, ..shared(&first) },
+            further: each.into_iter().map(|target| target.class_names).collect(),
+            without_outcome: first.without_outcome + first.samples.len() - samples.len(),
+            samples,
+            ..first
+        })
+    }
+
+    /// The samples and classes of each outcome alone.
+    pub fn each_outcome(&self) -> impl Iterator<Item = Self> {
+        let names = [&self.class_names].into_iter().chain(&self.further);
+        names.zip(self.labels.each_outcome()).map(|(names, labels)| Self {
+            class_names: names.clone(),
+            further: vec![],
+            samples: self.samples.clone(),
+            labels,
+            ..Self::default()
+        })
+    }
+}
+
+impl Labels {
+    pub fn outcome_count(&self) -> usize {
+        1 + self.further.len()
+    }
+
+    /// For each outcome, each sample's class.
+    pub fn outcomes(&self) -> impl Iterator<Item = &Vec<usize>> + Clone {
+        [&self.classes].into_iter().chain(&self.further)
+    }
+
+    pub fn each_outcome(&self) -> impl Iterator<Item = Self> {
+        self.outcomes().map(|classes| Self {
+            class_count: self.class_count,
+            classes: classes.clone(),
+            further: vec![],
+            patients: self.patients.clone(),
+        })
+    }
+
+    /// Which samples have each label of a multi-label method: the positive class of each of
+    /// several outcomes, or each class of a single one.
+    pub fn indicators(&self) -> Vec<Vec<bool>> {
+        let members = |classes: &[usize], class| classes.iter().map(|&c| c == class).collect();
+        match self.outcome_count() {
+            1 => (0..self.class_count).map(|class| members(&self.classes, class)).collect(),
+            _ => self.outcomes().map(|classes| members(classes, 1)).collect(),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! A table of signed, shaded cells with other names across than down.
+
+use super::labels::{self, widest};
+use super::{Anchor, Canvas, Drawing, HALF, Ink, WIDE};
+
+const CELL_HEIGHT: f64 = 22.0;
+
+#[derive(Clone, Debug)]
+pub struct Crosstab {
+    pub columns: Vec<String>,
+    /// Each row's name, and each of its cells' text and shade from -1 to 1.
+    pub rows: Vec<(String, Vec<(String, f64)>)>,
+}
+
+impl Crosstab {
+    pub fn draw(&self) -> Drawing {
+        let row_room = widest(self.rows.iter().map(|(name, _)| name.as_str()), 160.0);
+        let column_room = widest(self.columns.iter().map(String::as_str), 220.0);
+        // Slanted names lean out to the left of their column.
+        let left = row_room.max(0.71 * column_room - 20.0) + 12.0;
+        let count = self.columns.len() as f64;
+        let width = if left + 46.0 * count < HALF { HALF } else { WIDE };
+        let cell_width = ((width - left - 4.0) / count).min(110.0);
+        let centre = |column: usize| left + (column as f64 + 0.5) * cell_width;
+
+        let mut canvas = Canvas::new(width);
+        for (row, (name, cells)) in self.rows.iter().enumerate() {
+            let y = 4.0 + (row as f64 + 0.5) * CELL_HEIGHT;
+            canvas.label((left - 8.0, y), name, Anchor::End, row_room);
+            for (column, (text, shade)) in cells.iter().enumerate() {
+                let x = centre(column);
+                let corner = (x - cell_width / 2.0 + 1.0, y - CELL_HEIGHT / 2.0 + 1.0);
+                let cell = (corner, (cell_width - 2.0, CELL_HEIGHT - 2.0));
+                let ink = if *shade < 0.0 {
+                    Ink::LOW
+                } else if *shade > 0.0 {
+                    Ink::HIGH
+                } else {
+                    Ink::Faint
+                };
+                canvas.with_tooltip(
+                    &format!("{name}, {} {text}", self.columns[column]),
+                    |canvas| {
+                        // Light enough for text to stay legible on it.
+                        canvas.rectangles(&[cell], ink, 0.08 + 0.52 * shade.abs().min(1.0));
+                        if labels::width(text) < cell_width - 2.0 {
+                            canvas.text((x, y), text, Anchor::Middle, Ink::Text);
+                        }
+                    },
+                );
+            }
+        }
+        let bottom = 4.0 + self.rows.len() as f64 * CELL_HEIGHT;
+        let slanted = column_room > cell_width - 4.0;
+        let anchor = if slanted { Anchor::Slanted } else { Anchor::Middle };
+        for (column, name) in self.columns.iter().enumerate() {
+            canvas.label((centre(column), bottom + 11.0), name, anchor, column_room);
+        }
+        canvas.finish(bottom + 24.0 + if slanted { 0.71 * column_room } else { 0.0 })
+    }
+}

@@ -1,0 +1,135 @@
+//! A model's calls on new samples, when it has several outcomes.
+
+use super::card;
+use super::scored::{flags, reading};
+use crate::model::{LockedModel, Outcome, Scored, ScoredSample, Validation};
+use crate::report::number::{counted, percent};
+use crate::report::performance::{estimate_cell, two_places};
+use crate::report::terms::{AUC, BALANCED_ACCURACY, INTERVAL};
+use crate::report::{Cell, Document, Section, Table, Text, Tone, Verdict, spreadsheet_text, tsv};
+use crate::text;
+
+pub(super) fn document(model: &LockedModel, scored: &Scored) -> Document {
+    let calls = Section::open("calls", "Predictions", model.decision.rule.as_str());
+    let sections = [
+        external(model, scored),
+        Some(calls.with(calls_table(model, scored))),
+        Some(card::section(model)),
+        Some(reading(model, scored)),
+    ];
+    Document {
+        title: format!("Predictions of {}", card::subject(model)),
+        verdict: verdict(model, scored),
+        sections: sections.into_iter().flatten().collect(),
+    }
+}
+
+/// One row for each sample and outcome.
+pub(super) fn table(model: &LockedModel, scored: &Scored) -> String {
+    let header = ["sample", "predicted", "p_positive", "outcome", "truth", "flags"];
+    let (mut rows, genes) = (vec![header.map(String::from).to_vec()], card::labels(model));
+    let clean = |text: &str| spreadsheet_text(text).into_owned();
+    for (index, sample) in scored.samples.iter().enumerate() {
+        for (place, outcome) in model.outcomes().enumerate() {
+            let name = |class: Option<usize>| clean(class.map_or("", |c| &outcome.classes[c].name));
+            let call = sample.call_of(place);
+            rows.push(vec![
+                clean(&sample.name),
+                name(call.map(|call| call.class)),
+                call.map(|call| call.probabilities[1].to_string()).unwrap_or_default(),
+                clean(&outcome.name),
+                name(scored.validations[place].as_ref().and_then(|it| it.truth[index])),
+                flags(sample, &genes),
+            ]);
+        }
+    }
+    tsv(rows)
+}
+
+fn verdict(model: &LockedModel, scored: &Scored) -> Verdict {
+    let called = scored.samples.iter().filter(|sample| sample.call.is_some()).count();
+    let flagged = scored.samples.iter().filter(|sample| !sample.flags.is_empty()).count();
+    let cautions = [
+        card::doubt(model),
+        scored
+            .validations
+            .iter()
+            .flatten()
+            .any(|it| it.seen_in_training)
+            .then(|| Text::strong("This is the training file, so this is no validation.")),
+        (flagged > 0).then(|| {
+            text![
+                Text::strong(format!("{} flagged", counted(flagged, "sample"))),
+                " as incomplete or unlike the training samples; see the table."
+            ]
+        }),
+    ];
+    let cautions: Vec<Text> = cautions.into_iter().flatten().collect();
+    let advice = "Some outcomes may be predicted far better than others. Check each one's performance, under “The model”, before trusting its calls.";
+    Verdict {
+        tone: if cautions.is_empty() { Tone::Neutral } else { Tone::Caution },
+        headline: format!("{} scored for {}", counted(called, "sample"), card::subject(model)),
+        paragraphs: [advice.into()].into_iter().chain(cautions).collect(),
+    }
+}
+
+fn external(model: &LockedModel, scored: &Scored) -> Option<Section> {
+    let row = |(outcome, validation): (&Outcome, &Option<Validation>)| {
+        let Validation { performance, predictions, .. } = validation.as_ref()?;
+        let performance = performance.as_ref()?;
+        Some(vec![
+            Cell::text(&outcome.name),
+            Cell::count(predictions.len()),
+            estimate_cell(performance.balanced_accuracy, percent),
+            estimate_cell(performance.auc, two_places),
+        ])
+    };
+    let rows: Vec<_> = model.outcomes().zip(&scored.validations).filter_map(row).collect();
+    rows.first()?;
+    let headings =
+        ["Outcome".into(), "Samples".into(), BALANCED_ACCURACY.capitalised(), AUC.into()];
+    let table = Table::new("external-outcomes", "In these samples", headings, rows).caption(text![
+        "In brackets: the ",
+        INTERVAL,
+        ". Guessing gives 50% and 0.50."
+    ]);
+    let explanation = "Columns named after the model's outcomes were taken as the truth. They test it only if none of these patients was in the training cohort.";
+    Some(Section::open("external", "External validation", explanation).with(table))
+}
+
+fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
+    let genes = card::labels(model);
+    let row = |sample: &ScoredSample| {
+        let cell = |(place, outcome): (usize, &Outcome)| {
+            sample.call_of(place).map_or_else(Cell::empty, |call| {
+                let class = &outcome.classes[call.class].name;
+                Cell::number(call.probabilities[1], |p| format!("{class} ({})", percent(p)))
+            })
+        };
+        let calls = model.outcomes().enumerate().map(cell);
+        let flags = Cell::text(flags(sample, &genes));
+        [Cell::text(&sample.name)].into_iter().chain(calls).chain([flags]).collect()
+    };
+    let names = model.outcomes().map(|outcome| outcome.name.as_str());
+    let headings = ["Sample"].into_iter().chain(names).chain(["Flags"]);
+    Table::new("predictions", "Each sample", headings, scored.samples.iter().map(row))
+        .caption("The predicted class and, in brackets, the probability of the outcome's positive class.")
+        .without_empty_columns()
+}
+
+/// How far each outcome's calls can be trusted.
+pub(super) fn held_out(model: &LockedModel) -> Option<Table> {
+    model.labels.first()?;
+    let rows = model.labels.iter().map(|label| {
+        vec![
+            Cell::text(&label.name),
+            Cell::text(&label.positive),
+            Cell::percent(label.base_rate),
+            estimate_cell(label.performance.balanced_accuracy, percent),
+            estimate_cell(label.performance.auc, two_places),
+        ]
+    });
+    let headings = ["Outcome", "Positive class", "Its share"].map(Text::from);
+    let headings = headings.into_iter().chain([BALANCED_ACCURACY.capitalised(), AUC.into()]);
+    Some(Table::new("model-outcomes", "Each outcome, held out", headings, rows))
+}

@@ -1,0 +1,79 @@
+//! What a study of several outcomes adds to one of a single outcome.
+
+use super::{Plan, StudyError};
+use crate::cohort::Target;
+use crate::measure::{LabelMeasures, Performance, Prediction};
+use crate::methods::{MULTI_LABEL, Recipe};
+use crate::validate::{AverageRanks, HeldOut, YardstickKind};
+use serde::{Deserialize, Serialize};
+
+/// Keeps the held-out predictions, and the saved study that holds them, within about 100 MB.
+pub(super) const MOST_PREDICTIONS: usize = 500_000;
+
+/// One of several outcomes, held out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LabelResult {
+    pub name: String,
+    pub positive: String,
+    /// The share of samples in the positive class.
+    pub base_rate: f64,
+    pub performance: Performance,
+}
+
+/// All the outcomes together, held out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MultiLabel {
+    pub measures: LabelMeasures,
+    pub yardsticks: Vec<(YardstickKind, LabelMeasures)>,
+    pub average_ranks: Option<AverageRanks>,
+}
+
+impl LabelResult {
+    pub(super) fn each(
+        plan: &Plan,
+        target: &Target,
+        predictions: &[Prediction],
+        measure: impl Fn(&[Prediction]) -> Performance,
+    ) -> Vec<Self> {
+        let outcomes = plan.question.outcome_names().into_iter().zip(target.each_outcome());
+        let result = |((name, target), own): ((&str, Target), Vec<&Prediction>)| Self {
+            name: name.into(),
+            positive: target.class_names[1].clone(),
+            base_rate: target.labels.counts()[1] as f64 / target.samples.len() as f64,
+            performance: measure(&own.into_iter().cloned().collect::<Vec<_>>()),
+        };
+        outcomes.zip(Prediction::by_outcome(predictions)).map(result).collect()
+    }
+}
+
+impl MultiLabel {
+    pub(super) fn of(held_out: &HeldOut, outcomes: usize) -> Self {
+        let measure = |predictions: &[Prediction]| LabelMeasures::of(predictions, outcomes);
+        Self {
+            measures: measure(&held_out.predictions()),
+            yardsticks: held_out.measure_yardsticks(measure),
+            average_ranks: None,
+        }
+    }
+}
+
+impl Plan {
+    /// Fills in the defaults for several outcomes, and refuses what needs a single one.
+    pub(super) fn fit_to_several_outcomes(&mut self) -> Result<(), StudyError> {
+        self.request.method.get_or_insert_with(|| MULTI_LABEL.id.into());
+        let single = [
+            (!self.clinical.is_empty(), "A clinical yardstick"),
+            (self.prevalence.is_some(), "A prevalence"),
+            (!self.enrichment.get_or_insert_default().is_empty(), "Enrichment"),
+        ];
+        let asked = single.into_iter().find(|(asked, _)| *asked);
+        asked.map_or(Ok(()), |(_, name)| Err(StudyError::NeedsOneOutcome(name)))
+    }
+}
+
+pub(super) fn check_method(recipe: &Recipe, target: &Target) -> Result<(), StudyError> {
+    match target.further.is_empty() || recipe.method.takes_several_outcomes() {
+        true => Ok(()),
+        false => Err(StudyError::SingleLabelMethod(recipe.method.name)),
+    }
+}
