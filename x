@@ -48,7 +48,7 @@ format() {
 test_lint() {
   need_checkers
   step cargo fmt --check
-  step npx biome ci
+  step npx biome ci --error-on-warnings
   step npx tsc --project www
   step npx tsc --project www/tsconfig.workers.json
   step ruff format --check
@@ -57,7 +57,7 @@ test_lint() {
   step shellcheck --external-sources "${SCRIPTS[@]}"
   step cargo clippy --locked --all-targets -- -D warnings
   step cargo clippy "${WASM[@]}" --features app -- -D warnings
-  RUSTC_BOOTSTRAP=1 step cargo clippy "${THREADS[@]}" "${WASM[@]}" --features worker \
+  RUSTC_BOOTSTRAP=1 step cargo clippy "${THREADS[@]}" "${WASM[@]}" --features worker,cli \
     --bin worker --test web --bench speed -- -D warnings
 }
 
@@ -66,13 +66,13 @@ test_native() {
 }
 
 in_browser() {
-  wasm-pack test --headless --chrome --mode no-install . --no-default-features "$@"
+  wasm-pack test --headless --chrome --mode no-install . --test web "$@"
 }
 
 test_wasm() {
   need_browser
-  step in_browser --test web
-  RUSTC_BOOTSTRAP=1 step in_browser --test web "${THREADS[@]}"
+  step in_browser
+  RUSTC_BOOTSTRAP=1 step in_browser "${THREADS[@]}"
 }
 
 test_e2e() {

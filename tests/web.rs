@@ -1,39 +1,28 @@
 //! The library in a browser. `./x test wasm` runs this in the plain and in the threaded build.
-#![cfg(target_arch = "wasm32")]
+#![cfg(all(target_arch = "wasm32", feature = "cli"))]
 
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::{Bytes, Corrections};
-use fewgenes::knowledge::{KnowledgeError, Source};
+use fewgenes::knowledge::Bundled;
 use fewgenes::methods::METHODS;
 use fewgenes::progress::Unwatched;
 use fewgenes::study::{Findings, Ledger, Plan, Study};
-use std::borrow::Cow;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_dedicated_worker);
-
-struct Embedded;
-
-impl Source for Embedded {
-    fn load(&self, file: &str) -> Result<Option<Cow<'_, [u8]>>, KnowledgeError> {
-        static FILES: include_dir::Dir =
-            include_dir::include_dir!("$CARGO_MANIFEST_DIR/www/knowledge");
-        Ok(FILES.get_file(file).map(|file| file.contents().into()))
-    }
-}
 
 fn golub() -> Dataset {
     let expression =
         Bytes::new("expression.tsv.gz", include_bytes!("../www/examples/golub/expression.tsv.gz"));
     let samples = Bytes::new("samples.tsv", include_bytes!("../www/examples/golub/samples.tsv"));
-    Dataset::open(&[&expression, &samples], &Corrections::default(), &Embedded, &Unwatched).unwrap()
+    Dataset::open(&[&expression, &samples], &Corrections::default(), &Bundled, &Unwatched).unwrap()
 }
 
 fn study(dataset: &Dataset, method: &str) -> Findings {
     let mut plan = Plan { folds: 3, repeats: 1, permutations: 0, ..Plan::default() };
     plan.question.outcome = "leukemia".into();
     plan.request.method = Some(method.into());
-    let study = Study::new(dataset, plan, &Embedded).unwrap();
+    let study = Study::new(dataset, plan, &Bundled).unwrap();
     study.run(&mut Ledger::default(), &Unwatched, &|_| ()).unwrap()
 }
 

@@ -1,4 +1,5 @@
 //! The native integration tests, as one program.
+#![cfg(not(target_arch = "wasm32"))]
 
 mod files;
 mod follow_up;
