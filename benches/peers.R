@@ -27,6 +27,10 @@ candidate <- function(classify) {
 
 # Each `prepare` returns a function that does one unit of the job.
 jobs <- list(
+  "diana" = list(unit = "tree (cluster::diana)", prepare = function() {
+    genes <- as.matrix(read.delim("www/examples/alon/expression.tsv.gz")[, -1])
+    function() cluster::diana(genes, keep.diss = FALSE, keep.data = FALSE)
+  }),
   "lda-candidate" = list(unit = "candidate (MASS::lda)", prepare = function() {
     candidate(function(values, class, test) predict(MASS::lda(values, class), test)$class)
   })

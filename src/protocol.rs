@@ -4,6 +4,7 @@ use crate::cohort::Question;
 use crate::dataset::Summary;
 use crate::formats::{Corrections, FileReport};
 use crate::methods::Catalogue;
+use crate::methods::cluster::Atlas;
 use crate::model::FileKind;
 use crate::progress::Progress;
 use crate::report::{CheckReport, Document};
@@ -139,6 +140,8 @@ pub struct Finished {
     pub document: Document,
     pub downloads: Vec<Download>,
     pub model: OpenModel,
+    /// Gene trees to explore.
+    pub atlas: Option<Box<Atlas>>,
 }
 
 impl Finished {

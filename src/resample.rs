@@ -104,6 +104,16 @@ pub fn permute(labels: &Labels, rng: &mut Rng) -> Labels {
     Labels { patients: labels.patients.clone(), ..labels.subset(&donors) }
 }
 
+/// As [`permute`], but only among the samples that one fold tests, so that the folds stay stratified.
+pub fn permute_within(labels: &Labels, splits: &[Split], rng: &mut Rng) -> Labels {
+    let mut permuted = labels.clone();
+    for Split { test, .. } in splits {
+        let classes = permute(&labels.subset(test), rng).classes;
+        test.iter().zip(classes).for_each(|(&sample, class)| permuted.classes[sample] = class);
+    }
+    permuted
+}
+
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use super::*;

@@ -1,5 +1,6 @@
 //! Times each job on one thread. `./x bench` runs this natively, and as a test in Chromium.
 
+mod clustering;
 mod cohort;
 mod multi_label;
 mod pafs;
@@ -13,6 +14,9 @@ const JOBS: &[Job] = &[
     search::LDA_CANDIDATE,
     search::GA_RUN,
     pafs::PAFS_SEARCH,
+    clustering::AGNES,
+    clustering::DIANA,
+    clustering::FOREST,
     multi_label::ML_CFS,
     multi_label::ML_KNN,
     multi_label::BP_MLL,

@@ -1,4 +1,4 @@
-//! A rough forecast of how long the subset searches take. The other methods take seconds.
+//! A rough forecast of how long the subset searches take.
 
 use super::{Request, USUAL_GENES, class_tree, pafs, wrappers};
 use crate::select::pafs::{SHORTLIST, TUNED};

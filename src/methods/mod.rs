@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod class_tree;
+pub mod cluster;
 mod duration;
 mod filters;
 mod ga;
@@ -60,6 +61,7 @@ pub static METHODS: &[&Method] = &[
     &wrappers::FLOATING,
     &wrappers::SWARM,
     &ml_cfs::METHOD,
+    &cluster::METHOD,
     &tsp::METHOD,
     &regression::MODERATED,
     &regression::ELASTIC_NET,
@@ -136,6 +138,7 @@ pub enum Details {
     #[default]
     None,
     Pathways(PathwayTable),
+    Clusters(Vec<cluster::TreeResult>),
     Irda(IrdaDetails),
     Subsets(BestSubsets),
     Tree(TreeDetails),

@@ -8,8 +8,10 @@ use crate::cohort::{Cohort, Feature, Training};
 use crate::knowledge::{KnowledgeError, Source};
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
+use crate::select::clusters::Forest;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// The largest signature that can be asked for.
 pub const MOST_GENES: usize = 500;
@@ -63,6 +65,8 @@ pub struct Recipe<'a> {
     pub features: &'a [Feature],
     /// Empty unless the method uses pathways.
     pub guide: Guide,
+    /// See [`Self::with_trees`].
+    pub(super) forest: Option<Arc<Forest>>,
     choice: &'static ClassifierChoice,
 }
 
@@ -108,7 +112,16 @@ impl<'a> Recipe<'a> {
             false => Guide::default(),
         };
         let (classifier, features) = (choice.classifier, cohort.features.as_slice());
-        Ok(Self { method, classifier, genes: request.genes, settings, features, guide, choice })
+        Ok(Self {
+            method,
+            classifier,
+            genes: request.genes,
+            settings,
+            features,
+            guide,
+            forest: None,
+            choice,
+        })
     }
 
     /// The request with its method, classifier and every setting spelled out.
@@ -168,6 +181,9 @@ impl<'a> Recipe<'a> {
     /// Calibrates on inner folds that each repeat the selection, since genes flatter the samples
     /// that they were chosen on.
     pub fn fit(&self, training: &Training, task: Task) -> Fit {
+        if let Some(grown) = self.with_trees(training, task) {
+            return grown.fit(training, task);
+        }
         let mut fit = self.fit_uncalibrated(training, task);
         let task = task.named("calibration");
         let enough = (CALIBRATION_SAMPLES / training.profiles().len()).max(3);

@@ -79,6 +79,7 @@ impl Details {
         match self {
             Self::Subsets(best) => Some(best.chosen().merit.accuracy),
             Self::Tree(tree) => Some(tree.mean_accuracy()),
+            Self::Clusters(trees) => trees.iter().map(|tree| tree.accuracy).reduce(f64::max),
             _ => None,
         }
     }

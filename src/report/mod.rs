@@ -23,6 +23,6 @@ pub use exports::{EXPORTS, Export};
 pub use html::html;
 pub use model::{model_document, scored_document, scored_tsv};
 pub use records::{predictions_tsv, result_json, tsv};
-pub use study::{document, gmt};
+pub use study::{CLUSTERS_SECTION, document, gmt};
 pub use table::{Cell, Table};
 pub use text::{Span, Text};

@@ -1,5 +1,6 @@
 //! Rankers and subset searches: a training view in, genes out.
 
+pub mod clusters;
 pub mod consensus;
 pub mod elastic_net;
 pub mod filters;

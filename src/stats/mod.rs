@@ -1,8 +1,10 @@
 //! Kernels and statistics that know nothing of genes.
 
 pub mod cholesky;
+pub mod components;
 pub mod enrichment;
 pub mod entropy;
+pub mod hierarchy;
 pub mod kmeans;
 pub mod partition;
 pub mod planes;

@@ -6,6 +6,7 @@ use crate::dataset::Dataset;
 use crate::enrich::Meaning;
 use crate::knowledge::Mapping;
 use crate::measure::{Performance, Prediction, Stability};
+use crate::methods::cluster::Atlas;
 use crate::methods::{Details, Predictor};
 use crate::prepare::{Preparation, QuantileReference, ReferenceGene, Scale};
 use crate::validate::{
@@ -29,6 +30,8 @@ pub struct Findings {
     pub reference_genes: Vec<ReferenceGene>,
     /// What the samples looked like one by one, for telling a new sample on another scale.
     pub apparent_scales: Vec<Scale>,
+    /// The gene trees, if the method grew any.
+    pub atlas: Option<Atlas>,
 }
 
 /// The content of `result.json`: no time, and no value of any one patient.

@@ -19,6 +19,9 @@ impl Plan {
         let work = Workload { samples: share * samples as f64, genes: genes as f64, classes };
         let half = Workload { samples: work.samples / 2.0, ..work };
         let held_out = [&self.request].into_iter().chain(&self.compare).filter_map(|request| {
+            if let Some(trees) = request.tree_seconds(work.genes, work.samples) {
+                return Some((self.folds * self.repeats + 2) as f64 * trees);
+            }
             let calibration = SEARCH_CALIBRATION_FOLDS as f64 * request.search_seconds(half)?;
             Some(
                 (self.folds * self.repeats + 2) as f64

@@ -14,6 +14,7 @@ use crate::measure::{Performance, Prediction, Stability, selection_frequencies};
 use crate::methods::{
     Contest, Fit, FourFilters, MOST_PAIRED_SAMPLES, Predictor, Recipe, Strategies,
 };
+use crate::methods::cluster::{self, Atlas};
 use crate::prepare::{Preparation, Profiles, Scale};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Split, cross_validation};
@@ -72,6 +73,10 @@ impl<'a> Study<'a> {
             return Err(StudyError::TooManyPairs { name, samples: target.samples.len() });
         }
         let candidates = candidates(&plan.question.candidates, &cohort.features, source)?;
+        let fits = plan.folds * (plan.repeats + 1);
+        for recipe in rivals.iter().chain([&recipe]) {
+            cluster::check_cost(recipe, candidates.len(), target.samples.len(), fits)?;
+        }
         Ok(Self {
             library: Library::load(plan.enrichment.as_deref(), cohort, &candidates, source)?,
             candidates,
@@ -194,6 +199,8 @@ impl<'a> Study<'a> {
             };
             let samples = all.training.profiles().iter().enumerate().map(sample).collect();
             let scale = experiment.profiles.scale();
+            let atlas =
+                Atlas::of(&all.training, recipe, &selection, &self.target.class_names, task);
             let results = Results {
                 version: env!("CARGO_PKG_VERSION").into(),
                 signature: signature::describe(&all.training, &selection.genes, &cohort.features),
@@ -238,6 +245,7 @@ impl<'a> Study<'a> {
                 quantile_reference,
                 reference_genes: vec![],
                 apparent_scales: vec![],
+                atlas,
             }
         })
     }

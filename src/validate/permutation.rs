@@ -5,9 +5,10 @@ use crate::cohort::Labels;
 use crate::measure::{Prediction, Ranking};
 use crate::methods::Recipe;
 use crate::progress::{Cancelled, Stage, Task};
-use crate::resample::{cross_validation, permute};
+use crate::resample::{Split, cross_validation, permute, permute_within};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 pub const SIGNIFICANCE: f64 = 0.05;
 
@@ -38,13 +39,24 @@ impl Verdict {
             (permutations + 1) * folds,
             task.watcher,
         );
+        let split = |labels: &Labels, task: Task| {
+            cross_validation(labels, folds, 1, task.seed.named("folds"))
+        };
+        // Gene trees cost far more than the rest and ignore the labels, so their folds are kept.
+        let kept = recipe.grows_trees().then(|| split(experiment.labels, task.named("real")));
+        let grow = |split: &Split| {
+            let grown = experiment.in_fold(split, |fold| recipe.with_trees(&fold.training, task));
+            Some((split.fold, grown?))
+        };
+        let grown: BTreeMap<usize, Recipe> = kept.par_iter().flatten().filter_map(grow).collect();
         let statistic = |labels: &Labels, task: Task| {
-            let splits = cross_validation(labels, folds, 1, task.seed.named("folds"));
+            let splits = kept.clone().unwrap_or_else(|| split(labels, task));
             let results = Experiment { labels, ..experiment }.in_folds(
                 &splits,
                 &stage,
                 task,
                 |fold, task| {
+                    let recipe = grown.get(&fold.split.fold).unwrap_or(recipe);
                     let mut fit = recipe.fit_uncalibrated(&fold.training, task);
                     // Priors differ between folds, and would add noise to the pooled ranking.
                     for calibration in fit.predictor.calibrations_mut() {
@@ -63,7 +75,11 @@ impl Verdict {
         };
         let permuted = |index: usize| {
             let task = task.named("permuted").at(index);
-            statistic(&permute(experiment.labels, &mut task.seed.rng()), task)
+            let labels = match &kept {
+                Some(splits) => permute_within(experiment.labels, splits, &mut task.seed.rng()),
+                None => permute(experiment.labels, &mut task.seed.rng()),
+            };
+            statistic(&labels, task)
         };
         let (observed, mut candidates) = statistic(experiment.labels, task.named("real"))?;
 

@@ -1,6 +1,7 @@
 //! The native integration tests, as one program.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod clustering;
 mod files;
 mod follow_up;
 mod honesty;

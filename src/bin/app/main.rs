@@ -1,6 +1,7 @@
 //! The page: four steps, from files to a model that scores new patients.
 
 mod browser;
+mod clusters;
 mod data;
 mod document;
 mod engine;

@@ -13,7 +13,9 @@ pub fn finished(study: &SavedStudy) -> Finished {
         warning: model.warning().filter(|_| export.name == FileKind::Model.file_name()),
         content: (export.content)(study),
     };
+    let atlas = study.findings.atlas.as_ref().filter(|atlas| atlas.is_drawable());
     Finished {
+        atlas: atlas.map(|atlas| atlas.for_screen().into()),
         document: report::document(&study.findings),
         downloads: EXPORTS.iter().map(download).collect(),
         model: open_model(&model),

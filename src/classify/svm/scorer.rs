@@ -3,7 +3,7 @@
 use super::solver::Solver;
 use super::{SEARCH_STEPS, SvmParameters, pairs, record};
 use crate::classify::gram::{Gram, inverse_counts, summarise};
-use crate::classify::{INNER_FOLDS, Score, SubsetScorer};
+use crate::classify::{Score, SubsetScorer};
 use crate::cohort::{Labels, Panel};
 
 /// The samples of one inner cross-validation, with the solver that it reuses.
@@ -73,7 +73,7 @@ impl SubsetScorer for SvmScorer<'_> {
         self.products.fill(self.panel, genes.iter().map(|&gene| gene as usize));
         let kernel = self.parameters.kernel.matrix(&self.products, &mut self.kernel);
         self.scores.fill(f64::MAX);
-        for fold in 0..INNER_FOLDS {
+        for fold in 0..=self.folds.folds.iter().copied().max().unwrap_or(0) {
             self.folds.test(kernel, fold, &[self.parameters.cost], &mut self.scores);
         }
         summarise(&self.scores, &self.panel.labels, &self.inverse_counts)

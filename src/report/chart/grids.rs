@@ -8,7 +8,7 @@ use crate::stats::summary::mean;
 /// With more samples than this, neighbours in a group are averaged.
 const MOST_COLUMNS: usize = 220;
 /// Shades on each side of zero.
-const SHADES: i32 = 5;
+pub(super) const SHADES: i32 = 5;
 /// The standardised value that has the strongest shade.
 const STRONGEST: f64 = 2.5;
 
@@ -70,12 +70,12 @@ impl Heatmap {
     }
 }
 
-fn shaded(canvas: &mut Canvas, cells: &[(Point, Point)], shade: i32) {
+pub(super) fn shaded(canvas: &mut Canvas, cells: &[(Point, Point)], shade: i32) {
     let ink = [Ink::LOW, Ink::Faint, Ink::HIGH][(shade.signum() + 1) as usize];
     canvas.rectangles(cells, ink, (f64::from(shade.abs()) / f64::from(SHADES)).max(0.08));
 }
 
-fn shade_key(canvas: &mut Canvas, (x, y): Point) {
+pub(super) fn shade_key(canvas: &mut Canvas, (x, y): Point) {
     const STEP: f64 = 14.0;
     for shade in -SHADES..=SHADES {
         shaded(canvas, &[((x + STEP * (f64::from(shade) - 0.5), y - 5.0), (STEP, 10.0))], shade);

@@ -24,7 +24,7 @@ impl Ink {
     pub const LOW: Self = Self::Series(6);
     pub const HIGH: Self = Self::Series(4);
 
-    pub(super) fn class_and_colour(self) -> (Cow<'static, str>, &'static str) {
+    pub fn class_and_colour(self) -> (Cow<'static, str>, &'static str) {
         match self {
             Self::Text => ("text".into(), "#1c2530"),
             Self::Muted => ("muted".into(), "#566270"),

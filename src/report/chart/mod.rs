@@ -8,6 +8,7 @@
 mod axis;
 mod canvas;
 mod crosstab;
+mod dendrogram;
 mod flow;
 mod grids;
 mod ink;
@@ -19,6 +20,7 @@ mod strips;
 pub use axis::{Axis, Ruler};
 pub use canvas::{Anchor, Canvas, Drawing, HALF, Point, WIDE};
 pub use crosstab::Crosstab;
+pub use dendrogram::Dendrogram;
 pub use flow::{Card, Flow};
 pub use grids::{Heatmap, Matrix};
 pub use ink::{Ink, Stroke};

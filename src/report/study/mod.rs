@@ -2,6 +2,7 @@
 
 mod cfs;
 mod checklist;
+mod clusters;
 mod comparison;
 mod data;
 mod methods;
@@ -21,6 +22,7 @@ use super::{Document, spreadsheet_text};
 use crate::cohort::Feature;
 use crate::study::{Findings, Results};
 
+pub use clusters::CLUSTERS_SECTION;
 pub(super) use data::{files, titled_list};
 pub(super) use verdict::Standing;
 
@@ -37,6 +39,8 @@ pub fn document(findings: &Findings) -> Document {
         signature::section(findings),
         cfs::section(findings),
         signature::by_class(findings),
+        clusters::section(results),
+        clusters::figures(findings),
         stability::section(findings),
         validation::measures(findings),
         validation::misclassified(findings),

@@ -8,6 +8,7 @@ const WORKS: &[(&str, &str, &str)] = &[
     ("Kennedy", "1997", "Kennedy J, Eberhart RC. A discrete binary version of the particle swarm algorithm. IEEE International Conference on Systems, Man, and Cybernetics 1997;5:4104–4108."),
     ("Hall", "2000", "Hall MA. Correlation-based feature selection for discrete and numeric class machine learning. Proc 17th Int Conf Machine Learning 2000:359–366."),
     ("Jungjit", "2016", "Jungjit S. New multi-label correlation-based feature selection methods for multi-label classification and application in bioinformatics. PhD thesis, University of Kent, 2016."),
+    ("Castellanos-Garzón", "2015", "Castellanos-Garzón JA, Ramos J. A gene selection approach based on clustering for classification tasks in colon cancer. ADCAIJ 2015;4(3):1–10."),
     ("Luque-Baena", "2014", "Luque-Baena RM, Urda D, Gonzalo Claros M, Franco L, Jerez JM. Robust gene signatures from microarray data using genetic algorithms enriched with biological pathway keywords. J Biomed Inform 2014;49:32–44."),
     ("Nadeau", "2003", "Nadeau C, Bengio Y. Inference for the generalization error. Mach Learn 2003;52:239–281."),
     ("Nogueira", "2018", "Nogueira S, Sechidis K, Brown G. On the stability of feature selection algorithms. J Mach Learn Res 2018;18(174):1–54."),

@@ -77,7 +77,7 @@ pub(super) fn protocol(protocol: PublishedProtocol) -> &'static str {
             "The published protocol draws 50 bootstrap resamples of the raw values and splits each in five folds. Copies of one patient fall on both sides of a split, so its figures are optimistic."
         }
         PublishedProtocol::SearchScore => {
-            "The published protocol searches the raw values of all samples, and reports the best inner score that the search saw; for a class tree, the mean over its nodes. The best of thousands of scores is high even on noise, so its figures are optimistic."
+            "The published protocol searches the raw values of all samples, and reports the best inner score that the search saw; for a class tree, the mean over its nodes. The best of many scores is high even on noise, so its figures are optimistic."
         }
         PublishedProtocol::LeaveOneOut => {
             "The published protocol chooses genes on the raw values of all samples, then calls each sample by its three nearest neighbours. Every sample helped to choose the genes, so its figures are optimistic."

@@ -11,7 +11,13 @@ use leptos::prelude::*;
 
 /// As a result fills in, only the sections that changed are drawn again.
 #[component]
-pub fn DocumentView(name: &'static str, document: Memo<Option<Document>>) -> impl IntoView {
+pub fn DocumentView(
+    name: &'static str,
+    document: Memo<Option<Document>>,
+    /// The ID of a section, and an interactive view to end it with.
+    #[prop(optional)]
+    insert: Option<(&'static str, fn() -> AnyView)>,
+) -> impl IntoView {
     let verdict = Memo::new(move |_| document.read().as_ref().map(|doc| doc.verdict.clone()));
     let sections = move || {
         let document = document.read();
@@ -20,10 +26,11 @@ pub fn DocumentView(name: &'static str, document: Memo<Option<Document>>) -> imp
     };
     let section = move |(id, folded): (String, bool)| {
         let anchor = section_anchor(name, &id);
+        let insert = insert.filter(|(section, _)| *section == id).map(|(_, view)| view());
         let section = Memo::new(move |_| {
             document.read().as_ref()?.sections.iter().find(|section| section.id == id).cloned()
         });
-        section_view(anchor, folded, section)
+        section_view(anchor, folded, section, insert)
     };
     view! {
         {move || verdict.get().map(verdict_view)}
@@ -44,7 +51,12 @@ fn verdict_view(verdict: Verdict) -> impl IntoView {
     }
 }
 
-fn section_view(anchor: String, folded: bool, section: Memo<Option<Section>>) -> impl IntoView {
+fn section_view(
+    anchor: String,
+    folded: bool,
+    section: Memo<Option<Section>>,
+    insert: Option<AnyView>,
+) -> impl IntoView {
     let body = |section: Section| {
         view! {
             <p class="muted explanation">{prose(section.explanation)}</p>
@@ -55,6 +67,7 @@ fn section_view(anchor: String, folded: bool, section: Memo<Option<Section>>) ->
         <details class="section" id=anchor open=!folded>
             <summary><h3>{move || section.read().as_ref().map(|it| it.title.clone())}</h3></summary>
             {move || section.get().map(body)}
+            {insert}
         </details>
     }
 }

@@ -5,12 +5,14 @@ mod run;
 pub use run::Run;
 
 use crate::browser;
+use crate::clusters;
 use crate::document::DocumentView;
 use crate::engine::Task;
 use crate::options::{Options, plan_to_run};
 use crate::question::outcome_is_known;
 use crate::session::Session;
 use crate::widgets::{Downloads, Problem, Working};
+use fewgenes::report::CLUSTERS_SECTION;
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -47,7 +49,7 @@ pub fn SignatureStep() -> impl IntoView {
         </Show>
         <Show when=move || run.document.read().is_some()>
             <div class="stack" data-testid=move || if is_finished() { "result" } else { "so-far" }>
-                <DocumentView name="result" document=run.document />
+                <DocumentView name="result" document=run.document insert=(CLUSTERS_SECTION, clusters::explorer) />
                 {move || finished.get().map(|result| view! {
                     <div class="section stack" id="downloads" data-testid="downloads">
                         <h3>"Downloads"</h3>
