@@ -13,7 +13,10 @@ PAPER = {
 
 
 def silhouettes(automatic: Results) -> Iterator[list[object]]:
-    sources = {"raw": automatic["published"]["search"]["clusters"], "prepared": automatic["details"]["clusters"]}
+    sources = {
+        "raw": automatic["published"]["search"]["clusters"],
+        "prepared": automatic["details"]["clusters"],
+    }
     for place, (name, (mean, best, cut, _, _)) in enumerate(PAPER.items()):
         yield [name, "paper", mean, best, 2, cut]
         for source, trees in sources.items():
@@ -23,10 +26,10 @@ def silhouettes(automatic: Results) -> Iterator[list[object]]:
 
 def accuracies(results: Results) -> list[object]:
     published, accuracy = results["published"], results["performance"]["accuracy"]
+    interval = f"{accuracy['low']:.2f} to {accuracy['high']:.2f}"
     return [
         f"{published['mean_genes']:.0f}, {published['accuracy']:.3f}",
-        f"{results['stability']['mean_genes']:.0f}, {held_out(results, 'accuracy'):.3f}"
-        f" ({accuracy['low']:.2f} to {accuracy['high']:.2f})",
+        f"{results['stability']['mean_genes']:.0f}, {held_out(results, 'accuracy'):.3f} ({interval})",
     ]
 
 

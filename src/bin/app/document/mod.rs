@@ -9,14 +9,15 @@ pub use text::{Glossary, prose};
 use fewgenes::report::{Block, Document, KeyFigure, Section, Verdict};
 use leptos::prelude::*;
 
+/// The ID of a section, and an interactive view to end it with.
+pub type Insert = (&'static str, fn() -> AnyView);
+
 /// As a result fills in, only the sections that changed are drawn again.
 #[component]
 pub fn DocumentView(
     name: &'static str,
     document: Memo<Option<Document>>,
-    /// The ID of a section, and an interactive view to end it with.
-    #[prop(optional)]
-    insert: Option<(&'static str, fn() -> AnyView)>,
+    #[prop(optional)] insert: Option<Insert>,
 ) -> impl IntoView {
     let verdict = Memo::new(move |_| document.read().as_ref().map(|doc| doc.verdict.clone()));
     let sections = move || {
