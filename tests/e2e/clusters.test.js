@@ -26,7 +26,8 @@ test("a gene tree can be explored, cut by hand and run again", async (t) => {
   await app.page.mouse.up();
   await tree.press("ArrowRight");
   assert.match(await trees.getByRole("status").innerText(), /^3 clusters/);
-  await app.run("Run again with this cut");
+  await app.button("Run again with this cut").click();
+  await app.idle();
   const [{ linkage, clusters }] = (await app.resultJson()).details.clusters;
   assert.deepEqual([linkage, clusters, thrown], ["diana", 3, []]);
 });
