@@ -11,10 +11,10 @@ use crate::dataset::Dataset;
 use crate::enrich::{Library, Meaning, Signature};
 use crate::knowledge::Source;
 use crate::measure::{Performance, Prediction, Stability, selection_frequencies};
+use crate::methods::cluster::{self, Atlas};
 use crate::methods::{
     Contest, Fit, FourFilters, MOST_PAIRED_SAMPLES, Predictor, Recipe, Strategies,
 };
-use crate::methods::cluster::{self, Atlas};
 use crate::prepare::{Preparation, Profiles, Scale};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Split, cross_validation};
