@@ -77,7 +77,7 @@ fn the_published_protocol_gives_the_papers_silhouette() {
     let [agnes] = &trees[..] else { panic!("one tree was asked for") };
     assert_eq!((agnes.best_level, (1000.0 * agnes.best_silhouette).round()), (2, 912.0));
     assert!(agnes.genes == 41 + 3 * 10 && published.accuracy > 0.8, "{agnes:?}");
-    assert!(result_json(&findings).len() < 100_000);
+    assert!(!result_json(&findings).contains("borders"), "whole trees would swell it");
 }
 
 #[test]
