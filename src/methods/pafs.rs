@@ -74,7 +74,7 @@ pub(super) const GRID: Setting = Setting {
 const SEARCH: Setting = Setting {
     key: "search",
     label: "Search",
-    help: "The quick search lets LDA shortlist the subsets. The full one tries each on the whole grid, and takes about a thousand times as long.",
+    help: "The quick search lets LDA shortlist the subsets. The full one tries each on the whole grid, and can take thousands of times as long.",
     default: "quick",
     kind: Kind::Choice(|| vec![("quick", "Quick"), ("full", "Full")]),
 };

@@ -34,8 +34,7 @@ def pair(accuracy: float, mcc: float) -> str:
 
 
 def verdict(results: Results) -> str:
-    found = results["verdict"]
-    return f"{'signal' if found['signal'] else 'no signal'} (p = {found['p_value']:.2g})"
+    return "signal" if results["verdict"]["signal"] else "no signal"
 
 
 def both_protocols(results: Results) -> list[object]:
