@@ -67,7 +67,7 @@ pub enum FollowUpError {
     )]
     UnclearStatus { column: String, level: String },
     #[error(
-        "Follow-up makes its own two classes, so it cannot be combined with a threshold or merged levels. Drop one of them."
+        "Follow-up makes its own two classes, so it cannot be combined with a threshold, merged levels or more outcomes. Drop one of them."
     )]
     OtherClasses,
 }

@@ -100,6 +100,9 @@ pub struct Target {
 impl Target {
     pub fn new(cohort: &Cohort, question: &Question) -> Result<Self, QuestionError> {
         if question.has_several_outcomes() {
+            if question.follow_up.is_some() {
+                return Err(FollowUpError::OtherClasses.into());
+            }
             return Self::of_several(cohort, question);
         }
         let outcome = cohort.required_column(&question.outcome)?;

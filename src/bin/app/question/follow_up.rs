@@ -81,6 +81,7 @@ pub fn ReadAs() -> impl IntoView {
         if reading != Reading::Classes {
             question.further.clear();
         }
+        question.further.clear();
         question.follow_up = (reading != Reading::Classes).then(|| FollowUp {
             time,
             horizon,
