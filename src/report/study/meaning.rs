@@ -1,0 +1,196 @@
+//! What the signature's genes are, and the gene sets that they share or follow.
+
+use super::{Standing, class_names, signature_labels};
+use crate::enrich::{EnrichedCounts, Enrichment, GseaRow, PERMUTATIONS, SET_SIZES};
+use crate::knowledge::{Collection, collection};
+use crate::report::chart::{Axis, Guide, Ink, Line, Plot};
+use crate::report::number::{count, counted, decimal, listed, p_value};
+use crate::report::terms::Term;
+use crate::report::{Block, Cell, Figure, Section, Table, Text, Tone};
+use crate::study::{Findings, Results};
+use crate::text;
+use crate::validate::Compared;
+
+const FDR: Term = Term::new(
+    "FDR",
+    "False discovery rate: the share of the sets at least this strong that are expected to be luck. Unlike p, it allows for the number of sets tested.",
+);
+const OVER_REPRESENTED: Term = Term::new(
+    "over-represented",
+    "Holding more of the signature's genes than a random draw from the measured genes would (hypergeometric test).",
+);
+const GSEA: Term = Term::new(
+    "GSEA",
+    "Gene set enrichment analysis: ranks all other genes by how closely they follow the signature's score, and asks whether a set's genes gather at one end.",
+);
+const NES: Term = Term::new(
+    "NES",
+    "Normalised enrichment score: how strongly the set gathers at one end of the ranking, where 1 or −1 is typical of chance.",
+);
+const LEADING_EDGE: Term = Term::new("leading edge", "The set's genes that account for its score.");
+
+const NAMES_LISTED: usize = 4;
+const ROWS_PRINTED: usize = 8;
+
+/// Genes that are no finding are given no story.
+pub(super) fn sections(findings: &Findings) -> Vec<Section> {
+    let results = &findings.results;
+    if results.signature.is_empty() || Standing::of(findings).is_negative() {
+        return vec![];
+    }
+    let collections = results.meaning.collections.iter().filter_map(|each| enrichment(each, results));
+    genes(results).into_iter().chain(collections).collect()
+}
+
+fn genes(results: &Results) -> Option<Section> {
+    let notes = &results.meaning.genes;
+    notes.iter().find(|note| note.full_name.is_some() || !note.pathways.is_empty())?;
+    let classes = class_names(results);
+    let genes = signature_labels(results).into_iter().zip(&results.signature).zip(notes);
+    let rows = genes.map(|((label, gene), note)| {
+        vec![
+            Cell::text(Text::strong(label)),
+            Cell::text(note.full_name.as_ref()),
+            Cell::text(classes[gene.highest_in]),
+            Cell::text(note.pathways.join("; ")),
+        ]
+    });
+    let table = Table::new("gene-meanings", "Names and pathways", ["Gene", "Full name", "Highest in", "Pathways"], rows);
+    let explanation = "A gene can mark a class without causing it, and many others might have stood in its place.";
+    let caption = "Pathways come from the first collection below that has any for the gene, the most specific first.";
+    Some(Section::folded("meaning", "What the genes are", explanation).with(table.caption(caption).without_empty_columns()))
+}
+
+fn enrichment(enrichment: &Enrichment, results: &Results) -> Option<Section> {
+    let Collection { id, name, credit } = collection(&enrichment.collection).ok()?;
+    let (over, gsea) = (&enrichment.over_representation, &enrichment.gsea);
+    let explanation = match over.tested {
+        0 => "None of its sets holds two of the measured genes. If they are not recognised, add an annotation file.".into(),
+        tested => text![
+            format!("Of {}, {} ", counted(tested, "set"), are(over.tally.corrected)),
+            OVER_REPRESENTED,
+            " in the signature (",
+            FDR,
+            " below 5%). In ",
+            GSEA,
+            format!(", {} of {} pass its customary bar (FDR below 25%).", gsea.tally.corrected, counted(gsea.tested, "test")),
+        ],
+    };
+    let circular = enrichment.circular.then(|| {
+        let warning = format!("The method was guided by {name}, so finding its sets here is circular: it is no evidence for the signature. Look at another collection.");
+        Block::notice(Tone::Caution, warning)
+    });
+    let classes = class_names(results);
+    let plotted = gsea.rows.iter().filter(|row| !row.walk.is_empty()).enumerate();
+    let plots = plotted.map(|(place, row)| running_sum(&format!("gsea-{id}-{}", place + 1), row, gsea.ranked, &classes));
+    let section = Section::folded(&format!("enrichment-{id}"), format!("Enrichment: {name}"), explanation);
+    Some(
+        section
+            .with_all(circular)
+            .with_all(over_represented(enrichment))
+            .with_all(followers(enrichment, &classes))
+            .with_all(plots)
+            .with(Text::from(*credit)),
+    )
+}
+
+fn are(sets: usize) -> String {
+    match sets {
+        0 => "none is".into(),
+        1 => "1 is".into(),
+        _ => format!("{} are", count(sets)),
+    }
+}
+
+fn over_represented(Enrichment { collection, over_representation: over, .. }: &Enrichment) -> Option<Table> {
+    over.rows.first()?;
+    let rows = over.rows.iter().map(|row| {
+        vec![
+            Cell::text(&row.name),
+            Cell::text((row.id != row.name).then_some(&row.id)),
+            Cell::count(row.size),
+            Cell::text(row.genes.join(", ")),
+            Cell::number(row.p_value, p_value),
+            Cell::number(row.fdr, p_value),
+        ]
+    });
+    let headings: [Text; 6] =
+        ["Set".into(), "ID".into(), "Measured genes".into(), "In the signature".into(), "p".into(), FDR.into()];
+    let caption = format!(
+        "The strongest sets with two or more of the signature's {}, against a background of {} measured genes.",
+        counted(over.signature, "recognised gene"),
+        count(over.background),
+    );
+    let table = Table::new(&format!("over-representation-{collection}"), "Sets that the genes share", headings, rows);
+    Some(table.caption(caption).printing(ROWS_PRINTED).without_empty_columns())
+}
+
+fn direction(row: &GseaRow, classes: &[&str]) -> String {
+    format!("{} in {}", if row.score > 0.0 { "Higher" } else { "Lower" }, classes[row.class])
+}
+
+fn followers(Enrichment { collection, gsea, .. }: &Enrichment, classes: &[&str]) -> Option<Table> {
+    gsea.rows.first()?;
+    let rows = gsea.rows.iter().map(|row| {
+        vec![
+            Cell::text(&row.name),
+            Cell::text(direction(row, classes)),
+            Cell::count(row.size),
+            Cell::decimal(row.normalised, 2),
+            Cell::number(row.p_value, p_value),
+            Cell::number(row.fdr, p_value),
+            Cell::text(listed(&row.leading_edge, NAMES_LISTED)),
+        ]
+    });
+    let headings: [Text; 7] =
+        ["Set".into(), "Direction".into(), "Genes".into(), NES.into(), "p".into(), FDR.into(), LEADING_EDGE.capitalised()];
+    let caption = format!(
+        "The strongest sets of {} to {} genes, against {PERMUTATIONS} shuffles of the patients. The signature's own genes are left out of the ranking. The whole leading edges are in result.json.",
+        SET_SIZES.start(),
+        SET_SIZES.end(),
+    );
+    let table = Table::new(&format!("gsea-{collection}"), "Sets that follow the signature's score", headings, rows);
+    Some(table.caption(caption).printing(ROWS_PRINTED))
+}
+
+fn running_sum(name: &str, row: &GseaRow, ranked: usize, classes: &[&str]) -> Figure {
+    let steps = row.walk.iter().flat_map(|&(rank, sums)| sums.map(|sum| (f64::from(rank), f64::from(sum))));
+    let points = [(0.0, 0.0)].into_iter().chain(steps).chain([(ranked as f64, 0.0)]).collect();
+    let x = Axis::whole(format!("Genes, from highest to lowest in {}", classes[row.class]));
+    let mut plot = Plot::new(x, Axis::number("Running sum"));
+    plot.height = 200.0;
+    plot.guides.push(Guide::Horizontal(0.0));
+    plot.lines.push(Line::new("", if row.score > 0.0 { Ink::HIGH } else { Ink::LOW }, points));
+    plot.rug = row.walk.iter().map(|&(rank, _)| rank.into()).collect();
+    let summary = format!("{}: NES {}, FDR {}.", direction(row, classes), decimal(row.normalised, 2), p_value(row.fdr));
+    let caption = text![&summary, " The sum rises at each of the set's genes, marked below, and falls at every other."];
+    plot.draw().figure(name, &row.name, caption, format!("The running sum of {}. {summary}", row.name))
+}
+
+/// How many sets each compared method's signature is enriched in.
+pub(super) fn counts(methods: &[Compared]) -> Option<Table> {
+    let row = |place: usize, method: &Compared, counts: &EnrichedCounts| {
+        let name = collection(&counts.collection).map_or("", |collection| collection.name);
+        let tallies = [counts.over_represented, counts.gsea].into_iter();
+        let cells = [
+            Cell::text(format!("{name}{}", if counts.circular { " (circular)" } else { "" })),
+            Cell::text(format!("{}. {}", place + 1, method.name)),
+        ];
+        let numbers = tallies.flat_map(|tally| [tally.nominal, tally.corrected]).map(Cell::count);
+        cells.into_iter().chain(numbers).collect::<Vec<_>>()
+    };
+    let mut all: Vec<_> =
+        methods.iter().enumerate().flat_map(|(place, m)| m.enriched.iter().map(move |c| (place, m, c))).collect();
+    all.sort_by_key(|(_, _, counts)| &counts.collection);
+    let headings = [
+        "Collection".into(),
+        "Method".into(),
+        text![OVER_REPRESENTED.capitalised(), ", p < 0.05"],
+        text![FDR, " < 5%"],
+        text![GSEA, ", p < 0.05"],
+        text![FDR, " < 25%"],
+    ];
+    let rows = all.iter().map(|&(place, method, counts)| row(place, method, counts));
+    let caption = "Counts by p alone include lucky sets. “Circular” marks a collection that guided the method, where enrichment is no evidence.";
+    (!all.is_empty()).then(|| Table::new("enriched-sets", "Enriched gene sets", headings, rows).caption(caption))
+}
