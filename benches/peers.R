@@ -25,6 +25,16 @@ candidate <- function(classify) {
   }
 }
 
+# Picks 50 of 12,600 genes that are already in three bins.
+picking <- function(filter) {
+  list(unit = paste0("run (praznik::", filter, ")"), prepare = function() {
+    data <- two_classes(102, 12600)
+    bin <- function(x) factor((x > mean(x) + sd(x) / 2) - (x < mean(x) - sd(x) / 2))
+    binned <- data.frame(lapply(as.data.frame(data$values), bin))
+    function() getExportedValue("praznik", filter)(binned, data$class, 50, threads = 1)
+  })
+}
+
 # Each `prepare` returns a function that does one unit of the job.
 jobs <- list(
   "diana" = list(unit = "tree (cluster::diana)", prepare = function() {
@@ -33,7 +43,15 @@ jobs <- list(
   }),
   "lda-candidate" = list(unit = "candidate (MASS::lda)", prepare = function() {
     candidate(function(values, class, test) predict(MASS::lda(values, class), test)$class)
-  })
+  }),
+  "svm-candidate" = list(unit = "candidate (e1071::svm)", prepare = function() {
+    candidate(function(values, class, test) {
+      predict(e1071::svm(values, class, scale = FALSE, fitted = FALSE), test)
+    })
+  }),
+  "mrmr" = picking("MRMR"),
+  "cmim" = picking("CMIM"),
+  "jmi" = picking("JMI")
 )
 
 microseconds <- function(work) {

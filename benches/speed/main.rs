@@ -2,6 +2,7 @@
 
 mod clustering;
 mod cohort;
+mod filters;
 mod multi_label;
 mod pafs;
 mod search;
@@ -20,6 +21,12 @@ const JOBS: &[Job] = &[
     multi_label::ML_CFS,
     multi_label::ML_KNN,
     multi_label::BP_MLL,
+    filters::SVM_CANDIDATE,
+    filters::SVM_GRID,
+    filters::MRMR,
+    filters::CMIM,
+    filters::JMI,
+    filters::IRDA,
 ];
 
 const ROUNDS: usize = 7;

@@ -13,19 +13,19 @@ const GENES: usize = 5490;
 
 /// Five random genes, scored by LDA in 5 folds, with no cache.
 pub const LDA_CANDIDATE: Job =
-    Job { name: "lda-candidate", unit: "candidate", prepare: lda_candidate };
+    Job { name: "lda-candidate", unit: "candidate", prepare: || candidates(Classifier::Lda) };
 
 /// The paper's search: 100 generations of 100 subsets.
 pub const GA_RUN: Job = Job { name: "ga-run", unit: "run", prepare: ga_run };
 
-fn lda_scorer() -> Box<dyn SubsetScorer> {
+fn scorer(classifier: Classifier) -> Box<dyn SubsetScorer> {
     let training = cohort::two_classes(SAMPLES, GENES);
     let panel = Box::leak(Box::new(training.panel(training.candidates())));
-    Classifier::Lda.scorer(panel, inner_folds(&training, Seed::new(1)).leak())
+    classifier.scorer(panel, inner_folds(&training, Seed::new(1)).leak())
 }
 
-fn lda_candidate() -> Work {
-    let (mut scorer, mut rng) = (lda_scorer(), Seed::new(2).rng());
+pub fn candidates(classifier: Classifier) -> Work {
+    let (mut scorer, mut rng) = (scorer(classifier), Seed::new(2).rng());
     let genes: Vec<u32> = (0..GENES as u32).collect();
     let subsets: Vec<Vec<u32>> =
         (0..5000).map(|_| genes.sample(&mut rng, 5).copied().collect()).collect();
@@ -38,7 +38,7 @@ fn lda_candidate() -> Work {
 }
 
 fn ga_run() -> Work {
-    let mut scorer = lda_scorer();
+    let mut scorer = scorer(Classifier::Lda);
     let pool = GenePool::new(&(0..GENES).collect::<Vec<_>>(), &[]);
     let evolution = Evolution { population: 100, generations: 100, most_genes: MOST_GENES };
     let fitness = Fitness { size_weight: 0.4, pathway_weight: 0.0 };

@@ -88,6 +88,14 @@ pub struct Signature<'a> {
     pub guide: Option<&'a str>,
 }
 
+/// KEGG and Hallmark if any gene is known, and the user's own sets if there are any.
+pub fn usual_collections(cohort: &Cohort) -> Vec<String> {
+    let known = cohort.features.iter().any(|feature| feature.entrez.is_some());
+    let offers =
+        [("kegg", known), ("hallmark", known), (OWN_COLLECTION, !cohort.gene_sets.is_empty())];
+    offers.into_iter().filter(|offer| offer.1).map(|offer| offer.0.into()).collect()
+}
+
 /// The names and gene sets of one cohort's features.
 pub struct Library<'a> {
     features: &'a [Feature],
@@ -96,8 +104,8 @@ pub struct Library<'a> {
 }
 
 impl<'a> Library<'a> {
-    /// Loads the collections asked for or, by default, KEGG (Reactome where that is not
-    /// installed), Hallmark and the user's own. `candidates` are the background.
+    /// Loads the collections asked for or, by default, the usual ones, with Reactome for any that
+    /// is not installed. `candidates` are the background.
     pub fn load(
         asked: Option<&[String]>,
         cohort: &'a Cohort,
@@ -108,23 +116,13 @@ impl<'a> Library<'a> {
         let entrez: Vec<u32> = features.iter().filter_map(|feature| feature.entrez).collect();
         let load = |id: &str| Sets::load(knowledge::collection(id)?.id, cohort, candidates, source);
         let mut collections: Vec<Sets> = vec![];
-        if let Some(asked) = asked {
-            for sets in asked.iter().map(|id| load(id.trim())) {
-                let sets = sets?;
-                if collections.iter().all(|other| other.id != sets.id) {
-                    collections.push(sets);
-                }
-            }
-        } else {
-            if !entrez.is_empty() {
-                collections.push(match load("kegg") {
-                    Err(KnowledgeError::NotInstalled { .. }) => load("reactome")?,
-                    kegg => kegg?,
-                });
-                collections.push(load("hallmark")?);
-            }
-            if !cohort.gene_sets.is_empty() {
-                collections.push(load(OWN_COLLECTION)?);
+        for id in asked.map_or_else(|| usual_collections(cohort), Vec::from) {
+            let sets = match load(&id) {
+                Err(KnowledgeError::NotInstalled { .. }) if asked.is_none() => load("reactome")?,
+                sets => sets?,
+            };
+            if collections.iter().all(|other| other.id != sets.id) {
+                collections.push(sets);
             }
         }
         let mut names = knowledge::full_names(&entrez, source)?.into_iter();

@@ -3,6 +3,7 @@
 use super::{DataSummary, Plan, StudyError, candidates::candidates};
 use crate::cohort::Target;
 use crate::dataset::Dataset;
+use crate::enrich::usual_collections;
 use crate::knowledge::Source;
 use crate::prepare::Scale;
 use crate::validate::Clinical;
@@ -13,6 +14,8 @@ pub struct Preview {
     pub data: DataSummary,
     /// The columns that may serve as clinical variables.
     pub clinical: Vec<String>,
+    /// The collections that the signature is looked up in, unless the plan names others.
+    pub collections: Vec<String>,
     /// Why the plan cannot run on these classes, such as one being too small for the folds.
     pub obstacle: Option<String>,
 }
@@ -30,6 +33,7 @@ pub fn preview(dataset: &Dataset, plan: &Plan, source: &dyn Source) -> Result<Pr
         } else {
             vec![]
         },
+        collections: usual_collections(cohort),
         obstacle: plan.check(&target).err().map(|error| error.to_string()),
     })
 }

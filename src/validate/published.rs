@@ -1,7 +1,7 @@
 //! The papers' own evaluations, kept to reproduce their tables. They are optimistic.
 
 use super::{Experiment, Fold, SizeCurve, StrategyComparison};
-use crate::classify::Classifier;
+use crate::classify::{Calibration, Classifier, Model};
 use crate::cohort::{Labels, Training};
 use crate::measure::{Confusion, Prediction, Stability};
 use crate::methods::{Details, FourFilters, Predictor, PublishedProtocol, Recipe};
@@ -122,16 +122,25 @@ impl Published {
     }
 }
 
-/// Calls each sample by its three nearest neighbours, on genes that it helped to choose.
+/// Calls each sample by a plain vote of its three nearest neighbours, on genes that it helped to choose.
 pub(super) fn leave_one_out(all: &Training, genes: &[usize], task: Task) -> Vec<Prediction> {
     let narrow = |profile: &&[f32]| genes.iter().map(|&gene| profile[gene]).collect();
     let profiles: Vec<Vec<f32>> = all.profiles().iter().map(narrow).collect();
     let all = Training::new(profiles.iter().map(Vec::as_slice).collect(), all.labels().clone());
+    let counts = all.labels().counts();
     let predict = |sample: usize| {
         let others: Vec<usize> = (0..profiles.len()).filter(|&other| other != sample).collect();
-        let classifier = Classifier::THREE_NEIGHBOURS;
-        let predictor =
-            Predictor::fit(&all.subset(&others), all.candidates(), classifier, task.seed);
+        let mut predictor = Predictor::fit(
+            &all.subset(&others),
+            all.candidates(),
+            Classifier::THREE_NEIGHBOURS,
+            task.seed,
+        );
+        // Class sizes without the sample would reveal its class, and bias the AUC of tied votes.
+        predictor.calibration = Calibration::new(&counts, 1.0);
+        if let Model::Neighbours(neighbours) = &mut predictor.model {
+            neighbours.weights.fill(1.0);
+        }
         let (predicted, probabilities) = predictor.predict(&profiles[sample]);
         let truth = all.labels().classes[sample];
         Prediction { sample, repeat: 0, fold: sample, outcome: 0, truth, predicted, probabilities }

@@ -2,9 +2,12 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod clustering;
+mod enrichment;
 mod files;
+mod filters;
 mod follow_up;
 mod honesty;
+mod irda;
 mod model;
 mod multi_label;
 mod multi_label_numerics;

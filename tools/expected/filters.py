@@ -89,7 +89,7 @@ def enrichment() -> Json:
     p_values = (RANDOM.random(12) ** 3).round(5)
     statistics = np.sort(RANDOM.normal(size=120).round(4))[::-1]
     ranges = [(0, 50), (60, 120), (0, 120), (20, 100)]
-    sets = [sorted(RANDOM.choice(range(*ends), 15, replace=False).tolist()) for ends in ranges]
+    sets = [sorted(RANDOM.choice(range(*ends), 17, replace=False).tolist()) for ends in ranges]
     found = gseapy.prerank(
         pd.Series(statistics, index=[f"G{rank}" for rank in range(120)]),
         {str(place): [f"G{rank}" for rank in ranks] for place, ranks in enumerate(sets)},

@@ -28,11 +28,12 @@ pub enum Anchor {
 pub struct Canvas {
     width: f64,
     body: String,
+    has_choices: bool,
 }
 
 impl Canvas {
     pub fn new(width: f64) -> Self {
-        Self { width, body: String::new() }
+        Self { width, body: String::new(), has_choices: false }
     }
 
     pub fn line(&mut self, points: &[Point], stroke: Stroke) {
@@ -100,6 +101,38 @@ impl Canvas {
         self.write(format_args!("<g><title>{}</title>", Escaped(tooltip)));
         draw(self);
         self.body.push_str("</g>");
+    }
+
+    /// Something to click, and what is shown while it has the focus. `figures.css` does the
+    /// switching, so it needs no script; a downloaded file shows the `initial` one.
+    pub fn choice(
+        &mut self,
+        name: &str,
+        initial: bool,
+        handle: impl FnOnce(&mut Self),
+        detail: impl FnOnce(&mut Self),
+    ) {
+        self.has_choices = true;
+        self.write(format_args!(
+            r#"<g class="choice" tabindex="0" role="img" aria-label="{}">"#,
+            Escaped(name)
+        ));
+        handle(self);
+        let display = if initial { "inline" } else { "none" };
+        self.write(format_args!(
+            r#"</g><g class="detail" display="{display}" pointer-events="none">"#
+        ));
+        detail(self);
+        self.body.push_str("</g>");
+    }
+
+    /// Places another drawing's top left corner, and returns where it ends.
+    pub fn insert(&mut self, (x, y): Point, drawing: &Drawing) -> f64 {
+        self.write(format_args!(
+            r#"<g transform="translate({x} {y})">{}</g>"#,
+            drawing.canvas.body
+        ));
+        y + drawing.height
     }
 
     /// Draws a key across the top, over as many lines as it needs, and returns where it ends.
@@ -173,8 +206,9 @@ impl Drawing {
         let (title, caption, alt) = (title.into(), caption.into(), alt.into());
         let mut paper = Canvas::new(self.canvas.width);
         paper.rectangles(&[((0.0, 0.0), (width.into(), height.into()))], Ink::Paper, 1.0);
+        let role = if self.canvas.has_choices { "group" } else { "img" };
         let svg = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" aria-label="{}" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, 'Liberation Sans', sans-serif" font-size="{FONT_SIZE}" stroke-linejoin="round">{}{}</svg>"#,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="{role}" aria-label="{}" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, 'Liberation Sans', sans-serif" font-size="{FONT_SIZE}" stroke-linejoin="round">{}{}</svg>"#,
             Escaped(&alt),
             paper.body,
             self.canvas.body,

@@ -33,7 +33,12 @@ impl Network {
                     canvas.line(&[centre, (PARTNER_X, y)], Stroke::solid(ink, 1.5));
                     canvas.markers(&[(PARTNER_X, y)], ink, 5.0, 1.0);
                     canvas.label((PARTNER_X + 12.0, y - 7.0), &partner.name, Anchor::Start, ROOM);
-                    canvas.text((PARTNER_X + 12.0, y + 7.0), &partner.note, Anchor::Start, Ink::Muted);
+                    canvas.text(
+                        (PARTNER_X + 12.0, y + 7.0),
+                        &partner.note,
+                        Anchor::Start,
+                        Ink::Muted,
+                    );
                 };
                 let row = [((PARTNER_X - 12.0, top), (ROOM + 30.0, ROW))];
                 if let Some(detail) = &partner.detail {

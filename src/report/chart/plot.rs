@@ -67,11 +67,22 @@ pub struct Plot {
     pub guides: Vec<Guide>,
     pub lines: Vec<Line>,
     pub scatters: Vec<Scatter>,
+    /// Places to tick along the bottom.
+    pub rug: Vec<f64>,
 }
 
 impl Plot {
     pub fn new(x: Axis, y: Axis) -> Self {
-        Self { x, y, width: HALF, height: 270.0, guides: vec![], lines: vec![], scatters: vec![] }
+        Self {
+            x,
+            y,
+            width: HALF,
+            height: 270.0,
+            guides: vec![],
+            lines: vec![],
+            scatters: vec![],
+            rug: vec![],
+        }
     }
 
     pub fn draw(&self) -> Drawing {
@@ -97,6 +108,8 @@ impl Plot {
             };
             canvas.line(&ends.map(place), Stroke::dashed(Ink::Faint));
         }
+        let tick = |&value: &f64| ((x.at(value) - 0.4, frame.bottom - 10.0), (0.8, 10.0));
+        canvas.rectangles(&self.rug.iter().map(tick).collect::<Vec<_>>(), Ink::Muted, 0.8);
         for Line { band, ink, .. } in &self.lines {
             let lower = band.iter().map(|&(x, low, _)| (x, low));
             let outline = lower.chain(band.iter().rev().map(|&(x, _, high)| (x, high)));

@@ -1,5 +1,6 @@
 //! Several methods on the same folds.
 
+use super::meaning;
 use super::stability::nogueira;
 use crate::report::chart::{Axis, Dot, Ink, Matrix, Plot, Scatter};
 use crate::report::number::percent;
@@ -32,7 +33,8 @@ pub(super) fn section(results: &Results) -> Option<Section> {
             .with(figures)
             .with(table(methods))
             .with(accuracy_against_stability(methods))
-            .with(overlap(methods)),
+            .with(overlap(methods))
+            .with_all(meaning::counts(methods)),
     )
 }
 

@@ -14,8 +14,10 @@ const RELEVANCE: Term = Term::new(
     "relevance",
     "Symmetrical uncertainty: how much knowing whether a gene is low, middle or high tells of the class, from 0 (nothing) to 1 (everything).",
 );
-const SEED: Term =
-    Term::new("seed", "A gene of the most relevant group, around which a subset of partners is gathered.");
+const SEED: Term = Term::new(
+    "seed",
+    "A gene of the most relevant group, around which a subset of partners is gathered.",
+);
 /// The network stops after the subset that reaches this many pairs.
 const PAIRS_DRAWN: usize = 12;
 
@@ -24,7 +26,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     let explanation = text![
         "Some genes say little alone and much beside another. iRDA gives each ",
         SEED,
-        " the fewest partners that tell the classes apart with it, and merges the best subsets into the signature. These pictures come from all the samples, so they flatter the genes."
+        " the partners that add to it, drops the redundant ones, and merges the best subsets into the signature. These pictures come from all the samples, so they flatter the genes."
     ];
     let section = Section::folded("irda", "How iRDA paired the genes", explanation);
     let section = match irda.subsets.is_empty() {
@@ -48,12 +50,24 @@ fn network(irda: &IrdaDetails, findings: &Findings) -> Option<Figure> {
         let (seed, names) = (&subset[0], labels(subset));
         let partner = |(gene, name): (&SubsetGene, &String)| Partner {
             name: name.clone(),
-            note: format!("{} alone, {} as a pair", decimal(gene.relevance, 2), decimal(gene.joint_relevance, 2)),
-            detail: seed.place.zip(gene.place).map(|(x, y)| scatter(findings, (x, &names[0]), (y, name)).draw()),
+            note: format!(
+                "{} alone, {} as a pair",
+                decimal(gene.relevance, 2),
+                decimal(gene.joint_relevance, 2)
+            ),
+            detail: seed
+                .place
+                .zip(gene.place)
+                .map(|(x, y)| scatter(findings, (x, &names[0]), (y, name)).draw()),
         };
-        let partners: Vec<_> = subset.iter().zip(&names).skip(1).take(PAIRS_DRAWN).map(partner).collect();
+        let partners: Vec<_> =
+            subset.iter().zip(&names).skip(1).take(PAIRS_DRAWN).map(partner).collect();
         pairs += partners.len();
-        network.stars.push((names[0].clone(), format!("{} alone", decimal(seed.relevance, 2)), partners));
+        network.stars.push((
+            names[0].clone(),
+            format!("{} alone", decimal(seed.relevance, 2)),
+            partners,
+        ));
         if pairs >= PAIRS_DRAWN {
             break;
         }
@@ -72,8 +86,13 @@ fn scatter(findings: &Findings, (x, x_name): (usize, &str), (y, y_name): (usize,
     let mut plot = Plot::new(Axis::number(x_name), Axis::number(y_name));
     for (class, name) in class_names(&findings.results).into_iter().enumerate() {
         let members = findings.samples.iter().filter(|sample| sample.class == class);
-        let dots = members.map(|s| Dot { at: (s.values[x].into(), s.values[y].into()), ..Dot::default() });
-        plot.scatters.push(Scatter { name: name.into(), ink: Ink::Series(class), dots: dots.collect() });
+        let dots =
+            members.map(|s| Dot { at: (s.values[x].into(), s.values[y].into()), ..Dot::default() });
+        plot.scatters.push(Scatter {
+            name: name.into(),
+            ink: Ink::Series(class),
+            dots: dots.collect(),
+        });
     }
     plot
 }
@@ -88,12 +107,19 @@ fn subsets(irda: &IrdaDetails) -> Table {
             Cell::count(subset.iter().filter(|gene| gene.place.is_some()).count()),
         ]
     };
-    let headings = [SEED.capitalised(), RELEVANCE.capitalised(), "Partners".into(), "Genes in the signature".into()];
+    let headings = [
+        SEED.capitalised(),
+        RELEVANCE.capitalised(),
+        "Partners".into(),
+        "Genes in the signature".into(),
+    ];
     let caption = text![
-        format!("The first {} of {}.", irda.subsets.len(), counted(irda.subset_count, "subset")),
+        format!("iRDA found {}.", counted(irda.subset_count, "subset")),
         irda.threshold.map(|bar| format!(" A pair's relevance had to exceed {}.", decimal(bar, 3))),
     ];
-    Table::new("irda-subsets", "Subsets", headings, irda.subsets.iter().map(row)).caption(caption).printing(8)
+    Table::new("irda-subsets", "Subsets", headings, irda.subsets.iter().map(row))
+        .caption(caption)
+        .printing(8)
 }
 
 fn groups(irda: &IrdaDetails) -> Figure {
@@ -108,7 +134,10 @@ fn groups(irda: &IrdaDetails) -> Figure {
         },
         note: counted(group.genes, "gene"),
     });
-    let chart = RowChart { least_height: 290.0, ..RowChart::new(Axis::number("Relevance").including([0.0]), rows) };
+    let chart = RowChart {
+        least_height: 290.0,
+        ..RowChart::new(Axis::number("Relevance").including([0.0]), rows)
+    };
     let caption = text![
         "The range of ",
         RELEVANCE,
@@ -118,7 +147,8 @@ fn groups(irda: &IrdaDetails) -> Figure {
 }
 
 fn ratio_plot(ratios: &RatioPlot) -> Figure {
-    let mut plot = Plot::new(Axis::number("Relevance (log10)"), Axis::number("Pair over single genes (log2)"));
+    let mut plot =
+        Plot::new(Axis::number("Relevance (log10)"), Axis::number("Pair over single genes (log2)"));
     plot.guides.push(Guide::Horizontal(0.0));
     let kinds = [("Mean of the two genes", Ink::HIGH), ("The pair as one", Ink::LOW)];
     for (cloud, (name, ink)) in ratios.clouds.iter().zip(kinds) {

@@ -38,7 +38,8 @@ pub(super) fn sections(findings: &Findings) -> Vec<Section> {
     if results.signature.is_empty() || Standing::of(findings).is_negative() {
         return vec![];
     }
-    let collections = results.meaning.collections.iter().filter_map(|each| enrichment(each, results));
+    let collections =
+        results.meaning.collections.iter().filter_map(|each| enrichment(each, results));
     genes(results).into_iter().chain(collections).collect()
 }
 
@@ -55,10 +56,18 @@ fn genes(results: &Results) -> Option<Section> {
             Cell::text(note.pathways.join("; ")),
         ]
     });
-    let table = Table::new("gene-meanings", "Names and pathways", ["Gene", "Full name", "Highest in", "Pathways"], rows);
+    let table = Table::new(
+        "gene-meanings",
+        "Names and pathways",
+        ["Gene", "Full name", "Highest in", "Pathways"],
+        rows,
+    );
     let explanation = "A gene can mark a class without causing it, and many others might have stood in its place.";
     let caption = "Pathways come from the first collection below that has any for the gene, the most specific first.";
-    Some(Section::folded("meaning", "What the genes are", explanation).with(table.caption(caption).without_empty_columns()))
+    Some(
+        Section::folded("meaning", "What the genes are", explanation)
+            .with(table.caption(caption).without_empty_columns()),
+    )
 }
 
 fn enrichment(enrichment: &Enrichment, results: &Results) -> Option<Section> {
@@ -82,8 +91,11 @@ fn enrichment(enrichment: &Enrichment, results: &Results) -> Option<Section> {
     });
     let classes = class_names(results);
     let plotted = gsea.rows.iter().filter(|row| !row.walk.is_empty()).enumerate();
-    let plots = plotted.map(|(place, row)| running_sum(&format!("gsea-{id}-{}", place + 1), row, gsea.ranked, &classes));
-    let section = Section::folded(&format!("enrichment-{id}"), format!("Enrichment: {name}"), explanation);
+    let plots = plotted.map(|(place, row)| {
+        running_sum(&format!("gsea-{id}-{}", place + 1), row, gsea.ranked, &classes)
+    });
+    let section =
+        Section::folded(&format!("enrichment-{id}"), format!("Enrichment: {name}"), explanation);
     Some(
         section
             .with_all(circular)
@@ -102,7 +114,9 @@ fn are(sets: usize) -> String {
     }
 }
 
-fn over_represented(Enrichment { collection, over_representation: over, .. }: &Enrichment) -> Option<Table> {
+fn over_represented(
+    Enrichment { collection, over_representation: over, .. }: &Enrichment,
+) -> Option<Table> {
     over.rows.first()?;
     let rows = over.rows.iter().map(|row| {
         vec![
@@ -114,14 +128,25 @@ fn over_represented(Enrichment { collection, over_representation: over, .. }: &E
             Cell::number(row.fdr, p_value),
         ]
     });
-    let headings: [Text; 6] =
-        ["Set".into(), "ID".into(), "Measured genes".into(), "In the signature".into(), "p".into(), FDR.into()];
+    let headings: [Text; 6] = [
+        "Set".into(),
+        "ID".into(),
+        "Measured genes".into(),
+        "In the signature".into(),
+        "p".into(),
+        FDR.into(),
+    ];
     let caption = format!(
         "The strongest sets with two or more of the signature's {}, against a background of {} measured genes.",
         counted(over.signature, "recognised gene"),
         count(over.background),
     );
-    let table = Table::new(&format!("over-representation-{collection}"), "Sets that the genes share", headings, rows);
+    let table = Table::new(
+        &format!("over-representation-{collection}"),
+        "Sets that the genes share",
+        headings,
+        rows,
+    );
     Some(table.caption(caption).printing(ROWS_PRINTED).without_empty_columns())
 }
 
@@ -142,19 +167,32 @@ fn followers(Enrichment { collection, gsea, .. }: &Enrichment, classes: &[&str])
             Cell::text(listed(&row.leading_edge, NAMES_LISTED)),
         ]
     });
-    let headings: [Text; 7] =
-        ["Set".into(), "Direction".into(), "Genes".into(), NES.into(), "p".into(), FDR.into(), LEADING_EDGE.capitalised()];
+    let headings: [Text; 7] = [
+        "Set".into(),
+        "Direction".into(),
+        "Genes".into(),
+        NES.into(),
+        "p".into(),
+        FDR.into(),
+        LEADING_EDGE.capitalised(),
+    ];
     let caption = format!(
         "The strongest sets of {} to {} genes, against {PERMUTATIONS} shuffles of the patients. The signature's own genes are left out of the ranking. The whole leading edges are in result.json.",
         SET_SIZES.start(),
         SET_SIZES.end(),
     );
-    let table = Table::new(&format!("gsea-{collection}"), "Sets that follow the signature's score", headings, rows);
+    let table = Table::new(
+        &format!("gsea-{collection}"),
+        "Sets that follow the signature's score",
+        headings,
+        rows,
+    );
     Some(table.caption(caption).printing(ROWS_PRINTED))
 }
 
 fn running_sum(name: &str, row: &GseaRow, ranked: usize, classes: &[&str]) -> Figure {
-    let steps = row.walk.iter().flat_map(|&(rank, sums)| sums.map(|sum| (f64::from(rank), f64::from(sum))));
+    let steps =
+        row.walk.iter().flat_map(|&(rank, sums)| sums.map(|sum| (f64::from(rank), f64::from(sum))));
     let points = [(0.0, 0.0)].into_iter().chain(steps).chain([(ranked as f64, 0.0)]).collect();
     let x = Axis::whole(format!("Genes, from highest to lowest in {}", classes[row.class]));
     let mut plot = Plot::new(x, Axis::number("Running sum"));
@@ -162,9 +200,22 @@ fn running_sum(name: &str, row: &GseaRow, ranked: usize, classes: &[&str]) -> Fi
     plot.guides.push(Guide::Horizontal(0.0));
     plot.lines.push(Line::new("", if row.score > 0.0 { Ink::HIGH } else { Ink::LOW }, points));
     plot.rug = row.walk.iter().map(|&(rank, _)| rank.into()).collect();
-    let summary = format!("{}: NES {}, FDR {}.", direction(row, classes), decimal(row.normalised, 2), p_value(row.fdr));
-    let caption = text![&summary, " The sum rises at each of the set's genes, marked below, and falls at every other."];
-    plot.draw().figure(name, &row.name, caption, format!("The running sum of {}. {summary}", row.name))
+    let summary = format!(
+        "{}: NES {}, FDR {}.",
+        direction(row, classes),
+        decimal(row.normalised, 2),
+        p_value(row.fdr)
+    );
+    let caption = text![
+        &summary,
+        " The sum rises at each of the set's genes, marked below, and falls at every other."
+    ];
+    plot.draw().figure(
+        name,
+        &row.name,
+        caption,
+        format!("The running sum of {}. {summary}", row.name),
+    )
 }
 
 /// How many sets each compared method's signature is enriched in.
@@ -179,8 +230,11 @@ pub(super) fn counts(methods: &[Compared]) -> Option<Table> {
         let numbers = tallies.flat_map(|tally| [tally.nominal, tally.corrected]).map(Cell::count);
         cells.into_iter().chain(numbers).collect::<Vec<_>>()
     };
-    let mut all: Vec<_> =
-        methods.iter().enumerate().flat_map(|(place, m)| m.enriched.iter().map(move |c| (place, m, c))).collect();
+    let mut all: Vec<_> = methods
+        .iter()
+        .enumerate()
+        .flat_map(|(place, m)| m.enriched.iter().map(move |c| (place, m, c)))
+        .collect();
     all.sort_by_key(|(_, _, counts)| &counts.collection);
     let headings = [
         "Collection".into(),
@@ -192,5 +246,6 @@ pub(super) fn counts(methods: &[Compared]) -> Option<Table> {
     ];
     let rows = all.iter().map(|&(place, method, counts)| row(place, method, counts));
     let caption = "Counts by p alone include lucky sets. “Circular” marks a collection that guided the method, where enrichment is no evidence.";
-    (!all.is_empty()).then(|| Table::new("enriched-sets", "Enriched gene sets", headings, rows).caption(caption))
+    (!all.is_empty())
+        .then(|| Table::new("enriched-sets", "Enriched gene sets", headings, rows).caption(caption))
 }

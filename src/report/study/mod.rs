@@ -5,11 +5,14 @@ mod checklist;
 mod clusters;
 mod comparison;
 mod data;
+mod irda;
+mod meaning;
 mod methods;
 mod outcomes;
 mod pathways;
 mod references;
 mod signature;
+mod size_curves;
 mod stability;
 mod strategies;
 mod subsets;
@@ -49,15 +52,20 @@ pub fn document(findings: &Findings) -> Document {
         strategies::genes(results),
         strategies::as_published(results),
         subsets::as_published(results),
+        irda::section(findings),
+        size_curves::section(results),
+    ];
+    let records = [
         Some(data::section(results)),
         Some(methods::section(findings)),
         checklist::section(findings),
         Some(data::provenance(results)),
     ];
+    let sections = sections.into_iter().flatten().chain(meaning::sections(findings));
     Document {
         title: format!("Gene signature for {}", subject(results)),
         verdict: verdict::of(findings),
-        sections: sections.into_iter().flatten().collect(),
+        sections: sections.chain(records.into_iter().flatten()).collect(),
     }
 }
 

@@ -25,12 +25,17 @@ pub(super) fn section(results: &Results) -> Option<Section> {
     results.size_curves.first()?;
     let published = results.published.as_ref().map(|published| &published.size_curves[..]);
     let mut protocols = vec![("held-out", &results.size_curves[..])];
-    protocols.extend(published.filter(|curves| !curves.is_empty()).map(|curves| ("published", curves)));
+    protocols
+        .extend(published.filter(|curves| !curves.is_empty()).map(|curves| ("published", curves)));
     let explanation = text![
         "As in the iRDA paper, each filter's first genes are given to a vote of the three nearest neighbours, whichever classifier was chosen for the signature. In the ",
         HELD_OUT,
         " figures every fold chose its own genes.",
-        published.map(|_| text![" Under the ", PUBLISHED, " they were chosen once, on all samples, which is optimistic."]),
+        published.map(|_| text![
+            " Under the ",
+            PUBLISHED,
+            " they were chosen once, on all samples, which is optimistic."
+        ]),
     ];
     let figures = MEASURES.iter().flat_map(|measure| {
         let all = protocols.iter().flat_map(|(_, curves)| curves.iter().flat_map(|c| &c.points));
@@ -43,12 +48,14 @@ pub(super) fn section(results: &Results) -> Option<Section> {
 
 /// Both protocols' figures cover `range`, so that they can be compared by eye.
 fn figure(measure: &Measure, protocol: &str, curves: &[SizeCurve], range: &[f64]) -> Figure {
-    let axis = if measure.is_error { Axis::percent(measure.name) } else { Axis::number(measure.name) };
+    let axis =
+        if measure.is_error { Axis::percent(measure.name) } else { Axis::number(measure.name) };
     let mut plot = Plot::new(Axis::whole("Genes"), axis.including(range.iter().copied()));
     plot.height = 200.0;
     for (place, curve) in curves.iter().enumerate() {
         let points = (1..).map(f64::from).zip(curve.points.iter().map(measure.of)).collect();
-        plot.lines.push(Line { marked: true, ..Line::new(&curve.filter, Ink::Series(place), points) });
+        plot.lines
+            .push(Line { marked: true, ..Line::new(&curve.filter, Ink::Series(place), points) });
     }
     plot.draw().figure(
         &format!("filters-{}-{protocol}", measure.name.to_lowercase()),
@@ -65,14 +72,23 @@ fn table(protocols: &[(&str, &[SizeCurve])]) -> Table {
             let values = curve.points.iter().map(measure.of).zip(1..);
             let (value, size) = values.min_by(|a, b| (sign * a.0).total_cmp(&(sign * b.0)))?;
             let write = if measure.is_error { percent } else { two_places };
-            Some(Cell::number(value, |value| format!("{} with {}", write(value), counted(size, "gene"))))
+            Some(Cell::number(value, |value| {
+                format!("{} with {}", write(value), counted(size, "gene"))
+            }))
         };
         let cells = MEASURES.iter().map(|measure| best(measure).unwrap_or_else(Cell::empty));
         [Cell::text(&curve.filter), Cell::text(protocol)].into_iter().chain(cells).collect()
     };
-    let rows = protocols.iter().flat_map(|(protocol, curves)| curves.iter().map(|curve| row(protocol, curve)));
-    let headings: [Text; 5] =
-        ["Filter".into(), "Protocol".into(), "Lowest error".into(), text!["Highest ", AUC], text!["Highest ", MCC]];
+    let rows = protocols
+        .iter()
+        .flat_map(|(protocol, curves)| curves.iter().map(|curve| row(protocol, curve)));
+    let headings: [Text; 5] = [
+        "Filter".into(),
+        "Protocol".into(),
+        "Lowest error".into(),
+        text!["Highest ", AUC],
+        text!["Highest ", MCC],
+    ];
     Table::new("filters-best", "Each filter at its best size", headings, rows)
         .caption("The best size is picked after seeing the results, so even the held-out rows are a little optimistic.")
 }

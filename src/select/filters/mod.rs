@@ -10,6 +10,10 @@ use crate::stats::partition::MixedGroups;
 use crate::stats::summary::best;
 use mdl::Intervals;
 
+/// Steps without progress that the consistency search takes, since a rare class may need several
+/// genes before any group is mostly its own.
+const PATIENCE: usize = 5;
+
 /// Bits of information on the class in each candidate, after MDL discretisation.
 pub fn information_gains(training: &Training) -> Vec<f32> {
     Intervals::of_candidates(training).iter().map(|intervals| intervals.gain).collect()
@@ -39,14 +43,17 @@ pub fn consistency(training: &Training, count: usize) -> Vec<usize> {
         move |sample: usize| intervals.level(training.profiles()[sample][gene])
     };
     let mut groups = MixedGroups::new(&training.labels().classes);
-    let mut chosen = vec![];
-    while chosen.len() < count {
-        let outcomes =
-            (0..genes.len()).map(|place| (groups.inconsistency_after(level(place)), place));
-        let now = groups.inconsistency_after(|_| 0);
-        let Some((_, place)) = outcomes.min().filter(|&(after, _)| after < now) else { break };
-        groups = groups.split(level(place));
+    let (mut chosen, mut useful) = (vec![], 0);
+    while chosen.len() < count.min(useful + PATIENCE) {
+        let informative = (0..genes.len()).filter(|&place| groups.is_informed_by(level(place)));
+        let outcomes = informative.map(|place| (groups.inconsistency_after(level(place)), place));
+        let Some((after, place)) = outcomes.min() else { break };
         chosen.push(*genes[place].0);
+        if after < groups.inconsistency_after(|_| 0) {
+            useful = chosen.len();
+        }
+        groups = groups.split(level(place));
     }
+    chosen.truncate(useful);
     chosen
 }

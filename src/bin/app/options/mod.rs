@@ -1,6 +1,7 @@
 //! The options of a run. Methods, classifiers and their settings come from the worker's catalogue.
 
 mod compare;
+mod enrichment;
 mod method;
 mod setting;
 mod validation;
@@ -32,6 +33,8 @@ pub fn Options() -> impl IntoView {
             <h3>"Validation"</h3>
             <validation::Validation method />
             <validation::Clinical />
+            <h4>"Enrichment"</h4>
+            <enrichment::Enrichment />
         </Part>
         <compare::Compare />
     }
