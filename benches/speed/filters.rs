@@ -17,7 +17,7 @@ pub const JMI: Job = Job { name: "jmi", unit: "run", prepare: || filter(jmi) };
 pub const IRDA: Job = Job {
     name: "irda",
     unit: "run",
-    prepare: || filter(|binned, count| Irda::run(binned).genes(count)),
+    prepare: || filter(|binned, count| Irda::run(binned, count).genes),
 };
 
 /// Five random genes, scored in 5 folds by an SVM with e1071's defaults.

@@ -86,10 +86,9 @@ pub static IRDA: Method = Method {
     calibration_folds: 3,
     select: |training, recipe, task| {
         let binned = binned(training, recipe);
-        let irda = Irda::run(&binned);
-        let genes = irda.genes(recipe.genes.unwrap_or(PAPER_GENES));
-        let details = IrdaDetails::of(&irda, &binned, &genes, recipe.features, task.seed);
-        Selection { details: Details::Irda(details), ..Selection::ranked(genes, recipe) }
+        let irda = Irda::run(&binned, recipe.genes.unwrap_or(PAPER_GENES));
+        let details = IrdaDetails::of(&irda, &binned, recipe.features, task.seed);
+        Selection { details: Details::Irda(details), ..Selection::ranked(irda.genes, recipe) }
     },
     ..MRMR
 };
@@ -117,7 +116,7 @@ impl FourFilters {
     pub fn select(&self, training: &Training) -> [Vec<usize>; 4] {
         let (binned, count) = (&Binned::new(training, self.width), self.genes);
         [
-            Irda::run(binned).genes(count),
+            Irda::run(binned, count).genes,
             mrmr(binned, count),
             cmim(binned, count),
             fcbf(binned, count),

@@ -12,8 +12,7 @@ pub struct IrdaDetails {
     /// The most relevant first.
     pub groups: Vec<RelevanceGroup>,
     pub threshold: Option<f64>,
-    /// How many subsets were found, and the first of them, each led by its seed.
-    pub subset_count: usize,
+    /// The first few, each led by its seed.
     pub subsets: Vec<Vec<SubsetGene>>,
     pub ratios: RatioPlot,
 }
@@ -50,13 +49,7 @@ pub struct RatioPlot {
 impl IrdaDetails {
     const MOST_SUBSETS: usize = 20;
 
-    pub fn of(
-        irda: &Irda,
-        binned: &Binned,
-        signature: &[usize],
-        features: &[Feature],
-        seed: Seed,
-    ) -> Self {
+    pub fn of(irda: &Irda, binned: &Binned, features: &[Feature], seed: Seed) -> Self {
         let group = |(&start, &end): (&usize, &usize)| RelevanceGroup {
             genes: end - start,
             highest: irda.ranked[start].1,
@@ -65,7 +58,7 @@ impl IrdaDetails {
         let subset = |genes: &Vec<usize>| {
             let describe = |&gene: &usize| SubsetGene {
                 feature: features[gene].clone(),
-                place: signature.iter().position(|&other| other == gene),
+                place: irda.genes.iter().position(|&other| other == gene),
                 relevance: binned.relevance(gene),
                 joint_relevance: binned.joint_relevance(genes[0], gene),
             };
@@ -74,7 +67,6 @@ impl IrdaDetails {
         Self {
             groups: [0].iter().chain(&irda.group_ends).zip(&irda.group_ends).map(group).collect(),
             threshold: irda.threshold,
-            subset_count: irda.subsets.len(),
             subsets: irda.subsets.iter().take(Self::MOST_SUBSETS).map(subset).collect(),
             ratios: RatioPlot::of(binned, seed),
         }

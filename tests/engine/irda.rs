@@ -127,7 +127,8 @@ fn irda_and_fcbf_agree_with_plain_versions() {
         let levels =
             |gene| (0..classes.len()).map(|s| binned.planes.level(gene, s).into()).collect();
         let plain = Plain((0..60).map(levels).chain([classes.clone()]).collect());
-        let irda = Irda::run(&binned);
+        let irda = Irda::run(&binned, usize::MAX);
+        assert_eq!(Irda::run(&binned, 3).genes, irda.genes[..irda.genes.len().min(3)]);
         assert_eq!(irda.subsets, plain.irda(&irda.group_ends), "seed {seed}");
         assert_eq!(fcbf(&binned, 60), plain.fcbf(), "seed {seed}");
         subsets += irda.subsets.len();
@@ -150,7 +151,7 @@ fn irda_finds_a_weak_gene_that_informs_beside_a_strong_one() {
         }
         let training = training(&values, &classes);
         assert!(!Relevance::of(&training).top(training.candidates(), 8).contains(&WEAK));
-        let paired = Irda::run(&Binned::new(&training, BIN_WIDTH)).genes(8);
+        let paired = Irda::run(&Binned::new(&training, BIN_WIDTH), 8).genes;
         recovered += usize::from(paired.contains(&WEAK));
     }
     assert!(recovered >= 8, "{recovered} of 10");

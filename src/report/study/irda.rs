@@ -114,7 +114,7 @@ fn subsets(irda: &IrdaDetails) -> Table {
         "Genes in the signature".into(),
     ];
     let caption = text![
-        format!("iRDA found {}.", counted(irda.subset_count, "subset")),
+        "Those of the strongest seeds.",
         irda.threshold.map(|bar| format!(" A pair's relevance had to exceed {}.", decimal(bar, 3))),
     ];
     Table::new("irda-subsets", "Subsets", headings, irda.subsets.iter().map(row))

@@ -11,6 +11,8 @@ const RELEVANCE_GROUPS: usize = 5;
 /// The threshold is the mean of this many successful pairs, found within this many trials.
 const SUCCESSES: usize = 100;
 const MOST_TRIALS: usize = 200_000;
+/// Seeds that the pool takes together, between checks for having enough genes.
+const SEEDS_A_ROUND: usize = 8;
 
 pub struct Irda {
     /// The candidates with their relevance, most relevant first.
@@ -21,22 +23,30 @@ pub struct Irda {
     pub threshold: Option<f64>,
     /// Each starts with its seed, and the most relevant seed comes first.
     pub subsets: Vec<Vec<usize>>,
+    /// The union of the subsets, cut to the wanted size. Without any subset, the seeds.
+    pub genes: Vec<usize>,
 }
 
 impl Irda {
-    pub fn run(binned: &Binned) -> Self {
+    pub fn run(binned: &Binned, count: usize) -> Self {
         let ranked = binned.ranked();
         let relevance: Vec<f64> = ranked.iter().map(|&(_, relevance)| relevance).collect();
         let group_ends = group_ends(&relevance, RELEVANCE_GROUPS);
         let threshold = threshold(binned, &ranked);
-        let mut irda = Self { ranked, group_ends, threshold, subsets: vec![] };
+        let mut irda = Self { ranked, group_ends, threshold, subsets: vec![], genes: vec![] };
         if let Some(threshold) = threshold {
-            irda.subsets = irda.search(binned, threshold);
+            irda.subsets = irda.search(binned, threshold, count);
+        }
+        irda.genes = union(&irda.subsets, count);
+        if irda.genes.is_empty() {
+            let seeds =
+                irda.ranked.iter().take(irda.group_ends.first().map_or(0, |&end| end.min(count)));
+            irda.genes = seeds.filter(|seed| seed.1 > 0.0).map(|seed| seed.0).collect();
         }
         irda
     }
 
-    fn search(&self, binned: &Binned, threshold: f64) -> Vec<Vec<usize>> {
+    fn search(&self, binned: &Binned, threshold: f64, count: usize) -> Vec<Vec<usize>> {
         // The last of five groups is the irrelevant one.
         let reach = self.group_ends[self.group_ends.len().min(RELEVANCE_GROUPS - 1) - 1];
         let forward = |place: usize| {
@@ -45,32 +55,38 @@ impl Irda {
             let partners = later.filter(|&gene| binned.joint_relevance(seed, gene) > threshold);
             backward(binned, [seed].into_iter().chain(partners))
         };
-        let first: Vec<Vec<usize>> =
-            (0..self.group_ends[0]).into_par_iter().filter_map(forward).collect();
-        // A seed joins the subsets that its partners lead. It outranks their other members.
-        let insertion = |subset: &Vec<usize>| {
-            let leaders = first.iter().filter(|other| other[1..].contains(&subset[0]));
-            let members = leaders.map(|other| &other[0]).chain(&subset[1..]);
-            backward(binned, subset[..1].iter().chain(members).copied())
-        };
-        first.par_iter().filter_map(insertion).filter(|subset| subset.len() > 1).collect()
-    }
-
-    /// The union of the subsets in order, up to `count` genes. Without any subset, the seeds.
-    pub fn genes(&self, count: usize) -> Vec<usize> {
-        if self.subsets.is_empty() {
-            let seeds =
-                self.ranked.iter().take(self.group_ends.first().map_or(0, |&end| end.min(count)));
-            return seeds.filter(|seed| seed.1 > 0.0).map(|seed| seed.0).collect();
-        }
-        let mut genes = vec![];
-        for gene in self.subsets.iter().flatten() {
-            if genes.len() < count && !genes.contains(gene) {
-                genes.push(*gene);
+        // A subset depends only on stronger seeds, so the search can stop when it has enough.
+        let (mut first, mut subsets): (Vec<Vec<usize>>, _) = (vec![], vec![]);
+        for start in (0..self.group_ends[0]).step_by(SEEDS_A_ROUND) {
+            let done = first.len();
+            let seeds = start..self.group_ends[0].min(start + SEEDS_A_ROUND);
+            first.par_extend(seeds.into_par_iter().filter_map(forward));
+            // A seed joins the subsets that its partners lead. It outranks their other members.
+            let insertion = |subset: &Vec<usize>| {
+                let leaders = first.iter().filter(|other| other[1..].contains(&subset[0]));
+                let members = leaders.map(|other| &other[0]).chain(&subset[1..]);
+                backward(binned, subset[..1].iter().chain(members).copied())
+            };
+            subsets.extend(
+                first[done..].iter().filter_map(insertion).filter(|subset| subset.len() > 1),
+            );
+            if union(&subsets, count).len() == count {
+                break;
             }
         }
-        genes
+        subsets
     }
+}
+
+/// The first `count` different genes.
+fn union(subsets: &[Vec<usize>], count: usize) -> Vec<usize> {
+    let mut genes = vec![];
+    for gene in subsets.iter().flatten() {
+        if genes.len() < count && !genes.contains(gene) {
+            genes.push(*gene);
+        }
+    }
+    genes
 }
 
 /// The mean joint relevance of the first pairs that beat their stronger gene without redundancy.
