@@ -77,6 +77,10 @@ impl Gsea {
         features: &[Feature],
         task: Task,
     ) -> Self {
+        // Several outcomes have no one score to rank by.
+        if !training.labels().further.is_empty() {
+            return Self::default();
+        }
         let samples = independent_samples(training);
         let problem = Problem::new(sets, training, signature.genes, &samples);
         if signature.genes.is_empty() || problem.sets.is_empty() {

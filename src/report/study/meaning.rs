@@ -52,7 +52,7 @@ fn genes(results: &Results) -> Option<Section> {
         vec![
             Cell::text(Text::strong(label)),
             Cell::text(note.full_name.as_ref()),
-            Cell::text(classes[gene.highest_in]),
+            Cell::text(results.data.further.is_empty().then_some(classes[gene.highest_in])),
             Cell::text(note.pathways.join("; ")),
         ]
     });
@@ -73,6 +73,11 @@ fn genes(results: &Results) -> Option<Section> {
 fn enrichment(enrichment: &Enrichment, results: &Results) -> Option<Section> {
     let Collection { id, name, credit } = collection(&enrichment.collection).ok()?;
     let (over, gsea) = (&enrichment.over_representation, &enrichment.gsea);
+    let passing = format!(
+        ", {} of {} passed its customary bar (FDR below 25%).",
+        gsea.tally.corrected,
+        counted(gsea.tested, "test")
+    );
     let explanation = match over.tested {
         0 => "None of its sets holds two of the measured genes. If they are not recognised, add an annotation file.".into(),
         tested => text![
@@ -80,9 +85,8 @@ fn enrichment(enrichment: &Enrichment, results: &Results) -> Option<Section> {
             OVER_REPRESENTED,
             " in the signature (",
             FDR,
-            " below 5%). In ",
-            GSEA,
-            format!(", {} of {} pass its customary bar (FDR below 25%).", gsea.tally.corrected, counted(gsea.tested, "test")),
+            " below 5%).",
+            (gsea.tested > 0).then(|| text![" In ", GSEA, &passing]),
         ],
     };
     let circular = enrichment.circular.then(|| {

@@ -91,7 +91,7 @@ Some("The 95% intervals came from a Bayesian bootstrap of patients (Rubin, 1981)
             format!("We compared {} analyses on identical folds, and corrected the estimate of the best by bootstrap (Tsamardinos et al., 2018).", comparison.methods.len())
         }),
         results.strategies.as_ref().map(|_| "Search strategies were compared by the corrected resampled t-test (Nadeau and Bengio, 2003) with Bonferroni's correction.".into()),
-        (!results.meaning.collections.is_empty()).then(|| "Gene sets were tested for over-representation in the signature by the hypergeometric test against the measured genes, with false discovery rates by Benjamini and Hochberg (1995), and by gene set enrichment analysis (Subramanian et al., 2005) of the other genes' correlation with the signature's score.".into()),
+        results.meaning.collections.iter().any(|each| each.gsea.tested > 0).then(|| "Gene sets were tested for over-representation in the signature by the hypergeometric test against the measured genes, with false discovery rates by Benjamini and Hochberg (1995), and by gene set enrichment analysis (Subramanian et al., 2005) of the other genes' correlation with the signature's score.".into()),
         results.published.as_ref().map(|published| strategies::protocol(published.protocol).into()),
     ];
     sentences.into_iter().flatten().collect()
