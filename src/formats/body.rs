@@ -116,7 +116,7 @@ impl Reader<'_> {
             _ => 2 * held,
         };
         let wanted = wanted.max(held + held / 8).min(MOST_VALUES).max(held + width);
-        self.values.try_reserve_exact(wanted - held).map_err(|_| Limit::Values)
+        self.values.try_reserve_exact(wanted - held).map_err(|_| Limit::Memory)
     }
 
     /// Whether genes are listed again for each sample, as in a "tidy" table.

@@ -103,6 +103,7 @@ impl Guesser<'_> {
             Kind::Empty if name.is_empty() => ColumnRole::Ignored,
             Kind::Text | Kind::Calls => ColumnRole::Label,
             _ if name.is_empty() && header.is_some() => ColumnRole::Ignored,
+            _ if words::looks_like_gene(name) => ColumnRole::Values,
             _ if (words::is_clinical(name) || words::is_id(name)) && !is_gene(name) => {
                 ColumnRole::Label
             }
@@ -123,7 +124,10 @@ impl Guesser<'_> {
         let odd = |&&at: &&usize| {
             let name = &names[at];
             let worded = name.contains(char::is_lowercase) && !name.contains("orf");
-            let whole = kinds[at] == Kind::Integers && self.survey.variety(self.table, at).0 > 1;
+            // In a table sorted by class, the head may show only the first.
+            let may_vary = self.table.length > self.table.head.len()
+                || self.survey.variety(self.table, at).0 > 1;
+            let whole = kinds[at] == Kind::Integers && may_vary;
             let numbered = name.contains(|c: char| c.is_ascii_digit());
             !is_gene(name)
                 && (varied && whole && is_coded(at)

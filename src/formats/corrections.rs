@@ -87,6 +87,8 @@ pub struct Corrections {
     pub files: BTreeMap<String, FileCorrections>,
     /// Rows or columns of the expression table that describe samples and are never genes.
     pub labels: Vec<String>,
+    /// Samples to leave out, by name.
+    pub without: Vec<String>,
 }
 
 impl FileCorrections {

@@ -39,6 +39,8 @@ pub enum Problem {
         "it has a row for each pair of a gene and a sample. Pivot it to one row for each gene and one column for each sample."
     )]
     LongTable,
+    #[error("every sample has been left out. Keep at least one.")]
+    NoSamplesLeft,
     #[error("a quote is opened and never closed. Remove it, or export the file again.")]
     OpenQuote,
     #[error(

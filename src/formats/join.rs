@@ -9,7 +9,7 @@ use super::notes::{Notes, list};
 use super::orientation::{self, Hints};
 use super::parts::{Content, Meter, Origin, Part, Parts};
 use super::roles::{self, Candidate};
-use super::samples::Sheet;
+use super::samples::{self, Sheet};
 use super::survey::Survey;
 use super::{
     ColumnRole, Corrections, FileReport, FileRole, Input, IsGene, Preview, RowRole, SamplesIn,
@@ -100,6 +100,8 @@ impl<'j> Joiner<'j> {
             repeated,
         );
         labels::finish(&mut cohort, notes);
+        samples::leave_out(&self.corrections.without, &mut cohort, notes)
+            .map_err(|problem| tables[primary].origin.blame(problem))?;
         let levels = cohort
             .columns
             .iter()

@@ -20,6 +20,10 @@ pub enum Limit {
     Values,
     #[error("it holds more than {MOST_FEATURES} features. Summarise them to genes first")]
     Features,
+    #[error(
+        "there is not enough free memory. Close other tabs and programs, or keep fewer samples or genes"
+    )]
+    Memory,
     #[error("it holds more than {MOST_SAMPLES} samples. Keep fewer samples")]
     Samples,
     #[error("it is over {} GB unpacked. Keep fewer samples or genes", MOST_BYTES / 1_000_000_000)]

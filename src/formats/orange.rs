@@ -1,5 +1,6 @@
 //! Orange tables: names, types and flags on three rows, or flags before each name, as in `cD#class`.
 
+use super::cells::is_number;
 use super::table::{Declared, Row, Table};
 use super::{ColumnRole, RowRole, SamplesIn};
 
@@ -7,7 +8,9 @@ const CONTINUOUS: [&str; 4] = ["c", "continuous", "numeric", "n"];
 const OTHER_TYPES: [&str; 8] = ["d", "discrete", "categorical", "s", "string", "text", "t", "time"];
 
 pub fn recognise(table: &mut Table) -> bool {
-    let Some(declared) = three_rows(&table.head).or_else(|| one_row(&table.head[0])) else {
+    const MOST_TITLES: usize = 8;
+    let mut tops = (0..table.head.len()).take(MOST_TITLES).map(|top| &table.head[top..]);
+    let Some(declared) = tops.find_map(three_rows).or_else(|| one_row(&table.head[0])) else {
         return false;
     };
     table.declare("Orange table", declared);
@@ -16,24 +19,27 @@ pub fn recognise(table: &mut Table) -> bool {
 
 fn three_rows(head: &[Row]) -> Option<Declared> {
     let [names, types, next, ..] = head else { return None };
+    if !types.filled().any(|cell| CONTINUOUS[..3].contains(&cell)) {
+        return None;
+    }
     // A discrete type may also be written as its values, with spaces between them.
     let is_type = |cell: &str| {
         CONTINUOUS.contains(&cell) || OTHER_TYPES.contains(&cell) || cell.contains(' ')
     };
-    if !types.filled().all(is_type) || !types.filled().any(|cell| CONTINUOUS[..3].contains(&cell)) {
-        return None;
-    }
-    let blank = Row::default();
-    let flags = if next.line == types.line + 1 { next } else { &blank };
     let is_flag = |word: &str| {
         ["class", "c", "meta", "m", "ignore", "i", "weight", "w", "group"].contains(&word)
             || word.contains('=')
     };
-    if !flags.filled().all(|cell| cell.split(' ').any(is_flag)) {
+    let has_flags =
+        next.filled().any(|cell| cell.split(' ').any(is_flag)) && !next.filled().any(is_number);
+    let flags_are_blank = next.line > types.line + 1 && types.filled().all(is_type);
+    if !has_flags && !flags_are_blank {
         return None;
     }
+    let blank = Row { line: types.line + 1, ..Row::default() };
+    let flags = if has_flags { next } else { &blank };
     let mut declared = Declared::expression(SamplesIn::Rows, names.line);
-    declared.rows.extend([types.line, types.line + 1].map(|line| (line, RowRole::Ignored)));
+    declared.rows.extend([types.line, flags.line].map(|line| (line, RowRole::Ignored)));
     for at in 0..names.width() {
         let flagged = |words: &[&str]| flags.cell(at).split(' ').any(|flag| words.contains(&flag));
         let role = if flagged(&["ignore", "i", "weight", "w"]) {

@@ -8,6 +8,7 @@ use super::notes::{Notes, clip, list};
 use super::table::{Described, Table};
 use super::{ColumnRole, RowRole, SamplesIn, header, words};
 use crate::cohort::{Cohort, Column};
+use ndarray::Array2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow::Continue;
 
@@ -219,4 +220,29 @@ impl Sheet {
         }
         Ok(())
     }
+}
+
+pub fn leave_out(names: &[String], cohort: &mut Cohort, notes: &mut Notes) -> Result<(), Problem> {
+    if names.is_empty() {
+        return Ok(());
+    }
+    let known: FxHashSet<&String> = cohort.samples.iter().collect();
+    if let Some(name) = names.iter().find(|name| !known.contains(name)) {
+        let (name, known) = (clip(name), list(&cohort.samples));
+        return Err(Problem::UnknownTarget { what: "sample", name, known });
+    }
+    let unwanted: FxHashSet<&String> = names.iter().collect();
+    let kept: Vec<usize> =
+        (0..cohort.samples.len()).filter(|&at| !unwanted.contains(&cohort.samples[at])).collect();
+    if kept.is_empty() {
+        return Err(Problem::NoSamplesLeft);
+    }
+    let shape = (cohort.features.len(), kept.len());
+    cohort.values = Array2::from_shape_fn(shape, |(gene, at)| cohort.values[(gene, kept[at])]);
+    cohort.samples = kept.iter().map(|&at| cohort.samples[at].clone()).collect();
+    for column in &mut cohort.columns {
+        column.values = kept.iter().map(|&at| column.values[at].take()).collect();
+    }
+    notes.add_list("Samples left out by choice", names);
+    Ok(())
 }

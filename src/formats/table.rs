@@ -100,7 +100,7 @@ pub struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub fn new(format: &str, rows: impl Rows + 'a, head_rows: usize) -> Result<Self, Fault> {
-        const LEAST_ROWS: usize = 60;
+        const LEAST_ROWS: usize = 30;
         const BYTES_A_ROW: usize = 500;
         const MOST_BYTES: usize = 100_000_000;
         let (mut head, mut bytes, mut whole) = (Vec::new(), 0, true);
@@ -118,7 +118,7 @@ impl<'a> Table<'a> {
             return Err(Problem::Empty.into());
         }
         let share = if whole { 1.0 } else { rows.share_read().clamp(1e-6, 1.0) };
-        let length = (head.len() as f64 / share) as usize;
+        let length = ((head.len() as f64 / share) as usize).max(head.len() + usize::from(!whole));
         let (format, rows) = (format.into(), Box::new(rows));
         Ok(Self { format, rows, head, length, declared: Declared::default() })
     }

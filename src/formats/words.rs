@@ -2,7 +2,9 @@
 
 /// Lower-case letters and digits only, so that `Gene Symbol` and `gene_symbol` are one name.
 pub fn squash(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+    let mut squashed = name.to_lowercase();
+    squashed.retain(char::is_alphanumeric);
+    squashed
 }
 
 fn words(name: &str) -> Vec<String> {
@@ -23,7 +25,9 @@ fn words(name: &str) -> Vec<String> {
 }
 
 fn among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|known| known == word)
+    // No listed word ends in a digit and most gene names do, which keeps a wide table quick.
+    !word.ends_with(|last: char| last.is_ascii_digit())
+        && list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
 }
 
 pub fn is_symbol(name: &str) -> bool {
@@ -57,7 +61,8 @@ pub fn is_sample_id(name: &str) -> bool {
 
 /// Heads a column of names, of whatever kind.
 pub fn is_id(name: &str) -> bool {
-    let plain = among(&squash(name), "id ids name names identifier uid rownames unnamed0");
+    let plain =
+        among(&squash(name), "id ids name names identifier uid rownames") || name == "Unnamed: 0";
     plain || is_sample_id(name) || is_gene_id(name) || is_symbol(name) || is_entrez(name)
 }
 

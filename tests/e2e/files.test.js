@@ -64,4 +64,6 @@ test("the checks follow the outcome, and the map takes any colour", async (t) =>
   assert.match(await checks.innerText(), /Look at: batches.*unevenly over “plate”.*samples, by diagnosis/s);
   await app.set({ "Colour the map by": "sex" });
   assert.match(await checks.innerText(), /Map of the samples, by sex/);
+  await app.set({ "Samples to leave out": "S0, S1" });
+  assert.deepEqual(await size(app), ["34", "40"]);
 });

@@ -37,6 +37,9 @@ pub struct Inputs {
     /// What a column, by name or as #3, is: id, symbol, entrez, label, values or ignored
     #[arg(long, value_name = "[FILE:]NAME=ROLE", value_parser = assignment::<ColumnRole>, help_heading = HEADING)]
     column: Vec<(String, ColumnRole)>,
+    /// A sample to leave out, such as a failed assay
+    #[arg(long, value_name = "SAMPLE", help_heading = HEADING)]
+    without: Vec<String>,
 }
 
 fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
@@ -118,7 +121,11 @@ impl Inputs {
     }
 
     pub fn corrections(&self, labels: &[String]) -> Corrections {
-        let mut all = Corrections { labels: labels.to_vec(), ..Corrections::default() };
+        let mut all = Corrections {
+            labels: labels.to_vec(),
+            without: self.without.clone(),
+            ..Corrections::default()
+        };
         for (file, role) in &self.role {
             self.entry(&mut all, file).role = Some(*role);
         }

@@ -130,6 +130,21 @@ fn arff_labels_come_from_mulan_or_meka() {
 }
 
 #[test]
+fn an_outcome_that_starts_with_one_class_is_not_a_gene() {
+    let rows = (0..4_000).map(|at| format!("{at}.5,2.5,3.5,{}\n", u8::from(at > 3_500)));
+    let table = rows.fold("V1,V2,V3,V4\n".to_owned(), |table, row| table + &row);
+    let dataset =
+        open_with(&files(&[&table]), r#"{"files": {"": {"samples_in": "rows"}}}"#).unwrap();
+    assert_eq!(dataset.cohort.column("V4").unwrap().levels()["1"], 499);
+}
+
+#[test]
+fn an_orange_header_may_have_a_title_or_no_flags() {
+    reads(&["Our study\nkind,g1\nd,c\n\nclass,\nu,1\n"], "row 1 | g1 | 1 | kind: u");
+    reads(&["kind,g1\nd,c\n,\nu,1\n"], "row 1 | g1 | 1 | kind: u");
+}
+
+#[test]
 fn orange_flags_may_lead_the_names() {
     reads(&["mS#name,C#g1,i#x,cD#kind\na,1,5,u\nb,2,6,v\n"], "a b | g1 | 1 2 | kind: u v");
 }
@@ -212,6 +227,7 @@ fn every_guess_can_be_overruled() {
     let table = ["k,u,v\nx,1,2\nw,3,4\nz,5,6\n"];
     let correct = |fields: &str| format!(r#"{{"files": {{"": {{{fields}}}}}}}"#);
     reads(&table, "u v | x w z | 1 2 3 4 5 6");
+    reads_with(&table, r#"{"without": ["u"], "labels": ["x"]}"#, "v | w z | 4 6 | x: 2");
     reads_with(&table, &correct(r#""samples_in": "rows""#), "x w z | u v | 1 3 5 2 4 6");
     reads_with(
         &table,

@@ -3,7 +3,7 @@
 use crate::document::Blocks;
 use crate::engine::Task;
 use crate::session::Session;
-use crate::widgets::{Field, Problem, Select};
+use crate::widgets::{Field, Problem, Select, TextInput};
 use fewgenes::protocol::{Reply, Request};
 use fewgenes::report::CheckReport;
 use fewgenes::report::number::listed;
@@ -33,6 +33,13 @@ pub fn Checks() -> impl IntoView {
         let named = varied.map(|column| (Some(column.name.clone()), column.name.clone()));
         [(None, "The outcome".into())].into_iter().chain(named).collect()
     };
+    let left_out = move || session.data.sources.read().corrections.without.join(", ");
+    let leave_out = move |text: String| {
+        let names = text.split(',').map(str::trim).filter(|name| !name.is_empty());
+        session
+            .data
+            .change(|sources| sources.corrections.without = names.map(String::from).collect());
+    };
     view! {
         <Show when=move || session.data.summary.read().is_some()>
             <details class="part" data-testid="checks">
@@ -46,6 +53,9 @@ pub fn Checks() -> impl IntoView {
                     <div class="columns">
                         <Field label="Colour the map by">
                             <Select options=columns value=move || colour.get() on_change=move |name| colour.set(name) />
+                        </Field>
+                        <Field label="Samples to leave out" hint="Their names, with commas between them.">
+                            <TextInput value=left_out on_change=leave_out />
                         </Field>
                     </div>
                     {move || report.get().map(|report| view! { <Blocks blocks=report.exhibits /> })}

@@ -170,10 +170,11 @@ impl Data {
     }
 }
 
-/// Takes out a file, if it is there, with the corrections to it and its parts.
+/// Takes out a file, if it is there, with the corrections to it, its parts and the samples.
 fn forget(sources: &mut Sources, name: &str) {
     if let Some(at) = sources.files.iter().position(|file| file.0.name() == name) {
         sources.files.remove(at);
+        sources.corrections.without.clear();
         sources.corrections.files.retain(|part, _| part.split('/').next() != Some(name));
     }
 }
