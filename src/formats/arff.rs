@@ -139,6 +139,7 @@ pub fn table<'a>(stream: Stream<'a>, labels: &[String], head: usize) -> Result<T
             _ => ColumnRole::Label,
         };
         declared.columns.insert(at, role);
+        declared.texts.extend(matches!(kind, Kind::Text).then_some(at));
     }
     let omitted = kinds.into_iter().map(|kind| match kind {
         Kind::Numeric => "0".into(),

@@ -42,8 +42,9 @@ impl Draft<'_> {
         // ARFF and Orange have no role for the samples' names, and declare them like any other text.
         settled.retain(|&at, role| {
             let names_rows = || {
-                words::is_id(&names[at])
-                    || self.survey.kinds[at] == Kind::Text && !words::is_clinical(&names[at])
+                let text = self.table.declared.texts.contains(&at);
+                let worded = self.survey.kinds[at] == Kind::Text && !words::is_clinical(&names[at]);
+                words::is_sample_id(&names[at]) || text && (worded || words::is_id(&names[at]))
             };
             *role != ColumnRole::Label
                 || !names_rows()

@@ -52,6 +52,7 @@ fn three_rows(head: &[Row]) -> Option<Declared> {
             ColumnRole::Label
         };
         declared.columns.insert(at, role);
+        declared.texts.extend(["s", "string", "text"].contains(&types.cell(at)).then_some(at));
     }
     Some(declared)
 }
@@ -65,6 +66,8 @@ fn one_row(header: &Row) -> Option<Declared> {
     }
     header.iter().find(|cell| split(cell).0.contains(['c', 'm']))?;
     let mut declared = Declared::expression(SamplesIn::Rows, header.line);
+    declared.texts =
+        (0..header.width()).filter(|&at| split(header.cell(at)).0.contains('S')).collect();
     declared.names = Some(header.iter().map(|cell| split(cell).1.into()).collect());
     declared.columns.extend(header.iter().enumerate().filter_map(
         |(at, cell)| match split(cell).0 {

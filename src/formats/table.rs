@@ -5,7 +5,7 @@ use super::limits::{Limit, MOST_FEATURES};
 use super::{ColumnRole, FileRole, RowRole, SamplesIn};
 use crate::cohort::Column;
 use csv::StringRecord;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 pub type Visit<'v> = dyn FnMut(&Row) -> Result<ControlFlow<()>, Fault> + 'v;
@@ -58,6 +58,8 @@ pub struct Declared {
     /// By line.
     pub rows: BTreeMap<u64, RowRole>,
     pub columns: BTreeMap<usize, ColumnRole>,
+    /// Labels that are free text, and so may be the samples' names.
+    pub texts: BTreeSet<usize>,
     /// Replaces the header's names.
     pub names: Option<Vec<String>>,
     /// The number of rows of values.
