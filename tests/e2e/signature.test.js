@@ -14,6 +14,22 @@ test("uploaded files give a validated signature, on a pool of several threads", 
   assert.deepEqual(thrown, []);
 });
 
+test("files can be dragged onto the zone, or anywhere on the page", async (t) => {
+  const { app } = await visit(t);
+  const targets = [app.page.getByText("Drop your files here"), app.step("Question")];
+  for (const { name, buffer } of simulated()) {
+    const carry = ([name, text]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], name));
+      return transfer;
+    };
+    const dataTransfer = await app.page.evaluateHandle(carry, [name, `${buffer}`]);
+    await targets.shift().dispatchEvent("drop", { dataTransfer });
+  }
+  await app.idle();
+  assert.deepEqual(await app.loadedFiles(), ["expression.csv", "samples.csv"]);
+});
+
 test("an example takes two clicks, and the keyboard will do for both", async (t) => {
   const { app } = await visit(t);
   await app.page.getByRole("button", { name: "BCR/ABL" }).press("Enter");

@@ -6,8 +6,11 @@ use fewgenes::formats::{ColumnRole, FileRole, Preview, RowRole, SamplesIn};
 use fewgenes::report::number::count;
 use leptos::prelude::*;
 
+/// Choices, each with its words.
+type Named<T> = Vec<(T, String)>;
+
 /// The roles that a table's rows and columns can have, in its own terms.
-fn roles(file: FileRole, way: SamplesIn) -> (Vec<(RowRole, String)>, Vec<(ColumnRole, String)>) {
+fn roles(file: FileRole, way: SamplesIn) -> (Named<RowRole>, Named<ColumnRole>) {
     use ColumnRole::{Entrez, Id, Label, Symbol, Values};
     let (data, labelled, columns): (_, _, &[_]) = match (file, way) {
         (FileRole::Expression, SamplesIn::Columns) => (
