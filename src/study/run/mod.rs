@@ -1,0 +1,144 @@
+//! Running a plan: the signature first, then the checks from quickest to slowest.
+
+mod final_fit;
+mod held_out;
+mod papers;
+
+use super::candidates::candidates;
+use super::outcomes::check_method;
+use super::{Findings, Ledger, Plan, Protocol, StudyError};
+use crate::cohort::Target;
+use crate::dataset::Dataset;
+use crate::enrich::Library;
+use crate::knowledge::Source;
+use crate::methods::{MOST_PAIRED_SAMPLES, Recipe, cluster};
+use crate::prepare::{Preparation, Profiles, Scale};
+use crate::progress::{Cancelled, Stage, Task, Watcher};
+use crate::resample::{Split, cross_validation};
+use crate::stats::Seed;
+use crate::validate::{Clinical, Experiment, Verdict};
+use rayon::prelude::*;
+
+/// A plan that has been checked against a dataset, with the knowledge that it needs loaded.
+pub struct Study<'a> {
+    dataset: &'a Dataset,
+    plan: Plan,
+    target: Target,
+    candidates: Vec<usize>,
+    splits: Vec<Split>,
+    recipe: Recipe<'a>,
+    rivals: Vec<Recipe<'a>>,
+    clinical: Clinical,
+    library: Library<'a>,
+}
+
+impl<'a> Study<'a> {
+    pub fn new(
+        dataset: &'a Dataset,
+        mut plan: Plan,
+        source: &dyn Source,
+    ) -> Result<Self, StudyError> {
+        let cohort = &dataset.cohort;
+        if plan.question.has_several_outcomes() {
+            plan.fit_to_several_outcomes()?;
+        }
+        let recipe = Recipe::new(&plan.request, cohort, source)?;
+        let rivals: Vec<_> = plan
+            .compare
+            .iter()
+            .map(|r| Recipe::new(r, cohort, source))
+            .collect::<Result<_, _>>()?;
+        if plan.protocol == Protocol::Published && recipe.method.published.is_none() {
+            return Err(StudyError::NotPublished(recipe.method.name));
+        }
+        plan.request = recipe.request();
+        plan.compare = rivals.iter().map(Recipe::request).collect();
+        let target = Target::new(cohort, &plan.question)?;
+        plan.check(&target)?;
+        if let Some(follow_up) = &mut plan.question.follow_up {
+            follow_up
+                .spell_out(cohort.required_column(&plan.question.outcome)?.levels().into_keys());
+        }
+        rivals.iter().chain([&recipe]).try_for_each(|recipe| check_method(recipe, &target))?;
+        let pairwise = rivals.iter().chain([&recipe]).find_map(Recipe::pairwise_part);
+        if let Some(name) = pairwise.filter(|_| target.samples.len() > MOST_PAIRED_SAMPLES) {
+            return Err(StudyError::TooManyPairs { name, samples: target.samples.len() });
+        }
+        let candidates = candidates(&plan.question.candidates, &cohort.features, source)?;
+        let fits = plan.folds * (plan.repeats + 1);
+        for recipe in rivals.iter().chain([&recipe]) {
+            cluster::check_cost(recipe, candidates.len(), target.samples.len(), fits)?;
+        }
+        Ok(Self {
+            library: Library::load(plan.enrichment.as_deref(), cohort, &candidates, source)?,
+            candidates,
+            splits: cross_validation(
+                &target.labels,
+                plan.folds,
+                plan.repeats,
+                Seed::new(plan.seed).named("folds"),
+            ),
+            clinical: Clinical::new(&plan.clinical, cohort, &target)?,
+            dataset,
+            plan,
+            target,
+            recipe,
+            rivals,
+        })
+    }
+
+    /// How long the run may take, in words, if that is long.
+    pub fn forecast(&self, threads: usize) -> Option<String> {
+        let (samples, classes) = (self.target.samples.len(), self.target.class_names.len());
+        self.plan.forecast(samples, self.candidates.len(), classes, threads)
+    }
+
+    /// `on_partial` gets the findings so far, each time that a stage has added to them.
+    pub fn run(
+        &self,
+        ledger: &mut Ledger,
+        watcher: &dyn Watcher,
+        on_partial: &dyn Fn(&Findings),
+    ) -> Result<Findings, Cancelled> {
+        let task = Task { seed: Seed::new(self.plan.seed), watcher };
+        let stage = Stage::begin("Finding the signature", 1, watcher);
+        let profiles = self.profiles(self.plan.preparation);
+        let experiment = self.experiment(&profiles);
+        let mut findings = self.find_signature(experiment, task);
+        stage.finish_step()?;
+        on_partial(&findings);
+
+        self.validate(&mut findings, experiment, ledger, task)?;
+        on_partial(&findings);
+
+        if self.follow_paper(&mut findings.results, experiment, task)? {
+            on_partial(&findings);
+        }
+
+        let Plan { folds, permutations, .. } = self.plan;
+        let (verdict, candidates) =
+            Verdict::test(experiment, &self.recipe, folds, permutations, task.named("verdict"))?;
+        findings.results.verdict = verdict;
+        findings.results.work.candidates += candidates;
+        findings.reference_genes =
+            profiles.reference_genes(&self.target.samples, &self.dataset.cohort.features);
+        findings.apparent_scales = self.apparent_scales();
+        findings.complete = true;
+        Ok(findings)
+    }
+
+    fn profiles(&self, preparation: Preparation) -> Profiles {
+        Profiles::of(&self.dataset.cohort, preparation).with_candidates(self.candidates.clone())
+    }
+
+    fn experiment<'s>(&'s self, profiles: &'s Profiles) -> Experiment<'s> {
+        Experiment { profiles, samples: &self.target.samples, labels: &self.target.labels }
+    }
+
+    fn apparent_scales(&self) -> Vec<Scale> {
+        let (values, samples) = (self.dataset.cohort.values.view(), &self.target.samples);
+        let seen: Vec<_> =
+            samples.par_iter().map(|&sample| Scale::apparent(values, sample)).collect();
+        Scale::ALL.into_iter().filter(|&scale| seen.contains(&Some(scale))).collect()
+    }
+}
