@@ -33,7 +33,7 @@ fn unreadable(error: serde_wasm_bindgen::Error) -> Event {
 impl Connection {
     pub fn open(hear: impl Fn(Event) + Copy + 'static) -> Self {
         // Other tabs share the channels of this origin.
-        let channel = format!("fewgenes {}", js_sys::Math::random());
+        let channel = format!("fewgenes {}", getrandom::u64().expect("browsers have randomness"));
         let bulletins = BroadcastChannel::new(&channel).expect("any name will do");
         bulletins.set_onmessage(Some(&handler(move |data| {
             hear(protocol::decode(data).map_or_else(unreadable, Event::Bulletin));
