@@ -36,6 +36,8 @@ site() {
     profile=--release=false
     shift
   fi
+  # Trunk is kept offline, so that it fetches no tools of its own, and it keeps cargo offline too.
+  cargo fetch --locked
   trunk "$command" "$profile" "$@"
 }
 

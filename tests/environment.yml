@@ -1,5 +1,5 @@
 # What `./x test` needs besides the toolchain in ../environment.yml.
-channels: [conda-forge]
+channels: [conda-forge, nodefaults]
 dependencies:
   - nodejs=22
   - shellcheck=0.11.0

@@ -20,12 +20,16 @@ conda_program() {
   return 1
 }
 
-# Makes the environment .toolchain/NAME from FILE, again whenever FILE changes.
+# Makes the environment .toolchain/NAME from FILE, again whenever its packages change.
 conda_environment() {
-  local prefix=$TOOLCHAIN/$1 file=$2
-  cmp -s "$file" "$prefix/made-from.yml" && return
+  local prefix=$TOOLCHAIN/$1 file=$2 from_pip
+  [[ $(grep '^ ' "$file") == "$(grep -s '^ ' "$prefix/made-from.yml")" ]] && return
   rm -rf "$prefix"
-  "$(conda_program)" env create --yes --prefix "$prefix" --file "$file"
+  # Not `env create`: Miniconda stops at the terms of its default channels before it reads the file.
+  sed -n 's/^  - \(.*[^:]\)$/\1/p' "$file" |
+    xargs "$(conda_program)" create --yes --prefix "$prefix" --override-channels --channel conda-forge
+  from_pip=$(sed -n 's/^      - //p' "$file")
+  [[ -z $from_pip ]] || xargs "$prefix/bin/python" -m pip install <<<"$from_pip"
   cp "$file" "$prefix/made-from.yml"
 }
 

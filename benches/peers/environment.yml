@@ -1,5 +1,5 @@
 # The peers that `./x bench --peers` times.
-channels: [conda-forge]
+channels: [conda-forge, nodefaults]
 dependencies:
   - r-base
   - r-cluster
