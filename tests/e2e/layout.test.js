@@ -22,6 +22,17 @@ const LONG_NAMES = simulated({
 /** In the page: what spills out of the window or its step, and each label that is cut or covered. */
 function misfits() {
   const found = [];
+  // A font's line box may be far taller than its letters, so the height is taken from the font size.
+  const letters = (text) => {
+    const { x, width } = text.getBBox();
+    const [middle, half] = [text.y.baseVal[0].value, Number.parseFloat(getComputedStyle(text).fontSize) / 2];
+    const { a, b, c, d, e, f } = text.getScreenCTM();
+    const corners = [x, x + width].flatMap((x) => [middle - half, middle + half].map((y) => [x, y]));
+    const xs = corners.map(([x, y]) => a * x + c * y + e);
+    const ys = corners.map(([x, y]) => b * x + d * y + f);
+    const [left, top] = [Math.min(...xs), Math.min(...ys)];
+    return new DOMRect(left, top, Math.max(...xs) - left, Math.max(...ys) - top);
+  };
   if (document.documentElement.scrollWidth > innerWidth) found.push("the page scrolls sideways");
   for (const step of document.querySelectorAll(".step")) {
     if (step.scrollWidth > step.clientWidth) found.push(`${step.id} overflows`);
@@ -29,23 +40,22 @@ function misfits() {
   for (const chart of document.querySelectorAll(".picture svg")) {
     const frame = chart.getBoundingClientRect();
     const labels = [...chart.querySelectorAll("text")]
-      .map((text) => ({ text, box: text.getBoundingClientRect() }))
-      .filter(({ box }) => box.width > 0);
+      .filter((text) => text.getBoundingClientRect().width > 0)
+      .map((text) => ({ text, box: letters(text) }));
     const complain = (words) =>
       found.push(`${chart.closest("figure").querySelector("h4").textContent}: ${words}`);
     // The upright box around a slanted label is mostly empty.
     const level = labels.filter(({ text }) => !text.getAttribute("transform")?.includes("-45"));
-    // A box is a few pixels larger than its letters, the more so in Firefox.
     const shared = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]);
     for (const { text, box } of labels) {
       const isCut =
-        shared(box, frame, "left", "right") < box.width - 4 ||
-        shared(box, frame, "top", "bottom") < box.height - 4;
+        shared(box, frame, "left", "right") < box.width - 2 ||
+        shared(box, frame, "top", "bottom") < box.height - 2;
       if (isCut) complain(`“${text.textContent}” is cut`);
     }
     for (const [place, a] of level.entries()) {
       const covers = (b) =>
-        shared(a.box, b.box, "left", "right") > 4 && shared(a.box, b.box, "top", "bottom") > 5;
+        shared(a.box, b.box, "left", "right") > 2 && shared(a.box, b.box, "top", "bottom") > 2;
       const other = level.slice(place + 1).find(covers);
       if (other) complain(`“${a.text.textContent}” meets “${other.text.textContent}”`);
     }
@@ -58,7 +68,13 @@ for (const viewport of [LAPTOP, TABLET]) {
     const { app } = await visit(t, { viewport });
     const check = async (state) => {
       await app.unfoldAll();
-      assert.deepEqual(await app.page.evaluate(misfits), [], state);
+      // Whichever font the machine has for the figures, and one that is much wider.
+      for (const font of ["", "monospace"]) {
+        await app.page.locator(".picture svg").evaluateAll((charts, font) => {
+          for (const chart of charts) chart.style.fontFamily = font;
+        }, font);
+        assert.deepEqual(await app.page.evaluate(misfits), [], `${state} ${font}`);
+      }
     };
     await app.drop(LONG_NAMES);
     await app.set({ Outcome: "diagnosis" });

@@ -1,6 +1,7 @@
 //! The only code that writes SVG.
 
-use super::labels::{self, FONT_SIZE};
+use super::file::DETAIL;
+use super::labels::{self, FONT_FAMILY, FONT_SIZE};
 use super::{Ink, Stroke};
 use crate::report::{Escaped, Figure, Text};
 use rustc_hash::FxHashSet;
@@ -29,11 +30,22 @@ pub struct Canvas {
     width: f64,
     body: String,
     has_choices: bool,
+    long_names: Vec<LongName>,
+}
+
+/// A name that must be shortened, which waits until the figure's other names are known.
+struct LongName {
+    /// Where it goes in the body.
+    offset: usize,
+    at: Point,
+    name: String,
+    anchor: Anchor,
+    room: f64,
 }
 
 impl Canvas {
     pub fn new(width: f64) -> Self {
-        Self { width, body: String::new(), has_choices: false }
+        Self { width, body: String::new(), has_choices: false, long_names: Vec::new() }
     }
 
     pub fn line(&mut self, points: &[Point], stroke: Stroke) {
@@ -97,13 +109,18 @@ impl Canvas {
     pub fn text(&mut self, (x, y): Point, text: &str, anchor: Anchor, ink: Ink) {
         let (class, colour) = ink.class_and_colour();
         let (x, y) = (tenths(x), tenths(y));
-        let placing = match anchor {
+        let mut placing = match anchor {
             Anchor::Start => String::new(),
             Anchor::Middle => r#" text-anchor="middle""#.into(),
             Anchor::End => r#" text-anchor="end""#.into(),
             Anchor::Upright => format!(r#" text-anchor="middle" transform="rotate(-90 {x} {y})""#),
             Anchor::Slanted => format!(r#" text-anchor="end" transform="rotate(-45 {x} {y})""#),
         };
+        // The layout counts on this width, so a wider or narrower font is fitted to it.
+        if labels::has_known_width(text) {
+            let width = tenths(labels::width(text));
+            placing += &format!(r#" textLength="{width}" lengthAdjust="spacingAndGlyphs""#);
+        }
         self.write(format_args!(
             r#"<text x="{x}" y="{y}" dy=".35em"{placing} class="fill-{class}" fill="{colour}">{}</text>"#,
             Escaped(text)
@@ -112,9 +129,11 @@ impl Canvas {
 
     /// A name, shortened to fit its room if need be, and then whole in a tooltip.
     pub fn label(&mut self, at: Point, text: &str, anchor: Anchor, room: f64) {
-        let short = labels::shortened(text, room);
-        let tooltip = if short == text { "" } else { text };
-        self.with_tooltip(tooltip, |canvas| canvas.text(at, &short, anchor, Ink::Text));
+        if labels::shortened(text, room) == text {
+            return self.text(at, text, anchor, Ink::Text);
+        }
+        let offset = self.body.len();
+        self.long_names.push(LongName { offset, at, name: text.into(), anchor, room });
     }
 
     pub fn with_tooltip(&mut self, tooltip: &str, draw: impl FnOnce(&mut Self)) {
@@ -127,7 +146,7 @@ impl Canvas {
     }
 
     /// Something to click, and what is shown while it has the focus. `figures.css` does the
-    /// switching, so it needs no script; a downloaded file shows the `initial` one.
+    /// switching, so it needs no script. The `initial` one is shown until then.
     pub fn choice(
         &mut self,
         name: &str,
@@ -142,9 +161,7 @@ impl Canvas {
         ));
         handle(self);
         let display = if initial { "inline" } else { "none" };
-        self.write(format_args!(
-            r#"</g><g class="detail" display="{display}" pointer-events="none">"#
-        ));
+        self.write(format_args!(r#"</g>{DETAIL}{display}" pointer-events="none">"#));
         detail(self);
         self.body.push_str("</g>");
     }
@@ -177,7 +194,17 @@ impl Canvas {
         bottom
     }
 
-    pub fn finish(self, height: f64) -> Drawing {
+    pub fn finish(mut self, height: f64) -> Drawing {
+        let (body, long) = (std::mem::take(&mut self.body), std::mem::take(&mut self.long_names));
+        let names: Vec<&str> = long.iter().map(|it| it.name.as_str()).collect();
+        let mut copied = 0;
+        for LongName { offset, at, name, anchor, room } in &long {
+            self.body.push_str(&body[copied..*offset]);
+            copied = *offset;
+            let short = labels::told_apart(name, &names, *room);
+            self.with_tooltip(name, |canvas| canvas.text(*at, &short, *anchor, Ink::Text));
+        }
+        self.body.push_str(&body[copied..]);
         Drawing { canvas: self, height }
     }
 
@@ -236,7 +263,7 @@ impl Drawing {
         paper.rectangles(&[((0.0, 0.0), (width.into(), height.into()))], Ink::Paper, 1.0);
         let role = if self.canvas.has_choices { "group" } else { "img" };
         let svg = format!(
-            r#"<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="{role}" aria-label="{}" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="Helvetica, Arial, 'Liberation Sans', sans-serif" font-size="{FONT_SIZE}" stroke-linejoin="round">{}{}</svg>"#,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="{role}" aria-label="{}" width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="{FONT_FAMILY}" font-size="{FONT_SIZE}" stroke-linejoin="round">{}{}</svg>"#,
             Escaped(&alt),
             paper.body,
             self.canvas.body,

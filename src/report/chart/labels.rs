@@ -5,21 +5,40 @@ use std::borrow::Cow;
 
 pub const FONT_SIZE: f64 = 12.0;
 pub const LINE_HEIGHT: f64 = 15.0;
+pub const FONT_FAMILY: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 
-/// A slight overestimate for Helvetica and Arial, which have the same widths.
+/// The widths that Helvetica and Arial share, from the space to the tilde, in thousandths of an em.
+const ASCII_WIDTHS: [u16; 95] = [
+    278, 278, 355, 556, 556, 889, 667, 191, 333, 333, 389, 584, 278, 333, 278, 278, 556, 556, 556,
+    556, 556, 556, 556, 556, 556, 556, 278, 278, 584, 584, 584, 556, 1015, 667, 667, 722, 722, 667,
+    611, 778, 722, 278, 500, 667, 556, 833, 722, 778, 667, 778, 722, 667, 611, 722, 667, 944, 667,
+    667, 611, 278, 278, 278, 469, 556, 333, 556, 556, 500, 556, 556, 278, 556, 556, 222, 222, 500,
+    222, 833, 556, 556, 556, 556, 333, 500, 278, 556, 500, 722, 500, 500, 500, 334, 260, 334, 584,
+];
+/// No character of a script whose widths are unknown is likely to be wider.
+const WIDEST: u16 = 1050;
+
+/// Exact for ASCII, and typical for the other Latin, Greek and Cyrillic letters.
+fn known_width(character: char) -> Option<u16> {
+    Some(match character {
+        ' '..='~' => ASCII_WIDTHS[character as usize - 32],
+        '…' | '—' | '→' => 1000,
+        '“' | '”' | '·' | '²' => 333,
+        '−' | '–' | '≤' | '≥' => 570,
+        '\u{a0}'..='\u{2ff}' | '\u{370}'..='\u{52f}' if character.is_uppercase() => 720,
+        '\u{a0}'..='\u{2ff}' | '\u{370}'..='\u{52f}' => 560,
+        _ => return None,
+    })
+}
+
 pub fn width(text: &str) -> f64 {
-    let em = |character| match character {
-        'i' | 'j' | 'l' | '\'' | '|' => 0.26,
-        ' ' | '.' | ',' | ':' | ';' | '/' | 'I' | 'f' | 't' => 0.3,
-        '(' | ')' | '-' | 'r' => 0.35,
-        'm' | 'M' | 'w' | '%' => 0.89,
-        'A'..='V' | 'X'..='Z' | '&' => 0.73,
-        'W' | '@' => 1.02,
-        ..='\u{ff}' | '−' | '–' => 0.57,
-        '\u{100}'..='\u{52f}' => 0.75,
-        _ => 1.05,
-    };
-    text.chars().map(em).sum::<f64>() * FONT_SIZE
+    let thousandths = text.chars().map(|it| f64::from(known_width(it).unwrap_or(WIDEST)));
+    thousandths.sum::<f64>() * FONT_SIZE / 1000.0
+}
+
+/// Whether `width` is close enough for a viewer to hold the text to it, whatever font it has.
+pub fn has_known_width(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|it| known_width(it).is_some())
 }
 
 /// The room that the longest of these needs, up to `most`.
@@ -43,6 +62,32 @@ pub fn shortened(text: &str, room: f64) -> Cow<'_, str> {
     let head = fitting(&mut text.chars(), 0.7 * room);
     let tail = fitting(&mut text.chars().rev(), room - width(&head));
     head.chars().chain(['…']).chain(tail.chars().rev()).collect::<String>().into()
+}
+
+/// Shortens a name so that it does not read like any of the `others`, by skipping what they share.
+pub fn told_apart(name: &str, others: &[&str], room: f64) -> String {
+    let from = |name: &str, start: usize| match start {
+        0 => shortened(name, room).into_owned(),
+        _ => format!("…{}", shortened(&name[start..], room - width("…"))),
+    };
+    let (mut start, mut alike) = (0, others.to_vec());
+    loop {
+        let short = from(name, start);
+        alike.retain(|&other| other != name && from(other, start) == short);
+        let Some(shared) = alike.iter().map(|other| shared_start(name, other)).min() else {
+            return short;
+        };
+        let word = name[..shared].rfind([' ', '_', '-']).map_or(0, |gap| gap + 1);
+        match [word, shared].into_iter().find(|&later| later > start) {
+            Some(later) => start = later,
+            None => return short,
+        }
+    }
+}
+
+/// The bytes with which two texts begin alike.
+fn shared_start(a: &str, b: &str) -> usize {
+    a.chars().zip(b.chars()).take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -9,6 +9,7 @@ mod axis;
 mod canvas;
 mod crosstab;
 mod dendrogram;
+mod file;
 mod flow;
 mod grids;
 mod ink;

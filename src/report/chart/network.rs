@@ -32,9 +32,9 @@ impl Network {
                 let draw = |canvas: &mut Canvas, ink| {
                     canvas.line(&[centre, (PARTNER_X, y)], Stroke::solid(ink, 1.5));
                     canvas.markers(&[(PARTNER_X, y)], ink, 5.0, 1.0);
-                    canvas.label((PARTNER_X + 12.0, y - 7.0), &partner.name, Anchor::Start, ROOM);
+                    canvas.label((PARTNER_X + 12.0, y - 7.5), &partner.name, Anchor::Start, ROOM);
                     canvas.text(
-                        (PARTNER_X + 12.0, y + 7.0),
+                        (PARTNER_X + 12.0, y + 7.5),
                         &partner.note,
                         Anchor::Start,
                         Ink::Muted,
@@ -58,8 +58,8 @@ impl Network {
                 top += ROW;
             }
             canvas.markers(&[centre], Ink::Text, 7.0, 1.0);
-            canvas.label((HUB_X - 14.0, centre.1 - 7.0), hub, Anchor::End, HUB_X - 18.0);
-            canvas.text((HUB_X - 14.0, centre.1 + 7.0), note, Anchor::End, Ink::Muted);
+            canvas.label((HUB_X - 14.0, centre.1 - 7.5), hub, Anchor::End, HUB_X - 18.0);
+            canvas.text((HUB_X - 14.0, centre.1 + 7.5), note, Anchor::End, Ink::Muted);
             top += GAP;
         }
         canvas.finish(top.max(height))

@@ -72,3 +72,33 @@ fn labels_of_one_spot_do_not_overlap() {
         taken.push(area);
     }
 }
+
+#[test]
+fn long_names_that_differ_only_in_the_middle_get_different_labels() {
+    let name = |stage, arm| {
+        format!(
+            "Invasive ductal carcinoma of the breast, stage {stage}, of patients who were given {arm} before they had surgery"
+        )
+    };
+    let names = [name("II", "taxane"), name("II", "placebo"), name("III", "taxane")];
+    let rows = names.map(|name| Row::share(name, 0.5, Ink::ACCENT));
+    let svg = RowChart::new(Axis::percent(""), rows).bars().figure("name", "", "", "").svg;
+    let texts = svg.split("</text>").filter_map(|part| part.rsplit('>').next());
+    let shown: std::collections::BTreeSet<_> = texts.filter(|text| text.contains('…')).collect();
+    assert_eq!(shown.len(), 3, "{shown:?}");
+}
+
+#[test]
+fn a_saved_figure_has_its_title_and_the_chosen_detail() {
+    let partner = |name: &str| Partner {
+        name: name.into(),
+        note: String::new(),
+        detail: Some(Plot::new(Axis::number("seed"), Axis::number(name)).draw()),
+    };
+    let stars = vec![("seed".into(), String::new(), ["a", "b", "c"].map(partner).into())];
+    let svg = Network { stars }.draw().figure("name", "A & B", "", "").standalone(1);
+    let shown: Vec<_> =
+        svg.split("display=\"").skip(1).map(|it| it.starts_with("inline\"")).collect();
+    assert_eq!(shown, [false, true, false]);
+    assert!(svg.contains(">A &amp; B</text>"));
+}
