@@ -6,7 +6,7 @@ use fewgenes::formats::{Bytes, Corrections};
 use fewgenes::knowledge::Bundled;
 use fewgenes::methods::METHODS;
 use fewgenes::progress::Unwatched;
-use fewgenes::study::{Findings, Ledger, Plan, Study};
+use fewgenes::study::{Findings, Plan, RunHistory, Study};
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
 
 wasm_bindgen_test_configure!(run_in_dedicated_worker);
@@ -23,7 +23,7 @@ fn study(dataset: &Dataset, method: &str) -> Findings {
     plan.question.outcome = "leukemia".into();
     plan.request.method = Some(method.into());
     let study = Study::new(dataset, plan, &Bundled).unwrap();
-    study.run(&mut Ledger::default(), &Unwatched, &|_| ()).unwrap()
+    study.run(&mut RunHistory::default(), &Unwatched, &|_| ()).unwrap()
 }
 
 /// Whichever test comes first must start the pool, or rayon settles for the calling thread.

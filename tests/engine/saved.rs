@@ -12,18 +12,18 @@ const MODEL: &str = "tests/fixtures/model/model-v1.json";
 const STUDY: &str = "tests/fixtures/model/study-v1.json";
 
 /// Standard output, or the message of a refusal.
-fn fewgenes(args: &[&str]) -> Result<String, String> {
+pub fn fewgenes(args: &[&str]) -> Result<String, String> {
     let output = Command::new(env!("CARGO_BIN_EXE_fewgenes")).args(args).output().unwrap();
     let [out, error] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
     assert!(matches!(output.status.code(), Some(0 | 1)), "{error}");
     if output.status.success() { Ok(out) } else { Err(error) }
 }
 
-fn read(path: &str) -> String {
+pub fn read(path: &str) -> String {
     std::fs::read_to_string(path).unwrap()
 }
 
-fn folder() -> (tempfile::TempDir, impl Fn(&str) -> String) {
+pub fn folder() -> (tempfile::TempDir, impl Fn(&str) -> String) {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().to_owned();
     (folder, move |name: &str| root.join(name).to_str().unwrap().to_owned())

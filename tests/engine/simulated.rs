@@ -5,7 +5,7 @@ use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
 use fewgenes::progress::Unwatched;
 use fewgenes::stats::{Rng, Seed};
-use fewgenes::study::{Findings, Ledger, Plan, Study};
+use fewgenes::study::{Findings, Plan, RunHistory, Study};
 use ndarray::Array2;
 use rand::RngExt;
 
@@ -79,5 +79,5 @@ pub fn plan(method: &str, repeats: usize) -> Plan {
 
 pub fn run(dataset: &Dataset, plan: Plan) -> Findings {
     let study = Study::new(dataset, plan, &Bundled).unwrap();
-    study.run(&mut Ledger::default(), &Unwatched, &|_| ()).unwrap()
+    study.run(&mut RunHistory::default(), &Unwatched, &|_| ()).unwrap()
 }
