@@ -8,7 +8,7 @@ use crate::methods::cluster::Atlas;
 use crate::model::FileKind;
 use crate::progress::Progress;
 use crate::report::{CheckReport, Document};
-use crate::study::{Ledger, Plan, Preview};
+use crate::study::{Plan, Preview, RunHistory};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -60,7 +60,7 @@ pub enum Request {
     Run {
         sources: Sources,
         plan: Plan,
-        ledger: Ledger,
+        history: RunHistory,
     },
     /// The features that another platform's files have too.
     SharedGenes {
@@ -110,7 +110,7 @@ pub enum Reply {
     Partial(Document),
     Finished {
         result: Finished,
-        ledger: Ledger,
+        history: RunHistory,
     },
     Genes(Vec<String>),
     Model(OpenModel),

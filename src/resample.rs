@@ -1,6 +1,6 @@
 //! Splits and shuffles of samples, as data. The patient is the unit of each.
 
-use crate::cohort::Labels;
+use crate::cohort::{Labels, Outcome};
 use crate::stats::{Rng, Seed};
 use rand::seq::SliceRandom;
 
@@ -15,24 +15,25 @@ pub struct Split {
 
 /// Each sample's fold, with a patient's samples together and the classes spread evenly.
 pub fn assign_folds(labels: &Labels, folds: usize, rng: &mut Rng) -> Vec<usize> {
-    let mut patients = labels.by_patient();
+    let mut patients = labels.design.by_patient();
     patients.shuffle(rng);
-    if labels.outcome_count() > 1 {
+    if labels.outcomes.len() > 1 {
         return spread_outcomes(labels, patients, folds);
     }
     // Large patients are the hardest to balance, so they go first; then class by class.
-    patients.sort_by_key(|samples| (std::cmp::Reverse(samples.len()), labels.classes[samples[0]]));
+    patients
+        .sort_by_key(|samples| (std::cmp::Reverse(samples.len()), labels.classes()[samples[0]]));
     let mut assigned = vec![0; labels.samples()];
     let mut counts = vec![vec![0usize; labels.class_count]; folds];
     for samples in patients {
         let crowding = |fold: &usize| {
-            let alike: usize = samples.iter().map(|&s| counts[*fold][labels.classes[s]]).sum();
+            let alike: usize = samples.iter().map(|&s| counts[*fold][labels.classes()[s]]).sum();
             (alike, counts[*fold].iter().sum::<usize>())
         };
         let fold = (0..folds).min_by_key(crowding).unwrap_or(0);
         for sample in samples {
             assigned[sample] = fold;
-            counts[fold][labels.classes[sample]] += 1;
+            counts[fold][labels.classes()[sample]] += 1;
         }
     }
     assigned
@@ -49,7 +50,11 @@ pub fn share(labels: &Labels, most: usize, rng: &mut Rng) -> Vec<usize> {
 fn spread_outcomes(labels: &Labels, mut patients: Vec<Vec<usize>>, folds: usize) -> Vec<usize> {
     let totals: Vec<usize> = labels.each_outcome().flat_map(|outcome| outcome.counts()).collect();
     let strata = |sample: usize| {
-        labels.outcomes().enumerate().map(move |(outcome, classes)| 2 * outcome + classes[sample])
+        labels
+            .outcomes
+            .iter()
+            .enumerate()
+            .map(move |(outcome, classes)| 2 * outcome + classes[sample])
     };
     let rarest =
         |samples: &[usize]| strata(samples[0]).map(|s| (totals[s], s)).min().unwrap_or_default();
@@ -76,8 +81,13 @@ fn spread_outcomes(labels: &Labels, mut patients: Vec<Vec<usize>>, folds: usize)
 }
 
 /// Repeated cross-validation. A fold that would test or train on nobody is left out.
-pub fn cross_validation(labels: &Labels, folds: usize, repeats: usize, seed: Seed) -> Vec<Split> {
-    let mut splits = vec![];
+pub fn cross_validation(
+    outcome: &impl Outcome,
+    folds: usize,
+    repeats: usize,
+    seed: Seed,
+) -> Vec<Split> {
+    let (labels, mut splits) = (&*outcome.strata(), vec![]);
     for repeat in 0..repeats {
         let assigned = assign_folds(labels, folds, &mut seed.at(repeat).rng());
         for fold in 0..folds {
@@ -89,13 +99,30 @@ pub fn cross_validation(labels: &Labels, folds: usize, repeats: usize, seed: See
     splits
 }
 
-/// Labels that say nothing of expression: classes move between whole patients, or within a
-/// patient who has several. A sample's outcomes move together.
-pub fn permute(labels: &Labels, rng: &mut Rng) -> Labels {
-    let (uniform, mixed): (Vec<_>, Vec<_>) = labels.by_patient().into_iter().partition(|samples| {
-        labels.outcomes().all(|classes| samples.iter().all(|&s| classes[s] == classes[samples[0]]))
-    });
-    let mut donors: Vec<usize> = (0..labels.samples()).collect();
+/// Outcomes that say nothing of expression: they move between the whole patients of one cohort, or
+/// within a patient whose samples differ. A sample's several outcomes move together.
+pub fn permute<Y: Outcome>(outcome: &Y, rng: &mut Rng) -> Y {
+    outcome.reassigned(&donors(outcome, rng), outcome.design().clone())
+}
+
+/// As [`permute`], but only among the samples that one fold tests, so that the folds stay stratified.
+pub fn permute_within<Y: Outcome>(outcome: &Y, splits: &[Split], rng: &mut Rng) -> Y {
+    let mut all: Vec<usize> = (0..outcome.design().samples()).collect();
+    for Split { test, .. } in splits {
+        let donors = donors(&outcome.subset(test), rng);
+        test.iter().zip(donors).for_each(|(&sample, donor)| all[sample] = test[donor]);
+    }
+    outcome.reassigned(&all, outcome.design().clone())
+}
+
+/// For each sample, the one whose outcome it takes.
+fn donors(outcome: &impl Outcome, rng: &mut Rng) -> Vec<usize> {
+    let design = outcome.design();
+    let cohort = |samples: &Vec<usize>| design.cohorts[samples[0]];
+    let is_uniform = |samples: &Vec<usize>| samples.iter().all(|&s| outcome.agree(s, samples[0]));
+    let (mut uniform, mixed): (Vec<_>, Vec<_>) =
+        design.by_patient().into_iter().partition(is_uniform);
+    let mut donors: Vec<usize> = (0..design.samples()).collect();
     let mut shuffle = |units: &[&[usize]]| {
         let mut firsts: Vec<usize> = units.iter().map(|unit| unit[0]).collect();
         firsts.shuffle(rng);
@@ -103,33 +130,27 @@ pub fn permute(labels: &Labels, rng: &mut Rng) -> Labels {
             unit.iter().for_each(|&sample| donors[sample] = donor);
         }
     };
-    shuffle(&uniform.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    uniform.sort_by_key(cohort);
+    for patients in uniform.chunk_by(|a, b| cohort(a) == cohort(b)) {
+        shuffle(&patients.iter().map(Vec::as_slice).collect::<Vec<_>>());
+    }
     for samples in mixed {
         shuffle(&samples.chunks(1).collect::<Vec<_>>());
     }
-    Labels { patients: labels.patients.clone(), ..labels.subset(&donors) }
-}
-
-/// As [`permute`], but only among the samples that one fold tests, so that the folds stay stratified.
-pub fn permute_within(labels: &Labels, splits: &[Split], rng: &mut Rng) -> Labels {
-    let mut permuted = labels.clone();
-    for Split { test, .. } in splits {
-        let classes = permute(&labels.subset(test), rng).classes;
-        test.iter().zip(classes).for_each(|(&sample, class)| permuted.classes[sample] = class);
-    }
-    permuted
+    donors
 }
 
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use super::*;
+    use crate::cohort::Design;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     fn labels() -> impl Strategy<Value = Labels> {
         prop::collection::vec((0usize..3, 0usize..25), 8..60).prop_map(|samples| {
             let (classes, patients) = samples.into_iter().unzip();
-            Labels { patients, ..Labels::independent(classes, 3) }
+            Labels::new(classes, 3, Design::with_patients(patients))
         })
     }
 
@@ -142,14 +163,14 @@ mod tests {
             tested.sort_unstable();
             prop_assert_eq!(tested, (0..labels.samples()).collect::<Vec<_>>());
             for Split { train, test, .. } in splits {
-                let trained = labels.subset(&train).patients;
-                prop_assert!(test.iter().all(|&s| !trained.contains(&labels.patients[s])));
+                let trained = labels.subset(&train).design.patients;
+                prop_assert!(test.iter().all(|&s| !trained.contains(&labels.design.patients[s])));
             }
         }
 
         #[test]
         fn classes_are_spread_evenly(labels in labels(), folds in 2usize..6, seed: u64) {
-            let labels = Labels::independent(labels.classes, 3);
+            let labels = Labels::independent(labels.classes().into(), 3);
             for split in cross_validation(&labels, folds, 2, Seed::new(seed)) {
                 for (tested, all) in labels.subset(&split.test).counts().into_iter().zip(labels.counts()) {
                     prop_assert!((all / folds..=all.div_ceil(folds)).contains(&tested));
@@ -160,7 +181,7 @@ mod tests {
         #[test]
         fn permutation_keeps_each_patients_make_up(labels in labels(), seed: u64) {
             let permuted = permute(&labels, &mut Seed::new(seed).rng());
-            for samples in labels.by_patient() {
+            for samples in labels.design.by_patient() {
                 let (before, after) = (labels.subset(&samples).counts(), permuted.subset(&samples).counts());
                 if before.contains(&samples.len()) {
                     prop_assert!(after.contains(&samples.len()));

@@ -46,7 +46,7 @@ pub fn jobs() -> Vec<Job> {
 /// Every random choice that the peers must share.
 pub fn design(cohort: &Simulated) -> Value {
     json!({
-        "classes": cohort.training().labels().classes,
+        "classes": cohort.training().labels().classes(),
         "folds": folds(cohort),
         "subsets": subsets(cohort, COMPARED_SUBSETS),
         "tests": splits(cohort).into_iter().map(|split| split.test).collect::<Vec<_>>(),
@@ -147,7 +147,7 @@ fn f_test_lda(cohort: &Simulated) -> Work<'_> {
         let genes = best(all.candidates(), 10, |gene| moments.between[gene] / moments.within[gene]);
         let predictor = Predictor::fit(&training, &genes, Classifier::Lda, Seed::new(1));
         let is_right =
-            |&&s: &&usize| predictor.predict(all.profiles()[s]).0 == all.labels().classes[s];
+            |&&s: &&usize| predictor.predict(all.profiles()[s]).0 == all.labels().classes()[s];
         split.test.iter().filter(is_right).count() as f64
     };
     Box::new(move || splits.iter().map(&right_calls).collect())

@@ -9,7 +9,7 @@ use fewgenes::model::LockedModel;
 use fewgenes::prepare::Profiles;
 use fewgenes::progress::{Task, Unwatched};
 use fewgenes::report;
-use fewgenes::study::{Findings, Ledger, Plan, Study};
+use fewgenes::study::{Findings, Plan, RunHistory, Study};
 use fewgenes::validate::Experiment;
 
 pub fn jobs() -> impl Iterator<Item = Job> {
@@ -61,7 +61,7 @@ fn fit<'a>(cohort: &'a Simulated, method: &str) -> Result<Work<'a>, String> {
 
 fn study(cohort: &Simulated, plan: Plan) -> Findings {
     let study = Study::new(cohort.dataset(), plan, &Bundled).expect("the plan is sound");
-    study.run(&mut Ledger::default(), &Unwatched, &|_| ()).expect("nothing cancels it")
+    study.run(&mut RunHistory::default(), &Unwatched, &|_| ()).expect("nothing cancels it")
 }
 
 /// From the model's text to a table of calls for the whole cohort.

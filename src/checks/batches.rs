@@ -61,7 +61,7 @@ impl Batch {
         let classes = target.labels.class_count;
         let mut counts: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
         let mut totals = vec![0.0; classes];
-        for (&sample, &class) in target.samples.iter().zip(&target.labels.classes) {
+        for (&sample, &class) in target.samples.iter().zip(target.labels.classes()) {
             if let Some(batch) = &column.values[sample] {
                 counts.entry(batch).or_insert_with(|| vec![0; classes])[class] += 1;
                 totals[class] += 1.0;

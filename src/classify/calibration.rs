@@ -7,22 +7,23 @@ use serde::{Deserialize, Serialize};
 const TYPICAL_LOG_ODDS: (f64, f64) = (0.2, 50.0);
 const BISECTIONS: usize = 24;
 
-/// A class's probability is proportional to `prior * exp(sharpness * score)`. The class with the
+/// A class's probability is proportional to `prior * exp(slope * score)`. The class with the
 /// highest score is therefore the one whose probability most exceeds its prior.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
     /// Each class's share of the training samples.
     pub priors: Vec<f64>,
-    pub sharpness: f64,
+    #[serde(rename = "sharpness")]
+    pub slope: f64,
 }
 
 impl Calibration {
-    pub fn new(counts: &[usize], sharpness: f64) -> Self {
+    pub fn new(counts: &[usize], slope: f64) -> Self {
         let total = counts.iter().sum::<usize>() as f64;
-        Self { priors: counts.iter().map(|&count| count as f64 / total).collect(), sharpness }
+        Self { priors: counts.iter().map(|&count| count as f64 / total).collect(), slope }
     }
 
-    /// The likeliest sharpness, given the true class and scores of samples that were not trained on.
+    /// The likeliest slope, given the true class and scores of samples that were not trained on.
     pub fn fit(counts: &[usize], unseen: &[(usize, Vec<f64>)]) -> Self {
         let spread = |scores: &[f64]| {
             let (least, most) =
@@ -33,13 +34,13 @@ impl Calibration {
         if typical <= 0.0 {
             return Self::new(counts, 0.0);
         }
-        // One imagined mistake keeps the sharpness finite when every call was right.
+        // One imagined mistake keeps the slope finite when every call was right.
         let doubt = 1.0 / (unseen.len() + 2) as f64;
         let (mut low, mut high) = (TYPICAL_LOG_ODDS.0 / typical, TYPICAL_LOG_ODDS.1 / typical);
         let mut calibration = Self::new(counts, low);
         let mut probabilities = vec![0.0; counts.len()];
         for _ in 0..BISECTIONS {
-            calibration.sharpness = (low * high).sqrt();
+            calibration.slope = (low * high).sqrt();
             let mut slope = 0.0;
             for (truth, scores) in unseen {
                 calibration.write_probabilities(scores, &mut probabilities);
@@ -49,7 +50,7 @@ impl Calibration {
                     (1.0 - doubt) * scores[*truth] + doubt * expected(&calibration.priors);
                 slope += observed - expected(&probabilities);
             }
-            *(if slope > 0.0 { &mut low } else { &mut high }) = calibration.sharpness;
+            *(if slope > 0.0 { &mut low } else { &mut high }) = calibration.slope;
         }
         calibration
     }
@@ -63,7 +64,7 @@ impl Calibration {
     fn write_probabilities(&self, scores: &[f64], probabilities: &mut [f64]) {
         for ((probability, score), prior) in probabilities.iter_mut().zip(scores).zip(&self.priors)
         {
-            *probability = libm::log(*prior) + self.sharpness * score;
+            *probability = libm::log(*prior) + self.slope * score;
         }
         softmax(probabilities);
     }

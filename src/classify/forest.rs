@@ -123,7 +123,7 @@ impl<'a> Grower<'a> {
         }
         Self {
             genes: genes.into(),
-            patients: panel.labels.by_patient(),
+            patients: panel.labels.design.by_patient(),
             rng: seed.named("forest").rng(),
             draws: vec![0; panel.samples()],
             tree: vec![],
@@ -152,7 +152,7 @@ impl<'a> Grower<'a> {
             self.all.fill(0);
             for &sample in &self.members[range.clone()] {
                 let sample = sample as usize;
-                self.all[self.panel.labels.classes[sample]] += u64::from(self.draws[sample]);
+                self.all[self.panel.labels.classes()[sample]] += u64::from(self.draws[sample]);
             }
             let is_mixed = self.all.iter().filter(|&&draws| draws > 0).count() > 1;
             let Some((gene, threshold)) = is_mixed.then(|| self.split(&range)).flatten() else {
@@ -210,7 +210,8 @@ impl<'a> Grower<'a> {
         let (mut best, mut purest) = (None, 0.0);
         for pair in self.sorted.windows(2) {
             let sample = pair[0] as u32 as usize;
-            let (class, draws) = (self.panel.labels.classes[sample], u64::from(self.draws[sample]));
+            let (class, draws) =
+                (self.panel.labels.classes()[sample], u64::from(self.draws[sample]));
             low_squares += draws * (2 * self.below[class] + draws);
             high_squares -= draws * (2 * (self.all[class] - self.below[class]) - draws);
             self.below[class] += draws;

@@ -89,7 +89,7 @@ pub fn inverse_counts(labels: &Labels) -> Vec<f64> {
 /// Sums up held-out `scores`, which hold every class of one sample after another.
 pub fn summarise(scores: &[f64], labels: &Labels, inverse_counts: &[f64]) -> Score {
     let (mut wrong, mut merit, mut total) = (0, 0.0, 0.0);
-    for (scores, &truth) in scores.chunks(labels.class_count).zip(&labels.classes) {
+    for (scores, &truth) in scores.chunks(labels.class_count).zip(labels.classes()) {
         let margin = margin(scores, truth);
         wrong += usize::from(margin <= 0.0);
         merit += inverse_counts[truth] * margin / (margin * margin + 1.0).sqrt();

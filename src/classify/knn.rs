@@ -19,7 +19,7 @@ pub struct Neighbours {
 
 impl Neighbours {
     pub fn fit(panel: &Panel, k: usize) -> Self {
-        let classes = panel.labels.classes.iter().enumerate();
+        let classes = panel.labels.classes().iter().enumerate();
         let samples = classes.map(|(sample, &class)| (class, panel.sample(sample).collect()));
         Self { k, samples: samples.collect(), weights: inverse_counts(&panel.labels) }
     }
@@ -101,10 +101,11 @@ impl SubsetScorer for NeighbourScorer<'_> {
         let labels = &self.panel.labels;
         self.products.fill(self.panel, genes.iter().map(|&gene| gene as usize));
         for (sample, scores) in self.scores.chunks_mut(labels.class_count).enumerate() {
-            let others =
-                (0..labels.samples()).filter(|&other| self.folds[other] != self.folds[sample]).map(
-                    |other| (self.products.squared_distance(sample, other), labels.classes[other]),
-                );
+            let others = (0..labels.samples())
+                .filter(|&other| self.folds[other] != self.folds[sample])
+                .map(|other| {
+                    (self.products.squared_distance(sample, other), labels.classes()[other])
+                });
             vote(others, self.k, &self.weights, &mut self.nearest, scores);
         }
         summarise(&self.scores, labels, &self.weights)

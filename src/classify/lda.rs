@@ -19,7 +19,7 @@ pub fn shrinkage(samples: usize) -> f64 {
 }
 
 pub fn fit(panel: &Panel, shrinkage: f64) -> Linear {
-    let (classes, counts, genes) = (&panel.labels.classes, panel.labels.counts(), panel.genes());
+    let (classes, counts, genes) = (panel.labels.classes(), panel.labels.counts(), panel.genes());
     let values = |gene: usize| panel.gene(gene).iter().map(|&value| f64::from(value)).zip(classes);
     let class_mean = |class: usize, gene: usize| {
         mean(values(gene).filter(|(_, c)| **c == class).map(|(value, _)| value))

@@ -199,7 +199,7 @@ fn lay_out(labels: &Labels, folds: &[usize]) -> (Vec<Row>, Vec<(usize, usize)>) 
     let classes_present = counts.iter().filter(|&&count| count > 0).count();
     for (class, count) in counts.into_iter().enumerate() {
         let mut filled = [0; 8];
-        for sample in (0..folds.len()).filter(|&sample| labels.classes[sample] == class) {
+        for sample in (0..folds.len()).filter(|&sample| labels.classes()[sample] == class) {
             places[sample] = (rows.len() + filled[folds[sample]], folds[sample]);
             filled[folds[sample]] += 1;
         }

@@ -47,7 +47,7 @@ pub(super) fn fit(panel: &Panel) -> Linear {
 
 impl Logistic {
     pub fn start(labels: &Labels, class: usize) -> Self {
-        let targets: Vec<f32> = labels.classes.iter().map(|&c| f32::from(c == class)).collect();
+        let targets: Vec<f32> = labels.classes().iter().map(|&c| f32::from(c == class)).collect();
         let members: f32 = targets.iter().sum();
         let side =
             |target: f32| if target > 0.0 { members } else { targets.len() as f32 - members };

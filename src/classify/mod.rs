@@ -182,7 +182,9 @@ impl Classifier {
     pub fn tuned_on(self, training: &Training, genes: &[usize], seed: Seed) -> Self {
         match self {
             // Each of several outcomes is tuned when it is fitted.
-            Self::SvmGrid(kernels) if !genes.is_empty() && training.labels().further.is_empty() => {
+            Self::SvmGrid(kernels)
+                if !genes.is_empty() && training.labels().outcomes.len() == 1 =>
+            {
                 Self::Svm(kernels.tune(&training.panel(genes), seed))
             }
             _ => self,

@@ -64,7 +64,7 @@ impl Orders {
     fn of(panel: &Panel) -> Self {
         let by_class = |(gene, scaling): (usize, &Scaling)| {
             let mut values = vec![vec![]; panel.labels.class_count];
-            for (&class, value) in panel.labels.classes.iter().zip(panel.gene(gene)) {
+            for (&class, value) in panel.labels.classes().iter().zip(panel.gene(gene)) {
                 values[class].push(value * scaling.deviation + scaling.mean);
             }
             values

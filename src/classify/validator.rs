@@ -93,7 +93,7 @@ impl<'a> Validator<'a> {
 
     /// Gives up as soon as the MCC cannot reach `bar`.
     pub fn test_against(&mut self, classifier: Classifier, bar: f64) -> Option<Merit> {
-        let Labels { classes, class_count, .. } = self.labels();
+        let (classes, class_count) = (self.labels().classes(), &self.labels().class_count);
         // Samples count as right until they are tested, so the MCC can only fall while positive.
         self.calls.clear();
         classes.iter().for_each(|&class| self.calls.add(class, class, 1.0));
@@ -118,7 +118,7 @@ impl<'a> Validator<'a> {
 
     pub fn auc(&mut self, classifier: Classifier) -> f64 {
         self.test(classifier);
-        let Labels { classes, class_count, .. } = self.labels();
+        let (classes, class_count) = (self.labels().classes(), &self.labels().class_count);
         let predict = |(sample, scores): (usize, &[f64])| Prediction {
             outcome: 0,
             sample,
@@ -197,7 +197,7 @@ impl<'a> Validator<'a> {
         for (sample, nearest) in self.nearest.iter_mut().enumerate() {
             let others = (0..folds.len()).filter(|&other| folds[other] != folds[sample]);
             let distance =
-                |other| (products.squared_distance(sample, other), panel.labels.classes[other]);
+                |other| (products.squared_distance(sample, other), panel.labels.classes()[other]);
             knn::find_nearest(others.map(distance), count, nearest);
         }
     }

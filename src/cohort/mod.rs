@@ -1,7 +1,9 @@
 //! The data as read, the question asked of it, and the views that methods learn from.
 
 mod column;
+mod design;
 mod follow_up;
+mod labels;
 mod moments;
 mod outcomes;
 mod panel;
@@ -11,13 +13,15 @@ mod target;
 mod training;
 
 pub use column::Column;
+pub use design::{Design, pick};
 pub use follow_up::{Course, Fate, FollowUp, FollowUpError, Followed, Status, TimeUnit};
+pub use labels::{Labels, Outcome};
 pub use moments::ClassMoments;
 pub use outcomes::{FurtherOutcome, MOST_OUTCOMES};
 pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, Patients, Question, SampleFilter};
 pub use target::{MOST_CLASSES, QuestionError, Target};
-pub use training::{Labels, Training};
+pub use training::Training;
 
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};

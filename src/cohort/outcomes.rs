@@ -1,6 +1,6 @@
 //! Several yes/no outcomes, asked of the same samples.
 
-use super::{Cohort, Labels, Question, QuestionError, Target};
+use super::{Cohort, Labels, Outcome, Question, QuestionError, Target};
 use serde::{Deserialize, Serialize};
 
 pub const MOST_OUTCOMES: usize = 200;
@@ -62,10 +62,10 @@ impl Target {
             let places = samples.iter().flat_map(|sample| target.samples.binary_search(sample));
             target.labels.subset(&places.collect::<Vec<_>>())
         };
+        let outcomes = each.iter().flat_map(|target| shared(target).outcomes).collect();
         let first = each.remove(0);
-        let further = each.iter().map(|target| shared(target).classes).collect();
         Ok(Self {
-            labels: Labels { further, ..shared(&first) },
+            labels: Labels { outcomes, ..shared(&first) },
             further: each.into_iter().map(|target| target.class_names).collect(),
             without_outcome: first.without_outcome + first.samples.len() - samples.len(),
             samples,
@@ -83,35 +83,5 @@ impl Target {
             labels,
             ..Self::default()
         })
-    }
-}
-
-impl Labels {
-    pub fn outcome_count(&self) -> usize {
-        1 + self.further.len()
-    }
-
-    /// For each outcome, each sample's class.
-    pub fn outcomes(&self) -> impl Iterator<Item = &Vec<usize>> + Clone {
-        [&self.classes].into_iter().chain(&self.further)
-    }
-
-    pub fn each_outcome(&self) -> impl Iterator<Item = Self> {
-        self.outcomes().map(|classes| Self {
-            class_count: self.class_count,
-            classes: classes.clone(),
-            further: vec![],
-            patients: self.patients.clone(),
-        })
-    }
-
-    /// Which samples have each label of a multi-label method: the positive class of each of
-    /// several outcomes, or each class of a single one.
-    pub fn indicators(&self) -> Vec<Vec<bool>> {
-        let members = |classes: &[usize], class| classes.iter().map(|&c| c == class).collect();
-        match self.outcome_count() {
-            1 => (0..self.class_count).map(|class| members(&self.classes, class)).collect(),
-            _ => self.outcomes().map(|classes| members(classes, 1)).collect(),
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! A few genes of the training samples, in the form that classifiers take.
 
-use super::Labels;
+use super::{Labels, Outcome};
 use serde::{Deserialize, Serialize};
 
 /// How one gene was standardised.
@@ -19,16 +19,16 @@ impl Scaling {
 }
 
 #[derive(Clone, Debug)]
-pub struct Panel {
+pub struct Panel<Y = Labels> {
     /// Standardised values, gene after gene.
     pub values: Vec<f32>,
     pub scaling: Vec<Scaling>,
-    pub labels: Labels,
+    pub labels: Y,
 }
 
-impl Panel {
+impl<Y: Outcome> Panel<Y> {
     pub fn samples(&self) -> usize {
-        self.labels.samples()
+        self.labels.design().samples()
     }
 
     pub fn genes(&self) -> usize {

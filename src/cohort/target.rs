@@ -1,8 +1,8 @@
 //! A question, resolved against a cohort into classes and patients.
 
 use super::{
-    ClassRule, Cohort, Column, Fate, FollowUpError, Followed, Labels, MOST_OUTCOMES, Patients,
-    Question,
+    ClassRule, Cohort, Column, Design, Fate, FollowUpError, Followed, Labels, MOST_OUTCOMES,
+    Patients, Question, pick,
 };
 use serde::{Deserialize, Serialize};
 
@@ -130,12 +130,8 @@ impl Target {
 
         let patient_column = question.patient_column(cohort)?;
         let patients = cohort.patients(patient_column);
-        let labels = Labels {
-            class_count: class_names.len(),
-            classes: classes.collect(),
-            further: vec![],
-            patients: samples.iter().map(|&sample| patients[sample]).collect(),
-        };
+        let design = Design::with_patients(pick(&patients, &samples));
+        let labels = Labels::new(classes.collect(), class_names.len(), design);
         let patient_column = patient_column.map(|column| column.name.clone());
         let censored_early = courses.iter().filter(|(sample, _)| named[*sample].is_none()).count();
         let follow = |(sample, course)| Followed { sample, patient: patients[sample], course };
@@ -164,9 +160,9 @@ impl Target {
 
     /// Patients with a sample in each class.
     pub fn patient_counts(&self) -> Vec<usize> {
-        let patients = self.labels.by_patient();
+        let patients = self.labels.design.by_patient();
         let has =
-            |samples: &[usize], class| samples.iter().any(|&s| self.labels.classes[s] == class);
+            |samples: &[usize], class| samples.iter().any(|&s| self.labels.classes()[s] == class);
         let count = |class| patients.iter().filter(|samples| has(samples, class)).count();
         (0..self.class_names.len()).map(count).collect()
     }

@@ -82,7 +82,7 @@ impl Gsea {
         task: Task,
     ) -> Self {
         // Several outcomes have no one score to rank by.
-        if !training.labels().further.is_empty() {
+        if training.labels().outcomes.len() > 1 {
             return Self::default();
         }
         let samples = independent_samples(training);
@@ -111,7 +111,7 @@ impl Gsea {
 /// One sample for each patient and class, so that permutations do not split replicates.
 fn independent_samples(training: &Training) -> Vec<usize> {
     let labels = training.labels();
-    let unit = |sample: &usize| (labels.classes[*sample], labels.patients[*sample]);
+    let unit = |sample: &usize| (labels.classes()[*sample], labels.design.patients[*sample]);
     let mut samples: Vec<usize> = (0..labels.samples()).collect();
     samples.sort_by_key(unit);
     samples.dedup_by_key(|sample| unit(sample));

@@ -74,7 +74,7 @@ impl Performance {
         let observed: Vec<Scores> =
             repeats.iter().map(|r| r.scores(&even, Imagined::Nobody)).collect();
 
-        let patients = labels.by_patient();
+        let patients = labels.design.by_patient();
         let samples_a_patient = labels.samples() as f64 / patients.len() as f64;
         let replicate = |index: usize| {
             let mut rng = seed.at(index).rng();

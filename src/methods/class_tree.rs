@@ -2,7 +2,7 @@
 
 use super::{BestSubsets, Details, Method, NodeDetails, Recipe, Selection, TreeDetails, pafs};
 use crate::classify::{ClassNode, ClassTree, Classifier, Model};
-use crate::cohort::{Labels, Scaling, Training};
+use crate::cohort::{Labels, Scaling, Training, pick};
 use crate::progress::Task;
 use crate::select::contrasted_classes;
 use crate::select::pafs::{Found, Search};
@@ -23,7 +23,7 @@ fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
     let counts = training.labels().counts();
     let mut remaining: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
     let mut selection = Selection::ranked(vec![], recipe);
-    // Only the yardsticks use this classifier, which is not worth a grid search in every shuffle.
+    // Only the baselines use this classifier, which is not worth a grid search in every shuffle.
     if let Classifier::SvmGrid(kernels) = recipe.classifier {
         selection.classifier = Classifier::Svm(kernels.first());
     }
@@ -69,14 +69,13 @@ fn against_the_rest<'a>(
 ) -> Training<'a> {
     let all = training.labels();
     let samples: Vec<usize> =
-        (0..all.samples()).filter(|&sample| remaining.contains(&all.classes[sample])).collect();
-    let Labels { classes, patients, .. } = all.subset(&samples);
+        (0..all.samples()).filter(|&sample| remaining.contains(&all.classes()[sample])).collect();
+    let (classes, design) = (pick(all.classes(), &samples), all.design.subset(&samples));
     let classes = classes.into_iter().map(|own| usize::from(own == class)).collect();
     let profiles = samples.iter().map(|&sample| training.profiles()[sample]).collect();
     let mut candidates = allowed.to_vec();
     candidates.sort_unstable();
-    Training::new(profiles, Labels { patients, ..Labels::independent(classes, 2) })
-        .with_candidates(candidates)
+    Training::new(profiles, Labels::new(classes, 2, design)).with_candidates(candidates)
 }
 
 /// The easiest class, and the subsets that the others scored. All grow in step, so a class that

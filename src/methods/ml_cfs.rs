@@ -142,7 +142,7 @@ pub(super) fn listed_pathways(
 }
 
 /// What every version needs to know of one training view.
-struct Ground<'a> {
+struct Conditions<'a> {
     training: &'a Training<'a>,
     recipe: &'a Recipe<'a>,
     correlations: Correlations,
@@ -150,7 +150,7 @@ struct Ground<'a> {
     shares: Vec<f32>,
 }
 
-impl<'a> Ground<'a> {
+impl<'a> Conditions<'a> {
     fn of(training: &'a Training, recipe: &'a Recipe) -> Self {
         let (pathways, mut shares) = (&recipe.guide.pathways, vec![0.0; recipe.features.len()]);
         let members = pathways.iter().flat_map(|pathway| &pathway.features);
@@ -179,7 +179,8 @@ fn chosen_merit(recipe: &Recipe) -> Merit {
 }
 
 fn select(training: &Training, recipe: &Recipe, _: Task) -> Selection {
-    let (ground, pathway_use) = (Ground::of(training, recipe), PATHWAY_USE.text(&recipe.settings));
+    let (ground, pathway_use) =
+        (Conditions::of(training, recipe), PATHWAY_USE.text(&recipe.settings));
     let (pool, most) = (POOL.value(&recipe.settings), recipe.genes.unwrap_or(MOST_GENES));
     let Climb { genes, merits, candidates } =
         ground.climb(chosen_merit(recipe), pathway_use, pool, most);
@@ -215,7 +216,7 @@ impl<'a> Contest<'a> {
         size: usize,
         task: Task,
     ) -> (Vec<(&'static str, Predictor)>, u64) {
-        let (recipe, ground) = (self.0, Ground::of(training, self.0));
+        let (recipe, ground) = (self.0, Conditions::of(training, self.0));
         let mut climbs = MERITS.map(|(_, name, merit)| (name, merit, "none")).to_vec();
         if !recipe.guide.pathways.is_empty() {
             let guided = PATHWAY_USES[1..].iter();

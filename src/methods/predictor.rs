@@ -26,10 +26,10 @@ impl Predictor {
 
     /// Not yet calibrated, around a model that a method fitted itself.
     pub fn of(training: &Training, genes: &[usize], model: Model) -> Self {
-        let sharpness = f64::from(!genes.is_empty());
+        let slope = f64::from(!genes.is_empty());
         let outcomes = training.labels().each_outcome();
         let mut further: Vec<_> =
-            outcomes.map(|labels| Calibration::new(&labels.counts(), sharpness)).collect();
+            outcomes.map(|labels| Calibration::new(&labels.counts(), slope)).collect();
         Self {
             genes: genes.into(),
             scaling: genes.iter().map(|&gene| training.scaling(gene)).collect(),

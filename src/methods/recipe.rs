@@ -207,7 +207,7 @@ impl<'a> Recipe<'a> {
             for (outcome, (labels, calibration)) in outcomes.enumerate() {
                 let classes = outcome * labels.class_count..(outcome + 1) * labels.class_count;
                 let own = |(sample, scores): &(usize, Vec<f64>)| {
-                    (labels.classes[*sample], scores[classes.clone()].to_vec())
+                    (labels.classes()[*sample], scores[classes.clone()].to_vec())
                 };
                 let unseen: Vec<_> = scores.iter().flatten().map(own).collect();
                 *calibration = Calibration::fit(&labels.counts(), &unseen);

@@ -79,7 +79,7 @@ pub(super) fn of_findings(findings: &Findings) -> Verdict {
 fn of_views(results: &Results) -> Verdict {
     let Results { comparison, published, .. } = results;
     let classes = results.data.classes.len();
-    let yardsticks = results.yardsticks.iter().map(|it| &it.performance);
+    let baselines = results.baselines.iter().map(|it| &it.performance);
     let compared = comparison.iter().flat_map(|it| &it.methods).map(|it| &it.performance);
     let strategies =
         results.strategies.iter().chain(published.iter().flat_map(|it| &it.strategies));
@@ -87,7 +87,7 @@ fn of_views(results: &Results) -> Verdict {
     let mut gene_sets = results.meaning.collections.iter().flat_map(|it| &it.gsea.rows);
     let mut details = published.iter().map(|it| &it.search).chain([&results.details]);
     all_hold([
-        ("measures", measure_all(yardsticks.chain(compared), &[], classes)),
+        ("measures", measure_all(baselines.chain(compared), &[], classes)),
         ("compared methods", comparison.iter().all(|it| it.winner < it.methods.len())),
         ("strategies", shares.all(|gene| gene.highest_in < classes)),
         ("gene sets", gene_sets.all(|set| set.class < classes)),

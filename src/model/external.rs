@@ -1,7 +1,7 @@
 //! External validation: a locked model's calls against the true classes of new samples.
 
 use super::{LockedModel, Outcome, ScoreError, ScoredSample};
-use crate::cohort::{ClassRule, Cohort, FollowUp, Labels, Question};
+use crate::cohort::{ClassRule, Cohort, Design, FollowUp, Labels, Question};
 use crate::measure::{Performance, Prediction};
 use crate::stats::Seed;
 use serde::{Deserialize, Serialize};
@@ -30,12 +30,12 @@ impl Validation {
         let outcome = model.outcomes().nth(place).unwrap_or(&model.outcome);
         let truth = true_classes(outcome, cohort, question)?;
         let patients = cohort.patients(question.patient_column(cohort)?);
-        let mut labels = Labels { class_count: outcome.classes.len(), ..Labels::default() };
+        let (mut classes, mut labelled) = (vec![], vec![]);
         let mut predictions = vec![];
         for ((sample, &truth), patient) in samples.iter().zip(&truth).zip(patients) {
             if let Some((call, truth)) = sample.call_of(place).zip(truth) {
                 let (sample, predicted, probabilities) =
-                    (labels.samples(), call.class, call.probabilities.clone());
+                    (classes.len(), call.class, call.probabilities.clone());
                 predictions.push(Prediction {
                     sample,
                     repeat: 0,
@@ -45,10 +45,11 @@ impl Validation {
                     predicted,
                     probabilities,
                 });
-                labels.classes.push(truth);
-                labels.patients.push(patient);
+                classes.push(truth);
+                labelled.push(patient);
             }
         }
+        let labels = Labels::new(classes, outcome.classes.len(), Design::with_patients(labelled));
         let measure = || Performance::of(&predictions, &labels, Seed::new(1).named("intervals"));
         let performance = (!labels.counts().contains(&0)).then(measure);
         Ok(Self { truth, predictions, performance, seen_in_training })

@@ -243,7 +243,7 @@ fn calls(predictor: &Predictor, values: &[f32]) -> Vec<Call> {
             .max_by(|&a, &b| score(&scores, a).total_cmp(&score(&scores, b)))
             .unwrap_or(class);
         let lead = |scores: &[f64]| {
-            share * calibration.sharpness * (score(scores, class) - score(scores, runner_up))
+            share * calibration.slope * (score(scores, class) - score(scores, runner_up))
         };
         let contributions = without.iter().map(|without| lead(&scores) - lead(without)).collect();
         Call { class, runner_up, probabilities, contributions }

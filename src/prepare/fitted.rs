@@ -1,7 +1,7 @@
 //! The steps that learn from several samples, fitted on one fold's training samples.
 
 use super::{Profiles, QuantileReference, Scale};
-use crate::cohort::{Labels, Training};
+use crate::cohort::{Outcome, Training};
 use crate::stats::summary::best;
 use std::borrow::Cow;
 
@@ -44,8 +44,8 @@ impl<'a> Fitted<'a> {
         }
     }
 
-    pub fn training(&self, labels: Labels) -> Training<'_> {
-        let training = Training::new(self.rows.iter().map(AsRef::as_ref).collect(), labels);
+    pub fn training<Y: Outcome>(&self, outcome: Y) -> Training<'_, Y> {
+        let training = Training::new(self.rows.iter().map(AsRef::as_ref).collect(), outcome);
         let moments = training.moments();
         let varies = |(within, between): (&f32, &f32)| {
             within + between > 0.0 && (within + between).is_finite()
@@ -94,8 +94,8 @@ impl<'a> Fitted<'a> {
 
 /// Keeps a gene that is expressed in as many samples as half the smallest class, so that a rare
 /// class keeps its markers.
-fn drop_unexpressed(training: &Training, usable: &mut [bool]) {
-    let smallest = training.labels().counts().into_iter().min().unwrap_or(0);
+fn drop_unexpressed(training: &Training<impl Outcome>, usable: &mut [bool]) {
+    let smallest = training.moments().counts.iter().copied().min().unwrap_or(0);
     let needed = smallest.div_ceil(2).min(training.profiles().len() / 10).max(2) as u32;
     let mut expressed = vec![0; usable.len()];
     for profile in training.profiles() {

@@ -91,8 +91,8 @@ pub const FREQUENCY: Term = Term::new(
     "selection frequency",
     "The share of folds in which a gene was chosen. Each fold chooses afresh, from a different part of the patients.",
 );
-pub const STAND_IN: Term = Term::new(
-    "stand-in",
+pub const SUBSTITUTE: Term = Term::new(
+    "substitute",
     "A gene outside the signature whose values closely follow one inside it. It might serve in its place, after the model is fitted and validated again.",
 );
 pub const CALIBRATION: Term = Term::new(

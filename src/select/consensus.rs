@@ -6,7 +6,7 @@
 use super::genetic::{Evolution, Fitness, GenePool};
 use super::relevance::Relevance;
 use crate::classify::{Classifier, inner_folds};
-use crate::cohort::Training;
+use crate::cohort::{Outcome, Training};
 use crate::measure::Confusion;
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
@@ -105,7 +105,7 @@ impl Consensus {
         for &sample in &split.test {
             let scores =
                 model.scores_of(places.iter().map(|&p| profiles[sample][p]), &chosen.scaling);
-            out_of_bag.add(training.labels().classes[sample], argmax(&scores), 1.0);
+            out_of_bag.add(training.labels().classes()[sample], argmax(&scores), 1.0);
         }
         Ballot {
             genes: places.iter().map(|&place| pool[place]).collect(),

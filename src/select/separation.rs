@@ -44,7 +44,7 @@ struct Search {
 
 impl Search {
     fn new(training: &Training, pool: &[usize]) -> Self {
-        let (moments, classes) = (training.moments(), &training.labels().classes);
+        let (moments, classes) = (training.moments(), training.labels().classes());
         let samples = classes.len() as f32;
         let spread = |gene: usize| moments.pooled_deviations[gene];
         let trust = ((1.0 - SAMPLES_TO_TRUST_CORRELATION / samples).max(0.0) / samples).sqrt();

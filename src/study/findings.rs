@@ -11,7 +11,7 @@ use crate::methods::cluster::Atlas;
 use crate::methods::{Details, Predictor};
 use crate::prepare::{Preparation, QuantileReference, ReferenceGene, Scale};
 use crate::validate::{
-    Comparison, PanelSize, Published, SizeCurve, StrategyComparison, Survival, Verdict, Yardstick,
+    Baseline, Comparison, PanelSize, Published, SizeCurve, StrategyComparison, Survival, Verdict,
 };
 use serde::{Deserialize, Serialize};
 
@@ -57,7 +57,8 @@ pub struct Results {
     pub stability: Option<Stability>,
     /// The genes that the folds chose most often, whether in the signature or not.
     pub frequent_genes: Vec<FrequentGene>,
-    pub yardsticks: Vec<Yardstick>,
+    #[serde(rename = "yardsticks")]
+    pub baselines: Vec<Baseline>,
     pub panel_sizes: Vec<PanelSize>,
     pub comparison: Option<Comparison>,
     /// The pathway paper's strategies, held out.
@@ -180,7 +181,7 @@ impl DataSummary {
         let mut further: Vec<Vec<ClassSummary>> = target.each_outcome().map(classes).collect();
         Self {
             samples: target.samples.len(),
-            patients: target.labels.by_patient().len(),
+            patients: target.labels.design.by_patient().len(),
             patient_column: target.patient_column.clone(),
             without_outcome: target.without_outcome,
             censored_early: target.censored_early,

@@ -4,7 +4,7 @@ mod candidates;
 mod error;
 mod findings;
 mod forecast;
-mod ledger;
+mod history;
 mod outcomes;
 mod plan;
 mod preview;
@@ -15,9 +15,9 @@ pub use error::StudyError;
 pub use findings::{
     ClassSummary, DataSummary, FileDigest, Findings, MethodSummary, Results, Sample, Work,
 };
-pub use ledger::Ledger;
+pub use history::RunHistory;
 pub use outcomes::{LabelResult, MultiLabel};
 pub use plan::{Plan, Protocol};
 pub use preview::{Preview, preview};
 pub use run::Study;
-pub use signature::{FrequentGene, SignatureGene, StandIn};
+pub use signature::{FrequentGene, SignatureGene, Substitute};

@@ -4,7 +4,7 @@ use super::{Plan, StudyError};
 use crate::cohort::Target;
 use crate::measure::{LabelMeasures, Performance, Prediction};
 use crate::methods::{MULTI_LABEL, Recipe};
-use crate::validate::{AverageRanks, HeldOut, YardstickKind};
+use crate::validate::{AverageRanks, BaselineKind, HeldOut};
 use serde::{Deserialize, Serialize};
 
 /// Keeps the held-out predictions, and the saved study that holds them, within about 100 MB.
@@ -24,7 +24,8 @@ pub struct LabelResult {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MultiLabel {
     pub measures: LabelMeasures,
-    pub yardsticks: Vec<(YardstickKind, LabelMeasures)>,
+    #[serde(rename = "yardsticks")]
+    pub baselines: Vec<(BaselineKind, LabelMeasures)>,
     pub average_ranks: Option<AverageRanks>,
 }
 
@@ -51,7 +52,7 @@ impl MultiLabel {
         let measure = |predictions: &[Prediction]| LabelMeasures::of(predictions, outcomes);
         Self {
             measures: measure(&held_out.predictions()),
-            yardsticks: held_out.measure_yardsticks(measure),
+            baselines: held_out.measure_baselines(measure),
             average_ranks: None,
         }
     }
@@ -62,7 +63,7 @@ impl Plan {
     pub(super) fn fit_to_several_outcomes(&mut self) -> Result<(), StudyError> {
         self.request.method.get_or_insert_with(|| MULTI_LABEL.id.into());
         let single = [
-            (!self.clinical.is_empty(), "A clinical yardstick"),
+            (!self.clinical.is_empty(), "A clinical baseline"),
             (self.prevalence.is_some(), "A prevalence"),
             (!self.enrichment.get_or_insert_default().is_empty(), "Enrichment"),
         ];

@@ -25,7 +25,7 @@ pub struct Plan {
     /// Zero skips the permutation test.
     pub permutations: usize,
     pub seed: u64,
-    /// Columns to use as a clinical yardstick.
+    /// Columns to use as a clinical baseline.
     pub clinical: Vec<String>,
     /// Of the positive class where the signature will be used; the cohort's own when absent.
     pub prevalence: Option<f64>,
@@ -78,7 +78,7 @@ impl Plan {
         }
         let several = self.question.has_several_outcomes();
         let predictions =
-            (target.samples.len() * target.labels.outcome_count()) as u64 * self.repeats as u64;
+            (target.samples.len() * target.labels.outcomes.len()) as u64 * self.repeats as u64;
         if several && predictions > MOST_PREDICTIONS as u64 {
             return Err(StudyError::TooManyPredictions(predictions));
         }

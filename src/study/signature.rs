@@ -5,8 +5,8 @@ use crate::stats::summary::{argmax, best};
 use crate::stats::vector::add_scaled;
 use serde::{Deserialize, Serialize};
 
-const STAND_INS: usize = 3;
-const WEAKEST_STAND_IN: f32 = 0.6;
+const SUBSTITUTES: usize = 3;
+const WEAKEST_SUBSTITUTE: f32 = 0.6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SignatureGene {
@@ -18,11 +18,12 @@ pub struct SignatureGene {
     pub class_means: Vec<f64>,
     pub highest_in: usize,
     /// The genes outside the signature that follow it most closely.
-    pub stand_ins: Vec<StandIn>,
+    #[serde(rename = "stand_ins")]
+    pub substitutes: Vec<Substitute>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct StandIn {
+pub struct Substitute {
     pub feature: Feature,
     pub correlation: f64,
 }
@@ -54,10 +55,12 @@ pub(super) fn describe(
             (products[other] / (moments.deviation(other) * (panel.samples() - 1) as f32))
                 .clamp(-1.0, 1.0)
         };
-        let closest = best(&others, STAND_INS, |other| correlation(other).abs()).into_iter();
-        let stand_ins =
-            closest.filter(|&other| correlation(other).abs() >= WEAKEST_STAND_IN).map(|other| {
-                StandIn { feature: features[other].clone(), correlation: correlation(other).into() }
+        let closest = best(&others, SUBSTITUTES, |other| correlation(other).abs()).into_iter();
+        let substitutes = closest
+            .filter(|&other| correlation(other).abs() >= WEAKEST_SUBSTITUTE)
+            .map(|other| Substitute {
+                feature: features[other].clone(),
+                correlation: correlation(other).into(),
             });
         let class_means: Vec<f64> = moments.means.iter().map(|means| means[gene].into()).collect();
         SignatureGene {
@@ -65,7 +68,7 @@ pub(super) fn describe(
             frequency: None,
             highest_in: argmax(&class_means),
             class_means,
-            stand_ins: stand_ins.collect(),
+            substitutes: substitutes.collect(),
         }
     };
     genes.iter().enumerate().map(describe).collect()

@@ -56,7 +56,7 @@ impl AverageRanks {
             let measure = |place: usize| {
                 let predictions: Vec<Prediction> =
                     folds.iter().flat_map(|fold| fold[place].2.clone()).collect();
-                LabelMeasures::of(&predictions, experiment.labels.outcome_count())
+                LabelMeasures::of(&predictions, experiment.labels.outcomes.len())
             };
             let measures: Vec<LabelMeasures> = (0..folds[0].len()).map(measure).collect();
             contenders.extend(folds[0][contenders.len()..].iter().map(|&(name, ..)| Contender {

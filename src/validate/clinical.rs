@@ -1,4 +1,4 @@
-//! Clinical variables as a yardstick: what is known without measuring any gene.
+//! Clinical variables as a baseline: what is known without measuring any gene.
 
 use super::{Experiment, Fold};
 use crate::classify::Classifier;
@@ -104,7 +104,7 @@ fn defines_outcome(column: &Column, numbers: Option<Vec<Option<f64>>>, labels: &
         column
             .values
             .iter()
-            .zip(&labels.classes)
+            .zip(labels.classes())
             .filter_map(|(value, &class)| Some((value.as_deref()?, class)))
     };
     let (mut class_of, mut level_of) = (BTreeMap::new(), BTreeMap::new());
@@ -112,7 +112,7 @@ fn defines_outcome(column: &Column, numbers: Option<Vec<Option<f64>>>, labels: &
     let follows = pairs().all(|(level, class)| *level_of.entry(class).or_insert(level) == level);
     let Some(numbers) = numbers else { return decides || follows };
     let mut sorted: Vec<_> =
-        numbers.into_iter().zip(&labels.classes).filter_map(|(n, &c)| Some((n?, c))).collect();
+        numbers.into_iter().zip(labels.classes()).filter_map(|(n, &c)| Some((n?, c))).collect();
     sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
     follows || (decides && sorted.chunk_by(|a, b| a.1 == b.1).count() <= labels.class_count)
 }

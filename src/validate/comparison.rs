@@ -33,7 +33,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(compared: Compared, predictions: &[Prediction], labels: &Labels) -> Self {
-        let mut right = vec![0.0; labels.outcome_count() * labels.samples()];
+        let mut right = vec![0.0; labels.outcomes.len() * labels.samples()];
         let share = right.len() as f64 / predictions.len() as f64;
         predictions
             .iter()
@@ -44,8 +44,8 @@ impl Entry {
 
     /// Balanced accuracy over the classes that have any weight.
     fn score(&self, labels: &Labels, weight: impl Fn(usize) -> f64) -> f64 {
-        let mut classes = vec![(0.0, 0.0); labels.outcome_count() * labels.class_count];
-        let outcomes = labels.outcomes().zip(self.right.chunks(labels.samples()));
+        let mut classes = vec![(0.0, 0.0); labels.outcomes.len() * labels.class_count];
+        let outcomes = labels.outcomes.iter().zip(self.right.chunks(labels.samples()));
         for ((truth, right), classes) in outcomes.zip(classes.chunks_mut(labels.class_count)) {
             for (sample, &class) in truth.iter().enumerate() {
                 classes[class].0 += weight(sample) * right[sample];
@@ -72,7 +72,7 @@ impl Comparison {
         let winner = |weight: &dyn Fn(usize) -> f64| {
             argmax(&entries.iter().map(|entry| entry.score(labels, weight)).collect::<Vec<_>>())
         };
-        let patients = labels.by_patient();
+        let patients = labels.design.by_patient();
         let replicate = |index: usize| {
             let (mut rng, mut draws) = (seed.at(index).rng(), vec![0.0; labels.samples()]);
             let drawn = patients.iter().filter_map(|_| patients.choose(&mut rng));

@@ -1,6 +1,6 @@
 //! The outer loop: the only place where training and held-out samples meet.
 
-use crate::cohort::{Labels, Training};
+use crate::cohort::{Labels, Outcome, Training};
 use crate::measure::Prediction;
 use crate::methods::Predictor;
 use crate::prepare::{Fitted, Profiles, QuantileReference};
@@ -89,7 +89,8 @@ impl Fold<'_> {
         let Split { repeat, fold, .. } = *self.split;
         let mut predictions = vec![];
         for (&sample, profile) in self.split.test.iter().zip(&self.held_out) {
-            let calls = predictor.predict_each(profile).into_iter().zip(self.labels.outcomes());
+            let calls =
+                predictor.predict_each(profile).into_iter().zip(self.labels.outcomes.iter());
             for (outcome, ((predicted, probabilities), classes)) in calls.enumerate() {
                 let truth = classes[sample];
                 predictions.push(Prediction {

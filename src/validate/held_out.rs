@@ -1,4 +1,4 @@
-//! Repeated cross-validation of a whole recipe, with yardsticks on the same folds.
+//! Repeated cross-validation of a whole recipe, with baselines on the same folds.
 
 use super::{Clinical, Experiment, Fold};
 use crate::measure::{Confusion, Performance, Prediction};
@@ -14,7 +14,7 @@ const EVERY_SIZE_UP_TO: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum YardstickKind {
+pub enum BaselineKind {
     /// Always the largest class.
     Majority,
     /// As many genes as the fold's signature, drawn afresh in each fold.
@@ -24,8 +24,8 @@ pub enum YardstickKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Yardstick {
-    pub kind: YardstickKind,
+pub struct Baseline {
+    pub kind: BaselineKind,
     pub performance: Performance,
 }
 
@@ -47,13 +47,13 @@ struct FoldResult {
     candidates: u64,
     predictions: Vec<Prediction>,
     predictor: Predictor,
-    yardsticks: Vec<(YardstickKind, Vec<Prediction>)>,
+    baselines: Vec<(BaselineKind, Vec<Prediction>)>,
     /// For each of [`sizes`] below the fold's own and then for that, by outcome.
     confusions: Vec<Vec<Confusion>>,
 }
 
 impl HeldOut {
-    /// Without `clinical`, as for a rival method, there are no yardsticks and no shorter panels.
+    /// Without `clinical`, as for a rival method, there are no baselines and no shorter panels.
     pub fn run(
         experiment: Experiment,
         splits: &[Split],
@@ -73,18 +73,17 @@ impl HeldOut {
                     task.seed,
                 ))
             };
-            let mut yardsticks = vec![];
+            let mut baselines = vec![];
             if clinical.is_some() {
                 let mut rng = task.seed.named("random genes").rng();
                 let random = fold.training.candidates().sample(&mut rng, genes.len());
-                yardsticks.push((YardstickKind::Majority, with(&[])));
-                yardsticks
-                    .push((YardstickKind::RandomGenes, with(&Vec::from_iter(random.copied()))));
+                baselines.push((BaselineKind::Majority, with(&[])));
+                baselines.push((BaselineKind::RandomGenes, with(&Vec::from_iter(random.copied()))));
             }
             if let Some(clinical) = clinical.filter(|clinical| !clinical.is_empty()) {
                 let beside = |genes| clinical.predict(experiment.labels, fold, genes, task.seed);
-                yardsticks.push((YardstickKind::Clinical, beside(&[])));
-                yardsticks.push((YardstickKind::ClinicalWithSignature, beside(&genes)));
+                baselines.push((BaselineKind::Clinical, beside(&[])));
+                baselines.push((BaselineKind::ClinicalWithSignature, beside(&genes)));
             }
             let predictions = fold.predict(&predictor);
             let tally = |predictions: &[Prediction]| {
@@ -101,7 +100,7 @@ impl HeldOut {
                 candidates: selection.candidates,
                 predictions,
                 predictor,
-                yardsticks,
+                baselines,
                 confusions,
             }
         })?;
@@ -127,21 +126,21 @@ impl HeldOut {
         self.folds.iter().map(|fold| fold.candidates).sum()
     }
 
-    pub fn yardsticks(&self, measure: impl Fn(&[Prediction]) -> Performance) -> Vec<Yardstick> {
-        let measured = self.measure_yardsticks(measure).into_iter();
-        measured.map(|(kind, performance)| Yardstick { kind, performance }).collect()
+    pub fn baselines(&self, measure: impl Fn(&[Prediction]) -> Performance) -> Vec<Baseline> {
+        let measured = self.measure_baselines(measure).into_iter();
+        measured.map(|(kind, performance)| Baseline { kind, performance }).collect()
     }
 
-    pub fn measure_yardsticks<T>(
+    pub fn measure_baselines<T>(
         &self,
         measure: impl Fn(&[Prediction]) -> T,
-    ) -> Vec<(YardstickKind, T)> {
-        let yardstick = |(place, &(kind, _)): (usize, &(YardstickKind, _))| {
+    ) -> Vec<(BaselineKind, T)> {
+        let baseline = |(place, &(kind, _)): (usize, &(BaselineKind, _))| {
             let predictions: Vec<_> =
-                self.folds.iter().flat_map(|fold| fold.yardsticks[place].1.clone()).collect();
+                self.folds.iter().flat_map(|fold| fold.baselines[place].1.clone()).collect();
             (kind, measure(&predictions))
         };
-        self.folds[0].yardsticks.iter().enumerate().map(yardstick).collect()
+        self.folds[0].baselines.iter().enumerate().map(baseline).collect()
     }
 
     pub fn panel_sizes(&self, classes: usize) -> Vec<PanelSize> {

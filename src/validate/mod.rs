@@ -15,7 +15,7 @@ pub use average_ranks::{AverageRanks, Contender};
 pub use clinical::{Clinical, ClinicalError};
 pub use comparison::{Compared, Comparison, Entry};
 pub use experiment::{Experiment, Fold};
-pub use held_out::{HeldOut, PanelSize, Yardstick, YardstickKind};
+pub use held_out::{Baseline, BaselineKind, HeldOut, PanelSize};
 pub use permutation::{SIGNIFICANCE, Verdict};
 pub use published::Published;
 pub use size_curves::{SizeCurve, SizePoint};

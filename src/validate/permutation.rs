@@ -62,7 +62,7 @@ impl Verdict {
                     // Priors differ between folds, and would add noise to the pooled ranking.
                     for calibration in fit.predictor.calibrations_mut() {
                         calibration.priors.fill(1.0);
-                        calibration.sharpness *= UNSATURATED;
+                        calibration.slope *= UNSATURATED;
                     }
                     (fold.predict(&fit.predictor), fit.selection.candidates)
                 },

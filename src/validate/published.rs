@@ -2,7 +2,7 @@
 
 use super::{Experiment, Fold, SizeCurve, StrategyComparison};
 use crate::classify::{Calibration, Classifier, Model};
-use crate::cohort::{Labels, Training};
+use crate::cohort::{Labels, Training, pick};
 use crate::measure::{Confusion, Prediction, Stability};
 use crate::methods::{Details, FourFilters, Predictor, PublishedProtocol, Recipe};
 use crate::progress::{Cancelled, Stage, Task};
@@ -140,7 +140,7 @@ pub(super) fn leave_one_out(all: &Training, genes: &[usize], task: Task) -> Vec<
             neighbours.weights.fill(1.0);
         }
         let (predicted, probabilities) = predictor.predict(&profiles[sample]);
-        let truth = all.labels().classes[sample];
+        let truth = all.labels().classes()[sample];
         Prediction { sample, repeat: 0, fold: sample, outcome: 0, truth, predicted, probabilities }
     };
     (0..profiles.len()).into_par_iter().map(predict).collect()
@@ -162,7 +162,7 @@ pub(super) fn in_bootstrap_folds<T: Send>(
         let drawn: Vec<usize> = (0..count).map(|_| rng.random_range(0..count)).collect();
         let samples: Vec<usize> = drawn.iter().map(|&sample| experiment.samples[sample]).collect();
         let labels = Labels::independent(
-            experiment.labels.subset(&drawn).classes,
+            pick(experiment.labels.classes(), &drawn),
             experiment.labels.class_count,
         );
         let splits = cross_validation(&labels, FOLDS, 1, task.seed.named("folds"));

@@ -59,7 +59,9 @@ fn unseen<'a>(splits: &[Split], target: &'a Target, seed: Seed) -> Vec<Vec<&'a F
     let of_repeat = |folds: &[Split]| {
         let mut fold_of = BTreeMap::new();
         for (fold, split) in folds.iter().enumerate() {
-            fold_of.extend(split.test.iter().map(|&sample| (target.labels.patients[sample], fold)));
+            fold_of.extend(
+                split.test.iter().map(|&sample| (target.labels.design.patients[sample], fold)),
+            );
         }
         let (mut rng, mut unseen) = (seed.at(folds[0].repeat).rng(), vec![vec![]; folds.len()]);
         for followed in &target.followed {
@@ -93,7 +95,9 @@ mod tests {
         let mut times_scored = [0; 40];
         for (split, unseen) in splits.iter().zip(unseen(&splits, &target, Seed::new(2))) {
             for followed in unseen {
-                assert!(!target.labels.subset(&split.train).patients.contains(&followed.patient));
+                assert!(
+                    !target.labels.design.subset(&split.train).patients.contains(&followed.patient)
+                );
                 times_scored[followed.sample] += 1;
             }
         }

@@ -1,7 +1,7 @@
 //! Filters, classifiers and enrichment statistics against `tools/expected/filters.py`.
 
 use fewgenes::classify::{Classifier, Kernel, Kernels, Model, SvmParameters, inner_folds};
-use fewgenes::cohort::{Labels, Panel, Training};
+use fewgenes::cohort::{Labels, Outcome, Panel, Training};
 use fewgenes::select::filters::{consistency, gain_ratios, information_gains, relieff_weights};
 use fewgenes::select::information::{BIN_WIDTH, Binned, cmim, jmi, mrmr};
 use fewgenes::stats::Seed;

@@ -1,7 +1,7 @@
 //! The multi-label parts against the values from tools/expected/multi_label.py.
 
 use fewgenes::classify::Classifier;
-use fewgenes::cohort::{Labels, Training};
+use fewgenes::cohort::{Design, Labels, Training};
 use fewgenes::measure::{LabelMeasures, Performance, Prediction, Ranking};
 use fewgenes::methods::Predictor;
 use fewgenes::resample::{assign_folds, permute};
@@ -19,9 +19,8 @@ fn expected<T: serde::de::DeserializeOwned>(path: &str) -> T {
     T::deserialize(EXPECTED.pointer(path).unwrap()).unwrap()
 }
 
-fn labels(mut further: Vec<Vec<usize>>) -> Labels {
-    let first = Labels::independent(further.remove(0), 2);
-    Labels { further, ..first }
+fn labels(outcomes: Vec<Vec<usize>>) -> Labels {
+    Labels { class_count: 2, design: Design::independent(outcomes[0].len()), outcomes }
 }
 
 fn training(values: &[Vec<f32>]) -> Training<'_> {
@@ -117,17 +116,21 @@ fn folds_spread_every_outcome_and_permutations_keep_them_together() {
             (0..100).flat_map(|_| [usize::from(rng.random_bool(rate)); 2]).collect()
         };
         let outcomes = [0.5, 0.3, 0.15, 0.07].map(&mut outcome).to_vec();
-        let labels = Labels { patients: (0..200).map(|s| s / 2).collect(), ..labels(outcomes) };
+        let labels = Labels {
+            design: Design::with_patients((0..200).map(|s| s / 2).collect()),
+            ..labels(outcomes)
+        };
         let folds = assign_folds(&labels, 5, rng);
         assert!(folds.chunks(2).all(|pair| pair[0] == pair[1]));
-        for classes in labels.outcomes() {
+        for classes in labels.outcomes.iter() {
             let patients =
                 |fold| (0..200).filter(|&s| folds[s] == fold && classes[s] == 1).count() / 2;
             let counts = [0, 1, 2, 3, 4].map(patients);
             assert!(counts.iter().max().unwrap() - counts.iter().min().unwrap() <= 2, "{counts:?}");
         }
         let rows = |labels: &Labels| {
-            let row = |s: usize| labels.outcomes().map(|classes| classes[s]).collect::<Vec<_>>();
+            let row =
+                |s: usize| labels.outcomes.iter().map(|classes| classes[s]).collect::<Vec<_>>();
             let mut rows: Vec<_> = (0..200).map(row).collect();
             rows.sort();
             rows

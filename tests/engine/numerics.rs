@@ -149,7 +149,7 @@ fn performance(truth: Vec<usize>, probabilities: Vec<Vec<f64>>) -> Performance {
             sample,
             repeat: 0,
             fold: 0,
-            truth: labels.classes[sample],
+            truth: labels.classes()[sample],
             predicted,
             probabilities,
         }

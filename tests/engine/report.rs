@@ -8,7 +8,7 @@ use fewgenes::methods::{METHODS, Request};
 use fewgenes::model::{LockedModel, SavedStudy};
 use fewgenes::progress::Unwatched;
 use fewgenes::report::{self, Block, Document, Tone};
-use fewgenes::study::{Ledger, Plan, Protocol, Study};
+use fewgenes::study::{Plan, Protocol, RunHistory, Study};
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
@@ -41,7 +41,7 @@ fn the_verdict_is_pending_until_the_permutation_test_ends() {
     let study = Study::new(&dataset, Plan { permutations: 19, ..plan("recommended", 2) }, &Bundled)
         .unwrap();
     let keep = |findings: &_| partial.lock().unwrap().push(report::document(findings));
-    let findings = study.run(&mut Ledger::default(), &Unwatched, &keep).unwrap();
+    let findings = study.run(&mut RunHistory::default(), &Unwatched, &keep).unwrap();
     let partial = partial.into_inner().unwrap();
     assert!(partial.len() >= 2);
     for document in &partial {

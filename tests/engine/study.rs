@@ -7,8 +7,8 @@ use fewgenes::knowledge::Bundled;
 use fewgenes::methods::{Details, Request};
 use fewgenes::prepare::Scale;
 use fewgenes::progress::{Cancelled, Progress, Unwatched, Watcher};
-use fewgenes::study::{Findings, Ledger, Plan, Protocol, Study, preview};
-use fewgenes::validate::YardstickKind;
+use fewgenes::study::{Findings, Plan, Protocol, RunHistory, Study, preview};
+use fewgenes::validate::BaselineKind;
 use ndarray::Array2;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -168,7 +168,7 @@ fn a_pathway_steadies_the_search() {
 }
 
 #[test]
-fn clinical_variables_are_a_yardstick_unless_they_define_the_outcome() {
+fn clinical_variables_are_a_baseline_unless_they_define_the_outcome() {
     let mut dataset = Population { genes: 100, effect: 0.0 }.dataset(&[20, 20], 1, 8);
     add_column(&mut dataset, "age", |sample| {
         (sample != 3).then(|| (sample + sample % 5 * 3).to_string())
@@ -179,11 +179,11 @@ fn clinical_variables_are_a_yardstick_unless_they_define_the_outcome() {
     let mut plan = plan("recommended", 2);
     plan.clinical = preview(&dataset, &plan, &Bundled).unwrap().clinical;
     assert_eq!(plan.clinical, ["age", "sex"]);
-    let yardsticks = run(&dataset, plan.clone()).results.yardsticks;
+    let baselines = run(&dataset, plan.clone()).results.baselines;
     let score = |kind| {
-        yardsticks.iter().find(|y| y.kind == kind).unwrap().performance.balanced_accuracy.estimate
+        baselines.iter().find(|y| y.kind == kind).unwrap().performance.balanced_accuracy.estimate
     };
-    assert!(score(YardstickKind::Majority) == 0.5 && score(YardstickKind::Clinical) > 0.8);
+    assert!(score(BaselineKind::Majority) == 0.5 && score(BaselineKind::Clinical) > 0.8);
     plan.clinical = vec!["subtype".into()];
     assert!(refusal(&dataset, plan).contains("defines the outcome"));
 }
@@ -193,11 +193,11 @@ fn a_comparison_counts_earlier_runs_and_discounts_the_winner() {
     let (mut winning, mut corrected) = (0.0, 0.0);
     for seed in 0..8 {
         let dataset = Population { genes: 100, effect: 0.0 }.dataset(&[20, 20], 1, seed);
-        let mut ledger = Ledger::default();
+        let mut history = RunHistory::default();
         let mut run = |plan| {
             Study::new(&dataset, plan, &Bundled)
                 .unwrap()
-                .run(&mut ledger, &Unwatched, &|_| ())
+                .run(&mut history, &Unwatched, &|_| ())
                 .unwrap()
                 .results
         };
@@ -233,7 +233,7 @@ fn a_cancelled_study_gives_no_findings() {
         Study::new(&dataset, Plan { permutations: 19, ..plan("pathway-ga", 1) }, &Bundled).unwrap();
     for reports in [1, 4, 12] {
         assert_eq!(
-            study.run(&mut Ledger::default(), &CancelAfter(reports.into()), &|_| ()).err(),
+            study.run(&mut RunHistory::default(), &CancelAfter(reports.into()), &|_| ()).err(),
             Some(Cancelled)
         );
     }

@@ -55,7 +55,7 @@ pub struct PlanArgs {
     /// Decides every random choice
     #[arg(long, value_name = "N", default_value_t = Plan::default().seed)]
     seed: u64,
-    /// A column to use as a clinical yardstick; repeatable
+    /// A column to use as a clinical baseline; repeatable
     #[arg(long, value_name = "COLUMN")]
     clinical: Vec<String>,
     /// Of the positive class, for the predictive values [default: as in the cohort]

@@ -5,7 +5,7 @@ use crate::inputs::Inputs;
 use crate::outputs::{self, Folder};
 use fewgenes::knowledge::Bundled;
 use fewgenes::model::SavedStudy;
-use fewgenes::study::{Ledger, Study};
+use fewgenes::study::{RunHistory, Study};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> crate::Outcome {
     let bar = Bar::new();
     let dataset = Inputs::of(&args.files).open_with(saved.corrections.clone(), &bar)?;
     let study = Study::new(&dataset, saved.plan_for(&dataset)?, &Bundled)?;
-    let findings = study.run(&mut Ledger::default(), &bar, &|_| ())?;
+    let findings = study.run(&mut RunHistory::default(), &bar, &|_| ())?;
     drop(bar);
     // Nothing is written then, since the folder may be the one that holds the saved study.
     if !saved.is_reproduced_by(&findings) {

@@ -9,7 +9,7 @@ use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
 use fewgenes::model::{SavedStudy, shared_genes};
 use fewgenes::report::checks_for_study;
-use fewgenes::study::{Findings, Ledger, Study};
+use fewgenes::study::{Findings, RunHistory, Study};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ pub fn run(args: &Args) -> crate::Outcome {
     let cohort = &dataset.cohort;
     let checks = checks_for_study(&Checks::of(cohort, plan.preparation.scale), cohort, &plan);
     let findings =
-        Findings { checks: Some(checks), ..study.run(&mut Ledger::default(), &bar, &|_| ())? };
+        Findings { checks: Some(checks), ..study.run(&mut RunHistory::default(), &bar, &|_| ())? };
     drop(bar);
 
     out.write_study(&SavedStudy { corrections, findings }, args.figures)

@@ -9,7 +9,7 @@ use fewgenes::formats::{Corrections, Input};
 use fewgenes::model::{self, FileKind, LockedModel, SavedStudy};
 use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Reply, Request, Sources};
-use fewgenes::study::{self, Findings, Ledger, Study};
+use fewgenes::study::{self, Findings, RunHistory, Study};
 use fewgenes::{methods, report};
 use std::io::Read;
 use std::rc::Rc;
@@ -54,7 +54,7 @@ impl Desk {
             Request::Preview { sources, plan } => {
                 Reply::Previewed(study::preview(&*open(&sources)?, &plan, site)?)
             }
-            Request::Run { sources, plan, mut ledger } => {
+            Request::Run { sources, plan, mut history } => {
                 let dataset = open(&sources)?;
                 let checks =
                     self.checks.get(&dataset.cohort, sources.revision, plan.preparation.scale);
@@ -62,12 +62,12 @@ impl Desk {
                 let show =
                     |so_far: &Findings| page::reply(&Reply::Partial(report::document(so_far)));
                 let findings =
-                    Study::new(&dataset, plan, site)?.run(&mut ledger, watcher, &show)?;
+                    Study::new(&dataset, plan, site)?.run(&mut history, watcher, &show)?;
                 let study = SavedStudy {
                     corrections: sources.corrections,
                     findings: Findings { checks, ..findings },
                 };
-                Reply::Finished { result: results::finished(&study), ledger }
+                Reply::Finished { result: results::finished(&study), history }
             }
             Request::SharedGenes { sources, other } => {
                 let other =
@@ -121,7 +121,7 @@ fn reopen(file: &dyn Input) -> Answer {
 fn replay(dataset: &Dataset, study: &str, site: &Site, watcher: &dyn Watcher) -> Answer {
     let saved = SavedStudy::from_json(FileKind::Study.file_name(), study.as_bytes())?;
     let study = Study::new(dataset, saved.plan_for(dataset)?, site)?;
-    if saved.is_reproduced_by(&study.run(&mut Ledger::default(), watcher, &|_| ())?) {
+    if saved.is_reproduced_by(&study.run(&mut RunHistory::default(), watcher, &|_| ())?) {
         return Ok(Reply::Reproduced);
     }
     Ok(Reply::Failed(format!(

@@ -22,7 +22,7 @@ impl MlKnn {
     /// A sample's own patient is never its neighbour, as a new patient's could not be.
     pub fn fit(panel: &Panel) -> Self {
         let mut model = Self::voting(panel);
-        let patients = &panel.labels.patients;
+        let patients = &panel.labels.design.patients;
         let neighbours = |distances: &mut Vec<f32>, sample: usize| {
             let is_other = |other: usize| patients[other] != patients[sample];
             model.nearest(panel.sample(sample), is_other, distances)

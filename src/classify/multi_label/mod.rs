@@ -15,7 +15,7 @@ impl Classifier {
     /// A model of every outcome of the panel. With no gene, it picks each one's largest class.
     pub fn fit_outcomes(self, panel: &Panel, seed: Seed) -> Model {
         match self {
-            _ if panel.labels.outcome_count() == 1 => self.fit_one(panel, seed),
+            _ if panel.labels.outcomes.len() == 1 => self.fit_one(panel, seed),
             Self::MlKnn | Self::BpMll if panel.genes() > 0 => {
                 Model::Together { model: self.fit(panel, seed).into() }
             }

@@ -79,7 +79,7 @@ impl Kernels {
                 let by_cost = scores.chunks(panel.samples() * classes);
                 for (error, scores) in errors[..=last].iter_mut().zip(by_cost) {
                     for sample in folds.held_out(fold) {
-                        let truth = labels.classes[sample];
+                        let truth = labels.classes()[sample];
                         if margin(&scores[sample * classes..][..classes], truth) <= 0.0 {
                             *error += penalties[truth];
                         }

@@ -50,7 +50,7 @@ impl<'a> Machines<'a> {
             self.solvers.iter_mut().for_each(|(_, is_warm)| *is_warm = false);
         }
         let (samples, classes) = (self.labels.samples(), self.labels.class_count);
-        let members = self.labels.classes.iter().zip(self.folds);
+        let members = self.labels.classes().iter().zip(self.folds);
         let members = members.map(|(&class, &own)| (own != fold).then_some(class));
         let solvers = &mut self.solvers[fold * pairs(classes).count()..];
         for (pair, (solver, is_warm)) in pairs(classes).zip(solvers) {

@@ -102,7 +102,7 @@ impl SvmParameters {
         let matrix = self.kernel.matrix(&products, &mut scratch);
         let mut solver = Solver::new(samples);
         let duel = |pair| {
-            solver.reset(panel.labels.classes.iter().copied().map(Some), pair);
+            solver.reset(panel.labels.classes().iter().copied().map(Some), pair);
             solver.solve(matrix, self.cost, FIT_STEPS * samples);
             Duel { coefficients: solver.coefficients()[..samples].into(), bias: solver.bias() }
         };

@@ -30,7 +30,7 @@ impl<'a> Folds<'a> {
     /// `scores[cost][sample][class]`, which must start at `f64::MAX`.
     pub fn test(&mut self, kernel: &Gram, fold: usize, costs: &[f32], scores: &mut [f64]) {
         let (samples, classes) = (self.labels.samples(), self.labels.class_count);
-        let members = self.labels.classes.iter().zip(self.folds);
+        let members = self.labels.classes().iter().zip(self.folds);
         let members = members.map(|(&class, &own)| (own != fold).then_some(class));
         for pair in pairs(classes) {
             self.solver.reset(members.clone(), pair);

@@ -70,7 +70,7 @@ impl Atlas {
             in_signature: selection.genes.contains(&gene),
             position,
         };
-        let heat = |merged| Heat::of(&cloud.values, &labels.classes, class_names, merged);
+        let heat = |merged| Heat::of(&cloud.values, labels.classes(), class_names, merged);
         Some(Self {
             genes: cloud.genes.iter().zip(positions).map(describe).collect(),
             chosen: (trees.iter().position(|it| it.linkage == chosen.linkage)?, chosen.clusters),

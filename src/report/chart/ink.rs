@@ -10,7 +10,7 @@ const SERIES: [&str; 8] =
 pub enum Ink {
     Text,
     Muted,
-    /// For marks that should recede, such as a yardstick.
+    /// For marks that should recede, such as a baseline.
     Faint,
     Grid,
     Paper,

@@ -30,7 +30,7 @@ impl Groups {
                 target
                     .samples
                     .iter()
-                    .zip(&target.labels.classes)
+                    .zip(target.labels.classes())
                     .for_each(|(&sample, &class)| members[sample] = Some(class));
                 Self { column: Some(outcome.into()), names: target.class_names.clone(), members }
             }

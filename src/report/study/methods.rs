@@ -79,7 +79,7 @@ fn validation(results: &Results) -> Vec<String> {
         )),
         is_multi_label(results).then(|| "Folds were stratified over all outcomes (after Sechidis et al., 2011), measures were averaged over them, and a patient's outcomes were permuted together.".into()),
         Some("The 95% intervals came from a Bayesian bootstrap of patients (Rubin, 1981).".into()),
-        Some(format!("Yardsticks on the same folds were the largest class and as many randomly drawn genes{}.", clinical.unwrap_or_default())),
+        Some(format!("Baselines on the same folds were the largest class and as many randomly drawn genes{}.", clinical.unwrap_or_default())),
         Some("The stability of the folds' gene lists was measured by the index of Nogueira et al. (2018).".into()),
         Some(match plan.permutations {
             0 => "No permutation test was run.".into(),

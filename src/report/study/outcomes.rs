@@ -1,6 +1,6 @@
 //! Several outcomes: each one alone, and all of them together.
 
-use super::validation::yardstick_name;
+use super::validation::baseline_name;
 use crate::measure::LabelMeasures;
 use crate::report::chart::{Axis, Ink, PLOT_HEIGHT, Row, RowChart};
 use crate::report::number::{count, listed, percent, two_places};
@@ -120,14 +120,14 @@ pub(super) fn table(results: &Results) -> Table {
 
 pub(super) fn measures(results: &Results) -> Option<Table> {
     let together = results.multi_label.as_ref()?;
-    let yardsticks = together.yardsticks.iter().map(|(kind, it)| (yardstick_name(*kind), it));
+    let baselines = together.baselines.iter().map(|(kind, it)| (baseline_name(*kind), it));
     let row = |(name, measures): (&str, &LabelMeasures)| {
         [Cell::text(name)]
             .into_iter()
             .chain(measures.values().map(|v| Cell::decimal(v, 3)))
             .collect()
     };
-    let rows = [("The chosen genes", &together.measures)].into_iter().chain(yardsticks).map(row);
+    let rows = [("The chosen genes", &together.measures)].into_iter().chain(baselines).map(row);
     let headings = ["Prediction from".into()].into_iter().chain(MEASURES.map(Term::capitalised));
     let caption = "“The largest class” gives every sample the base rates; where those are equal it ranks badly, since a tie counts as a mistake. The last four measures ask which of a sample's outcomes are the more likely, and leave out samples that have all or none.";
     Some(

@@ -5,9 +5,9 @@ use crate::measure::{Estimate, Stability};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Row, RowChart};
 use crate::report::number::{counted, decimal, percent, two_places};
 use crate::report::performance::key_figure;
-use crate::report::terms::{BALANCED_ACCURACY, FREQUENCY, NOGUEIRA, ROBUSTNESS, STAND_IN};
+use crate::report::terms::{BALANCED_ACCURACY, FREQUENCY, NOGUEIRA, ROBUSTNESS, SUBSTITUTE};
 use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
-use crate::study::{Findings, FrequentGene, Results, SignatureGene, StandIn};
+use crate::study::{Findings, FrequentGene, Results, SignatureGene, Substitute};
 use crate::text;
 use crate::validate::PanelSize;
 
@@ -44,7 +44,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
             .with(figures)
             .with_all(frequencies(results))
             .with_all(panel_sizes(results))
-            .with_all(stand_ins(results)),
+            .with_all(substitutes(results)),
     )
 }
 
@@ -115,16 +115,16 @@ fn panel_sizes(results: &Results) -> Option<Figure> {
     ))
 }
 
-fn stand_ins(results: &Results) -> Option<Table> {
-    results.signature.iter().find(|gene| !gene.stand_ins.is_empty())?;
+fn substitutes(results: &Results) -> Option<Table> {
+    results.signature.iter().find(|gene| !gene.substitutes.is_empty())?;
     let row = |(gene, label): (&SignatureGene, String)| {
-        let describe = |StandIn { feature, correlation }: &StandIn| {
+        let describe = |Substitute { feature, correlation }: &Substitute| {
             let same_gene = feature.name() == gene.feature.name();
             let name =
                 if same_gene { format!("its probe {}", feature.id) } else { feature.name().into() };
             format!("{name} ({})", two_places(*correlation))
         };
-        let described: Vec<String> = gene.stand_ins.iter().map(describe).collect();
+        let described: Vec<String> = gene.substitutes.iter().map(describe).collect();
         vec![
             Cell::text(Text::strong(label)),
             Cell::text(if described.is_empty() {
@@ -136,10 +136,10 @@ fn stand_ins(results: &Results) -> Option<Table> {
     };
     let rows = results.signature.iter().zip(signature_labels(results)).map(row);
     let table =
-        Table::new("stand-ins", "Stand-ins", ["Gene", "Closest other genes (correlation)"], rows);
+        Table::new("stand-ins", "Substitutes", ["Gene", "Closest other genes (correlation)"], rows);
     Some(table.caption(text![
         "A gene with a close ",
-        STAND_IN,
+        SUBSTITUTE,
         " is easily displaced by it, which lowers stability without harming accuracy."
     ]))
 }

@@ -9,7 +9,7 @@ use crate::report::{Block, Cell, Figure, Section, Table, Tone};
 use crate::stats::summary::argmax;
 use crate::study::{Findings, Results};
 use crate::text;
-use crate::validate::YardstickKind;
+use crate::validate::BaselineKind;
 
 pub(super) fn headline(findings: &Findings) -> Section {
     let results = &findings.results;
@@ -45,14 +45,14 @@ pub(super) fn headline(findings: &Findings) -> Section {
             .with(means)
             .with_all(empty_folds)
             .with(outcomes::chart(results))
-            .with(yardsticks(results, &evaluation))
+            .with(baselines(results, &evaluation))
             .with(outcomes::table(results));
     }
     section
         .with(evaluation.key_figures())
         .with_all(empty_folds)
         .with(evaluation.roc())
-        .with(yardsticks(results, &evaluation))
+        .with(baselines(results, &evaluation))
 }
 
 pub(super) fn measures(findings: &Findings) -> Option<Section> {
@@ -76,27 +76,27 @@ pub(super) fn measures(findings: &Findings) -> Option<Section> {
     )
 }
 
-pub(super) fn yardstick_name(kind: YardstickKind) -> &'static str {
+pub(super) fn baseline_name(kind: BaselineKind) -> &'static str {
     match kind {
-        YardstickKind::Majority => "The largest class",
-        YardstickKind::RandomGenes => "Random genes",
-        YardstickKind::Clinical => "Clinical variables",
-        YardstickKind::ClinicalWithSignature => "Clinical and chosen genes",
+        BaselineKind::Majority => "The largest class",
+        BaselineKind::RandomGenes => "Random genes",
+        BaselineKind::Clinical => "Clinical variables",
+        BaselineKind::ClinicalWithSignature => "Clinical and chosen genes",
     }
 }
 
-/// The method, then its yardsticks.
+/// The method, then its baselines.
 fn contenders(results: &Results) -> impl Iterator<Item = (String, &Performance)> {
-    let yardsticks =
-        results.yardsticks.iter().map(|it| (yardstick_name(it.kind).into(), &it.performance));
+    let baselines =
+        results.baselines.iter().map(|it| (baseline_name(it.kind).into(), &it.performance));
     results
         .performance
         .iter()
         .map(|performance| ("The chosen genes".into(), performance))
-        .chain(yardsticks)
+        .chain(baselines)
 }
 
-fn yardsticks(results: &Results, evaluation: &Evaluation) -> Figure {
+fn baselines(results: &Results, evaluation: &Evaluation) -> Figure {
     let clinical = &results.plan.clinical;
     let caption = text![
         BALANCED_ACCURACY.capitalised(),

@@ -50,7 +50,7 @@ impl<'a> Filters<'a> {
         let labels = training.labels();
         let ratios = |class: usize| {
             let (own, rest): (Vec<_>, Vec<_>) =
-                (0..labels.samples()).partition(|&sample| labels.classes[sample] == class);
+                (0..labels.samples()).partition(|&sample| labels.classes()[sample] == class);
             if own.is_empty() || rest.is_empty() {
                 return None;
             }

@@ -35,7 +35,7 @@ impl Intervals {
             (vec![], Cutter { entropy: &entropy, left, right, cuts: vec![], within: 0, sizes: 0 })
         };
         let discretise = |(sorted, cutter): &mut (Vec<Keyed>, Cutter), &gene: &usize| {
-            let samples = training.profiles().iter().zip(&labels.classes);
+            let samples = training.profiles().iter().zip(labels.classes());
             sorted.clear();
             sorted.extend(samples.map(|(profile, &class)| Keyed::new(profile[gene], class)));
             sorted.sort_unstable();

@@ -42,7 +42,7 @@ pub fn consistency(training: &Training, count: usize) -> Vec<usize> {
         let (&gene, intervals) = genes[place];
         move |sample: usize| intervals.level(training.profiles()[sample][gene])
     };
-    let mut groups = MixedGroups::new(&training.labels().classes);
+    let mut groups = MixedGroups::new(training.labels().classes());
     let (mut chosen, mut useful) = (vec![], 0);
     while chosen.len() < count.min(useful + PATIENCE) {
         let informative = (0..genes.len()).filter(|&place| groups.is_informed_by(level(place)));

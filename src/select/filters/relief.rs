@@ -23,11 +23,11 @@ pub fn relieff_weights(training: &Training) -> Vec<f32> {
     let space = Space::of(training);
 
     let mut pairs = vec![];
-    for (sample, &own) in labels.classes.iter().enumerate() {
+    for (sample, &own) in labels.classes().iter().enumerate() {
         let others = space.nearest_first(sample);
         for (class, &count) in counts.iter().enumerate() {
             let nearest =
-                others.iter().filter(|&&other| labels.classes[other] == class).take(NEIGHBOURS);
+                others.iter().filter(|&&other| labels.classes()[other] == class).take(NEIGHBOURS);
             let share =
                 if class == own { -1.0 } else { count as f32 / (samples - counts[own]) as f32 };
             let weight = share / (nearest.clone().count() * samples) as f32;
@@ -80,7 +80,7 @@ impl<'a> Space<'a> {
 
     /// The samples of the other patients.
     fn nearest_first(&self, sample: usize) -> Vec<usize> {
-        let patients = &self.training.labels().patients;
+        let patients = &self.training.labels().design.patients;
         let distance = |other: usize| self.distances[sample.max(other)][sample.min(other)];
         let mut others: Vec<usize> = (0..patients.len()).collect();
         others.retain(|&other| patients[other] != patients[sample]);

@@ -27,7 +27,7 @@ impl<'a> Binned<'a> {
             let means = moments.grand_means.iter().enumerate();
             means.map(|(gene, mean)| mean + width * moments.deviation(gene)).collect()
         };
-        let classes = &training.labels().classes;
+        let classes = training.labels().classes();
         let planes = Planes::new(training.profiles(), classes, &cuts(-width), &cuts(width));
         Self { planes, candidates: training.candidates(), classes }
     }

@@ -16,8 +16,8 @@ impl Study<'_> {
             let Fit { selection, predictor } = recipe.fit(&all.training, task.named("signature"));
             let sample = |(index, profile): (usize, &&[f32])| Sample {
                 name: cohort.samples[self.target.samples[index]].clone(),
-                class: labels.classes[index],
-                patient: labels.patients[index],
+                class: labels.classes()[index],
+                patient: labels.design.patients[index],
                 values: selection.genes.iter().map(|&gene| profile[gene]).collect(),
             };
             let samples = all.training.profiles().iter().enumerate().map(sample).collect();
@@ -33,7 +33,7 @@ impl Study<'_> {
                 multi_label: None,
                 stability: None,
                 frequent_genes: vec![],
-                yardsticks: vec![],
+                baselines: vec![],
                 panel_sizes: vec![],
                 comparison: None,
                 strategies: None,

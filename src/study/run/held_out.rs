@@ -7,7 +7,7 @@ use crate::measure::{Performance, Prediction, Stability, selection_frequencies};
 use crate::methods::Recipe;
 use crate::progress::{Cancelled, Stage, Task};
 use crate::stats::Seed;
-use crate::study::{Findings, FrequentGene, LabelResult, Ledger, MultiLabel};
+use crate::study::{Findings, FrequentGene, LabelResult, MultiLabel, RunHistory};
 use crate::validate::{Compared, Comparison, Entry, Experiment, HeldOut, Survival};
 
 const FREQUENT_GENES: usize = 25;
@@ -18,7 +18,7 @@ impl Study<'_> {
         &self,
         findings: &mut Findings,
         experiment: Experiment,
-        ledger: &mut Ledger,
+        history: &mut RunHistory,
         task: Task,
     ) -> Result<(), Cancelled> {
         let steps = self.splits.len() * (1 + self.rivals.len());
@@ -30,7 +30,7 @@ impl Study<'_> {
 
         let held_out = hold_out(&self.recipe, Some(&self.clinical))?;
         let Compared { performance, stability, .. } =
-            self.enter(ledger, &self.recipe, &held_out, signature, &results.meaning);
+            self.enter(history, &self.recipe, &held_out, signature, &results.meaning);
         (results.performance, results.stability) = (Some(performance), Some(stability));
         let frequencies = selection_frequencies(&held_out.lists());
         for (described, gene) in results.signature.iter_mut().zip(signature) {
@@ -47,7 +47,7 @@ impl Study<'_> {
             in_signature: signature.contains(&gene),
         };
         results.frequent_genes = frequencies.iter().take(FREQUENT_GENES).map(frequent).collect();
-        results.yardsticks = held_out.yardsticks(|predictions| self.measure(predictions));
+        results.baselines = held_out.baselines(|predictions| self.measure(predictions));
         results.panel_sizes = held_out.panel_sizes(self.target.labels.class_count);
         results.work.candidates += held_out.candidates();
         results.work.empty_folds = held_out.lists().iter().filter(|list| list.is_empty()).count();
@@ -59,7 +59,7 @@ impl Study<'_> {
             task.seed.named("censored"),
         );
         findings.predictions = held_out.predictions();
-        if let outcomes @ 2.. = self.target.labels.outcome_count() {
+        if let outcomes @ 2.. = self.target.labels.outcomes.len() {
             results.labels =
                 LabelResult::each(&self.plan, &self.target, &findings.predictions, |own| {
                     self.measure(own)
@@ -73,10 +73,10 @@ impl Study<'_> {
                 (fit.selection, self.explain(rival, &all.training, &fit.predictor, task))
             });
             let held_out = hold_out(rival, None)?;
-            self.enter(ledger, rival, &held_out, &selection.genes, &meaning);
+            self.enter(history, rival, &held_out, &selection.genes, &meaning);
             results.work.candidates += selection.candidates + held_out.candidates();
         }
-        let entries = ledger.comparable(&self.plan, &self.target);
+        let entries = history.comparable(&self.plan, &self.target);
         let compare =
             || Comparison::of(&entries, &self.target.labels, task.seed.named("comparison"));
         results.comparison = (entries.len() > 1).then(compare);
@@ -94,7 +94,7 @@ impl Study<'_> {
     /// Measures a recipe's held-out run, and records it for comparison.
     fn enter(
         &self,
-        ledger: &mut Ledger,
+        history: &mut RunHistory,
         recipe: &Recipe,
         held_out: &HeldOut,
         signature: &[usize],
@@ -110,7 +110,7 @@ impl Study<'_> {
             enriched: meaning.counts(),
         };
         let entry = Entry::new(compared.clone(), &predictions, &self.target.labels);
-        ledger.record(&self.plan, &self.target, recipe.request(), entry);
+        history.record(&self.plan, &self.target, recipe.request(), entry);
         compared
     }
 

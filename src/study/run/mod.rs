@@ -6,7 +6,7 @@ mod papers;
 
 use super::candidates::candidates;
 use super::outcomes::check_method;
-use super::{Findings, Ledger, Plan, Protocol, StudyError};
+use super::{Findings, Plan, Protocol, RunHistory, StudyError};
 use crate::cohort::Target;
 use crate::dataset::Dataset;
 use crate::enrich::Library;
@@ -96,7 +96,7 @@ impl<'a> Study<'a> {
     /// `on_partial` gets the findings so far, each time that a stage has added to them.
     pub fn run(
         &self,
-        ledger: &mut Ledger,
+        history: &mut RunHistory,
         watcher: &dyn Watcher,
         on_partial: &dyn Fn(&Findings),
     ) -> Result<Findings, Cancelled> {
@@ -108,7 +108,7 @@ impl<'a> Study<'a> {
         stage.finish_step()?;
         on_partial(&findings);
 
-        self.validate(&mut findings, experiment, ledger, task)?;
+        self.validate(&mut findings, experiment, history, task)?;
         on_partial(&findings);
 
         if self.follow_paper(&mut findings.results, experiment, task)? {

@@ -4,7 +4,7 @@ use crate::engine::{Engine, Task};
 use crate::using::Scoring;
 use fewgenes::protocol::{Finished, Reply, Request, Sources};
 use fewgenes::report::Document;
-use fewgenes::study::{Ledger, Plan};
+use fewgenes::study::{Plan, RunHistory};
 use leptos::prelude::*;
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub struct Run {
     /// It outlasts a later run that fails or is cancelled.
     last: RwSignal<Option<Last>>,
     /// A revision of the files, and every run on it so far.
-    ledger: StoredValue<(u32, Ledger)>,
+    history: StoredValue<(u32, RunHistory)>,
     /// The result so far while running, and otherwise the last one.
     pub document: Memo<Option<Document>>,
     pub is_saved: RwSignal<bool>,
@@ -45,7 +45,7 @@ impl Run {
             scoring,
             partial,
             last,
-            ledger: StoredValue::default(),
+            history: StoredValue::default(),
             document,
             is_saved: RwSignal::new(true),
             news: RwSignal::default(),
@@ -73,11 +73,11 @@ impl Run {
     }
 
     pub fn start(self, sources: Sources, plan: Plan) {
-        let (revision, (counted, ledger)) = (sources.revision, self.ledger.get_value());
-        let ledger = if counted == revision { ledger } else { Ledger::default() };
-        self.send(Request::Run { sources, plan: plan.clone(), ledger }, move |reply| {
-            if let Reply::Finished { result, ledger } = reply {
-                self.ledger.set_value((revision, ledger));
+        let (revision, (counted, history)) = (sources.revision, self.history.get_value());
+        let history = if counted == revision { history } else { RunHistory::default() };
+        self.send(Request::Run { sources, plan: plan.clone(), history }, move |reply| {
+            if let Reply::Finished { result, history } = reply {
+                self.history.set_value((revision, history));
                 self.show(result, plan.clone(), Some(revision));
             }
         });

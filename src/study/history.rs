@@ -9,31 +9,31 @@ use serde::{Deserialize, Serialize};
 
 /// Keep one for as long as a dataset is open, and pass it to every run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Ledger(Vec<Trial>);
+pub struct RunHistory(Vec<Trial>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Trial {
-    ground: Ground,
+    conditions: Conditions,
     variant: (Request, Preparation, Vec<String>),
     entry: Entry,
 }
 
 /// Runs are comparable when they share these: the samples, their outcomes and the folds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Ground {
+struct Conditions {
     target: Target,
     folds: usize,
     repeats: usize,
     seed: u64,
 }
 
-impl Ground {
+impl Conditions {
     fn of(plan: &Plan, target: &Target) -> Self {
         Self { target: target.clone(), folds: plan.folds, repeats: plan.repeats, seed: plan.seed }
     }
 }
 
-impl Ledger {
+impl RunHistory {
     /// Replaces an earlier run of the very same thing, and numbers a namesake.
     pub(super) fn record(
         &mut self,
@@ -42,11 +42,11 @@ impl Ledger {
         request: Request,
         mut entry: Entry,
     ) {
-        let (ground, variant) = (
-            Ground::of(plan, target),
+        let (conditions, variant) = (
+            Conditions::of(plan, target),
             (request, plan.preparation, plan.question.candidates.clone()),
         );
-        self.0.retain(|trial| trial.ground != ground || trial.variant != variant);
+        self.0.retain(|trial| trial.conditions != conditions || trial.variant != variant);
         let name = entry.compared.name.clone();
         for number in 2.. {
             if self
@@ -58,11 +58,15 @@ impl Ledger {
             }
             entry.compared.name = format!("{name} ({number})");
         }
-        self.0.push(Trial { ground, variant, entry });
+        self.0.push(Trial { conditions, variant, entry });
     }
 
     pub(super) fn comparable(&self, plan: &Plan, target: &Target) -> Vec<&Entry> {
-        let ground = Ground::of(plan, target);
-        self.0.iter().filter(|trial| trial.ground == ground).map(|trial| &trial.entry).collect()
+        let conditions = Conditions::of(plan, target);
+        self.0
+            .iter()
+            .filter(|trial| trial.conditions == conditions)
+            .map(|trial| &trial.entry)
+            .collect()
     }
 }

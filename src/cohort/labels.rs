@@ -1,0 +1,96 @@
+//! What is to be predicted of each sample: any kind of outcome, and classes as the first kind.
+
+use super::Design;
+use super::design::pick;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+/// The known outcome of some samples, with their design. It is all that splits and shuffles need.
+pub trait Outcome: Clone + Send + Sync {
+    fn design(&self) -> &Design;
+
+    /// The outcomes of the `donors`, given in turn to the samples of `design`.
+    fn reassigned(&self, donors: &[usize], design: Design) -> Self;
+
+    /// Whether two samples have the very same outcome.
+    fn agree(&self, a: usize, b: usize) -> bool;
+
+    /// The groups that folds spread evenly, such as the patients with and without an event.
+    fn strata(&self) -> Cow<'_, Labels>;
+
+    fn subset(&self, samples: &[usize]) -> Self {
+        self.reassigned(samples, self.design().subset(samples))
+    }
+}
+
+/// Each sample's class, in one outcome or in several of two classes each.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Labels {
+    pub class_count: usize,
+    /// By outcome, then by sample.
+    pub outcomes: Vec<Vec<usize>>,
+    pub design: Design,
+}
+
+impl Outcome for Labels {
+    fn design(&self) -> &Design {
+        &self.design
+    }
+
+    fn reassigned(&self, donors: &[usize], design: Design) -> Self {
+        let outcomes = self.outcomes.iter().map(|classes| pick(classes, donors)).collect();
+        Self { class_count: self.class_count, outcomes, design }
+    }
+
+    fn agree(&self, a: usize, b: usize) -> bool {
+        self.outcomes.iter().all(|classes| classes[a] == classes[b])
+    }
+
+    fn strata(&self) -> Cow<'_, Labels> {
+        Cow::Borrowed(self)
+    }
+}
+
+impl Labels {
+    pub fn new(classes: Vec<usize>, class_count: usize, design: Design) -> Self {
+        Self { class_count, outcomes: vec![classes], design }
+    }
+
+    /// Labels of samples that each come from another patient.
+    pub fn independent(classes: Vec<usize>, class_count: usize) -> Self {
+        let design = Design::independent(classes.len());
+        Self::new(classes, class_count, design)
+    }
+
+    /// Each sample's class in the first or only outcome.
+    #[inline]
+    pub fn classes(&self) -> &[usize] {
+        &self.outcomes[0]
+    }
+
+    pub fn samples(&self) -> usize {
+        self.design.samples()
+    }
+
+    /// Samples in each class.
+    pub fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.class_count];
+        self.classes().iter().for_each(|&class| counts[class] += 1);
+        counts
+    }
+
+    pub fn each_outcome(&self) -> impl Iterator<Item = Self> {
+        let alone = |classes| Self::new(classes, self.class_count, self.design.clone());
+        self.outcomes.iter().cloned().map(alone)
+    }
+
+    /// Which samples have each label of a multi-label method: the positive class of each of
+    /// several outcomes, or each class of a single one.
+    pub fn indicators(&self) -> Vec<Vec<bool>> {
+        let members = |classes: &[usize], class| classes.iter().map(|&c| c == class).collect();
+        match &self.outcomes[..] {
+            [classes] => (0..self.class_count).map(|class| members(classes, class)).collect(),
+            several => several.iter().map(|classes| members(classes, 1)).collect(),
+        }
+    }
+}
