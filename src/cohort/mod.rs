@@ -9,6 +9,7 @@ mod outcomes;
 mod panel;
 mod patients;
 mod question;
+mod scale;
 mod target;
 mod training;
 
@@ -20,6 +21,7 @@ pub use moments::ClassMoments;
 pub use outcomes::{FurtherOutcome, MOST_OUTCOMES};
 pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, Patients, Question, SampleFilter};
+pub use scale::{NON_DETECT, Scale};
 pub use target::{MOST_CLASSES, QuestionError, Target};
 pub use training::Training;
 
@@ -53,13 +55,18 @@ pub struct UserGeneSet {
 /// Everything in the user's files, joined, before any transform.
 #[derive(Clone, Debug, Default)]
 pub struct Cohort {
-    /// Features in rows and samples in columns, in standard layout. NaN is a missing value.
+    /// Features in rows and samples in columns, in standard layout. NaN is a missing value, and
+    /// [`NON_DETECT`] one too low to measure.
     pub values: Array2<f32>,
     pub features: Vec<Feature>,
     /// Unique names.
     pub samples: Vec<String>,
     pub columns: Vec<Column>,
     pub gene_sets: Vec<UserGeneSet>,
+    /// Each sample's scale, settled cohort by cohort. When empty, it is recognised from the values.
+    pub scales: Vec<Scale>,
+    /// The column that says which cohort each sample is in, where the files make several.
+    pub cohort_column: Option<String>,
 }
 
 impl Cohort {

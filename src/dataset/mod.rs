@@ -35,6 +35,17 @@ impl Error {
         }
     }
 
+    /// The samples that were to be left out, and are not in the files.
+    pub fn unknown_samples(&self) -> &[String] {
+        match self {
+            Self::Files(error) => match error.problem() {
+                formats::Problem::UnknownSamples { names, .. } => names,
+                _ => &[],
+            },
+            Self::Knowledge(_) => &[],
+        }
+    }
+
     /// Nothing is wrong with the files so far, but none holds expression values.
     pub fn is_incomplete(&self) -> bool {
         matches!(self, Self::Files(error) if error.is_incomplete())

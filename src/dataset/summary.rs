@@ -87,7 +87,8 @@ impl Dataset {
         let patients = cohort.recognised_patient_column().map(|column| &column.name);
         let describe = |column: &Column| ColumnSummary::of(column, Some(&column.name) == patients);
         let (missing, sum) = cohort.values.fold((0, 0.0), |(missing, sum), &value| {
-            if value.is_nan() { (missing + 1, sum) } else { (missing, sum + f64::from(value)) }
+            let measured = if value.is_finite() { value } else { 0.0 };
+            (missing + usize::from(value.is_nan()), sum + f64::from(measured))
         });
         Summary {
             samples: cohort.samples.len(),

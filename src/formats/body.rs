@@ -8,7 +8,7 @@ use super::notes::{Notes, clip};
 use super::parts::Meter;
 use super::table::{Row, Table};
 use super::{ColumnRole, Decimal, RowRole, SamplesIn, annotation, short_number, words};
-use crate::cohort::{Cohort, Column, Feature};
+use crate::cohort::{Cohort, Column, Feature, NON_DETECT};
 use ndarray::Array2;
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow::Continue;
@@ -182,10 +182,12 @@ impl Reader<'_> {
     fn unusual(&mut self, cell: &str) -> Result<f32, Problem> {
         match self.notation.parse(cell, &mut self.scratch).map(|value| value as f32) {
             Some(value) if value.is_finite() => Ok(value),
+            Some(NON_DETECT) => Ok(NON_DETECT),
             Some(_) => {
                 self.infinite += 1;
                 Ok(f32::NAN)
             }
+            None if words::is_non_detect(cell) => Ok(NON_DETECT),
             None if is_missing_value(cell) => Ok(f32::NAN),
             None => Err(Problem::NotANumber(clip(cell))),
         }

@@ -89,6 +89,8 @@ pub enum Problem {
     OtherGenes(String),
     #[error("there is no {what} \"{name}\". Choose among: {known}.")]
     UnknownTarget { what: &'static str, name: String, known: String },
+    #[error("there is no sample \"{}\". Choose among: {known}.", super::notes::list(.names))]
+    UnknownSamples { names: Vec<String>, known: String },
     #[error("it is not a workbook with several sheets, so no sheet can be chosen.")]
     NoSheets,
     #[error(

@@ -50,12 +50,15 @@ impl Draft<'_> {
                 || !names_rows()
                 || self.survey.variety(self.table, at).0 < self.survey.data(self.table).len()
         });
-        if self.corrections.columns.values().any(|&role| role == ColumnRole::Id) {
-            settled
-                .values_mut()
-                .filter(|role| **role == ColumnRole::Id)
-                .for_each(|role| *role = ColumnRole::Ignored);
-        }
+        // One column names the rows, and one gives each kind of name for a gene.
+        let is_sole = |role: &ColumnRole| {
+            matches!(role, ColumnRole::Id | ColumnRole::Symbol | ColumnRole::Entrez)
+                && self.corrections.columns.values().any(|marked| marked == role)
+        };
+        settled
+            .values_mut()
+            .filter(|role| is_sole(role))
+            .for_each(|role| *role = ColumnRole::Ignored);
         for (target, &role) in &self.corrections.columns {
             let numbered =
                 target.strip_prefix('#').and_then(|n| n.parse::<usize>().ok()?.checked_sub(1));
@@ -99,6 +102,15 @@ impl Draft<'_> {
             (_, SamplesIn::Columns) => guesser.for_genes_in_rows(),
             (_, SamplesIn::Rows) => guesser.for_samples_in_rows(),
         };
+        for marked in [ColumnRole::Symbol, ColumnRole::Entrez] {
+            if self.corrections.columns.values().any(|&role| role == marked) {
+                let guessed =
+                    columns.iter_mut().zip(0..).filter(|(_, at)| !settled.contains_key(at));
+                guessed
+                    .filter(|(role, _)| **role == marked)
+                    .for_each(|(role, _)| *role = ColumnRole::Ignored);
+            }
+        }
         if role != FileRole::Expression {
             let instead =
                 if role == FileRole::Samples { ColumnRole::Label } else { ColumnRole::Ignored };

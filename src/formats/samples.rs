@@ -1,9 +1,10 @@
 //! Joins a table about samples or patients to the cohort, by name.
 
+use super::cells::{is_integer, is_missing};
 use super::error::{Fault, Problem};
 use super::layout::Layout;
 use super::limits::TextBudget;
-use super::names::match_names;
+use super::names::{match_names, tcga_patient};
 use super::notes::{Notes, clip, list};
 use super::table::{Described, Table};
 use super::{ColumnRole, RowRole, SamplesIn, header, words};
@@ -109,17 +110,23 @@ impl Sheet {
             let (name, cells) = (&self.names[key], &self.cells[key]);
             let theirs: Vec<&str> = cells.iter().map(String::as_str).collect();
             let distinct = theirs.iter().collect::<FxHashSet<_>>().len();
-            let named = words::is_id(name);
+            let named = words::is_id(name) || words::is_patient_id(name);
             // Ages or row numbers may equal numeric sample names by chance.
-            let by_chance =
-                !named && (words::is_clinical(name) || key > 0 && 2 * distinct <= theirs.len());
+            let by_chance = !named
+                && theirs.iter().all(|cell| tcga_patient(cell).is_none())
+                && (words::is_clinical(name) || key > 0 && 2 * distinct <= theirs.len());
             if by_chance && self.keys.len() > 1 {
                 continue;
             }
-            let shared = cohort
-                .columns
-                .iter()
-                .position(|column| named && words::squash(&column.name) == words::squash(name));
+            // Tables name a patient's column as they please, such as `Case ID` and `case_submitter_id`.
+            let is_shared = |column: &Column| {
+                named && words::squash(&column.name) == words::squash(name)
+                    || (key == 0 || named)
+                        && (words::is_id(&column.name) || words::is_patient_id(&column.name))
+                        && (!theirs.iter().all(|cell| is_integer(cell))
+                            || words::is_patient_id(name) && words::is_patient_id(&column.name))
+            };
+            let shared = (0..cohort.columns.len()).filter(|&at| is_shared(&cohort.columns[at]));
             for through in [None].into_iter().chain(shared.map(Some)) {
                 let ours: Vec<&str> = match through {
                     None => cohort.samples.iter().map(String::as_str).collect(),
@@ -166,26 +173,56 @@ impl Sheet {
         Problem::NoSampleMatches { theirs, ours: list(cohort.samples.iter().take(3)) }
     }
 
-    /// A name on two rows is harmless only if the rows agree.
-    fn check_repeats(&self, link: &Link) -> Result<(), Fault> {
+    /// A sample may be on two rows only if they agree. A patient may have a row for each treatment
+    /// or visit, so there a cell that is the same on all of them, or filled on one, is the patient's.
+    fn rows_by_key(&self, link: &Link) -> Result<FxHashMap<&str, Vec<usize>>, Fault> {
         let keys = &self.cells[link.key];
-        let used: FxHashMap<&str, usize> =
-            link.rows.iter().flatten().map(|&row| (&*keys[row], row)).collect();
+        let mut rows: FxHashMap<&str, Vec<usize>> =
+            link.rows.iter().flatten().map(|&row| (&*keys[row], Vec::new())).collect();
         for (row, key) in keys.iter().enumerate() {
-            if let Some(&first) = used.get(&**key)
-                && self.cells.iter().any(|column| column[row] != column[first])
-            {
-                let problem =
-                    Problem::ConflictingRows { sample: clip(key), first: self.lines[first] };
-                return Err(problem.at(self.lines[row]));
-            }
+            rows.entry(key).and_modify(|rows| rows.push(row));
         }
-        Ok(())
+        let repeated = rows.values().filter(|rows| rows.len() > 1).count();
+        // One repeat among many single rows is a slip, and not the table's design.
+        let by_design = words::is_patient_id(&self.names[link.key])
+            || keys.iter().any(|key| tcga_patient(key) == Some(key))
+            || repeated > 2 && 4 * repeated >= rows.len();
+        let differ =
+            |rows: &&Vec<usize>| self.cells.iter().any(|cells| said(cells, rows).len() > 1);
+        match rows.values().filter(|_| !by_design).filter(differ).min() {
+            Some(rows) => {
+                let (sample, first) = (clip(&keys[rows[0]]), self.lines[rows[0]]);
+                Err(Problem::ConflictingRows { sample, first }.at(self.lines[rows[1]]))
+            }
+            None => Ok(rows),
+        }
+    }
+
+    /// One value for each sample. Where a patient's rows disagree, follow-up lasted until the
+    /// latest of them, and anything else is unknown. Those gaps are counted.
+    fn column(&self, at: usize, rows: &[&[usize]]) -> (Column, usize) {
+        let (name, cells) = (&self.names[at], &self.cells[at]);
+        let mut disputed = 0;
+        let value = |rows: &&[usize]| match said(cells, rows)[..] {
+            [] => rows.first().map(|&row| cells[row].clone()),
+            [only] => Some(only.into()),
+            ref several => {
+                let latest = latest(several).filter(|_| words::is_last_contact(name));
+                disputed += usize::from(latest.is_none());
+                latest.map(String::from)
+            }
+        };
+        let values = rows.iter().map(value).collect();
+        (Column { name: name.clone(), values }, disputed)
     }
 
     pub fn join(&self, link: &Link, cohort: &mut Cohort, notes: &mut Notes) -> Result<(), Fault> {
-        self.check_repeats(link)?;
-        let keys = &self.cells[link.key];
+        let (keys, by_key) = (&self.cells[link.key], self.rows_by_key(link)?);
+        let rows: Vec<&[usize]> =
+            link.rows.iter().map(|row| row.map_or(&[][..], |row| &by_key[&*keys[row]])).collect();
+        if rows.iter().any(|rows| rows.len() > 1) {
+            notes.add("Several rows for one name were combined.");
+        }
         let pairs = || cohort.samples.iter().zip(&link.rows);
         if let Some(at) = link.through {
             notes.add(format!("It was joined through the column \"{}\".", cohort.columns[at].name));
@@ -201,25 +238,40 @@ impl Sheet {
         let absent: Vec<_> =
             pairs().filter(|(_, row)| row.is_none()).map(|(name, _)| name).collect();
         notes.add_list(&format!("Samples that it does not list ({})", absent.len()), absent);
-        let reached: FxHashSet<&str> = link.rows.iter().flatten().map(|&row| &*keys[row]).collect();
-        let spare: Vec<_> = keys.iter().filter(|key| !reached.contains(key.as_str())).collect();
+        let mut reached: FxHashSet<&str> =
+            link.rows.iter().flatten().map(|&row| &*keys[row]).collect();
+        let spare: Vec<_> = keys.iter().filter(|key| reached.insert(key)).collect();
         notes.add_list(
             &format!("Rows left out because they have no expression values ({})", spare.len()),
             spare,
         );
         // A key that several samples share says which of them belong together.
         let groups = !header::is_distinct(link.rows.iter().flatten().map(|&row| &*keys[row]));
-        for (at, (name, cells)) in self.names.iter().zip(&self.cells).enumerate() {
-            if at != link.key
-                || groups && link.through.is_none() && words::squash(name).contains("patient")
-            {
-                let values =
-                    link.rows.iter().map(|row| row.map(|row| cells[row].clone())).collect();
-                cohort.columns.push(Column { name: name.clone(), values });
+        let mut disputed = Vec::new();
+        for (at, name) in self.names.iter().enumerate() {
+            if at != link.key || groups && link.through.is_none() && words::is_patient_id(name) {
+                let (column, gaps) = self.column(at, &rows);
+                cohort.columns.push(column);
+                disputed.extend((gaps > 0).then(|| format!("{name} ({gaps})")));
             }
         }
+        notes.add_list("Values were left missing where the rows for one name disagree", disputed);
         Ok(())
     }
+}
+
+/// The different things that these rows say in a column.
+fn said<'c>(cells: &'c [String], rows: &[usize]) -> Vec<&'c str> {
+    let mut said: Vec<_> =
+        rows.iter().map(|&row| &*cells[row]).filter(|cell| !is_missing(cell)).collect();
+    said.sort_unstable();
+    said.dedup();
+    said
+}
+
+fn latest<'c>(times: &[&'c str]) -> Option<&'c str> {
+    let numbers: Option<Vec<f64>> = times.iter().map(|time| time.parse().ok()).collect();
+    numbers?.into_iter().zip(times).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, &time)| time)
 }
 
 pub fn leave_out(names: &[String], cohort: &mut Cohort, notes: &mut Notes) -> Result<(), Problem> {
@@ -227,9 +279,9 @@ pub fn leave_out(names: &[String], cohort: &mut Cohort, notes: &mut Notes) -> Re
         return Ok(());
     }
     let known: FxHashSet<&String> = cohort.samples.iter().collect();
-    if let Some(name) = names.iter().find(|name| !known.contains(name)) {
-        let (name, known) = (clip(name), list(&cohort.samples));
-        return Err(Problem::UnknownTarget { what: "sample", name, known });
+    let unknown: Vec<String> = names.iter().filter(|name| !known.contains(name)).cloned().collect();
+    if !unknown.is_empty() {
+        return Err(Problem::UnknownSamples { names: unknown, known: list(&cohort.samples) });
     }
     let unwanted: FxHashSet<&String> = names.iter().collect();
     let kept: Vec<usize> =

@@ -59,6 +59,27 @@ pub fn is_sample_id(name: &str) -> bool {
     endings.iter().filter_map(|ending| name.strip_suffix(ending)).any(|stem| among(stem, STEMS))
 }
 
+/// Heads a column of patients, who may each have several samples or rows.
+pub fn is_patient_id(name: &str) -> bool {
+    const STEMS: &str =
+        "patient patients subject case individual donor participant mrn ptid patid usubjid subjid";
+    const OTHERS: &str = "id ids identifier name no number code barcode submitter bcr cases uuid";
+    let (parts, whole) = (words(name), squash(name));
+    let stem = |word: &str| {
+        among(word, STEMS) || word.strip_suffix("id").is_some_and(|it| among(it, STEMS))
+    };
+    stem(&whole)
+        || whole == "submitterid"
+        || parts.iter().any(|word| stem(word) || word == "cases")
+            && parts.iter().all(|word| stem(word) || among(word, OTHERS))
+}
+
+/// Heads the time until a patient was last seen.
+pub fn is_last_contact(name: &str) -> bool {
+    let name = squash(name);
+    ["follow", "contact", "lastknown", "lastseen"].iter().any(|word| name.contains(word))
+}
+
 /// Heads a column of names, of whatever kind.
 pub fn is_id(name: &str) -> bool {
     let plain =
@@ -164,4 +185,10 @@ pub fn looks_like_sample(name: &str) -> bool {
 
 fn is_numbering(rest: &str) -> bool {
     super::cells::is_integer(rest.trim_start_matches(['_', '-', ' ', '.']))
+}
+
+/// A cell which says that the gene was looked for and not found.
+pub fn is_non_detect(cell: &str) -> bool {
+    const WORDS: &str = "nd undetermined undet undetected undetectable notdetected nondetect noct nocq noamp bdl bql blq blod bloq lod loq lloq belowlod";
+    cell.len() < 16 && among(&squash(cell), WORDS)
 }

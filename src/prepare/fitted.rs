@@ -55,7 +55,7 @@ impl<'a> Fitted<'a> {
         for (usable, &gaps) in usable.iter_mut().zip(&self.gaps) {
             *usable &= 2 * gaps as usize <= self.rows.len();
         }
-        if self.profiles.scale() == Scale::Counts {
+        if self.profiles.scales().iter().all(|&scale| scale == Scale::Counts) {
             drop_unexpressed(&training, &mut usable);
         }
         for probes in &self.profiles.siblings {

@@ -3,17 +3,18 @@
 //! [`Profiles`] applies the steps that need only one sample. [`Fitted`] learns the rest from the
 //! training samples of one fold.
 
+mod ct;
 mod fitted;
 mod profiles;
 mod quantile;
 mod reference;
 mod scale;
 
+pub use crate::cohort::Scale;
 pub use fitted::Fitted;
 pub use profiles::Profiles;
 pub use quantile::QuantileReference;
 pub use reference::ReferenceGene;
-pub use scale::Scale;
 
 use serde::{Deserialize, Serialize};
 

@@ -26,12 +26,13 @@ pub struct Profiles {
     pub(super) candidates: Vec<usize>,
     /// Groups of probes for one gene, if they are to be collapsed.
     pub(super) siblings: Vec<Vec<usize>>,
-    scale: Scale,
+    scales: Vec<Scale>,
 }
 
 impl Profiles {
     pub fn of(cohort: &Cohort, preparation: Preparation) -> Self {
-        let mut profiles = Self::of_matrix(cohort.values.view(), preparation);
+        let scales = Scale::of_each_sample(cohort, preparation.scale);
+        let mut profiles = Self::transformed(cohort.values.view(), scales, preparation);
         if preparation.collapse_probes {
             let name = |&gene: &usize| cohort.features[gene].name();
             let mut genes = profiles.candidates.clone();
@@ -45,6 +46,10 @@ impl Profiles {
     /// `values` has features in rows.
     pub fn of_matrix(values: ArrayView2<f32>, preparation: Preparation) -> Self {
         let scale = preparation.scale.unwrap_or_else(|| Scale::recognise(values));
+        Self::transformed(values, vec![scale; values.ncols()], preparation)
+    }
+
+    fn transformed(values: ArrayView2<f32>, scales: Vec<Scale>, preparation: Preparation) -> Self {
         let mut rows = vec![vec![]; values.ncols()];
         rows.par_chunks_mut(BLOCK).enumerate().for_each(|(block, rows)| {
             rows.iter_mut().for_each(|row| row.reserve_exact(values.nrows()));
@@ -53,14 +58,16 @@ impl Profiles {
                     row.extend(genes.column(sample));
                 }
             }
-            rows.iter_mut().for_each(|row| scale.transform(row));
+            rows.iter_mut()
+                .zip(&scales[block * BLOCK..])
+                .for_each(|(row, scale)| scale.transform(row));
         });
         let has_gaps =
             rows.par_iter().map(|row| row.iter().fold(false, |gap, v| gap | v.is_nan())).collect();
         let ranked =
             rows.par_iter().filter(|_| preparation.quantile).map(|row| Ranked::of(row)).collect();
         let candidates = (0..values.nrows()).collect();
-        Self { rows, has_gaps, ranked, preparation, candidates, siblings: vec![], scale }
+        Self { rows, has_gaps, ranked, preparation, candidates, siblings: vec![], scales }
     }
 
     /// Restricts the choice of genes. Normalisation has already used the whole profile.
@@ -80,8 +87,14 @@ impl Profiles {
         (MOST_COPIED_VALUES / values.max(1)).max(1)
     }
 
+    /// The scale of most samples. Cohorts may differ in it.
     pub fn scale(&self) -> Scale {
-        self.scale
+        Scale::commonest(&self.scales)
+    }
+
+    /// The scale that each sample was transformed from.
+    pub fn scales(&self) -> &[Scale] {
+        &self.scales
     }
 
     pub fn row(&self, sample: usize) -> &[f32] {

@@ -1,7 +1,7 @@
 //! The genes that a sample was normalised over, frozen so that a new sample is treated alike.
 
 use super::scale::INTENSITY_FLOOR;
-use super::{Profiles, Scale};
+use super::{Profiles, Scale, ct};
 use crate::cohort::Feature;
 use crate::stats::summary::{mean, ratio};
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,12 @@ impl Scale {
         absent: &[usize],
     ) {
         let level = |gene: usize| f64::from(reference[gene].2);
-        if !absent.is_empty() && self.needs_whole_profile() {
+        self.fill_non_detects(profile);
+        if self == Self::Ct {
+            let detected = (0..profile.len()).filter(|&gene| ct::is_detected(profile[gene]));
+            let offset = mean(detected.map(|gene| f64::from(profile[gene]) + level(gene)));
+            absent.iter().for_each(|&gene| profile[gene] = (offset - level(gene)) as f32);
+        } else if !absent.is_empty() && self.needs_whole_profile() {
             let usual = |gene| libm::exp2(level(gene)) - f64::from(self == Self::Counts);
             let present = (0..profile.len()).filter(|&gene| !profile[gene].is_nan());
             let factor = if self == Self::Counts {

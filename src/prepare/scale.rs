@@ -1,8 +1,9 @@
-//! What kind of numbers a file holds, and the transform of one sample that suits them.
+//! Recognises the scale of a file, and transforms one sample as suits it.
 
+use super::ct;
+use crate::cohort::{Cohort, NON_DETECT, Scale};
 use crate::stats::summary::{mean, quantile, ratio};
 use ndarray::{ArrayView1, ArrayView2};
-use serde::{Deserialize, Serialize};
 
 /// Array intensities below this are noise.
 pub(super) const INTENSITY_FLOOR: f32 = 10.0;
@@ -14,41 +15,7 @@ const LARGEST_LOGGED: f64 = 30.0;
 const INSPECTED_VALUES: usize = 10_000;
 const VOTERS: usize = 25;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Scale {
-    Counts,
-    Abundance,
-    Intensities,
-    Panel,
-    AsGiven,
-}
-
 impl Scale {
-    pub const ALL: [Self; 5] =
-        [Self::Counts, Self::Abundance, Self::Intensities, Self::Panel, Self::AsGiven];
-
-    /// As in a saved plan and on the command line.
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Counts => "counts",
-            Self::Abundance => "abundance",
-            Self::Intensities => "intensities",
-            Self::Panel => "panel",
-            Self::AsGiven => "as-given",
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Counts => "RNA-seq counts",
-            Self::Abundance => "TPM, RPKM or similar",
-            Self::Intensities => "Array intensities",
-            Self::Panel => "Targeted panel",
-            Self::AsGiven => "Already logged or standardised",
-        }
-    }
-
     pub(super) fn step(self) -> &'static str {
         match self {
             Self::Counts => {
@@ -61,22 +28,38 @@ impl Scale {
             Self::Panel => {
                 "Values are logged, log2(x + 1), with no normalisation across the panel's genes."
             }
+            Self::Ct => ct::STEP,
             Self::AsGiven => "Values are used as given.",
         }
     }
 
     /// Whether a gene's transformed value depends on the sample's other genes.
     pub fn needs_whole_profile(self) -> bool {
-        matches!(self, Self::Counts | Self::Intensities)
+        matches!(self, Self::Counts | Self::Intensities | Self::Ct)
+    }
+
+    /// Each sample's scale: the `chosen` one, or else that of its own cohort.
+    pub fn of_each_sample(cohort: &Cohort, chosen: Option<Self>) -> Vec<Self> {
+        match chosen {
+            None if !cohort.scales.is_empty() => cohort.scales.clone(),
+            _ => {
+                let scale = chosen.unwrap_or_else(|| Self::recognise(cohort.values.view()));
+                vec![scale; cohort.values.ncols()]
+            }
+        }
+    }
+
+    /// The scale that most of these are.
+    pub fn commonest(scales: &[Self]) -> Self {
+        let support = |scale: &Self| scales.iter().filter(|other| *other == scale).count();
+        Self::ALL.into_iter().max_by_key(support).unwrap_or(Self::AsGiven)
     }
 
     /// A vote of some samples, so that no one sample decides how the others are treated.
     /// `values` has features in rows.
     pub fn recognise(values: ArrayView2<f32>) -> Self {
         let voters = values.columns().into_iter().step_by(values.ncols().div_ceil(VOTERS).max(1));
-        let votes: Vec<Self> = voters.map(Self::of_profile).collect();
-        let support = |scale: &Self| votes.iter().filter(|vote| *vote == scale).count();
-        Self::ALL.into_iter().max_by_key(support).unwrap_or(Self::AsGiven)
+        Self::commonest(&voters.map(Self::of_profile).collect::<Vec<_>>())
     }
 
     fn of_profile(profile: ArrayView1<f32>) -> Self {
@@ -84,6 +67,8 @@ impl Scale {
         let mut seen: Vec<f32> = inspected.copied().filter(|value| value.is_finite()).collect();
         if seen.is_empty() {
             return Self::AsGiven;
+        } else if profile.len() < FEWEST_GENOME_WIDE_FEATURES && ct::looks_like_cycles(&seen) {
+            return Self::Ct;
         }
         let share = |test: fn(f32) -> bool| mean(seen.iter().map(|&value| f64::from(test(value))));
         let (zeros, fractions) = (share(|value| value == 0.0), share(|value| value.fract() != 0.0));
@@ -127,6 +112,7 @@ impl Scale {
 
     /// Transforms one sample's profile. Missing values stay missing.
     pub fn transform(self, profile: &mut [f32]) {
+        self.fill_non_detects(profile);
         match self {
             Self::Counts => {
                 let per_million = ratio(1e6, present(profile).sum()) as f32;
@@ -141,7 +127,23 @@ impl Scale {
                 let centre = mean(present(profile)) as f32;
                 profile.iter_mut().for_each(|value| *value -= centre);
             }
+            Self::Ct => ct::transform(profile),
             Self::AsGiven => {}
+        }
+    }
+
+    /// Gives each non-detect the value that means least on this scale, using no other sample: the
+    /// last cycle for Ct, and otherwise zero or the sample's lowest value if that is lower.
+    pub fn fill_non_detects(self, profile: &mut [f32]) {
+        if self == Self::Ct {
+            ct::fill_non_detects(profile);
+        } else if profile.contains(&NON_DETECT) {
+            let floor =
+                profile.iter().copied().filter(|value| value.is_finite()).fold(0.0, f32::min);
+            profile
+                .iter_mut()
+                .filter(|value| **value == NON_DETECT)
+                .for_each(|value| *value = floor);
         }
     }
 }

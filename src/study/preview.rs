@@ -24,7 +24,7 @@ pub struct Preview {
 pub fn preview(dataset: &Dataset, plan: &Plan, source: &dyn Source) -> Result<Preview, StudyError> {
     let cohort = &dataset.cohort;
     let target = Target::new(cohort, &plan.question)?;
-    let scale = plan.preparation.scale.unwrap_or_else(|| Scale::recognise(cohort.values.view()));
+    let scale = Scale::commonest(&Scale::of_each_sample(cohort, plan.preparation.scale));
     let candidates = candidates(&plan.question.candidates, &cohort.features, source)?.len();
     Ok(Preview {
         data: DataSummary::of(dataset, &target, &plan.preparation, scale, candidates),

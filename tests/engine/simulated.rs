@@ -64,6 +64,7 @@ impl Population {
                 column("patient", &|patient| format!("patient{patient}")),
             ],
             gene_sets: (0..self.genes / MODULE).map(gene_set).collect(),
+            ..Cohort::default()
         };
         Dataset { cohort, notes: vec![], files: vec![], mapping: Default::default() }
     }

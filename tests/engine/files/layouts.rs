@@ -60,7 +60,7 @@ fn numeric_names_stay_as_typed() {
 #[test]
 fn gaps_have_many_spellings() {
     reads(
-        &["gene,a,b,c,d,e\nTP53,NA,,#N/A,-Inf,1\nMYC,null,?,-,NaN,2\n"],
+        &["gene,a,b,c,d,e\nTP53,NA,,#N/A,Inf,1\nMYC,null,?,-,NaN,2\n"],
         "a b c d e | TP53 MYC | NaN NaN NaN NaN 1 NaN NaN NaN NaN 2",
     );
     reads(

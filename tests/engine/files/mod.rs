@@ -1,7 +1,9 @@
 //! Opening files. `tools/expected/files.py` writes the fixtures.
 
 mod formats;
+mod joining;
 mod layouts;
+mod non_detects;
 mod properties;
 mod refusals;
 
@@ -44,6 +46,17 @@ fn open_with(files: &Files, corrections: &str) -> Result<Dataset, Error> {
 /// Texts as the files `a.txt`, `b.txt` and so on.
 fn files(texts: &[&str]) -> Files {
     texts.iter().zip('a'..).map(|(&text, name)| (format!("{name}.txt"), text.into())).collect()
+}
+
+fn named(files: &[(&str, &str)]) -> Files {
+    files.iter().map(|&(name, text)| (name.into(), text.into())).collect()
+}
+
+/// The values of one column, with `_` for a gap.
+#[track_caller]
+fn column(dataset: &Dataset, name: &str) -> String {
+    let column = dataset.cohort.column(name).unwrap_or_else(|| panic!("{}", outline(dataset)));
+    column.values.iter().map(|v| v.as_deref().unwrap_or("_")).collect::<Vec<_>>().join(" ")
 }
 
 /// `samples | features | values | each column`, to compare at a glance.
