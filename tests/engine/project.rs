@@ -34,6 +34,45 @@ fn a_module_imports_only_from_those_before_it_in_the_architecture() {
     }
 }
 
+/// The files of the page that one of them declares or imports.
+fn page_imports(file: &Path) -> Vec<PathBuf> {
+    let (root, folder) = (Path::new("src/bin/app"), file.parent().unwrap());
+    let text = fs::read_to_string(file).unwrap();
+    // The deepest file along a path such as `session::data::Data`.
+    let resolve = |base: &Path, path: &str| {
+        let (mut place, mut found) = (base.to_owned(), base.join("mod.rs"));
+        for name in path.trim().split("::") {
+            place.push(name.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap());
+            let files = [place.with_extension("rs"), place.join("mod.rs")];
+            let Some(file) = files.into_iter().find(|file| file.is_file()) else { break };
+            found = file;
+        }
+        found
+    };
+    let parent = if file.ends_with("mod.rs") { folder.parent().unwrap() } else { folder };
+    let mut imports = Vec::new();
+    for (start, base) in [("crate::", root), ("super::", parent), ("mod ", folder)] {
+        for rest in text.split(start).skip(1).map(|rest| rest.split(';').next().unwrap()) {
+            let paths = rest.strip_prefix('{').map_or(vec![rest], |list| list.split(',').collect());
+            imports.extend(paths.into_iter().map(|path| resolve(base, path)));
+        }
+    }
+    imports.retain(|import| import.is_file() && import != file);
+    imports
+}
+
+#[test]
+fn no_files_of_the_page_import_one_another_in_a_circle() {
+    let files = sources(Path::new("src/bin/app"));
+    let mut left: Vec<_> = files.iter().map(|file| (file, page_imports(file))).collect();
+    assert!(left.iter().map(|(_, imports)| imports.len()).sum::<usize>() > files.len());
+    while let Some(at) = left.iter().position(|(_, imports)| imports.is_empty()) {
+        let (done, _) = left.swap_remove(at);
+        left.iter_mut().for_each(|(_, imports)| imports.retain(|import| import != done));
+    }
+    assert!(left.is_empty(), "these are in a circle, or import one: {left:#?}");
+}
+
 #[test]
 fn the_page_the_service_worker_and_the_host_give_one_security_policy() {
     let headers = fs::read_to_string("www/_headers").unwrap();

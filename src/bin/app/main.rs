@@ -6,9 +6,9 @@ mod data;
 mod document;
 mod engine;
 mod intro;
+mod opening;
 mod options;
 mod question;
-mod saved;
 mod session;
 mod signature;
 mod steps;
@@ -31,10 +31,10 @@ fn App() -> impl IntoView {
     provide_context(session);
     window_event_listener(ev::dragover, |event| event.prevent_default());
     window_event_listener(ev::drop, move |event| {
-        session.take_stray_files(widgets::dropped_files(&event))
+        opening::take_stray_files(session, widgets::dropped_files(&event))
     });
     window_event_listener(ev::beforeunload, move |event| {
-        if session.run.has_unsaved_work() {
+        if session.has_unsaved_work() {
             event.prevent_default();
         }
     });

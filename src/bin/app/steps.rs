@@ -28,17 +28,17 @@ impl Step {
         match self {
             Self::Data => Some(counted(session.data.summary.read().as_ref()?.samples, "sample")),
             Self::Question => session.previewed(|_| session.plan.read().question.outcome.clone()),
+            Self::Signature if session.run.is_outdated() => None,
             Self::Signature => Some(session.run.finished()?.document.verdict.headline.clone()),
-            Self::Use => {
-                session.scoring.scores.read().as_ref().map(|it| it.0.verdict.headline.clone())
-            }
+            Self::Use => Some(session.scoring.scored()?.document.verdict.headline.clone()),
         }
     }
 
-    fn purpose(self) -> &'static str {
+    fn purpose(self, session: Session) -> &'static str {
         match self {
             Self::Data => "Add your files",
             Self::Question => "Pick the outcome",
+            Self::Signature if session.run.is_outdated() => "Out of date: run it again",
             Self::Signature => "Find and test it",
             Self::Use => "Score new patients",
         }
@@ -75,7 +75,7 @@ pub fn Panel(step: Step, children: Children) -> impl IntoView {
 pub fn Rail() -> impl IntoView {
     let session = Session::get();
     let entry = move |step: Step| {
-        let gist = move || step.outcome(session).unwrap_or_else(|| step.purpose().into());
+        let gist = move || step.outcome(session).unwrap_or_else(|| step.purpose(session).into());
         view! {
             <li>
                 <a class="rail-step" href=format!("#{}", step.anchor())>

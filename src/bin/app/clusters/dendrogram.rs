@@ -20,6 +20,8 @@ const STRIP: Range<f64> = 339.0..349.0;
 const HEAT: Range<f64> = 352.0..800.0;
 const NAMES: f64 = 806.0;
 const LINE: f64 = 12.0;
+/// A hand moves this far, in pixels, without meaning to drag.
+const TREMOR: f64 = 4.0;
 const FEWEST_SHOWN: usize = 12;
 
 /// The leaves in sight. `first` has a fraction, so that a slow drag still moves it.
@@ -68,21 +70,27 @@ pub fn Dendrogram(explorer: Explorer, palette: Palette) -> impl IntoView {
         draw_names(pen, &atlas, order);
     });
 
-    let is_cutting = StoredValue::new(false);
+    // Where the tree was pressed. Only a drag moves the cut, so that a double click just zooms.
+    let pressed = StoredValue::new(None::<f64>);
     let cut_at = move |x: f64| {
         explorer.cut_at(explorer.clusters_at((x - TREE.start) / (TREE.end - TREE.start)) - 0.5)
     };
     let press = move |event: ev::PointerEvent| {
         let (x, _) = surface.press(&event);
-        is_cutting.set_value(x < TREE.end);
-        if x < TREE.end {
-            cut_at(x);
-        }
+        pressed.set_value(Some(x).filter(|&x| x < TREE.end));
     };
-    let drag = move |event: ev::PointerEvent| match surface.drag(&event) {
-        Some(_) if is_cutting.get_value() => cut_at(surface.place(&event).0),
-        Some((_, down)) => window.write().pan(-down / HEIGHT),
-        None => {}
+    let drag = move |event: ev::PointerEvent| {
+        let (Some((_, down)), (x, _)) = (surface.drag(&event), surface.place(&event)) else {
+            return;
+        };
+        match pressed.get_value() {
+            Some(from) if (x - from).abs() < TREMOR => {}
+            Some(_) => {
+                pressed.set_value(Some(f64::INFINITY));
+                cut_at(x);
+            }
+            None => window.write().pan(-down / HEIGHT),
+        }
     };
     let tooltip = Tooltip::get();
     let gene_under = move |event: &ev::MouseEvent| {

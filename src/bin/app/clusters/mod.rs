@@ -7,7 +7,6 @@ mod state;
 mod surface;
 
 use crate::session::Session;
-use crate::signature::find_signature;
 use crate::widgets::{Field, NumberInput, Select};
 use fewgenes::methods::cluster::{self, Atlas};
 use fewgenes::report::number::{counted, decimal, significant};
@@ -59,20 +58,26 @@ fn Controls(explorer: Explorer) -> impl IntoView {
             significant(grown.tree.heights[cut - 2].into()),
         )
     };
-    let run_again = move |_| {
+    let run_again = move |event: leptos::ev::SubmitEvent| {
+        event.prevent_default();
         let linkage = explorer.atlas().trees[explorer.tree.get()].linkage;
-        session.plan.update(|plan| {
+        session.edit(|plan| {
             plan.request.method = Some(cluster::METHOD.id.into());
             plan.request.settings.insert(cluster::TREE.key.into(), linkage.id().into());
             let cut = explorer.cut.get().to_string();
             plan.request.settings.insert(cluster::CLUSTERS.key.into(), cut);
         });
-        find_signature(session);
+        session.find_signature();
     };
     let on_typed = move |cut: Option<f64>| cut.into_iter().for_each(|cut| explorer.cut_at(cut));
-    let has_no_files = move || session.data.summary.read().is_none();
+    // A cut means something only for the files and the question that grew these trees.
+    let is_stale = move || session.run.is_outdated() || session.run.is_reopened();
+    let limit = (explorer.genes() > explorer.deepest_cut()).then(|| {
+        let most = explorer.deepest_cut();
+        format!(" Each cluster gives one gene, and a signature has at most {most}, so the cut stops there.")
+    });
     view! {
-        <div class="row">
+        <form class="row" on:submit=run_again>
             <Field label="Tree shown">
                 <Select options=trees value=move || explorer.tree.get() on_change=move |tree| explorer.tree.set(tree) />
             </Field>
@@ -85,13 +90,15 @@ fn Controls(explorer: Explorer) -> impl IntoView {
                     whole=true
                 />
             </Field>
-            <button type="button" disabled=move || has_no_files() || session.engine.is_busy() on:click=run_again>
+            <button disabled=move || is_stale() || session.engine.is_busy()>
                 "Run again with this cut"
             </button>
-        </div>
+        </form>
         <p role="status">{summary}</p>
         <p class="hint">
             "A cut that you choose here has seen every patient, which makes its held-out figures a little optimistic."
+            {limit}
+            {move || is_stale().then_some(" To run a cut, first press Find signature, so that the trees are those of the present files and settings.")}
         </p>
     }
 }

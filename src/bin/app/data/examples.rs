@@ -1,35 +1,10 @@
-//! Public cohorts that open with one click.
+//! The cards that open an example.
 
-use crate::browser;
+use crate::opening::open_example;
 use crate::session::Session;
+use crate::session::example::Example;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use serde::Deserialize;
-use wasm_bindgen::JsValue;
-use web_sys::File;
-
-const INDEX: &str = include_str!("../../../../www/examples/index.json");
-
-#[derive(Clone, Deserialize)]
-pub struct Example {
-    title: String,
-    description: String,
-    credit: String,
-    pub outcome: String,
-    /// The name of a preset.
-    pub keywords: Option<String>,
-    files: Vec<String>,
-}
-
-impl Example {
-    async fn fetch(&self) -> Result<Vec<File>, JsValue> {
-        let mut files = Vec::new();
-        for path in &self.files {
-            files.push(browser::fetch_file(&format!("examples/{path}")).await?);
-        }
-        Ok(files)
-    }
-}
 
 /// The examples while they are `offered`, and the credit of the one that is open.
 #[component]
@@ -40,7 +15,7 @@ pub fn Examples(offered: Signal<bool>) -> impl IntoView {
         fetching.set(true);
         spawn_local(async move {
             match example.fetch().await {
-                Ok(files) => session.open_example(example, files),
+                Ok(files) => open_example(session, example, files),
                 Err(_) => session.data.problems.set(vec![
                     "The example could not be fetched. Check the connection and try again.".into(),
                 ]),
@@ -57,15 +32,14 @@ pub fn Examples(offered: Signal<bool>) -> impl IntoView {
             </button>
         }
     };
-    let examples = || serde_json::from_str::<Vec<Example>>(INDEX).expect("the index is valid");
     let credit = |example: Example| {
         view! { <p class="hint">{example.description} " " {example.credit} "."</p> }
     };
     view! {
-        <Show when=move || offered.get() fallback=move || session.example.get().map(credit)>
+        <Show when=move || offered.get() fallback=move || session.example().map(credit)>
             <p class="muted" role="status">{move || if fetching.get() { "Fetching the example…" } else { "Or try an example:" }}</p>
             <div class="examples" data-testid="examples">
-                {examples().into_iter().map(card).collect_view()}
+                {Example::all().into_iter().map(card).collect_view()}
             </div>
         </Show>
     }

@@ -1,7 +1,7 @@
 //! The preview of a table, with a choice of role for each row and column.
 
-use super::reading::{Shown, worded};
-use crate::widgets::Select;
+use super::shown::Shown;
+use crate::widgets::{Select, worded};
 use fewgenes::formats::{ColumnRole, FileRole, Preview, RowRole, SamplesIn};
 use fewgenes::report::number::count;
 use leptos::prelude::*;
@@ -71,7 +71,9 @@ pub fn Grid(shown: Shown) -> impl IntoView {
         };
         let choose = move |role| {
             shown.correct(|all| {
-                all.columns.retain(|_, other| role != ColumnRole::Id || *other != role);
+                let is_sole =
+                    matches!(role, ColumnRole::Id | ColumnRole::Symbol | ColumnRole::Entrez);
+                all.columns.retain(|_, other| !is_sole || *other != role);
                 all.columns.insert(format!("#{position}"), role);
             });
         };

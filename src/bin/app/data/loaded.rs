@@ -1,7 +1,6 @@
 //! What has been loaded so far.
 
-use super::Data;
-
+use crate::session::data::Data;
 use fewgenes::dataset::Summary;
 use fewgenes::protocol::Chosen;
 use fewgenes::report::number::count;
@@ -30,7 +29,7 @@ pub fn FileList(data: Data) -> impl IntoView {
     view! {
         <Show when=move || data.has_files()>
             <ul class="files choices" aria-label="Loaded files">
-                {move || data.sources.get().files.into_iter().map(row).collect_view()}
+                {move || data.sources().files.into_iter().map(row).collect_view()}
             </ul>
         </Show>
     }

@@ -5,12 +5,11 @@ mod examples;
 mod grid;
 mod loaded;
 mod reading;
-mod state;
+mod shown;
 
-pub use examples::Example;
-pub use state::Data;
-
+use crate::opening::take_files;
 use crate::session::Session;
+use crate::session::data::Data;
 use crate::widgets::{DropZone, Working};
 use examples::Examples;
 use leptos::prelude::*;
@@ -22,10 +21,16 @@ pub fn DataStep() -> impl IntoView {
     let session = Session::get();
     view! {
         <fieldset class="stack" disabled=move || session.is_running()>
+            <Show when=move || session.run.went_with_its_files()>
+                <div class="notice caution row spread" role="status">
+                    <p>"The result went with the files, and it had not been saved."</p>
+                    <button type="button" on:click=move |_| session.data.restore()>"Bring them back"</button>
+                </div>
+            </Show>
             <Files
                 data=session.data
-                on_files=move |files| session.take_files(files)
-                on_clear=move || session.remove_files()
+                on_files=move |files| take_files(session, files)
+                on_clear=move || session.data.clear()
                 invitation="Drop your files here"
                 advice="A table of gene expression and a table of each sample's outcome, or one file with both. \
                     Text, Excel, GEO, GCT and more, plain or compressed. A saved study or model opens here too."
@@ -62,7 +67,7 @@ pub fn Files(
         </DropZone>
         <Working engine=Session::get().engine task=data.task() />
         {move || data.problems.get().into_iter().map(problem).collect_view()}
-        {move || data.lacking.get().map(|text| view! { <p class="notice" role="status">{text}</p> })}
+        {move || data.lacking().map(|text| view! { <p class="notice" role="status">{text}</p> })}
         <Overview data on_clear />
         <reading::Reading data />
     }

@@ -1,55 +1,12 @@
 //! How each file was read, and the controls that correct it.
 
-use super::Data;
 use super::grid::Grid;
-use crate::widgets::{Field, Part, Select};
-use fewgenes::formats::{Decimal, FileCorrections, FileReport, FileRole, SamplesIn};
+use super::shown::Shown;
+use crate::session::data::Data;
+use crate::widgets::{Field, Part, Select, worded};
+use fewgenes::formats::{Decimal, FileCorrections, FileRole, SamplesIn};
 use fewgenes::report::number::counted;
 use leptos::prelude::*;
-
-/// The file on show, and the way to change what is said about it.
-#[derive(Clone, Copy)]
-pub struct Shown {
-    data: Data,
-    pub report: Memo<Option<FileReport>>,
-}
-
-impl Shown {
-    fn corrections(self) -> FileCorrections {
-        self.report
-            .read()
-            .as_ref()
-            .map(|report| self.data.corrections_of(&report.name))
-            .unwrap_or_default()
-    }
-
-    pub fn correct(self, edit: impl FnOnce(&mut FileCorrections)) {
-        if let Some(report) = self.report.get_untracked() {
-            self.data.correct(|all| edit(all.files.entry(report.name).or_default()));
-        }
-    }
-
-    fn role(self) -> FileRole {
-        self.report.read().as_ref().map_or(FileRole::Ignored, |report| report.role)
-    }
-
-    /// A workbook has one sheet of values, so choosing one releases the others.
-    fn set_role(self, role: FileRole) {
-        let Some(FileReport { name, input, .. }) = self.report.get_untracked() else { return };
-        let parts = untrack(|| self.data.reports());
-        self.data.correct(|all| {
-            let sheets =
-                parts.iter().filter(|part| part.input == input && part.format.ends_with("sheet"));
-            for sheet in sheets.filter(|_| role == FileRole::Expression) {
-                if let Some(earlier) = all.files.get_mut(&sheet.name) {
-                    earlier.role.take_if(|earlier| *earlier == role);
-                }
-            }
-            all.files
-                .insert(name, FileCorrections { role: Some(role), ..FileCorrections::default() });
-        });
-    }
-}
 
 #[component]
 pub fn Reading(data: Data) -> impl IntoView {
@@ -107,10 +64,6 @@ pub fn Reading(data: Data) -> impl IntoView {
             </Part>
         </Show>
     }
-}
-
-pub fn worded<T>(options: impl IntoIterator<Item = (T, &'static str)>) -> Vec<(T, String)> {
-    options.into_iter().map(|(value, words)| (value, words.into())).collect()
 }
 
 #[component]

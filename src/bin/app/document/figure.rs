@@ -1,6 +1,6 @@
 //! A figure that answers the pointer, and downloads.
 
-use super::prose;
+use super::text::prose;
 use crate::browser;
 use crate::widgets::Tooltip;
 use fewgenes::report::Figure;

@@ -1,8 +1,8 @@
 //! A table that sorts, searches and downloads.
 
-use super::prose;
+use super::text::prose;
 use crate::browser;
-use fewgenes::report::number::count;
+use fewgenes::report::number::{count, counted};
 use fewgenes::report::{Cell, Table};
 use leptos::prelude::*;
 
@@ -51,6 +51,10 @@ pub fn TableView(table: Table) -> impl IntoView {
         view! { <tr>{cells.map(cell).collect_view()}</tr> }
     };
     let hidden = move || rows.read().len().saturating_sub(limit.get());
+    let row_count = move || match (rows.read().len(), table.read_value().rows.len()) {
+        (found, all) if found < all => format!("{} of {}", count(found), counted(all, "row")),
+        (_, all) => counted(all, "row"),
+    };
     let save =
         move |_| table.with_value(|it| browser::download(&format!("{}.csv", it.name), &it.csv()));
     view! {
@@ -58,6 +62,7 @@ pub fn TableView(table: Table) -> impl IntoView {
             <div class="heading">
                 <h4>{title.clone()}</h4>
                 {searchable.then(|| view! {
+                    <span class="hint" role="status">{row_count}</span>
                     <input
                         type="search"
                         placeholder="Search"

@@ -76,11 +76,18 @@ impl Engine {
 
     /// `on_reply` gets any partial replies and then one final reply, unless the job is superseded.
     pub fn send(self, task: Task, request: Request, on_reply: impl Fn(Reply) + 'static) {
+        self.withdraw(task);
+        let job = Job { task, request, on_reply: Rc::new(on_reply) };
+        self.queue.write_value().waiting.push_back(job);
+        self.advance();
+    }
+
+    /// Drops a job whose answer is no longer wanted. Its owner hears nothing more.
+    pub fn withdraw(self, task: Task) {
         self.queue.update_value(|queue| {
             queue.waiting.retain(|job| job.task != task);
-            queue.waiting.push_back(Job { task, request, on_reply: Rc::new(on_reply) });
-            if let Some(superseded) = queue.active.as_mut().filter(|job| job.task == task) {
-                superseded.on_reply = Rc::new(drop);
+            if let Some(unwanted) = queue.active.as_mut().filter(|job| job.task == task) {
+                unwanted.on_reply = Rc::new(drop);
                 queue.connection.as_ref().map(Connection::ask_to_stop);
             }
         });

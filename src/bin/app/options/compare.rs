@@ -1,9 +1,8 @@
 //! Other methods and classifiers, to run on the same folds.
 
-use super::method::classifier_options;
-use super::suitable_methods;
+use super::method::{Settings, Slot, suitable_methods};
 use crate::session::Session;
-use crate::widgets::{Field, Part, Select, or_none};
+use crate::widgets::{AddSelect, Field, Part, Select};
 use fewgenes::methods::Request;
 use fewgenes::report::number::counted;
 use leptos::prelude::*;
@@ -16,9 +15,9 @@ pub fn Compare() -> impl IntoView {
         0 => "Run others on the same folds".into(),
         count => format!("With {}", counted(count, "other")),
     };
-    let options = move || or_none("Add a method…", method_options(session));
-    let add = session.writes(|plan, method: Option<String>| {
-        plan.compare.extend(method.map(|id| Request { method: Some(id), ..Request::default() }));
+    let add = session.writes(move |plan, id| {
+        let usual = session.example().map(|example| example.request()).unwrap_or_default();
+        plan.compare.push(Request { method: Some(id), ..usual });
     });
     view! {
         <Part title="Compare methods" gist=Signal::derive(gist)>
@@ -28,7 +27,7 @@ pub fn Compare() -> impl IntoView {
             </p>
             <For each=move || 0..rivals() key=|&position| position children=rival />
             <div class="columns">
-                <Select options value=move || { rivals(); None } on_change=add attr:aria-label="Add a method" />
+                <AddSelect prompt="Add a method…" options=move || method_options(session) on_add=add attr:aria-label="Add a method" />
             </div>
         </Part>
     }
@@ -39,36 +38,25 @@ fn method_options(session: Session) -> Vec<(String, String)> {
 }
 
 fn rival(position: usize) -> impl IntoView {
-    let session = Session::get();
-    let request =
-        session.reads(move |plan| plan.compare.get(position).cloned().unwrap_or_default());
-    let advice = move || {
-        let card = suitable_methods(session)
-            .into_iter()
-            .find(|it| request().method.as_ref() == Some(&it.id));
-        card.map(|card| card.advice).unwrap_or_default()
-    };
+    let (session, method) = (Session::get(), Slot::new(Some(position)));
+    let advice = move || method.card.get().map(|card| card.advice).unwrap_or_default();
     view! {
-        <div class="columns rival" role="group" aria-label=format!("Comparison {}", position + 1)>
-            <Field label=format!("Method {}", position + 2) hint=Signal::derive(advice)>
-                <Select
-                    options=move || method_options(session)
-                    value=move || request().method.unwrap_or_default()
-                    on_change=session.writes(move |plan, id| plan.compare[position].method = Some(id))
-                />
-            </Field>
-            <Field label="Its classifier">
-                <Select
-                    options=move || classifier_options(session)
-                    value=move || request().classifier
-                    on_change=session.writes(move |plan, id| plan.compare[position].classifier = id)
-                />
-            </Field>
-            <div class="row">
-                <button type="button" class="quiet" on:click=session.writes(move |plan, _| drop(plan.compare.remove(position)))>
-                    "Remove"
-                </button>
+        <div class="stack rival" role="group" aria-label=format!("Comparison {}", position + 1)>
+            <div class="columns">
+                <Field label=format!("Method {}", position + 2) hint=Signal::derive(advice)>
+                    <Select
+                        options=move || method_options(session)
+                        value=move || method.card.get().map(|card| card.id).unwrap_or_default()
+                        on_change=method.writes(|request, id| request.method = Some(id))
+                    />
+                </Field>
+                <div class="row">
+                    <button type="button" class="quiet" on:click=session.writes(move |plan, _| drop(plan.compare.remove(position)))>
+                        "Remove"
+                    </button>
+                </div>
             </div>
+            <Settings method />
         </div>
     }
 }

@@ -1,6 +1,6 @@
 //! Every method that suits the question, each with a line on when to use it.
 
-use super::suitable_methods;
+use super::method::suitable_methods;
 use crate::session::Session;
 use crate::widgets::Part;
 use fewgenes::methods::MethodCard;

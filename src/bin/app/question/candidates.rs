@@ -48,12 +48,11 @@ fn OtherPlatform() -> impl IntoView {
     let session = Session::get();
     let problem = RwSignal::new(None);
     let compare = move |files: Vec<_>| {
-        let (sources, other) =
-            (session.data.sources.get(), files.into_iter().map(Chosen).collect());
+        let (sources, other) = (session.data.sources(), files.into_iter().map(Chosen).collect());
         problem.set(None);
         let request = Request::SharedGenes { sources, other };
         session.engine.send(Task::SharedGenes, request, move |reply| match reply {
-            Reply::Genes(genes) => session.plan.write().question.candidates = genes,
+            Reply::Genes(genes) => session.edit(|plan| plan.question.candidates = genes),
             Reply::Failed(message) => drop(problem.try_set(Some(message))),
             _ => {}
         });

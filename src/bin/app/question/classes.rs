@@ -1,6 +1,5 @@
 //! Keeping, leaving out and merging the levels of the outcome.
 
-use super::outcome_column;
 use crate::session::Session;
 use crate::widgets::{Check, TextInput};
 use fewgenes::cohort::{ClassRule, Question};
@@ -34,13 +33,13 @@ fn assign(question: &mut Question, levels: &[String], changed: &str, class: Opti
 #[component]
 pub fn Classes() -> impl IntoView {
     let session = Session::get();
-    let column = outcome_column(session);
+    let column = session.form.outcome;
     let levels = move || column.get().map(|column| column.levels).unwrap_or_default();
     let row = move |(level, samples): (String, usize)| {
         let name = StoredValue::new(level.clone());
         let class = session.reads(move |plan| class_of(&plan.question, &name.read_value()));
         let set = session.writes(move |plan, class| {
-            let levels: Vec<_> = untrack(levels).into_iter().map(|level| level.0).collect();
+            let levels: Vec<_> = levels().into_iter().map(|level| level.0).collect();
             assign(&mut plan.question, &levels, &name.read_value(), class);
         });
         let keep = move |kept: bool| set(kept.then(|| name.get_value()));

@@ -1,6 +1,5 @@
 //! Treatment outcome: a status column, read together with a follow-up time.
 
-use super::{columns, outcome_column};
 use crate::session::Session;
 use crate::widgets::{Field, NumberInput, Select, or_none};
 use fewgenes::cohort::{FollowUp, Status, TimeUnit};
@@ -35,7 +34,7 @@ fn writes<T>(session: Session, edit: impl Fn(&mut FollowUp, T) + Copy) -> impl F
 
 fn time_columns(session: Session) -> Vec<ColumnSummary> {
     let status = session.plan.read().question.outcome.clone();
-    columns(session, |it| it.range.is_some() && it.distinct > 2 && it.name != status)
+    session.columns(|it| it.range.is_some() && it.distinct > 2 && it.name != status)
 }
 
 /// Whether the table seems to hold a status and a time, so that other data sets are spared a field.
@@ -54,7 +53,7 @@ fn may_be_status(session: Session, column: &ColumnSummary) -> bool {
 #[component]
 pub fn ReadAs() -> impl IntoView {
     let session = Session::get();
-    let column = outcome_column(session);
+    let column = session.form.outcome;
     let is_offered = move || column.get().is_some_and(|column| may_be_status(session, &column));
     let options = || {
         vec![
@@ -68,14 +67,13 @@ pub fn ReadAs() -> impl IntoView {
         Some(follow_up) if follow_up.horizon.is_some() => Reading::Horizon,
         Some(_) => Reading::DiseaseFree,
     });
-    let choose = move |reading: Reading| {
-        let mut timed = untrack(|| time_columns(session));
+    let choose = session.writes(move |plan, reading: Reading| {
+        let mut timed = time_columns(session);
         timed.retain(|it| {
             TimeUnit::named_in(&it.name).is_some() && FollowUp::default().tells_the_future(&it.name)
         });
         let time = timed.pop().filter(|_| timed.is_empty()).map(|column| column.name);
         let horizon = (reading == Reading::Horizon).then_some(USUAL_HORIZON);
-        let plan = &mut *session.plan.write();
         let question = &mut plan.question;
         (question.threshold, question.classes, question.positive) = (None, vec![], None);
         question.further.clear();
@@ -85,7 +83,7 @@ pub fn ReadAs() -> impl IntoView {
             ..FollowUp::default()
         });
         plan.clinical.clear();
-    };
+    });
     view! {
         <Show when=move || is_offered() || value() != Reading::Classes>
             <Field label="Read it as" hint="For an outcome over time, such as death within five years, choose a status.">
@@ -98,7 +96,7 @@ pub fn ReadAs() -> impl IntoView {
 #[component]
 pub fn TreatmentOutcome() -> impl IntoView {
     let session = Session::get();
-    let column = outcome_column(session);
+    let column = session.form.outcome;
     let times = move || {
         let named = time_columns(session).into_iter().map(|it| (it.name.clone(), it.name));
         or_none("Choose a column…", named)
@@ -154,13 +152,13 @@ where
         ]
     };
     // The other levels keep the meaning that they show.
-    let on_change = move |status: Option<Status>| {
-        let levels = untrack(levels);
-        if let Some(follow_up) = &mut session.plan.write().question.follow_up {
+    let on_change = session.writes(move |plan, status: Option<Status>| {
+        let levels = levels();
+        if let Some(follow_up) = &mut plan.question.follow_up {
             follow_up.spell_out(levels.iter().map(|(level, _)| level.as_str()));
             follow_up.statuses.extend(status.map(|status| (level.get_value(), status)));
         }
-    };
+    });
     view! {
         <Field label hint=counted(samples, "sample")>
             <Select options value=reads(session, move |it| it.status(&level.read_value())) on_change />

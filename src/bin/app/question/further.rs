@@ -1,9 +1,8 @@
 //! More outcomes, to predict with the same genes.
 
-use super::columns;
 use super::outcome::describe;
 use crate::session::Session;
-use crate::widgets::{Field, NumberInput, Part, Select, or_none};
+use crate::widgets::{AddSelect, Field, NumberInput, Part, Select};
 use fewgenes::cohort::FurtherOutcome;
 use fewgenes::dataset::ColumnSummary;
 use fewgenes::report::number::{count, listed};
@@ -20,21 +19,17 @@ pub fn FurtherOutcomes() -> impl IntoView {
         let plan = session.plan.read();
         let taken = plan.question.outcome_names();
         let splits = |it: &ColumnSummary| it.distinct == 2 || it.distinct > 2 && it.range.is_some();
-        columns(session, |it| splits(it) && !taken.contains(&it.name.as_str()))
+        session.columns(|it| splits(it) && !taken.contains(&it.name.as_str()))
     });
-    let options = move || {
-        let named = offered.get().into_iter().map(|it| (it.clone(), describe(&it)));
-        or_none("Add an outcome…", named)
-    };
+    let options = move || offered.get().into_iter().map(|it| (it.clone(), describe(&it))).collect();
     let gist = move || match &chosen.get()[..] {
         [] => "Predict other yes/no outcomes with the same genes".into(),
         names => format!("Also {}", listed(names, 3)),
     };
-    let add_all = move |_| {
-        let (offered, plan) = (offered.get(), &mut *session.plan.write());
+    let add_all = session.writes(move |plan, _| {
         let folds = plan.folds;
-        offered.iter().filter(|it| it.is_yes_or_no(folds)).for_each(|it| add(plan, it));
-    };
+        offered.read().iter().filter(|it| it.is_yes_or_no(folds)).for_each(|it| add(plan, it));
+    });
     let has_yes_or_no = session.reads(|plan| plan.folds);
     let has_yes_or_no = move || offered.read().iter().any(|it| it.is_yes_or_no(has_yes_or_no()));
     view! {
@@ -46,10 +41,10 @@ pub fn FurtherOutcomes() -> impl IntoView {
                 </p>
                 <For each=move || chosen.get() key=Clone::clone children=row />
                 <div class="columns">
-                    <Select
+                    <AddSelect
+                        prompt="Add an outcome…"
                         options
-                        value=move || { chosen.track(); None }
-                        on_change=session.writes(|plan, column: Option<ColumnSummary>| column.iter().for_each(|it| add(plan, it)))
+                        on_add=session.writes(|plan, column| add(plan, &column))
                         attr:aria-label="Add an outcome"
                     />
                     <Show when=has_yes_or_no>

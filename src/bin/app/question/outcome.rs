@@ -1,8 +1,8 @@
 //! The outcome, and the classes that it comes to.
 
 use super::follow_up::{ReadAs, TreatmentOutcome};
-use super::{choose_outcome, columns, outcome_column};
 use crate::session::Session;
+use crate::session::fit::choose_outcome;
 use crate::using::ScoreLoadedFiles;
 use crate::widgets::{Field, NumberInput, Select, or_none};
 use fewgenes::dataset::{ColumnSummary, Range};
@@ -13,10 +13,10 @@ use leptos::prelude::*;
 #[component]
 pub fn Outcome() -> impl IntoView {
     let session = Session::get();
-    let column = outcome_column(session);
+    let column = session.form.outcome;
     let offered = Memo::new(move |_| {
         let is_divisible = |it: &ColumnSummary| it.range.is_some() || !it.levels.is_empty();
-        let mut offered = columns(session, |it| it.distinct > 1 && is_divisible(it));
+        let mut offered = session.columns(|it| it.distinct > 1 && is_divisible(it));
         offered.sort_by_key(|column| !column.is_outcome);
         offered
     });

@@ -1,8 +1,7 @@
 //! Which samples take part, and which of them come from one patient.
 
-use super::columns;
 use crate::session::Session;
-use crate::widgets::{Check, Field, Select, or_none, toggle};
+use crate::widgets::{AddSelect, Check, Field, Select, toggle};
 use fewgenes::cohort::{Patients, SampleFilter};
 use fewgenes::dataset::ColumnSummary;
 use fewgenes::report::number::counted;
@@ -16,25 +15,24 @@ pub fn Subset(label: &'static str) -> impl IntoView {
     };
     let options = move || {
         let outcome = session.plan.read().question.outcome.clone();
-        let free = columns(session, |it| it.is_outcome && it.name != outcome && !is_filtered(it));
-        let named = free.into_iter().map(|column| (column.clone(), column.name));
-        or_none("Choose a column…", named)
+        let free = session.columns(|it| it.is_outcome && it.name != outcome && !is_filtered(it));
+        free.into_iter().map(|column| (column.clone(), column.name)).collect::<Vec<_>>()
     };
-    let add = session.writes(|plan, column: Option<ColumnSummary>| {
-        plan.question.subset.extend(column.map(|column| SampleFilter {
+    let add = session.writes(|plan, column: ColumnSummary| {
+        plan.question.subset.push(SampleFilter {
             column: column.name,
             levels: column.levels.into_iter().map(|level| level.0).collect(),
-        }));
+        });
     });
     let label = session.reads(move |plan| {
         if plan.question.subset.is_empty() { label } else { "Narrow it further by" }.to_owned()
     });
     view! {
-        <For each=move || columns(session, is_filtered) key=|it| (it.name.clone(), it.levels.clone()) children=filter />
-        <Show when=move || options().len() != 1>
+        <For each=move || session.columns(is_filtered) key=|it| (it.name.clone(), it.levels.clone()) children=filter />
+        <Show when=move || !options().is_empty()>
             <div class="columns">
                 <Field label=Signal::derive(label) hint="Then untick the groups to leave out.">
-                    <Select options value=|| None on_change=add />
+                    <AddSelect prompt="Choose a column…" options on_add=add />
                 </Field>
             </div>
         </Show>
@@ -79,7 +77,7 @@ pub fn PatientColumn() -> impl IntoView {
     let session = Session::get();
     let options = move || {
         let outcome = session.plan.read().question.outcome.clone();
-        let named = columns(session, |column| column.name != outcome).into_iter();
+        let named = session.columns(|column| column.name != outcome).into_iter();
         let named = named.map(|column| (Patients::Column(column.name.clone()), column.name));
         let general = [
             (Patients::Recognised, "Recognise it by its name".into()),

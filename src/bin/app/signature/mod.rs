@@ -1,50 +1,32 @@
 //! The Signature step: the button, the wait and the result.
 
 mod launch;
-mod run;
-
-pub use launch::find_signature;
-pub use run::Run;
 
 use crate::browser;
 use crate::clusters;
 use crate::document::DocumentView;
 use crate::engine::Task;
-use crate::options::plan_to_run;
 use crate::session::Session;
+use crate::session::run::REPORT;
 use crate::widgets::{Downloads, Problem, Working};
 use fewgenes::report::CLUSTERS_SECTION;
-use launch::{Launch, has_settled_data};
+use launch::Launch;
 use leptos::prelude::*;
-use std::sync::Arc;
-
-/// The downloads that hold the whole result.
-const KEEPSAKES: [&str; 2] = [REPORT, "study.json"];
-const REPORT: &str = "report.html";
 
 #[component]
 pub fn SignatureStep() -> impl IntoView {
     let session = Session::get();
     let run = session.run;
-    let finished = Memo::new_with_compare(
-        move |_| run.finished(),
-        |old, new| {
-            old.map(|it| it.as_ref().map(Arc::as_ptr)) != new.map(|it| it.as_ref().map(Arc::as_ptr))
-        },
-    );
+    let finished = Memo::new(move |_| run.finished());
     let is_finished = move || finished.read().is_some();
-    let is_outdated = move || {
-        is_finished()
-            && run.is_outdated_by(session.data.sources.read().revision, &plan_to_run(session))
-    };
-    Effect::new(move || run.follow_prevalence(plan_to_run(session)));
-    let on_save = move |name: &str| *run.is_saved.write() |= KEEPSAKES.contains(&name);
+    let is_outdated = move || is_finished() && run.is_outdated();
+    let on_save = move |name: &str| run.note_saved(name);
     view! {
         <Launch />
         <div class="stack" id="findings" tabindex="-1">
             <Working engine=session.engine task=Task::Run />
-            <Problem message=run.problem />
-            {move || run.news.get().map(|news| view! { <p class="notice" role="status">{news}</p> })}
+            <Problem message=Signal::derive(move || run.message()?.err()) />
+            {move || run.message()?.ok().map(|news| view! { <p class="notice" role="status">{news}</p> })}
             <Show when=move || is_finished() && run.is_reopened()><Reopened /></Show>
             <Show when=is_outdated>
                 <p class="notice caution" role="status">
@@ -71,18 +53,18 @@ pub fn SignatureStep() -> impl IntoView {
 /// The downloads lie below a long result, so the usual ones are offered beside the verdict too.
 #[component]
 fn NextSteps() -> impl IntoView {
-    let run = Session::get().run;
+    let Session { run, scoring, .. } = Session::get();
     let save = move |_| {
         if let Some(result) = run.finished() {
             browser::download(REPORT, result.file(REPORT));
-            run.is_saved.set(true);
+            run.note_saved(REPORT);
         }
     };
     view! {
         <div class="row next">
             <button type="button" on:click=save>"Save the report"</button>
             <a href="#downloads">"Save the model and other files"</a>
-            <a href="#use">"Score new patients"</a>
+            <a href="#use" on:click=move |_| scoring.use_model_of_result()>"Score new patients"</a>
         </div>
     }
 }
@@ -95,8 +77,8 @@ fn Reopened() -> impl IntoView {
             <p>"This result is from a saved study. With its original files in the Data step, you can run it again as a check."</p>
             <button
                 type="button"
-                disabled=move || !has_settled_data(session)
-                on:click=move |_| session.run.replay(session.data.sources.get())
+                disabled=move || !session.has_settled_data()
+                on:click=move |_| session.run.replay()
             >
                 "Replay"
             </button>

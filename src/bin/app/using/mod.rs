@@ -1,16 +1,14 @@
 //! The Use step: scoring new patients with a locked model.
 
-mod scoring;
 mod truth;
-
-pub use scoring::Scoring;
 
 use crate::data::Files;
 use crate::document::DocumentView;
 use crate::engine::Task;
 use crate::session::Session;
+use crate::session::scoring::Scoring;
 use crate::widgets::{Downloads, Problem, Working, dropped_files};
-use crate::{browser, saved};
+use crate::{browser, opening};
 use fewgenes::protocol::Chosen;
 use leptos::prelude::*;
 use web_sys::File;
@@ -21,15 +19,16 @@ pub fn UseStep() -> impl IntoView {
     let scoring = session.scoring;
     let problems = RwSignal::new(Vec::new());
     let take = move |files: Vec<File>| {
-        if let Some(files) = saved::open_among(session, files, problems).filter(|it| !it.is_empty())
+        if let Some(files) =
+            opening::open_among(session, files, problems).filter(|it| !it.is_empty())
         {
             scoring.patients.add(files);
         }
     };
     let open_model = move |mut files: Vec<File>| {
-        files.sort_by_key(saved::is_saved);
+        files.sort_by_key(opening::is_saved);
         if let Some(file) = files.pop() {
-            saved::open(session, file, files, problems);
+            opening::open_saved(session, file, files, problems);
         }
     };
     let model = Memo::new(move |_| scoring.model.read().as_ref().map(|it| it.document.clone()));
@@ -47,6 +46,15 @@ pub fn UseStep() -> impl IntoView {
                 <button type="button" on:click=move |_| browser::choose_files(open_model)>"Open a model…"</button>
             </div>
             <Problem message=Signal::derive(move || problems.get().pop()) />
+            <Show when=move || scoring.passes_over_result()>
+                <div class="notice row spread">
+                    <p>"This model was opened from a file. It is not the model of the result above."</p>
+                    <button type="button" on:click=move |_| scoring.use_model_of_result()>"Use the result's model"</button>
+                </div>
+            </Show>
+            <Show when=move || has_model() && !scoring.passes_over_result() && session.run.is_outdated()>
+                <p class="notice caution">"This is the model of the result above, which is out of date."</p>
+            </Show>
             <Show when=has_model>
                 <div class="stack minor" data-testid="model"><DocumentView name="model" document=model /></div>
                 <h3 class="section">"New patients"</h3>
@@ -71,7 +79,7 @@ pub fn ScoreLoadedFiles() -> impl IntoView {
     let session = Session::get();
     let (data, patients) = (session.data, session.scoring.patients);
     let score = move |_| {
-        patients.change(|sources| *sources = data.sources.get());
+        patients.change(|sources| *sources = data.sources());
         browser::go_to("use");
     };
     view! {
@@ -85,15 +93,15 @@ pub fn ScoreLoadedFiles() -> impl IntoView {
 
 #[component]
 fn Scores(scoring: Scoring) -> impl IntoView {
-    let document = Memo::new(move |_| scoring.scores.read().as_ref().map(|it| it.0.clone()));
+    let document = Memo::new(move |_| scoring.scored().map(|it| it.document.clone()));
     let downloads = move || {
-        let files = scoring.scores.read().as_ref()?.1.clone();
-        Some(view! { <Downloads files on_save=|_| () /> })
+        let files = scoring.scored()?.downloads.clone();
+        Some(view! { <Downloads files on_save=move |_| scoring.note_saved() /> })
     };
     // The answer to new files comes below the fold. A new model alone is no reason to scroll.
     Effect::new(move |answered: Option<Vec<Chosen>>| {
         let (answered, files) =
-            (answered.unwrap_or_default(), scoring.patients.sources.get_untracked().files);
+            (answered.unwrap_or_default(), untrack(|| scoring.patients.sources()).files);
         if document.read().is_none() {
             return answered;
         }
@@ -104,7 +112,7 @@ fn Scores(scoring: Scoring) -> impl IntoView {
     });
     view! {
         <Working engine=Session::get().engine task=Task::Predict />
-        <Problem message=scoring.problem />
+        <Problem message=Signal::derive(move || scoring.scores.get()?.err()) />
         <Show when=move || document.read().is_some()>
             <div class="stack" data-testid="predictions">
                 <DocumentView name="scores" document />

@@ -1,6 +1,6 @@
 //! The new patients' true classes, which turn predictions into an external validation.
 
-use super::Scoring;
+use crate::session::scoring::Scoring;
 use crate::widgets::{Field, Part, Select, or_none};
 use fewgenes::cohort::{ClassRule, Question};
 use leptos::prelude::*;
@@ -18,7 +18,7 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
         or_none("Not known", named)
     };
     let on_change = move |name: Option<String>| {
-        scoring.truth.set(name.map(|outcome| Question { outcome, ..Question::default() }));
+        scoring.set_truth(name.map(|outcome| Question { outcome, ..Question::default() }));
     };
     let meanings = move || {
         let column =
@@ -56,11 +56,12 @@ fn meaning(scoring: Scoring, level: String) -> impl IntoView {
         Some(truth.as_ref()?.classes.iter().find(|rule| is_own(rule))?.name.clone())
     };
     let on_change = move |class: Option<String>| {
-        if let Some(truth) = scoring.truth.write().as_mut() {
+        if let Some(mut truth) = scoring.truth.get() {
             truth.classes.retain(|rule| !is_own(rule));
             truth
                 .classes
                 .extend(class.map(|name| ClassRule { name, levels: vec![level.get_value()] }));
+            scoring.set_truth(Some(truth));
         }
     };
     view! { <Field label=format!("“{}” means", level.get_value())><Select options value on_change /></Field> }

@@ -39,6 +39,46 @@ pub fn Select<T: Clone + PartialEq + Send + Sync + 'static>(
     }
 }
 
+/// A list whose choice adds something. The keys walk through it, and Enter or leaving it chooses.
+#[component]
+pub fn AddSelect<T: Clone + PartialEq + Send + Sync + 'static>(
+    prompt: &'static str,
+    options: impl Fn() -> Vec<(T, String)> + Send + Sync + 'static,
+    on_add: impl Fn(T) + Copy + 'static,
+) -> impl IntoView {
+    let (options, is_keyed) = (Memo::new(move |_| options()), StoredValue::new(false));
+    let add = move |list: web_sys::HtmlSelectElement| {
+        let chosen = usize::try_from(list.selected_index() - 1).ok();
+        list.set_selected_index(0);
+        if let Some((own, _)) =
+            chosen.and_then(|at| options.try_get_untracked()?.into_iter().nth(at))
+        {
+            on_add(own);
+        }
+    };
+    let key = move |event: leptos::ev::KeyboardEvent| {
+        let list: web_sys::HtmlSelectElement = event_target(&event);
+        if event.key() == "Enter" && list.selected_index() > 0 {
+            event.prevent_default();
+            return add(list);
+        }
+        // A closed list reports a change for each key, in the same task as the key.
+        is_keyed.set_value(true);
+        request_animation_frame(move || _ = is_keyed.try_set_value(false));
+    };
+    let option = |(_, words): (T, String)| view! { <option>{words}</option> };
+    view! {
+        <select
+            on:keydown=key
+            on:change:target=move |event| if !is_keyed.get_value() { add(event.target()) }
+            on:blur:target=move |event| add(event.target())
+        >
+            <option>{prompt}</option>
+            {move || options.get().into_iter().map(option).collect_view()}
+        </select>
+    }
+}
+
 /// The options of a [`Select`] in which choosing nothing comes first, under these words.
 pub fn or_none<T>(
     words: &str,
@@ -142,4 +182,9 @@ pub fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T, ticked: bool) {
     if ticked {
         list.push(item);
     }
+}
+
+/// The options of a [`Select`], from fixed words.
+pub fn worded<T>(options: impl IntoIterator<Item = (T, &'static str)>) -> Vec<(T, String)> {
+    options.into_iter().map(|(value, words)| (value, words.into())).collect()
 }

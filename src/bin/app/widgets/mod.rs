@@ -8,7 +8,9 @@ mod working;
 
 pub use downloads::Downloads;
 pub use drop_zone::{DropZone, dropped_files};
-pub use fields::{Check, Field, NumberInput, Select, TextArea, TextInput, or_none, toggle};
+pub use fields::{
+    AddSelect, Check, Field, NumberInput, Select, TextArea, TextInput, or_none, toggle, worded,
+};
 pub use tooltip::{Tooltip, WithTooltip};
 pub use working::Working;
 

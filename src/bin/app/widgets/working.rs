@@ -1,5 +1,7 @@
 use crate::engine::{Engine, Pace, Task};
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, HtmlElement};
 
 /// Progress, time left and Cancel, while the engine is doing `task`.
 #[component]
@@ -13,6 +15,12 @@ pub fn Working(engine: Engine, task: Task) -> impl IntoView {
     });
     let time_left =
         move || Some(format!("This stage: {}", engine.pace.read().as_ref()?.time_left()?));
+    // The button is about to go, so the part of the page around it takes the focus.
+    let cancel = move |event: web_sys::MouseEvent| {
+        let around = event_target::<Element>(&event).closest("[tabindex='-1']").ok().flatten();
+        around.map(|part| part.unchecked_into::<HtmlElement>().focus());
+        engine.cancel(task);
+    };
     view! {
         <Show when=move || engine.is_doing(task)>
             <div class="working" data-testid="progress">
@@ -28,7 +36,7 @@ pub fn Working(engine: Engine, task: Task) -> impl IntoView {
                         value=move || engine.pace.read().as_ref().and_then(Pace::share_done)
                     ></progress>
                 </div>
-                <button type="button" on:click=move |_| engine.cancel(task)>"Cancel"</button>
+                <button type="button" on:click=cancel>"Cancel"</button>
             </div>
         </Show>
     }

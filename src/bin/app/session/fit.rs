@@ -1,0 +1,107 @@
+//! Fits a plan to the columns that the files have now.
+
+use fewgenes::cohort::{Patients, Question};
+use fewgenes::dataset::{ColumnSummary, Summary};
+use fewgenes::study::Plan;
+
+/// Drops what was said of the previous outcome. A measurement starts split at its median.
+pub fn choose_outcome(plan: &mut Plan, column: Option<&ColumnSummary>) {
+    let question = &mut plan.question;
+    question.outcome = column.map(|column| column.name.clone()).unwrap_or_default();
+    question.threshold = column.filter(|it| !it.is_outcome).and_then(|it| Some(it.range?.median));
+    question.classes.clear();
+    question.follow_up = None;
+    question.positive = None;
+    question.further.retain(|further| column.is_some_and(|it| it.name != further.outcome));
+    question.subset.retain(|filter| filter.column != question.outcome);
+    plan.clinical.clear();
+    plan.prevalence = None;
+}
+
+/// Drops each entry that names a column or a level that is gone, and returns their names. A sole
+/// possible outcome is preselected.
+pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) -> Vec<String> {
+    let mut dropped = Vec::new();
+    // The sample table may be yet to come, as when a saved study's files are added one by one.
+    if summary.columns.is_empty() {
+        return dropped;
+    }
+    let find = |name: &str| summary.columns.iter().find(|column| column.name == name);
+    let mut keeps = |fits: bool, what: &str, column: &str| {
+        if !fits && !column.is_empty() {
+            dropped.push(format!("{what} “{column}”"));
+        }
+        fits
+    };
+    if let Some(column) = find(&plan.question.outcome) {
+        keeps(fit_classes(&mut plan.question, column), "the classes made from", &column.name);
+    } else {
+        keeps(false, "the outcome", &plan.question.outcome);
+        let outcomes: Vec<_> = summary.outcomes().collect();
+        choose_outcome(plan, outcomes.first().copied().filter(|_| outcomes.len() == 1));
+    }
+    let question = &mut plan.question;
+    if let Some(follow_up) = &mut question.follow_up {
+        let is_numeric = |name: &str| find(name).is_some_and(|it| it.range.is_some());
+        if follow_up.time.take_if(|it| !keeps(is_numeric(it), "the follow-up time", it)).is_some() {
+            follow_up.unit = None;
+        }
+    }
+    question.subset.retain_mut(|filter| {
+        let fits = find(&filter.column).is_some_and(|column| {
+            let was_empty = filter.levels.is_empty();
+            filter.levels.retain(|level| has_level(column, level));
+            column.is_outcome && (was_empty || !filter.levels.is_empty())
+        });
+        keeps(fits, "the subset by", &filter.column)
+    });
+    question.further.retain(|further| {
+        let fits = find(&further.outcome).is_some_and(|column| match further.threshold {
+            Some(_) => is_measured(column),
+            None => column.distinct == 2 && further.positive.iter().all(|it| has_level(column, it)),
+        });
+        keeps(fits, "the outcome", &further.outcome)
+    });
+    if let Patients::Column(name) = &question.patients
+        && !keeps(find(name).is_some(), "the patient column", name)
+    {
+        question.patients = Patients::default();
+    }
+    plan.clinical.retain(|name| keeps(find(name).is_some(), "the clinical variable", name));
+    dropped
+}
+
+fn has_level(column: &ColumnSummary, level: &str) -> bool {
+    column.levels.iter().any(|(own, _)| own.eq_ignore_ascii_case(level))
+}
+
+fn is_measured(column: &ColumnSummary) -> bool {
+    column.range.is_some() && column.distinct > 2
+}
+
+/// Drops what the question says of values that its outcome lacks, and tells whether all of it fitted.
+fn fit_classes(question: &mut Question, column: &ColumnSummary) -> bool {
+    let before = question.clone();
+    if question.threshold.take_if(|_| !is_measured(column)).is_some() {
+        question.positive = None;
+    }
+    question.classes.retain_mut(|rule| {
+        rule.levels.retain(|level| has_level(column, level));
+        !rule.levels.is_empty()
+    });
+    if question.classes.len() < before.classes.len().min(2) {
+        question.classes.clear();
+    }
+    if let Some(follow_up) = &mut question.follow_up {
+        if !follow_up.statuses.keys().all(|level| has_level(column, level)) {
+            follow_up.statuses.clear();
+        }
+    } else if question.threshold.is_none() {
+        let classes = &question.classes;
+        question.positive.take_if(|positive| match classes.is_empty() {
+            true => !has_level(column, positive),
+            false => classes.iter().all(|rule| rule.name != *positive),
+        });
+    }
+    *question == before
+}
