@@ -2,7 +2,7 @@
 
 use crate::cohort::Simulated;
 use crate::{Job, Work};
-use fewgenes::classify::{Classifier, Kernel, SvmParameters, inner_folds};
+use fewgenes::classify::{Classifier, Kernel, Logistic, SvmParameters, inner_folds};
 use fewgenes::methods::Predictor;
 use fewgenes::progress::Task;
 use fewgenes::resample::{Split, cross_validation};
@@ -131,7 +131,7 @@ fn tree(cohort: &Simulated, grow: fn(Pairs) -> Tree) -> Work<'_> {
 fn elastic_net(cohort: &Simulated) -> Work<'_> {
     Box::new(|| {
         let (training, mut weights) = (cohort.training(), vec![0.0; cohort.genes.len()]);
-        let mut path = Path::start(&training, 1, 0.5);
+        let mut path = Path::start(&training, Logistic::new(training.labels(), 1), 0.5);
         while path.advance() {}
         path.weights().for_each(|(gene, weight)| weights[gene] = weight.into());
         weights

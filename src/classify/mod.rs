@@ -20,7 +20,7 @@ pub use class_tree::{ClassNode, ClassTree};
 pub use forest::Forest;
 pub use knn::Neighbours;
 pub use linear::Linear;
-pub use logistic::{Logistic, Penalty};
+pub use logistic::Logistic;
 pub use multi_label::{BpMll, MlKnn};
 pub use pairs::Pairs;
 pub use svm::{Kernel, Kernels, Svm, SvmParameters};

@@ -1,8 +1,9 @@
-//! The elastic net: relax a penalty until enough genes have entered a logistic regression.
+//! The elastic net: relax a penalty until enough genes have entered a regression.
 
 use super::{contrasted_classes, in_turns};
-use crate::classify::{Logistic, Penalty};
-use crate::cohort::Training;
+use crate::classify::Logistic;
+use crate::cohort::{Outcome, Training};
+use crate::stats::descent::{Descent, Loss, Penalty};
 use crate::stats::summary::best;
 use crate::stats::vector::{add_each_scaled, add_scaled};
 
@@ -14,20 +15,15 @@ const STEP: f32 = 0.954_548_5;
 pub fn select(training: &Training, count: usize, lasso_share: f32) -> Vec<usize> {
     let classes = contrasted_classes(training.labels().class_count);
     let lists = classes.map(|class| {
-        let enough = |path: &Path| path.weights().count() >= count;
-        let mut path = Path::start(training, class, lasso_share);
-        while !enough(&path) && path.advance() {}
-        let mut weights: Vec<(usize, f32)> = path.weights().collect();
-        weights.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-        weights.into_iter().map(|(gene, _)| gene).collect()
+        Path::start(training, Logistic::new(training.labels(), class), lasso_share).until(count)
     });
     in_turns(&lists.collect::<Vec<_>>(), count)
 }
 
-/// The fits of one class against the rest under a falling penalty.
-pub struct Path<'a> {
-    training: &'a Training<'a>,
-    fit: Logistic,
+/// The fits of one loss under a falling penalty.
+pub struct Path<'a, Y, L> {
+    training: &'a Training<'a, Y>,
+    fit: Descent<L>,
     lasso_share: f32,
     lasso: f32,
     steps: usize,
@@ -40,14 +36,14 @@ pub struct Path<'a> {
     slopes: Vec<f32>,
 }
 
-impl<'a> Path<'a> {
-    pub fn start(training: &'a Training<'a>, class: usize, lasso_share: f32) -> Self {
+impl<'a, Y: Outcome, L: Loss> Path<'a, Y, L> {
+    pub fn start(training: &'a Training<'a, Y>, loss: L, lasso_share: f32) -> Self {
         let mut waiting = vec![0.0; training.moments().within.len()];
         training
             .candidates()
             .iter()
             .for_each(|&gene| waiting[gene] = 1.0 / training.scaling(gene).deviation);
-        let (fit, slopes) = (Logistic::start(training.labels(), class), vec![0.0; waiting.len()]);
+        let (fit, slopes) = (Descent::start(loss), vec![0.0; waiting.len()]);
         let mut path = Self {
             training,
             fit,
@@ -62,6 +58,14 @@ impl<'a> Path<'a> {
         path.measure_slopes();
         path.lasso = path.slopes.iter().copied().fold(0.0, f32::max);
         path
+    }
+
+    /// Advances until at least `count` genes are in the model. Returns them all, heaviest first.
+    pub fn until(mut self, count: usize) -> Vec<usize> {
+        while self.weights().count() < count && self.advance() {}
+        let mut weights: Vec<(usize, f32)> = self.weights().collect();
+        weights.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
+        weights.into_iter().map(|(gene, _)| gene).collect()
     }
 
     /// glmnet's lambda.

@@ -34,4 +34,10 @@ impl Cholesky {
         }
         right
     }
+
+    /// The diagonal of the matrix's inverse.
+    pub fn inverse_diagonal(&self) -> Vec<f64> {
+        let size = self.0.nrows();
+        (0..size).map(|i| self.solve((0..size).map(|j| f64::from(i == j)).collect())[i]).collect()
+    }
 }

@@ -2,6 +2,7 @@
 
 pub mod cholesky;
 pub mod components;
+pub mod descent;
 pub mod enrichment;
 pub mod entropy;
 pub mod hierarchy;
@@ -9,6 +10,8 @@ pub mod keyed;
 pub mod kmeans;
 pub mod partition;
 pub mod planes;
+pub mod ridge;
+pub mod score_tests;
 mod seed;
 pub mod significance;
 pub mod special;

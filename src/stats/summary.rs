@@ -12,6 +12,25 @@ pub fn variance(values: &[f64]) -> f64 {
     ratio(squares, values.len() as f64 - 1.0)
 }
 
+/// The mean and the standard deviation, and the values in those terms: zeros if all are equal.
+pub fn standardise(values: &[f64]) -> ((f64, f64), Vec<f64>) {
+    let centre = mean(values.iter().copied());
+    let varies = values.iter().any(|value| *value != values[0]);
+    let squares = values.iter().map(|value| (value - centre) * (value - centre));
+    let deviation = if varies { mean(squares).sqrt() } else { 0.0 };
+    ((centre, deviation), values.iter().map(|value| ratio(value - centre, deviation)).collect())
+}
+
+/// Each value less the mean of its group, for groups that list every position once.
+pub fn centred_within(values: &[f64], groups: &[Vec<usize>]) -> Vec<f64> {
+    let mut centred = values.to_vec();
+    for group in groups {
+        let centre = mean(group.iter().map(|&member| values[member]));
+        group.iter().for_each(|&member| centred[member] -= centre);
+    }
+    centred
+}
+
 /// Zero where the denominator is not positive.
 pub fn ratio(numerator: f64, denominator: f64) -> f64 {
     if denominator > 0.0 { numerator / denominator } else { 0.0 }

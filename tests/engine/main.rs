@@ -22,3 +22,4 @@ mod saved;
 mod simulated;
 mod snapshots;
 mod study;
+mod survival_numerics;

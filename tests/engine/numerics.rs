@@ -1,6 +1,6 @@
 //! Agreement with R and scikit-learn. `tools/expected` has the scripts that wrote the fixtures.
 
-use fewgenes::classify::{Classifier, Linear, Model};
+use fewgenes::classify::{Classifier, Linear, Logistic, Model};
 use fewgenes::cohort::{Labels, Training};
 use fewgenes::measure::{Performance, Prediction, Stability};
 use fewgenes::select::{elastic_net::Path, moderated::moderated_f};
@@ -17,7 +17,7 @@ static SKLEARN: LazyLock<Value> =
 static PROFILES: LazyLock<Vec<Vec<f32>>> = LazyLock::new(|| get(&R["profiles"]));
 const PANEL: [usize; 6] = [0, 1, 2, 3, 4, 5];
 
-fn get<T: DeserializeOwned>(value: &Value) -> T {
+pub fn get<T: DeserializeOwned>(value: &Value) -> T {
     T::deserialize(value).unwrap()
 }
 
@@ -32,7 +32,7 @@ fn training(class_count: usize) -> Training<'static> {
 }
 
 #[track_caller]
-fn assert_close<T: Copy + Into<f64>>(actual: &[T], expected: &Value, tolerance: f64) {
+pub fn assert_close<T: Copy + Into<f64>>(actual: &[T], expected: &Value, tolerance: f64) {
     let expected: Vec<f64> = expected.as_f64().map_or_else(|| get(expected), |one| vec![one]);
     assert_eq!(actual.len(), expected.len());
     for (&actual, expected) in actual.iter().zip(expected) {
@@ -99,7 +99,8 @@ fn logistic_regression_gives_the_weights_of_glmnet() {
 #[test]
 fn the_elastic_net_follows_the_path_of_glmnet() {
     let training = training(2);
-    let (mut path, mut step) = (Path::start(&training, 1, 0.5), 1);
+    let (mut path, mut step) =
+        (Path::start(&training, Logistic::new(training.labels(), 1), 0.5), 1);
     for (index, wanted) in get::<Vec<usize>>(&R["path_steps"]).into_iter().enumerate() {
         while step < wanted && path.advance() {
             step += 1;

@@ -102,6 +102,10 @@ impl Ruler {
         (self.ticks[0].0, self.ticks[self.ticks.len() - 1].0)
     }
 
+    pub fn ticks(&self) -> impl Iterator<Item = f64> {
+        self.ticks.iter().map(|&(value, _)| value)
+    }
+
     pub fn at(&self, value: f64) -> f64 {
         let (low, high) = self.range();
         self.from + (value - low) / (high - low) * (self.to - self.from)

@@ -28,7 +28,7 @@ pub use grids::{Heatmap, Matrix};
 pub use ink::{Ink, Stroke};
 pub use labels::shortened;
 pub use network::{Network, Partner};
-pub use plot::{Dot, Guide, Line, PLOT_HEIGHT, Plot, Scatter};
+pub use plot::{Dot, Guide, Line, PLOT_HEIGHT, Plot, Scatter, Tally};
 pub use rows::{Row, RowChart};
 pub use strips::{StripPanel, Strips};
 

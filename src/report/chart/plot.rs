@@ -2,6 +2,7 @@
 
 use super::labels::{self, Area};
 use super::{Anchor, Axis, Canvas, Drawing, HALF, Ink, Point, Ruler, Stroke};
+use crate::report::number;
 use rustc_hash::FxHashSet;
 
 /// Of a plot's area with one line of legend above it, for a neighbour to match.
@@ -12,6 +13,7 @@ const CROWD: usize = 600;
 const READING: f64 = 18.0;
 const MOST_READINGS: usize = 100;
 const LONGEST_LABEL: f64 = 170.0;
+const TALLY_HEIGHT: f64 = 20.0;
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -61,6 +63,13 @@ pub enum Guide {
     Vertical(f64),
 }
 
+/// A row of figures under the horizontal axis, one at each tick.
+pub struct Tally<'a> {
+    pub name: String,
+    pub ink: Ink,
+    pub count_at: Box<dyn Fn(f64) -> usize + 'a>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Plot {
     pub x: Axis,
@@ -90,9 +99,16 @@ impl Plot {
     }
 
     pub fn draw(&self) -> Drawing {
+        self.draw_above("", &[])
+    }
+
+    /// With a table under the axis, such as the numbers at risk under survival curves.
+    pub fn draw_above(&self, heading: &str, tallies: &[Tally]) -> Drawing {
         let extent = self.extent();
         let vertical = |top| self.y.ruler(extent.iter().map(|p| p.1), top + self.height, top);
-        let (left, right) = (vertical(0.0).breadth(), self.width - 24.0);
+        let names = labels::widest(tallies.iter().map(|it| it.name.as_str()), LONGEST_LABEL);
+        let margin = if tallies.is_empty() { 0.0 } else { names + 44.0 };
+        let (left, right) = (vertical(0.0).breadth().max(margin), self.width - 24.0);
         let mut canvas = Canvas::new(self.width);
         let keys = self.lines.iter().map(|line| (line.name.as_str(), line.ink));
         let keys = keys.chain(self.scatters.iter().map(|dots| (dots.name.as_str(), dots.ink)));
@@ -131,7 +147,22 @@ impl Plot {
         self.add_readings(&mut canvas, place);
         self.draw_dots(&mut canvas, place);
         self.label_dots(&mut canvas, &Area { right: self.width, ..frame }, place);
-        canvas.finish(frame.bottom + Ruler::DEPTH)
+        let mut bottom = frame.bottom + Ruler::DEPTH;
+        if !tallies.is_empty() {
+            canvas.text((2.0, bottom), heading, Anchor::Start, Ink::Muted);
+            bottom += TALLY_HEIGHT / 2.0;
+        }
+        for Tally { name, ink, count_at } in tallies {
+            let middle = bottom + TALLY_HEIGHT / 2.0;
+            canvas.markers(&[(7.0, middle)], *ink, 4.5, 1.0);
+            canvas.label((17.0, middle), name, Anchor::Start, names);
+            for tick in x.ticks() {
+                let figure = number::count(count_at(tick));
+                canvas.text((x.at(tick), middle), &figure, Anchor::Middle, Ink::Text);
+            }
+            bottom += TALLY_HEIGHT;
+        }
+        canvas.finish(bottom)
     }
 
     fn reading(&self, series: &str, (x, y): Point) -> String {

@@ -1,7 +1,7 @@
-//! The Kaplan-Meier estimate and the log-rank test. An observation is a time, and whether it ended
-//! in the event.
+//! The Kaplan-Meier estimate and the log-rank test.
 
-use super::significance::NORMAL_975;
+use super::Observation;
+use crate::stats::significance::NORMAL_975;
 use serde::{Deserialize, Serialize};
 
 /// The curve from `time` until the next step.
@@ -19,11 +19,11 @@ pub struct Step {
 }
 
 /// One step for each distinct time.
-pub fn kaplan_meier(observations: &[(f64, bool)]) -> Vec<Step> {
+pub fn kaplan_meier(observations: &[Observation]) -> Vec<Step> {
     let mut sorted = observations.to_vec();
     sorted.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut remaining, mut survival, mut variance) = (sorted.len(), 1.0, 0.0);
-    let step = |tied: &[(f64, bool)]| {
+    let step = |tied: &[Observation]| {
         let (at_risk, events) = (remaining, tied.iter().filter(|(_, event)| *event).count());
         remaining -= tied.len();
         survival *= 1.0 - events as f64 / at_risk as f64;
@@ -39,6 +39,16 @@ pub fn kaplan_meier(observations: &[(f64, bool)]) -> Vec<Step> {
     sorted.chunk_by(|a, b| a.0 == b.0).map(step).collect()
 }
 
+/// The step that holds at `time`; none before the first.
+pub fn step_at(curve: &[Step], time: f64) -> Option<&Step> {
+    curve[..curve.partition_point(|step| step.time <= time)].last()
+}
+
+/// How many were still observed just before `time`.
+pub fn at_risk(curve: &[Step], time: f64) -> usize {
+    curve.get(curve.partition_point(|step| step.time < time)).map_or(0, |step| step.at_risk)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LogRank {
     pub chi_square: f64,
@@ -47,14 +57,13 @@ pub struct LogRank {
 
 impl LogRank {
     /// None unless some event happened while both groups were observed.
-    pub fn of(first: &[(f64, bool)], second: &[(f64, bool)]) -> Option<Self> {
+    pub fn of(first: &[Observation], second: &[Observation]) -> Option<Self> {
         let own = kaplan_meier(first);
         let mut excess = own.iter().map(|step| step.events).sum::<usize>() as f64;
         let mut variance = 0.0;
-        for Step { time, at_risk, events, .. } in kaplan_meier(&[first, second].concat()) {
-            let next = own.get(own.partition_point(|step| step.time < time));
-            let (at_risk, events) = (at_risk as f64, events as f64);
-            let share = next.map_or(0.0, |step| step.at_risk as f64) / at_risk;
+        for step in kaplan_meier(&[first, second].concat()) {
+            let share = at_risk(&own, step.time) as f64 / step.at_risk as f64;
+            let (at_risk, events) = (step.at_risk as f64, step.events as f64);
             excess -= events * share;
             variance +=
                 events * share * (1.0 - share) * (at_risk - events) / (at_risk - 1.0).max(1.0);
