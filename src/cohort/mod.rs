@@ -5,6 +5,7 @@ mod design;
 mod follow_up;
 mod labels;
 mod moments;
+mod names;
 mod outcomes;
 mod panel;
 mod patients;
@@ -13,11 +14,16 @@ mod scale;
 mod target;
 mod training;
 
-pub use column::Column;
+pub use column::{Column, ColumnKind};
+pub(crate) use column::{is_named_as_identifier, mentions, words_of};
 pub use design::{Design, pick};
-pub use follow_up::{Course, Fate, FollowUp, FollowUpError, Followed, Status, TimeUnit};
+pub use follow_up::{
+    FollowUp, FollowUpAccount, FollowUpError, Followed, Status, SurvivalData, SurvivalTime,
+    TimeUnit, looks_like_status,
+};
 pub use labels::{Labels, Outcome};
 pub use moments::ClassMoments;
+pub use names::{abridged, printable};
 pub use outcomes::{FurtherOutcome, MOST_OUTCOMES};
 pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, Patients, Question, SampleFilter};

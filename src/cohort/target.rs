@@ -1,8 +1,9 @@
 //! A question, resolved against a cohort into classes and patients.
 
+use super::follow_up::later_columns;
 use super::{
-    ClassRule, Cohort, Column, Design, Fate, FollowUpError, Followed, Labels, MOST_OUTCOMES,
-    Patients, Question, pick,
+    ClassRule, Cohort, Column, Design, FollowUpAccount, FollowUpError, Followed, Labels,
+    MOST_OUTCOMES, Patients, Question, SurvivalData, pick,
 };
 use serde::{Deserialize, Serialize};
 
@@ -93,6 +94,8 @@ pub struct Target {
     pub censored_early: usize,
     /// Columns that were filled in during follow-up.
     pub later_columns: Vec<String>,
+    /// How the status and its times were read.
+    pub follow_up: Option<FollowUpAccount>,
 }
 
 impl Target {
@@ -110,18 +113,19 @@ impl Target {
             let levels = levels_as_written(column, &filter.levels)?;
             samples.retain(|&s| column.values[s].as_deref().is_some_and(|v| levels.contains(&v)));
         }
-        let fates = fates(cohort, outcome, question)?;
-        let is_unknown = |sample: usize| match &fates {
-            Some(fates) => fates[sample] == Fate::default(),
-            None => outcome.values[sample].is_none(),
-        };
-        let without_outcome = samples.iter().filter(|&&sample| is_unknown(sample)).count();
-        let course = |&sample: &usize| Some((sample, fates.as_ref()?[sample].course?));
-        let courses: Vec<_> = samples.iter().filter_map(course).collect();
-
-        let named = match fates {
-            Some(fates) => fates.into_iter().map(|fate| fate.class).collect(),
+        let survival = survival_data(cohort, outcome, question, &samples)?;
+        let named: Vec<Option<String>> = match &survival {
+            Some(survival) => {
+                let names = survival.account.read_as.class_names();
+                let name = |class: Option<bool>| Some(names[usize::from(class?)].clone());
+                survival.classes().into_iter().map(name).collect()
+            }
             None => class_of_each_sample(outcome, question)?,
+        };
+        let censored_early = survival.as_ref().map_or(0, |it| it.account.censored_early);
+        let without_outcome = match survival {
+            Some(_) => samples.iter().filter(|&&s| named[s].is_none()).count() - censored_early,
+            None => samples.iter().filter(|&&sample| outcome.values[sample].is_none()).count(),
         };
         samples.retain(|&sample| named[sample].is_some());
         let present: Vec<&String> = samples.iter().flat_map(|&sample| &named[sample]).collect();
@@ -133,11 +137,9 @@ impl Target {
         let design = Design::with_patients(pick(&patients, &samples));
         let labels = Labels::new(classes.collect(), class_names.len(), design);
         let patient_column = patient_column.map(|column| column.name.clone());
-        let censored_early = courses.iter().filter(|(sample, _)| named[*sample].is_none()).count();
-        let follow = |(sample, course)| Followed { sample, patient: patients[sample], course };
-        let is_later = |name: &&String| {
-            let follow_up = question.follow_up.as_ref();
-            follow_up.is_some_and(|it| **name == outcome.name || it.tells_the_future(name))
+        let times = survival.iter().flat_map(|it| it.times.iter().enumerate());
+        let follow = |(sample, &time): (usize, &Option<_>)| {
+            Some(Followed { sample, patient: patients[sample], time: time? })
         };
         Ok(Self {
             class_names,
@@ -146,15 +148,10 @@ impl Target {
             labels,
             patient_column,
             without_outcome,
-            followed: courses.into_iter().map(follow).collect(),
+            followed: times.filter_map(follow).collect(),
             censored_early,
-            later_columns: cohort
-                .columns
-                .iter()
-                .map(|it| &it.name)
-                .filter(is_later)
-                .cloned()
-                .collect(),
+            later_columns: later_columns(cohort, survival.as_ref()),
+            follow_up: survival.map(|survival| survival.account),
         })
     }
 
@@ -199,18 +196,19 @@ impl Cohort {
 }
 
 /// None unless the question is about follow-up.
-fn fates(
+fn survival_data(
     cohort: &Cohort,
     status: &Column,
     question: &Question,
-) -> Result<Option<Vec<Fate>>, QuestionError> {
+    samples: &[usize],
+) -> Result<Option<SurvivalData>, QuestionError> {
     let Some(follow_up) = &question.follow_up else { return Ok(None) };
     if question.threshold.is_some() || !question.classes.is_empty() {
         return Err(FollowUpError::OtherClasses.into());
     }
-    // A mistyped event would turn its patients into survivors.
-    levels_as_written(status, &follow_up.statuses.keys().cloned().collect::<Vec<_>>())?;
-    follow_up.fates(cohort, status).map(Some)
+    let survival = follow_up.read(cohort, status, samples)?;
+    survival.check_horizon()?;
+    Ok(Some(survival))
 }
 
 fn class_of_each_sample(

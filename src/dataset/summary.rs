@@ -2,6 +2,7 @@
 
 use super::Dataset;
 use crate::cohort::Column;
+use crate::cohort::ColumnKind;
 use crate::formats::FileReport;
 use crate::knowledge::Mapping;
 use serde::{Deserialize, Serialize};
@@ -35,6 +36,7 @@ impl Summary {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ColumnSummary {
     pub name: String,
+    pub kind: ColumnKind,
     /// Each value and its count, in order of value; empty where there are too many to list.
     pub levels: Vec<(String, usize)>,
     pub distinct: usize,
@@ -52,6 +54,15 @@ pub struct Range {
 }
 
 impl ColumnSummary {
+    pub fn level_names(&self) -> Vec<&str> {
+        self.levels.iter().map(|(level, _)| level.as_str()).collect()
+    }
+
+    /// Whether it could time a patient's follow-up.
+    pub fn may_be_time(&self) -> bool {
+        self.kind == ColumnKind::Date || self.kind == ColumnKind::Number && self.distinct > 2
+    }
+
     /// Whether it has two levels, each with at least this many samples.
     pub fn is_yes_or_no(&self, fewest: usize) -> bool {
         self.distinct == 2 && self.levels.iter().all(|level| level.1 >= fewest)
@@ -66,6 +77,7 @@ impl ColumnSummary {
         let listed = levels.into_iter().filter(|_| distinct <= MOST_LEVELS);
         Self {
             name: column.name.clone(),
+            kind: column.kind(),
             levels: listed.map(|(level, count)| (level.to_owned(), count)).collect(),
             distinct,
             missing: column.values.len() - present,

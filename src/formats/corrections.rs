@@ -65,6 +65,18 @@ pub enum Decimal {
     Comma,
 }
 
+/// Which comes first in a date such as `03/04/2021`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum DateOrder {
+    DayFirst,
+    MonthFirst,
+}
+
+impl DateOrder {
+    pub const ALL: [Self; 2] = [Self::DayFirst, Self::MonthFirst];
+}
+
 /// What the user says about one file. Whatever is left unsaid is guessed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -74,6 +86,8 @@ pub struct FileCorrections {
     pub sheet: Option<String>,
     pub samples_in: Option<SamplesIn>,
     pub decimal: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dates: Option<DateOrder>,
     /// By line number, from 1.
     pub rows: BTreeMap<u64, RowRole>,
     /// By name, or by position written `#1`, `#2`...
@@ -97,6 +111,7 @@ impl FileCorrections {
         self.role = self.role.or(other.role);
         self.samples_in = self.samples_in.or(other.samples_in);
         self.decimal = self.decimal.or(other.decimal);
+        self.dates = self.dates.or(other.dates);
         self.rows =
             other.rows.iter().chain(&self.rows).map(|(&line, &role)| (line, role)).collect();
         self.columns = other.columns.clone().into_iter().chain(self.columns.clone()).collect();

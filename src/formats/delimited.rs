@@ -39,26 +39,31 @@ pub fn separator(lines: &[String]) -> (u8, &'static str) {
     ];
     let lines: Vec<_> = lines.iter().filter(|line| !line.starts_with(['#', '`'])).collect();
     let text = lines.iter().fold(String::new(), |text, line| text + line + "\n");
-    // Lines that split at all, and lines that agree, counting a header one cell short.
+    // Lines that split at all, and lines that agree, counting a header one cell short, and
+    // whether the header splits too.
     let tally = |separator: u8| {
         let mut widths = BTreeMap::<usize, usize>::new();
         let mut first = None;
         for record in builder(separator).from_reader(text.as_bytes()).into_records().flatten() {
             let width = record.iter().filter(|cell| separator != b' ' || !cell.is_empty()).count();
             first.get_or_insert(width);
-            if width > 1 {
+            // Two cells with a lone quote each are one quoted cell that was split in the middle.
+            let has_lone_quote = |cell: &&str| cell.matches('"').count() % 2 == 1;
+            if width > 1 && (separator == b'\t' || record.iter().filter(has_lone_quote).count() < 2)
+            {
                 *widths.entry(width).or_default() += 1;
             }
         }
         let agreeing = widths.iter().map(|(width, n)| n + usize::from(first == Some(width - 1)));
-        (widths.values().sum::<usize>(), agreeing.max().unwrap_or(0))
+        (widths.values().sum::<usize>(), agreeing.max().unwrap_or(0), first > Some(1))
     };
-    let (tabbed, _) = tally(b'\t');
+    let (tabbed, ..) = tally(b'\t');
     if 2 * tabbed > lines.len() {
         return TAB;
     }
     let marks = MARKS.into_iter().rev().map(|mark| (tally(mark.0), mark));
-    let Some(((split, agreeing), mark)) = marks.max_by_key(|((_, agreeing), _)| *agreeing) else {
+    let best = marks.max_by_key(|((_, agreeing, splits_header), _)| (*agreeing, *splits_header));
+    let Some(((split, agreeing, _), mark)) = best else {
         return TAB;
     };
     // Gene names such as TP53|7157 have bars of their own.

@@ -1,10 +1,10 @@
 //! Tidies what is said about the samples, and finds classes in their names.
 
-use super::cells::{Notation, is_missing};
+use super::cells::is_missing;
 use super::names::{make_unique, stem, tcga_patient};
 use super::notes::{Notes, clip};
-use super::{Decimal, words};
-use crate::cohort::{Cohort, Column};
+use super::words;
+use crate::cohort::{Cohort, Column, abridged, printable};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
@@ -43,7 +43,6 @@ fn tidy(column: &mut Column, notes: &mut Notes) {
         );
     }
     notes.add_list(&format!("In \"{}\", these values were read as missing", column.name), absent);
-    with_decimal_points(column);
     let numeric = column.numbers().is_some() && !words::is_id(&column.name);
     let key = |level: &str| match level.parse::<f64>() {
         Ok(number) if numeric => number.to_string(),
@@ -71,22 +70,20 @@ fn tidy(column: &mut Column, notes: &mut Notes) {
     notes.add_list(&format!("In \"{}\", spellings of one value were merged", column.name), merged);
 }
 
-fn with_decimal_points(column: &mut Column) {
-    let cells = || column.values.iter().flatten().map(String::as_str);
-    if !cells().any(|cell| cell.contains(',')) {
-        return;
-    }
-    let notation = Notation::of(cells().map(|cell| (0, 0, cell)), false);
-    let Some(notation) = notation.ok().filter(|notation| notation.decimal == Decimal::Comma) else {
-        return;
-    };
-    let mut scratch = String::new();
-    let convert = |value: &Option<String>| match value {
-        Some(cell) => notation.parse(cell, &mut scratch).map(|number| Some(number.to_string())),
-        None => Some(None),
-    };
-    if let Some(values) = column.values.iter().map(convert).collect() {
-        column.values = values;
+/// No name can steer a terminal, reverse the sentence around it or fill a page.
+fn make_printable(cohort: &mut Cohort) {
+    const LONGEST_LABEL: usize = 200;
+    // A probe that is named after all its genes runs to hundreds of letters.
+    const LONGEST_GENE: usize = 1000;
+    let Cohort { samples, columns, features, .. } = cohort;
+    let labels =
+        columns.iter_mut().flat_map(|it| it.values.iter_mut().flatten().chain([&mut it.name]));
+    let genes = features.iter_mut().flat_map(|it| it.symbol.iter_mut().chain([&mut it.id]));
+    let labels = samples.iter_mut().chain(labels).map(|name| (name, LONGEST_LABEL));
+    for (name, most) in labels.chain(genes.map(|name| (name, LONGEST_GENE))) {
+        if name.len() > most || !name.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+            *name = abridged(&printable(&name.replace(['\t', '\n', '\r'], " ")), most).into_owned();
+        }
     }
 }
 
@@ -120,6 +117,7 @@ fn explain_repeats(cohort: &mut Cohort, notes: &mut Notes) {
 
 /// The last step of joining: unique names, clean levels, and classes from names if there are no others.
 pub fn finish(cohort: &mut Cohort, notes: &mut Notes) {
+    make_printable(cohort);
     explain_repeats(cohort, notes);
     cohort.columns.iter_mut().for_each(|column| tidy(column, notes));
     // Two files may give the same column, or each give it for its own samples.

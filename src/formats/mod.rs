@@ -14,6 +14,7 @@ mod cls;
 mod columns;
 mod corrections;
 mod dates;
+mod decoding;
 mod delimited;
 mod error;
 mod gct;
@@ -26,6 +27,7 @@ mod labels;
 mod layout;
 mod limits;
 mod merge;
+mod merged_cells;
 mod names;
 mod notes;
 mod orange;
@@ -40,11 +42,12 @@ mod short_number;
 mod stream;
 mod survey;
 mod table;
+mod typing;
 mod words;
 mod workbook;
 
 pub use corrections::{
-    ColumnRole, Corrections, Decimal, FileCorrections, FileRole, RowRole, SamplesIn,
+    ColumnRole, Corrections, DateOrder, Decimal, FileCorrections, FileRole, RowRole, SamplesIn,
 };
 pub use error::{Error, Problem};
 pub use input::{Bytes, Input};

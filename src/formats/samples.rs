@@ -7,6 +7,7 @@ use super::limits::TextBudget;
 use super::names::{match_names, tcga_patient};
 use super::notes::{Notes, clip, list};
 use super::table::{Described, Table};
+use super::typing::{self, Spelling, Unclear};
 use super::{ColumnRole, RowRole, SamplesIn, header, words};
 use crate::cohort::{Cohort, Column};
 use ndarray::Array2;
@@ -159,6 +160,25 @@ impl Sheet {
             }
         }
         best.map(|(_, link)| link)
+    }
+
+    /// Gives the numbers and dates of every column but the key one spelling.
+    pub fn settle_types(
+        &mut self,
+        link: &Link,
+        spelling: Spelling,
+        notes: &mut Notes,
+    ) -> Result<(), Fault> {
+        let columns = self.names.iter().zip(&mut self.cells).enumerate();
+        let columns = columns.map(|(at, (name, cells))| {
+            (name.as_str(), cells.iter_mut().filter(|_| at != link.key).collect())
+        });
+        typing::settle(columns.collect(), spelling, notes).map_err(
+            |Unclear { problem, column, row }| {
+                let line = Some(self.lines[row]).filter(|&line| line > 0);
+                Fault { problem, line, column: self.places.get(column).copied() }
+            },
+        )
     }
 
     /// Where in the file the linking column stands.

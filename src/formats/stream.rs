@@ -1,10 +1,10 @@
 //! From an input, or a member of a zip archive, to a stream of text.
 
+use super::decoding::Decoded;
 use super::error::{Fault, Problem};
 use super::input::Input;
 use super::limits::{Limit, MOST_BYTES, MOST_FILES, MOST_HELD_BYTES, MOST_LINE_BYTES};
 use crate::progress::Watcher;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
@@ -134,14 +134,10 @@ impl<'a> Stream<'a> {
         Ok(bytes)
     }
 
-    /// As UTF-8, with every line ended by a line feed. A byte-order mark names another encoding.
+    /// As UTF-8, with every line ended by a line feed.
     pub fn text<T>(&self, read: impl FnOnce(Text) -> Result<T, Fault>) -> Result<T, Fault> {
         self.unpacked(|unpacked| {
-            let mut decoded = DecodeReaderBytesBuilder::new()
-                .encoding(Some(encoding_rs::UTF_8))
-                .bom_override(true)
-                .build(unpacked);
-            read(Text { inner: &mut decoded, last: b'\n', in_record: 0 })
+            read(Text { inner: &mut Decoded::new(unpacked), last: b'\n', in_record: 0 })
         })
     }
 

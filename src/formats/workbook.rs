@@ -2,6 +2,7 @@
 
 use super::error::{Fault, Problem};
 use super::limits::{Limit, MOST_WORKBOOK_BYTES};
+use super::merged_cells::{Filler, MergeRanges};
 use super::stream::{Archive, Held};
 use super::table::{Row, Rows, Table, Visit};
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
@@ -34,14 +35,17 @@ pub fn is_workbook(archive: &Archive) -> Result<bool, Limit> {
 
 /// The visible sheets that are not empty.
 pub fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, Table<'a>)>, Fault> {
-    let book = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(unopenable)?;
+    let book =
+        calamine::open_workbook_auto_from_rs(Cursor::new(bytes.clone())).map_err(unopenable)?;
     let format = if matches!(book, Sheets::Ods(_)) { "OpenDocument sheet" } else { "Excel sheet" };
     let listed = book.sheets_metadata().to_vec();
     let book = Rc::new(RefCell::new(book));
     let mut tables = Vec::new();
     for calamine::Sheet { name, typ, visible } in listed {
         if typ == SheetType::WorkSheet && visible == SheetVisible::Visible {
-            let sheet = Sheet { book: book.clone(), name: name.clone(), share: Cell::new(0.0) };
+            let merged = MergeRanges::new(bytes.clone(), name.clone());
+            let sheet =
+                Sheet { book: book.clone(), name: name.clone(), merged, share: Cell::new(0.0) };
             match Table::new(format, sheet, head_rows) {
                 Ok(mut table) => {
                     table.declared.rows_are_whole = true;
@@ -58,6 +62,7 @@ pub fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, Table<'a
 struct Sheet {
     book: Book,
     name: String,
+    merged: MergeRanges,
     share: Cell<f64>,
 }
 
@@ -65,6 +70,7 @@ struct Sheet {
 struct Gatherer<'g, 'v> {
     row: Row,
     text: String,
+    filler: Filler<'g>,
     visit: &'g mut Visit<'v>,
 }
 
@@ -96,16 +102,22 @@ impl Gatherer<'_, '_> {
     }
 
     fn finish_row(&mut self) -> Result<ControlFlow<()>, Fault> {
-        let blank = self.row.first().is_empty();
-        let flow = if blank { ControlFlow::Continue(()) } else { (self.visit)(&self.row)? };
-        self.row.cells.clear();
-        Ok(flow)
+        let row = std::mem::take(&mut self.row);
+        if row.first().is_empty() {
+            return Ok(ControlFlow::Continue(()));
+        }
+        (self.visit)(self.filler.fill(row)?)
     }
 }
 
 impl Rows for Sheet {
     fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
-        let mut rows = Gatherer { row: Row::default(), text: String::new(), visit };
+        let mut rows = Gatherer {
+            row: Row::default(),
+            text: String::new(),
+            filler: Filler::new(&self.merged),
+            visit,
+        };
         let mut push = |row: u64, column: usize, last_row: u32, value: &Data| {
             self.share.set(if row > last_row.into() {
                 1.0

@@ -1,7 +1,7 @@
 //! External validation: a locked model's calls against the true classes of new samples.
 
 use super::{LockedModel, Outcome, ScoreError, ScoredSample};
-use crate::cohort::{ClassRule, Cohort, Design, FollowUp, Labels, Question};
+use crate::cohort::{ClassRule, Cohort, Design, Labels, Question};
 use crate::measure::{Performance, Prediction};
 use crate::stats::Seed;
 use serde::{Deserialize, Serialize};
@@ -72,17 +72,12 @@ fn true_classes(
     if let Some(rule) = question.classes.iter().find(|rule| position(&rule.name).is_none()) {
         return Err(ScoreError::NoClass { name: rule.name.clone(), classes: owned() });
     }
-    // Other statuses than those of training must be mapped to classes, as any other level.
-    let is_known = |follow_up: &&FollowUp| {
-        column
-            .levels()
-            .into_keys()
-            .all(|level| follow_up.statuses.keys().any(|known| known.eq_ignore_ascii_case(level)))
-    };
-    let follow_up = outcome.follow_up.as_ref().filter(|_| question.classes.is_empty());
-    if let Some(follow_up) = follow_up.filter(is_known) {
-        let fates = follow_up.fates_so_far(cohort, column)?;
-        return Ok(fates.iter().map(|fate| position(fate.class.as_ref()?)).collect());
+    if let Some(trained) = &outcome.follow_up
+        && let Some(survival) = trained.read_new_cohort(&outcome.name, cohort, question)?
+    {
+        let names = trained.class_names();
+        let class = |had_event: Option<bool>| position(&names[usize::from(had_event?)]);
+        return Ok(survival.classes().into_iter().map(class).collect());
     }
     let class_of = |value: &str| {
         let holds =

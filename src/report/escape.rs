@@ -1,5 +1,6 @@
 //! The two gates that a user's text passes on its way out: to markup and to a spreadsheet.
 
+use crate::cohort::printable;
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
@@ -8,7 +9,7 @@ pub struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|character| match character {
+        printable(self.0).chars().try_for_each(|character| match character {
             '&' => out.write_str("&amp;"),
             '<' => out.write_str("&lt;"),
             '>' => out.write_str("&gt;"),
@@ -41,7 +42,7 @@ mod tests {
     #[test]
     fn markup_stays_text() {
         let escaped = Escaped("<b a=\"1\">&'\0").to_string();
-        assert_eq!(escaped, "&lt;b a=&quot;1&quot;&gt;&amp;&#39; ");
+        assert_eq!(escaped, "&lt;b a=&quot;1&quot;&gt;&amp;&#39;␀");
     }
 
     #[test]

@@ -134,7 +134,9 @@ impl Table {
                 add(", high", &|cell| cell.interval.map(|(_, high)| high.to_string()));
             }
         }
-        delimited(b',', records)
+        let csv = delimited(b',', records);
+        // Excel reads a CSV file as UTF-8 only if it starts with a byte-order mark.
+        if csv.is_ascii() { csv } else { format!("\u{feff}{csv}") }
     }
 
     fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> {

@@ -2,6 +2,7 @@
 
 use super::{FrequentGene, LabelResult, MultiLabel, Plan, SignatureGene};
 use crate::checks::Record;
+use crate::cohort::FollowUpAccount;
 use crate::cohort::Target;
 use crate::dataset::Dataset;
 use crate::enrich::Meaning;
@@ -115,6 +116,9 @@ pub struct DataSummary {
     /// Samples last seen before the horizon, which only the survival curves include.
     #[serde(default)]
     pub censored_early: usize,
+    /// How the status and its times were read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub follow_up: Option<FollowUpAccount>,
     /// Of two, the second is the positive class.
     pub classes: Vec<ClassSummary>,
     /// With several outcomes, the classes of each after the first.
@@ -185,6 +189,7 @@ impl DataSummary {
             patient_column: target.patient_column.clone(),
             without_outcome: target.without_outcome,
             censored_early: target.censored_early,
+            follow_up: target.follow_up.clone(),
             classes: further.remove(0),
             further,
             features: dataset.cohort.features.len(),

@@ -26,11 +26,11 @@ impl Survival {
         target: &Target,
         seed: Seed,
     ) -> Option<Self> {
-        let (mut courses, mut calls) = (BTreeMap::new(), BTreeMap::<_, Vec<usize>>::new());
+        let (mut times, mut calls) = (BTreeMap::new(), BTreeMap::<_, Vec<usize>>::new());
         for followed in &target.followed {
-            courses.entry(followed.patient).or_insert(followed.course);
+            times.entry(followed.patient).or_insert(followed.time);
         }
-        courses.first_key_value()?;
+        times.first_key_value()?;
         let scored = splits.iter().zip(held_out.predictors()).zip(unseen(splits, target, seed));
         let scored =
             experiment.side_by_side(&Vec::from_iter(scored), |((split, predictor), unseen)| {
@@ -46,7 +46,7 @@ impl Survival {
         for (patient, calls) in calls {
             let agreeing = calls.iter().filter(|&&call| call == calls[0]).count();
             let group = if 2 * agreeing >= calls.len() { calls[0] } else { 1 - calls[0] };
-            groups[group].push((courses[&patient].years, courses[&patient].had_event));
+            groups[group].push((times[&patient].years, times[&patient].had_event));
         }
         let curves = groups.iter().map(|group| kaplan_meier(group)).collect();
         Some(Self { curves, log_rank: LogRank::of(&groups[0], &groups[1]) })
@@ -76,18 +76,18 @@ fn unseen<'a>(splits: &[Split], target: &'a Target, seed: Seed) -> Vec<Vec<&'a F
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cohort::{Course, Labels};
+    use crate::cohort::{Labels, SurvivalTime};
     use crate::resample::cross_validation;
 
     #[test]
     fn no_sample_is_scored_by_a_model_that_saw_its_patient() {
         // Samples 20 to 39 have no class, and half of them share a patient with one that has.
-        let course = Course { years: 1.0, had_event: false };
+        let time = SurvivalTime { years: 1.0, had_event: false };
         let target = Target {
             samples: (0..20).collect(),
             labels: Labels::independent([0, 1].repeat(10), 2),
             followed: (0..40)
-                .map(|sample| Followed { sample, patient: sample % 30, course })
+                .map(|sample| Followed { sample, patient: sample % 30, time })
                 .collect(),
             ..Target::default()
         };

@@ -88,20 +88,6 @@ fn what_happened_later_is_no_clinical_variable() {
 }
 
 #[test]
-fn statuses_are_recognised_as_people_write_them() {
-    let status = |level| FollowUp::default().status(level);
-    for level in ["1", "1.0", "1:DECEASED", "Dead", "Recurred/Progressed", "TRUE"] {
-        assert_eq!(status(level), Some(Status::Event), "{level}");
-    }
-    for level in ["0", "0:LIVING", "DiseaseFree", "no relapse", "event-free", "0:Not Recurred"] {
-        assert_eq!(status(level), Some(Status::NoEvent), "{level}");
-    }
-    for level in ["2", "LumA", "Dead, tumor free", "Not available", "alive with recurrence"] {
-        assert_eq!(status(level), None, "{level}");
-    }
-}
-
-#[test]
 fn an_unclear_question_is_refused() {
     let refusal = |change: fn(&mut FollowUp), outcome: &str| {
         let mut question = follow(Some(5.0)).question;
@@ -111,7 +97,9 @@ fn an_unclear_question_is_refused() {
     };
     assert!(refusal(|_| (), "class").contains("Say which levels are events"));
     assert!(refusal(|it| it.time = Some("age".into()), "state").contains("Give its unit"));
-    assert!(refusal(|it| it.time = Some("class".into()), "state").contains("must be a number"));
+    assert!(
+        refusal(|it| it.time = Some("class".into()), "state").contains("must be numbers or dates")
+    );
     assert!(refusal(|it| it.horizon = Some(0.0), "state").contains("above zero"));
     assert!(refusal(|it| it.horizon = Some(60.0), "state").contains("is 100 months (8.33 years)"));
     assert!(refusal(|it| it.horizon = Some(0.5), "state").contains("at 12 months (1.00 years)"));

@@ -19,6 +19,7 @@ mod project;
 mod released;
 mod report;
 mod saved;
+mod sheets;
 mod simulated;
 mod snapshots;
 mod study;

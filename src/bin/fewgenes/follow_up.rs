@@ -8,16 +8,22 @@ use fewgenes::cohort::{FollowUp, Status, TimeUnit};
 #[command(group(clap::ArgGroup::new("endpoint").args(["horizon", "disease_free"]).conflicts_with_all(["class", "threshold"])))]
 pub struct FollowUpArgs {
     /// Predict whether the event happens within this many years
-    #[arg(long, value_name = "YEARS", requires = "time")]
+    #[arg(long, value_name = "YEARS")]
     horizon: Option<f64>,
     /// Predict who stays free of the disease, leaving out deaths from other causes
     #[arg(long)]
     disease_free: bool,
-    /// The column of the time to the event or the last contact
+    /// The column of the time, or the date, of the event or the last contact [default: recognised]
     #[arg(long, value_name = "COLUMN", requires = "endpoint")]
     time: Option<String>,
+    /// A second column, which times the patients without the event [default: recognised]
+    #[arg(long, value_name = "COLUMN", requires = "endpoint")]
+    last_contact: Option<String>,
+    /// Where those hold dates, the column of the date on which follow-up starts [default: recognised]
+    #[arg(long, value_name = "COLUMN", requires = "endpoint")]
+    start: Option<String>,
     /// [default: recognised from the column's name]
-    #[arg(long, value_name = "UNIT", requires = "time", value_parser = unit())]
+    #[arg(long, value_name = "UNIT", requires = "endpoint", value_parser = unit())]
     time_unit: Option<TimeUnit>,
     /// A status that means the event; repeatable [default: recognised, such as 1 or deceased]
     #[arg(long, value_name = "LEVEL", requires = "endpoint")]
@@ -33,6 +39,9 @@ impl FollowUpArgs {
         let left_out = self.leave_out.iter().map(|level| (level.clone(), Status::LeftOut));
         (self.horizon.is_some() || self.disease_free).then(|| FollowUp {
             time: self.time.clone(),
+            last_contact: self.last_contact.clone(),
+            start: self.start.clone(),
+            lists_every_event: !self.event.is_empty(),
             unit: self.time_unit,
             horizon: self.horizon,
             statuses: events.chain(left_out).collect(),

@@ -2,7 +2,8 @@
 
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::{
-    ColumnRole, Corrections, Decimal, FileCorrections, FileRole, Input, RowRole, SamplesIn,
+    ColumnRole, Corrections, DateOrder, Decimal, FileCorrections, FileRole, Input, RowRole,
+    SamplesIn,
 };
 use fewgenes::knowledge::Bundled;
 use fewgenes::progress::Watcher;
@@ -31,6 +32,9 @@ pub struct Inputs {
     /// The decimal mark: point or comma
     #[arg(long, value_name = "[FILE:]MARK", value_parser = choice::<Decimal>, help_heading = HEADING)]
     decimal: Vec<(String, Decimal)>,
+    /// The order of dates such as 03/04/2021: day-first or month-first
+    #[arg(long, value_name = "[FILE:]ORDER", value_parser = choice::<DateOrder>, help_heading = HEADING)]
+    dates: Vec<(String, DateOrder)>,
     /// What a line is: header, label, values or ignored
     #[arg(long, value_name = "[FILE:]LINE=ROLE", value_parser = row, help_heading = HEADING)]
     row: Vec<(String, u64, RowRole)>,
@@ -142,6 +146,9 @@ impl Inputs {
         }
         for (file, mark) in &self.decimal {
             self.entry(&mut all, file).decimal = Some(*mark);
+        }
+        for (file, order) in &self.dates {
+            self.entry(&mut all, file).dates = Some(*order);
         }
         for (file, line, role) in &self.row {
             self.entry(&mut all, file).rows.insert(*line, *role);

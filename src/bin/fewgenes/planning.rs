@@ -71,9 +71,10 @@ pub struct PlanArgs {
 }
 
 impl PlanArgs {
-    /// The column of follow-up times, which must not be read as a gene.
-    pub fn time(&self) -> Option<String> {
-        self.question.follow_up.follow_up()?.time
+    /// The columns of follow-up times, which must not be read as genes.
+    pub fn time(&self) -> Vec<String> {
+        let follow_up = self.question.follow_up.follow_up().unwrap_or_default();
+        follow_up.named_columns().cloned().collect()
     }
 
     /// Of at least one outcome.

@@ -7,6 +7,7 @@ use crate::formats::layout::Layout;
 use crate::formats::roles::Candidate;
 use crate::formats::samples::Sheet;
 use crate::formats::survey::Survey;
+use crate::formats::typing::Spelling;
 use crate::formats::{FileRole, RowRole, SamplesIn};
 
 impl Joiner<'_> {
@@ -52,12 +53,16 @@ impl Joiner<'_> {
                 .enumerate()
                 .filter_map(|(at, (_, (sheet, _)))| Some((at, sheet.link(cohort)?)));
             let Some((at, link)) = links.min_by_key(|(_, link)| link.is_loose()) else { break };
-            let (table, (sheet, layout)) = sheets.remove(at);
+            let (table, (mut sheet, layout)) = sheets.remove(at);
             if let Some((mut layout, key)) = layout.zip(sheet.key_place(&link)) {
                 layout.set_id(key);
                 self.show(table, &layout);
             }
             let notes = self.notes.about(Some(&table.origin.name));
+            let spelling = Spelling::of(&table.table, &table.corrections, self.corrections);
+            sheet
+                .settle_types(&link, spelling, notes)
+                .map_err(|fault| table.origin.blame(fault))?;
             sheet.join(&link, cohort, notes).map_err(|fault| table.origin.blame(fault))?;
         }
         sheets

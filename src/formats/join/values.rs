@@ -9,6 +9,7 @@ use crate::formats::orientation::{self, Hints};
 use crate::formats::parts::Meter;
 use crate::formats::roles::{self, Candidate};
 use crate::formats::samples::Sheet;
+use crate::formats::typing::{self, Spelling};
 use crate::formats::{FileRole, SamplesIn, body};
 
 impl Joiner<'_> {
@@ -91,6 +92,10 @@ impl Joiner<'_> {
         {
             sheet.join(&link, &mut part, &mut self.notes)?;
         }
+        let mut spelling = Spelling::of(table, corrections, self.corrections);
+        let notation = draft.notation(&layout)?;
+        spelling.usual_decimal = Some(notation.decimal).filter(|_| notation.grouped);
+        typing::settle_columns(&mut part.columns, spelling, &mut self.notes)?;
         Ok(part)
     }
 }

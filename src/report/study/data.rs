@@ -67,7 +67,7 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
             .threshold
             .filter(|_| !is_multi_label(results))
             .map(|threshold| format!("The outcome was split at {threshold}.")),
-        (*without_outcome > 0).then(|| {
+        (*without_outcome > 0 && results.data.follow_up.is_none()).then(|| {
             let lack = if is_multi_label(results) { "lacking an" } else { "having no" };
             format!("Left out for {lack} outcome: {}.", counted(*without_outcome, "sample"))
         }),

@@ -1,9 +1,9 @@
 //! Kaplan-Meier curves of the held-out predicted groups.
 
 use super::class_names;
-use crate::cohort::{FollowUp, Status};
+use crate::cohort::{FollowUp, FollowUpAccount};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot, WIDE};
-use crate::report::number::{count, counted, decimal, listed, p_value, percent};
+use crate::report::number::{count, counted, decimal, p_value, percent};
 use crate::report::terms::{HELD_OUT, PERMUTATION_TEST, Term};
 use crate::report::{Block, Cell, Figure, Section, Table, Text, Tone};
 use crate::stats::survival::Step;
@@ -137,23 +137,17 @@ fn milestones(survival: &Survival, names: &[String], follow_up: &FollowUp) -> Op
 
 /// How the classes were made, in sentences for the data section and the methods paragraph.
 pub(super) fn inclusion(results: &Results) -> Vec<String> {
-    let Some(follow_up) = &results.plan.question.follow_up else { return vec![] };
-    let levels = |wanted: Status| {
-        let levels = follow_up.statuses.iter().filter(|(_, status)| **status == wanted);
-        let levels: Vec<String> = levels.map(|(level, _)| format!("“{level}”")).collect();
-        (!levels.is_empty()).then(|| listed(&levels, 30))
-    };
-    let sentences = [
-        levels(Status::Event).map(|levels| format!("A status of {levels} counted as the event.")),
-        levels(Status::LeftOut).map(|levels| format!("Patients with a status of {levels} were left out.")),
-        follow_up.time.as_ref().zip(follow_up.unit).map(|(time, unit)| format!(
-            "Follow-up was “{time}”, in {}; the held-out predicted groups were compared by Kaplan-Meier curves and the log-rank test.",
-            unit.name()
-        )),
-        (results.data.censored_early > 0).then(|| format!(
-            "Censored before the horizon, and so left out of training and accuracy but scored out of fold for the curves: {}.",
-            counted(results.data.censored_early, "sample")
-        )),
-    ];
-    sentences.into_iter().flatten().collect()
+    let mut sentences = account(results);
+    if results.survival.is_some() {
+        sentences.push("The held-out predicted groups were compared by Kaplan-Meier curves and the log-rank test.".into());
+    }
+    if results.data.censored_early > 0 {
+        sentences.push("Patients last seen before the horizon took no part in training or in the accuracy, but were scored out of fold for those curves.".into());
+    }
+    sentences
+}
+
+/// What counted as the event, the unit, and who was left out.
+pub(super) fn account(results: &Results) -> Vec<String> {
+    results.data.follow_up.iter().flat_map(FollowUpAccount::sentences).collect()
 }

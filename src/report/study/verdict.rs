@@ -43,6 +43,8 @@ pub(super) fn of(findings: &Findings) -> Verdict {
             ]
         }
     };
+    let follow_up = super::survival::account(results);
+    paragraphs.extend((!follow_up.is_empty()).then(|| follow_up.join(" ").into()));
     let concerns = findings.checks.as_ref().and_then(checks::concerns);
     paragraphs
         .extend(concerns.map(|topics| {

@@ -55,10 +55,7 @@ impl<'a> Study<'a> {
         plan.compare = rivals.iter().map(Recipe::request).collect();
         let target = Target::new(cohort, &plan.question)?;
         plan.check(&target)?;
-        if let Some(follow_up) = &mut plan.question.follow_up {
-            follow_up
-                .spell_out(cohort.required_column(&plan.question.outcome)?.levels().into_keys());
-        }
+        plan.question.follow_up = target.follow_up.as_ref().map(|account| account.read_as.clone());
         rivals.iter().chain([&recipe]).try_for_each(|recipe| check_method(recipe, &target))?;
         let pairwise = rivals.iter().chain([&recipe]).find_map(Recipe::pairwise_part);
         if let Some(name) = pairwise.filter(|_| target.samples.len() > MOST_PAIRED_SAMPLES) {

@@ -4,7 +4,7 @@ use super::grid::Grid;
 use super::shown::Shown;
 use crate::session::data::Data;
 use crate::widgets::{Field, Part, Select, worded};
-use fewgenes::formats::{Decimal, FileCorrections, FileRole, SamplesIn};
+use fewgenes::formats::{DateOrder, Decimal, FileCorrections, FileRole, SamplesIn};
 use fewgenes::report::number::counted;
 use leptos::prelude::*;
 
@@ -84,6 +84,18 @@ fn Controls(shown: Shown) -> impl IntoView {
             (Some(Decimal::Comma), "comma: 1.234,5"),
         ])
     };
+    let orders = || {
+        worded([
+            (None, "recognise it"),
+            (Some(DateOrder::DayFirst), "day first: 31/12/2021"),
+            (Some(DateOrder::MonthFirst), "month first: 12/31/2021"),
+        ])
+    };
+    let has_numbered_dates = move || {
+        let report = shown.report.read();
+        let rows = report.iter().flat_map(|it| &it.preview).flat_map(|it| &it.rows);
+        rows.flat_map(|row| &row.cells).any(|cell| DateOrder::matters_in(cell))
+    };
     // The roles of rows and columns mean something else once the table is turned.
     let turn = move |way| {
         shown.correct(|all| {
@@ -91,6 +103,7 @@ fn Controls(shown: Shown) -> impl IntoView {
                 samples_in: way,
                 role: all.role,
                 decimal: all.decimal,
+                dates: all.dates,
                 ..FileCorrections::default()
             }
         });
@@ -102,7 +115,16 @@ fn Controls(shown: Shown) -> impl IntoView {
         <Show when=move || matches!(shown.role(), Expression | Samples) && way().is_some()>
             <Field label="Each sample is"><Select options=ways value=way on_change=turn /></Field>
         </Show>
-        <Show when=move || shown.role() == Expression>
+        <Show when=has_numbered_dates>
+            <Field label="Order of dates">
+                <Select
+                    options=orders
+                    value=move || shown.corrections().dates
+                    on_change=move |order| shown.correct(|all| all.dates = order)
+                />
+            </Field>
+        </Show>
+        <Show when=move || matches!(shown.role(), Expression | Samples)>
             <Field label="Decimal mark">
                 <Select
                     options=marks

@@ -42,8 +42,10 @@ pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) -> Vec<String> {
     }
     let question = &mut plan.question;
     if let Some(follow_up) = &mut question.follow_up {
-        let is_numeric = |name: &str| find(name).is_some_and(|it| it.range.is_some());
-        if follow_up.time.take_if(|it| !keeps(is_numeric(it), "the follow-up time", it)).is_some() {
+        let is_time = |name: &str| find(name).is_some_and(ColumnSummary::may_be_time);
+        follow_up.last_contact.take_if(|it| !keeps(is_time(it), "the last contact", it));
+        follow_up.start.take_if(|it| !keeps(is_time(it), "the start date", it));
+        if follow_up.time.take_if(|it| !keeps(is_time(it), "the follow-up time", it)).is_some() {
             follow_up.unit = None;
         }
     }

@@ -3,6 +3,7 @@
 mod downloads;
 mod drop_zone;
 mod fields;
+mod follow_up;
 mod tooltip;
 mod working;
 
@@ -11,6 +12,7 @@ pub use drop_zone::{DropZone, dropped_files};
 pub use fields::{
     AddSelect, Check, Field, NumberInput, Select, TextArea, TextInput, or_none, toggle, worded,
 };
+pub use follow_up::{FollowUpForm, FollowUpTimes, StatusMeanings};
 pub use tooltip::{Tooltip, WithTooltip};
 pub use working::Working;
 

@@ -1,0 +1,116 @@
+//! Decides once whether a column about the samples holds numbers or dates, and gives those one
+//! spelling. Cells that do not fit are named, and read at their bound or left out.
+
+mod dates;
+mod numbers;
+
+use super::cells::is_missing;
+use super::error::Problem;
+use super::notes::Notes;
+use super::table::Table;
+use super::{Corrections, DateOrder, Decimal, FileCorrections, words};
+use crate::cohort::{Column, is_named_as_identifier};
+use std::collections::BTreeSet;
+
+/// What is known of how a file spells numbers and dates, apart from the column in hand.
+#[derive(Clone, Copy)]
+pub struct Spelling {
+    /// The user's word, which overrules the cells.
+    pub chosen_decimal: Option<Decimal>,
+    /// What the rest of the file shows.
+    pub usual_decimal: Option<Decimal>,
+    pub semicolons: bool,
+    pub dates: Option<DateOrder>,
+}
+
+impl Spelling {
+    /// An order of dates that was chosen without naming a file holds for every file.
+    pub fn of(table: &Table, own: &FileCorrections, all: &Corrections) -> Self {
+        Self {
+            chosen_decimal: own.decimal,
+            // A workbook's numbers reach here with a point, whatever its user sees.
+            usual_decimal: table.declared.rows_are_whole.then_some(Decimal::Point),
+            semicolons: table.declared.semicolons,
+            dates: own.dates.or_else(|| all.files.get("")?.dates),
+        }
+    }
+}
+
+/// A cell that reads in two ways, by its place among the columns and cells that were given.
+pub struct Unclear {
+    pub problem: Problem,
+    pub column: usize,
+    pub row: usize,
+}
+
+/// A column's name and its cells. A cell that is left out becomes empty.
+pub type Cells<'c> = (&'c str, Vec<&'c mut String>);
+
+/// Settles the columns of one file together, since one may show how the others are spelled.
+pub fn settle(
+    mut columns: Vec<Cells>,
+    mut spelling: Spelling,
+    notes: &mut Notes,
+) -> Result<(), Unclear> {
+    let all = || columns.iter().flat_map(|(_, cells)| cells).map(|cell| cell.as_str());
+    spelling.usual_decimal = numbers::plain_decimal(all()).or(spelling.usual_decimal);
+    let usual_order = dates::plain_order(all());
+    for (column, (name, cells)) in columns.iter_mut().enumerate() {
+        if words::is_id(name) || is_named_as_identifier(name) {
+            continue;
+        }
+        if !dates::settle(name, cells, spelling.dates, usual_order, notes) {
+            numbers::settle(name, cells, spelling, notes).map_err(|(row, problem)| Unclear {
+                problem,
+                column,
+                row,
+            })?;
+        }
+    }
+    Ok(())
+}
+
+/// For the columns that an expression file carries.
+pub fn settle_columns(
+    columns: &mut [Column],
+    spelling: Spelling,
+    notes: &mut Notes,
+) -> Result<(), Problem> {
+    let columns =
+        columns.iter_mut().map(|it| (&*it.name, it.values.iter_mut().flatten().collect()));
+    settle(columns.collect(), spelling, notes).map_err(|unclear| unclear.problem)
+}
+
+/// Empty, a word for "missing", or a dash, which among numbers or dates can mean nothing else.
+fn is_gap(cell: &str) -> bool {
+    is_missing(cell) || cell.chars().all(|c| "-–—".contains(c))
+}
+
+/// Whether the cells that do not fit are strays among measurements, and not levels among codes.
+/// Many may say the same thing, as "alive" does in a column of days to death.
+fn are_strays<'c>(fitting: &[&'c str], others: &[&'c str]) -> bool {
+    let distinct = |cells: &[&'c str]| cells.iter().collect::<BTreeSet<_>>().len();
+    let (values, remarks) = (distinct(fitting), distinct(others));
+    let is_measured = values > 12 || values > 3 && 2 * values > fitting.len();
+    is_measured && 4 * remarks <= values
+}
+
+/// Empties the cells that were not read, and names those that said something.
+fn leave_out_unread(
+    name: &str,
+    what: &str,
+    cells: &mut [&mut String],
+    read: Vec<Option<String>>,
+    notes: &mut Notes,
+) {
+    let mut strays = BTreeSet::new();
+    for (cell, read) in cells.iter_mut().zip(read) {
+        match read {
+            Some(text) => **cell = text,
+            None if is_missing(cell) => {}
+            None => drop(strays.insert(std::mem::take(&mut **cell))),
+        }
+    }
+    let lead = format!("In \"{name}\", these cells are not {what}, and were read as missing");
+    notes.add_list(&lead, strays.iter().map(|cell| format!("\"{cell}\"")));
+}
