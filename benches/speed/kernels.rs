@@ -8,7 +8,7 @@ use fewgenes::progress::Task;
 use fewgenes::resample::{Split, cross_validation};
 use fewgenes::select::elastic_net::Path;
 use fewgenes::select::filters::relieff_weights;
-use fewgenes::select::genetic::{Evolution, Fitness, GenePool, MOST_GENES};
+use fewgenes::select::genetic::{Evolution, Fitness, GenePool, MOST_GENES, Rates};
 use fewgenes::select::information::{BIN_WIDTH, Binned, cmim, jmi, mrmr};
 use fewgenes::stats::Seed;
 use fewgenes::stats::hierarchy::{Pairs, Square, Tree};
@@ -21,7 +21,7 @@ const COMPARED_SUBSETS: usize = 20;
 const COMPARED_SEEDS: u64 = 15;
 const PICKED: usize = 50;
 const EVOLUTION: Evolution =
-    Evolution { population: 100, generations: 100, most_genes: MOST_GENES };
+    Evolution { population: 100, generations: 100, rates: Rates::PAPER, most_genes: MOST_GENES };
 const FITNESS: Fitness = Fitness { size_weight: 0.4, pathway_weight: 0.0 };
 
 pub fn jobs() -> Vec<Job> {

@@ -207,34 +207,29 @@ impl Classifier {
         }
     }
 
+    /// Shrinkage LDA stands in, inside a search, for the classifiers that have no closed form.
+    pub fn scores_as_shrinkage_lda(self) -> bool {
+        matches!(self, Self::ShrinkageLda | Self::Logistic | Self::Pairs | Self::Forest | Self::BpMll)
+    }
+
     /// `folds` come from [`inner_folds`].
     pub fn scorer<'a>(self, panel: &'a Panel, folds: &'a [usize]) -> Box<dyn SubsetScorer + 'a> {
         match self {
             Self::Lda => Box::new(LdaScorer::new(panel, folds, lda_scorer::PLAIN_RIDGE)),
-            // Shrinkage LDA stands in for those that have no closed form.
-            Self::ShrinkageLda | Self::Logistic | Self::Pairs | Self::Forest | Self::BpMll => {
-                Box::new(LdaScorer::new(panel, folds, lda_scorer::SHRUNK_RIDGE))
-            }
             Self::SvmGrid(kernels) => Box::new(SvmScorer::new(panel, folds, kernels.first())),
             Self::Svm(parameters) => Box::new(SvmScorer::new(panel, folds, parameters)),
             Self::Neighbours(k) => Box::new(NeighbourScorer::new(panel, folds, k)),
             Self::MlKnn => Box::new(NeighbourScorer::new(panel, folds, MlKnn::NEIGHBOURS)),
+            _ => Box::new(LdaScorer::new(panel, folds, lda_scorer::SHRUNK_RIDGE)),
         }
     }
 
     /// Scores all of a panel's genes together, even if they outnumber the samples.
     pub fn score_whole(self, panel: &Panel, folds: &[usize]) -> Score {
-        match self {
-            Self::Lda
-            | Self::ShrinkageLda
-            | Self::Logistic
-            | Self::Pairs
-            | Self::Forest
-            | Self::BpMll => lda_scorer::score_whole(panel, folds),
-            Self::SvmGrid(_) | Self::Svm(_) | Self::Neighbours(_) | Self::MlKnn => {
-                self.scorer(panel, folds).score(&(0..panel.genes() as u32).collect::<Vec<_>>())
-            }
+        if self == Self::Lda || self.scores_as_shrinkage_lda() {
+            return lda_scorer::score_whole(panel, folds);
         }
+        self.scorer(panel, folds).score(&(0..panel.genes() as u32).collect::<Vec<_>>())
     }
 }
 

@@ -83,11 +83,22 @@ pub fn collection(id: &str) -> Result<&'static Collection, KnowledgeError> {
 }
 
 impl Pathway {
-    /// Whether this is its name or its ID, with or without KEGG's prefix and leading zeros.
+    /// Its name, with its ID if that differs.
+    pub fn label(&self) -> String {
+        if self.id == self.name { self.name.clone() } else { format!("{} ({})", self.name, self.id) }
+    }
+
+    /// Whether this is its name, its ID with or without KEGG's prefix and leading zeros, or both
+    /// as a table shows them. Case, spaces, brackets and commas do not count.
     pub fn is_called(&self, typed: &str) -> bool {
-        let id = typed.trim_start_matches("hsa").trim_start_matches('0');
-        self.id.trim_start_matches('0').eq_ignore_ascii_case(id)
-            || self.name.eq_ignore_ascii_case(typed)
+        fn letters(text: &str) -> impl Iterator<Item = char> {
+            let counted = text.chars().filter(|&c| !c.is_whitespace() && !"(),;".contains(c));
+            counted.flat_map(char::to_lowercase)
+        }
+        let (id, name) = (self.id.as_str(), self.name.as_str());
+        let is_both = |first, second| letters(typed).eq(letters(first).chain(letters(second)));
+        let short = typed.trim_start_matches("hsa").trim_start_matches('0');
+        id.trim_start_matches('0').eq_ignore_ascii_case(short) || is_both(name, "") || is_both(name, id) || is_both(id, name)
     }
 }
 

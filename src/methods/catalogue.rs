@@ -1,7 +1,6 @@
 //! The methods and classifiers as plain data, from which the page builds its form.
 
-use super::settings::Kind;
-use super::{METHODS, Method, Setting};
+use super::{METHODS, Method, SettingCard};
 use crate::classify::{CLASSIFIERS, ClassifierChoice};
 use crate::cohort::Question;
 use serde::{Deserialize, Serialize};
@@ -20,7 +19,6 @@ pub struct MethodCard {
     pub advice: String,
     /// The ID of its default classifier.
     pub classifier: String,
-    pub uses_pathways: bool,
     pub takes_several_outcomes: bool,
     pub has_published_protocol: bool,
     pub settings: Vec<SettingCard>,
@@ -31,33 +29,6 @@ pub struct ClassifierCard {
     pub id: String,
     pub name: String,
     pub advice: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SettingCard {
-    pub key: String,
-    pub label: String,
-    pub help: String,
-    pub default: String,
-    pub kind: SettingKind,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum SettingKind {
-    Integer {
-        least: usize,
-        most: usize,
-    },
-    Number {
-        least: f32,
-        most: f32,
-    },
-    /// `true` or `false`.
-    Flag,
-    /// Each value with its label.
-    Choice(Vec<(String, String)>),
-    /// Separated by commas.
-    Words,
 }
 
 impl MethodCard {
@@ -79,32 +50,12 @@ fn method_card(method: &Method) -> MethodCard {
         name: method.name.into(),
         advice: method.advice.into(),
         classifier: method.classifier.into(),
-        uses_pathways: method.uses_pathways(),
         takes_several_outcomes: method.takes_several_outcomes(),
         has_published_protocol: method.published.is_some(),
-        settings: method.settings.iter().map(setting_card).collect(),
+        settings: method.settings(),
     }
 }
 
 fn classifier_card(choice: &ClassifierChoice) -> ClassifierCard {
     ClassifierCard { id: choice.id.into(), name: choice.name.into(), advice: choice.advice.into() }
-}
-
-fn setting_card(setting: &Setting) -> SettingCard {
-    let kind = match setting.kind {
-        Kind::Integer { least, most } => SettingKind::Integer { least, most },
-        Kind::Number { least, most } => SettingKind::Number { least, most },
-        Kind::Flag => SettingKind::Flag,
-        Kind::Choice(options) => SettingKind::Choice(
-            options().into_iter().map(|(value, label)| (value.into(), label.into())).collect(),
-        ),
-        Kind::Words => SettingKind::Words,
-    };
-    SettingCard {
-        key: setting.key.into(),
-        label: setting.label.into(),
-        help: setting.help.into(),
-        default: setting.default.into(),
-        kind,
-    }
 }

@@ -1,6 +1,7 @@
 //! The class tree: PAFS for each class against the rest, peeling off the easiest each time.
 
-use super::{BestSubsets, Details, Method, NodeDetails, Recipe, Selection, TreeDetails, pafs};
+use super::pafs::{self, Pafs};
+use super::{BestSubsets, Details, Method, NodeDetails, Recipe, Selection, Selector, TreeDetails};
 use crate::classify::{ClassNode, ClassTree, Classifier, Model};
 use crate::cohort::{Labels, Scaling, Training, pick};
 use crate::progress::Task;
@@ -8,18 +9,32 @@ use crate::select::contrasted_classes;
 use crate::select::pafs::{Found, Search};
 use rayon::prelude::*;
 
-pub(super) const ID: &str = "class-tree";
-
 pub static METHOD: Method = Method {
-    id: ID,
+    id: "class-tree",
     name: "Class tree",
     advice: "For subtypes: a flow chart that settles one class at a time, each with its own few genes.",
-    description: "A tree of two-class models was built by searching for each class against the rest, keeping the class with the highest MCC, and repeating without it. Each search filtered the genes after discretisation by minimum description length (Fayyad and Irani, 1993), and then grew subsets in a beam after PAFS (Pham, 2020), scoring them together with the classifier's parameters in ten inner folds. In the quick search, shrinkage LDA shortlisted the subsets, and the harder half of the classes was dropped after each size.",
-    select,
+    configure: |form| Box::new(Tree(Pafs::read(form))),
     ..pafs::METHOD
 };
 
-fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
+struct Tree(Pafs);
+
+impl Selector for Tree {
+    fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
+        grow(&self.0, training, recipe, task)
+    }
+
+    fn describe(&self, recipe: &Recipe) -> String {
+        let race = if self.0.is_full { "" } else { " The harder half of the classes was dropped after each size." };
+        format!("A tree of two-class models was built by searching for each class against the rest, keeping the class with the highest MCC, and repeating without it. Each search ran as follows. {}{race}", self.0.describe(recipe))
+    }
+
+    fn searches_neighbours(&self, classifier: Classifier) -> bool {
+        self.0.searches_neighbours(classifier)
+    }
+}
+
+fn grow(pafs: &Pafs, training: &Training, recipe: &Recipe, task: Task) -> Selection {
     let counts = training.labels().counts();
     let mut remaining: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
     let mut selection = Selection::ranked(vec![], recipe);
@@ -36,10 +51,10 @@ fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
         let task = task.at(nodes.len());
         let start = |place: usize| {
             let view = against_the_rest(training, remaining[place], &remaining, allowed);
-            Contender { place, search: pafs::start(&view, recipe, most_genes, task), view }
+            Contender { place, search: pafs.start(&view, recipe, most_genes, task), view }
         };
         let contenders = contrasted_classes(remaining.len()).into_par_iter().map(start).collect();
-        let (Contender { place, view, search }, spent) = race(contenders, recipe, task);
+        let (Contender { place, view, search }, spent) = race(contenders, pafs.is_full, task);
         let (class, found) = (remaining.remove(place), search.finish(task));
         selection.candidates += spent + found.candidates;
         nodes.push(node(class, &found, &view, training, &mut selection.genes, task));
@@ -80,8 +95,8 @@ fn against_the_rest<'a>(
 
 /// The easiest class, and the subsets that the others scored. All grow in step, so a class that
 /// is told apart without a mistake ends the race.
-fn race<'a>(mut field: Vec<Contender<'a>>, recipe: &Recipe, task: Task) -> (Contender<'a>, u64) {
-    let (is_full, mut spent) = (pafs::is_full(&recipe.settings), 0);
+fn race<'a>(mut field: Vec<Contender<'a>>, is_full: bool, task: Task) -> (Contender<'a>, u64) {
+    let mut spent = 0;
     loop {
         field.sort_by(|a, b| {
             let (a, b) = (a.search.leader(), b.search.leader());

@@ -1,62 +1,22 @@
 //! The pathways that guide a search, and the user's wishes about them.
 
-use super::settings::Kind;
-use super::{Method, RecipeError, Setting, Settings};
+use super::settings::items;
+use super::{Form, RecipeError};
 use crate::classify::Classifier;
 use crate::cohort::{Cohort, Training};
 use crate::knowledge::{
     self, COLLECTIONS, KEYWORD_PRESETS, KeywordHit, KnowledgeError, Pathway, Source,
 };
 use crate::progress::Task;
-use crate::select::pathway_ranking::{self, RankedPathway};
+use crate::select::pathway_ranking::{self, BY_ACCURACY, RankedPathway};
 use crate::stats::Seed;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-const AUTOMATIC: &str = "automatic";
-
-pub const COLLECTION: Setting = Setting {
-    key: "collection",
-    label: "Gene sets",
-    help: "Automatic takes your GMT file if there is one, else KEGG, or Reactome where KEGG is not installed.",
-    default: AUTOMATIC,
-    kind: Kind::Choice(|| {
-        [(AUTOMATIC, "Automatic")]
-            .into_iter()
-            .chain(COLLECTIONS.iter().map(|c| (c.id, c.name)))
-            .collect()
-    }),
-};
-pub const PRESET: Setting = Setting {
-    key: "preset",
-    label: "Disease keywords",
-    help: "Pathways whose annotation mentions these words get up to three of the six places.",
-    default: "none",
-    kind: Kind::Choice(|| {
-        [("none", "None")]
-            .into_iter()
-            .chain(KEYWORD_PRESETS.iter().map(|p| (p.id, p.name)))
-            .collect()
-    }),
-};
-pub const KEYWORDS: Setting = Setting {
-    key: "keywords",
-    label: "Your own keywords",
-    help: "Words or word beginnings, separated by commas, such as “immun, apoptosis”.",
-    default: "",
-    kind: Kind::Words,
-};
-pub const PATHWAYS: Setting = Setting {
-    key: "pathways",
-    label: "Use exactly these pathways",
-    help: "IDs or names, separated by commas. Choose them from prior knowledge: a pathway picked from an earlier result on these patients flatters the estimate.",
-    default: "",
-    kind: Kind::Words,
-};
-
 #[derive(Clone, Debug, Default)]
 pub struct Guide {
-    pub collection: &'static str,
+    /// Until it is loaded, None stands for the automatic choice.
+    pub collection: Option<&'static str>,
     pub pathways: Vec<Pathway>,
     /// Every feature that is in some pathway, in rising order.
     members: Vec<usize>,
@@ -65,6 +25,8 @@ pub struct Guide {
     hits: Vec<Vec<KeywordHit>>,
     /// Pathways that the user fixed.
     named: Vec<usize>,
+    /// The same, as typed.
+    names: String,
 }
 
 /// The pathways as ranked on all samples.
@@ -93,54 +55,71 @@ pub struct PathwayRow {
 }
 
 impl Guide {
-    /// Just these pathways, for a method that does not rank them.
-    pub(super) fn of(pathways: Vec<Pathway>) -> Self {
-        Self { pathways, ..Self::default() }
+    /// Reads only which collection to use, for a method that does not rank its pathways.
+    pub(super) fn read_collection(form: &mut Form) -> Self {
+        let mut options = vec![("automatic", "Automatic", None)];
+        options.extend(COLLECTIONS.iter().map(|it| (it.id, it.name, Some(it.id))));
+        let help = "Automatic takes your GMT file if there is one, else KEGG, or Reactome where KEGG is not installed.";
+        Self { collection: form.field("collection", "Gene sets", help).choice(&options), ..Self::default() }
     }
 
-    pub(super) fn load(
-        method: &Method,
-        settings: &Settings,
-        cohort: &Cohort,
-        source: &dyn Source,
-    ) -> Result<Self, RecipeError> {
+    pub(super) fn read(form: &mut Form) -> Self {
+        let mut presets = vec![("none", "None", None)];
+        presets.extend(KEYWORD_PRESETS.iter().map(|it| (it.id, it.name, Some(it.id))));
+        let help = "Pathways whose annotation mentions these words get up to three of the six places.";
+        let preset = form.field("preset", "Disease keywords", help).choice(&presets);
+        let help = "Words or word beginnings, separated by commas, such as “immun, apoptosis”.";
+        let own = form.field("keywords", "Your own keywords", help).words("");
+        let help = "IDs or names, separated by commas. Choose them from prior knowledge: a pathway picked from an earlier result on these patients flatters the estimate.";
+        let names = form.field("pathways", "Use exactly these pathways", help).words("");
+        let preset = preset.and_then(knowledge::preset_keywords).into_iter().flatten();
+        let keywords = preset.chain(items(&own).map(String::from)).collect();
+        Self { keywords, names, ..Self::read_collection(form) }
+    }
+
+    pub(super) fn load(&mut self, method: &'static str, cohort: &Cohort, source: &dyn Source) -> Result<(), RecipeError> {
         let load = |id: &str| -> Result<_, KnowledgeError> {
             Ok((
                 knowledge::collection(id)?,
                 knowledge::pathways(id, &cohort.features, &cohort.gene_sets, source)?,
             ))
         };
-        let (collection, pathways) = match COLLECTION.text(settings) {
-            AUTOMATIC if !cohort.gene_sets.is_empty() => load(knowledge::OWN_COLLECTION),
-            AUTOMATIC => match load("kegg") {
+        let (collection, pathways) = match self.collection {
+            None if !cohort.gene_sets.is_empty() => load(knowledge::OWN_COLLECTION),
+            None => match load("kegg") {
                 Err(KnowledgeError::NotInstalled { .. }) => load("reactome"),
                 loaded => loaded,
             },
-            id => load(id),
+            Some(id) => load(id),
         }?;
         if pathways.is_empty() {
             return Err(RecipeError::NoKnownGenes {
-                method: method.name,
+                method,
                 collection: collection.name,
             });
         }
-        let mut members: Vec<usize> =
-            pathways.iter().flat_map(|p| p.features.iter().copied()).collect();
-        members.sort_unstable();
-        members.dedup();
+        let (named, unknown) = named_pathways(&self.names, &pathways);
+        if let Some(&name) = unknown.first() {
+            return Err(RecipeError::NoPathway { name: name.into(), collection: collection.name });
+        }
+        self.members = pathways.iter().flat_map(|p| p.features.iter().copied()).collect();
+        self.members.sort_unstable();
+        self.members.dedup();
+        self.hits = pathways.iter().map(|it| knowledge::keyword_hits(it, &self.keywords)).collect();
+        (self.collection, self.pathways, self.named) = (Some(collection.id), pathways, named);
+        Ok(())
+    }
 
-        let mut keywords = knowledge::preset_keywords(PRESET.text(settings)).unwrap_or_default();
-        keywords.extend(KEYWORDS.words(settings));
-        let hits =
-            pathways.iter().map(|pathway| knowledge::keyword_hits(pathway, &keywords)).collect();
-        let position = |name: String| {
-            pathways
-                .iter()
-                .position(|pathway| pathway.is_called(&name))
-                .ok_or(RecipeError::NoPathway { name, collection: collection.name })
-        };
-        let named = PATHWAYS.words(settings).into_iter().map(position).collect::<Result<_, _>>()?;
-        Ok(Self { collection: collection.id, pathways, members, keywords, hits, named })
+    /// How the `used` pathways were come by, as a sentence.
+    pub(super) fn describe(&self, used: usize) -> String {
+        let named = self.named.iter().take(used).map(|&index| self.pathways[index].label());
+        let ranking = "Pathways were ranked by the inner five-fold accuracy of all their genes together, and";
+        match used {
+            _ if self.is_fixed() => format!("The search was guided by {}.", Vec::from_iter(named).join("; ")),
+            1 => format!("{ranking} the best was chosen."),
+            _ if self.keywords.is_empty() || used <= BY_ACCURACY => format!("{ranking} the best {used} were chosen."),
+            _ => format!("{ranking} {used} were chosen: the best {BY_ACCURACY}, and then those whose annotation held most of these keywords: {}.", self.keywords.join(", ")),
+        }
     }
 
     /// The candidates that are in some pathway: the paper's filter.
@@ -177,7 +156,7 @@ impl Guide {
         }
     }
 
-    fn is_fixed(&self) -> bool {
+    pub(super) fn is_fixed(&self) -> bool {
         !self.named.is_empty()
     }
 
@@ -231,10 +210,32 @@ impl Guide {
                 .collect(),
         };
         PathwayTable {
-            collection: self.collection.into(),
+            collection: self.collection.into_iter().collect(),
             features: self.members.len(),
             keywords: self.keywords.clone(),
             rows: ranked.iter().map(row).collect(),
         }
     }
+}
+
+/// The positions of the pathways that a list names, each once, and the items that name none.
+/// A name may hold commas itself, so the longest run of items that names a pathway wins.
+pub(super) fn named_pathways<'a>(list: &'a str, pathways: &[Pathway]) -> (Vec<usize>, Vec<&'a str>) {
+    /// No name in the bundled collections has nearly this many commas.
+    const MOST_PARTS: usize = 12;
+    let (items, mut start) = (Vec::from_iter(items(list)), 0);
+    let (mut found, mut unknown) = (vec![], vec![]);
+    while start < items.len() {
+        let named = (start + 1..=items.len().min(start + MOST_PARTS)).rev().find_map(|end| {
+            let name = items[start..end].join(",");
+            Some((end, pathways.iter().position(|pathway| pathway.is_called(&name))?))
+        });
+        match named {
+            Some((_, index)) if found.contains(&index) => {}
+            Some((_, index)) => found.push(index),
+            None => unknown.push(items[start]),
+        }
+        start = named.map_or(start + 1, |(end, _)| end);
+    }
+    (found, unknown)
 }

@@ -1,60 +1,45 @@
 //! iRDA and the other filters that work on three bins a gene.
 
-use super::settings::Kind;
-use super::{Details, IrdaDetails, Method, PublishedProtocol, Recipe, Selection, Setting};
+use super::{Details, Form, IrdaDetails, Method, PublishedProtocol, Recipe, Selection, Selector, plain};
 use crate::cohort::Training;
-use crate::select::information::{Binned, Irda, cmim, fcbf, jmi, mrmr};
+use crate::progress::Task;
+use crate::select::information::{BIN_WIDTH, Binned, Irda, cmim, fcbf, jmi, mrmr};
 
 /// The size of the signatures in the iRDA paper.
 const PAPER_GENES: usize = 8;
 
-const BIN_WIDTH: Setting = Setting {
-    key: "bin-width",
-    label: "Width of the middle bin",
-    help: "A gene is low or high when it is this many standard deviations from its mean.",
-    default: "0.5",
-    kind: Kind::Number { least: 0.05, most: 3.0 },
-};
-
-const COMPARE_FILTERS: Setting = Setting {
-    key: "compare-filters",
-    label: "Compare with mRMR, CMIM and FCBF",
-    help: "Draws each filter's error, AUC and MCC against the number of genes.",
-    default: "true",
-    kind: Kind::Flag,
-};
-
-fn binned<'a>(training: &'a Training, recipe: &Recipe) -> Binned<'a> {
-    Binned::new(training, BIN_WIDTH.value(&recipe.settings))
+fn bin_width(form: &mut Form) -> f32 {
+    let help = "A gene is low or high when it is this many standard deviations from its mean.";
+    form.field("bin-width", "Width of the middle bin", help).number(BIN_WIDTH, 0.05..=3.0)
 }
 
-fn greedy(
-    training: &Training,
-    recipe: &Recipe,
-    filter: fn(&Binned, usize) -> Vec<usize>,
-) -> Selection {
-    Selection::ranked(filter(&binned(training, recipe), recipe.size()), recipe)
+fn binning(width: f32) -> String {
+    format!("Each gene was cut into three bins, at its mean ± {width} standard deviations.")
+}
+
+fn greedy(form: &mut Form, filter: fn(&Binned, usize) -> Vec<usize>, name: &str) -> Box<dyn Selector> {
+    let width = bin_width(form);
+    plain(format!("{} Genes were then chosen by {name}.", binning(width)), move |training, recipe, _| {
+        Selection::ranked(filter(&Binned::new(training, width), recipe.size()), recipe)
+    })
 }
 
 pub static MRMR: Method = Method {
     id: "mrmr",
     name: "mRMR",
     advice: "When the top genes all say the same: picks relevant ones that repeat each other least.",
-    description: "Genes were cut into three bins around their mean and chosen by minimum redundancy and maximum relevance (Ding and Peng, 2005).",
     classifier: "shrinkage-lda",
-    settings: &[BIN_WIDTH],
     traits: &[],
     calibration_folds: 5,
     published: Some(PublishedProtocol::LeaveOneOut),
-    select: |training, recipe, _| greedy(training, recipe, mrmr),
+    configure: |form| greedy(form, mrmr, "minimum redundancy and maximum relevance (Ding and Peng, 2005)"),
 };
 
 pub static CMIM: Method = Method {
     id: "cmim",
     name: "CMIM",
     advice: "For a short list in which each gene adds to every one before it.",
-    description: "Genes were cut into three bins around their mean and chosen by conditional mutual information maximisation (Fleuret, 2004).",
-    select: |training, recipe, _| greedy(training, recipe, cmim),
+    configure: |form| greedy(form, cmim, "conditional mutual information maximisation (Fleuret, 2004)"),
     ..MRMR
 };
 
@@ -62,9 +47,8 @@ pub static JMI: Method = Method {
     id: "jmi",
     name: "JMI",
     advice: "When genes may complement each other: judges each in pairs with those already chosen.",
-    description: "Genes were cut into three bins around their mean and chosen by joint mutual information (Yang and Moody, 1999).",
     calibration_folds: 3,
-    select: |training, recipe, _| greedy(training, recipe, jmi),
+    configure: |form| greedy(form, jmi, "joint mutual information (Yang and Moody, 1999)"),
     ..MRMR
 };
 
@@ -72,8 +56,7 @@ pub static FCBF: Method = Method {
     id: "fcbf",
     name: "FCBF",
     advice: "To prune hard: drops each gene that a stronger one makes redundant.",
-    description: "Genes were cut into three bins around their mean and chosen by the fast correlation-based filter (Yu and Liu, 2004).",
-    select: |training, recipe, _| greedy(training, recipe, fcbf),
+    configure: |form| greedy(form, fcbf, "the fast correlation-based filter (Yu and Liu, 2004)"),
     ..MRMR
 };
 
@@ -81,17 +64,37 @@ pub static IRDA: Method = Method {
     id: "irda",
     name: "iRDA",
     advice: "To find genes that inform only beside a stronger partner, and to see the pairs.",
-    description: "Genes were cut into three bins around their mean. iRDA (Lai et al., 2014) gathered the interdependent partners of each strongly relevant seed gene, removed the redundant ones, and merged the subsets in order of seed relevance.",
-    settings: &[BIN_WIDTH, COMPARE_FILTERS],
     calibration_folds: 3,
-    select: |training, recipe, task| {
-        let binned = binned(training, recipe);
-        let irda = Irda::run(&binned, recipe.genes.unwrap_or(PAPER_GENES));
-        let details = IrdaDetails::of(&irda, &binned, recipe.features, task.seed);
-        Selection { details: Details::Irda(details), ..Selection::ranked(irda.genes, recipe) }
+    configure: |form| {
+        let (width, label) = (bin_width(form), "Compare with mRMR, CMIM and FCBF");
+        let help = "Draws each filter's error, AUC and MCC against the number of genes.";
+        let compares_filters = form.field("compare-filters", label, help).flag(true);
+        Box::new(IrdaSelector { width, compares_filters })
     },
     ..MRMR
 };
+
+struct IrdaSelector {
+    width: f32,
+    compares_filters: bool,
+}
+
+impl Selector for IrdaSelector {
+    fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
+        let binned = Binned::new(training, self.width);
+        let irda = Irda::run(&binned, recipe.genes.unwrap_or(PAPER_GENES));
+        let details = IrdaDetails::of(&irda, &binned, recipe.features, task.seed);
+        Selection { details: Details::Irda(details), ..Selection::ranked(irda.genes, recipe) }
+    }
+
+    fn describe(&self, recipe: &Recipe) -> String {
+        format!(
+            "{} iRDA (Lai et al., 2014) gathered the interdependent partners of each strongly relevant seed gene, removed the redundant ones, and merged the subsets in order of seed relevance, up to a size of {}.",
+            binning(self.width),
+            recipe.genes.unwrap_or(PAPER_GENES),
+        )
+    }
+}
 
 /// The four filters that the iRDA paper compares, on one binning.
 pub struct FourFilters {
@@ -107,8 +110,9 @@ impl FourFilters {
 
     /// None unless the recipe asks for the comparison.
     pub fn of(recipe: &Recipe) -> Option<Self> {
-        (recipe.method.id == IRDA.id && COMPARE_FILTERS.value(&recipe.settings)).then(|| Self {
-            width: BIN_WIDTH.value(&recipe.settings),
+        let irda = recipe.selector_as::<IrdaSelector>()?;
+        irda.compares_filters.then(|| Self {
+            width: irda.width,
             genes: recipe.genes.unwrap_or(PAPER_GENES).min(Self::MOST_GENES),
         })
     }

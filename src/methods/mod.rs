@@ -3,7 +3,6 @@
 mod catalogue;
 mod class_tree;
 pub mod cluster;
-mod duration;
 mod filters;
 mod ga;
 mod guide;
@@ -16,27 +15,26 @@ mod predictor;
 mod recipe;
 mod recommended;
 mod regression;
+mod selector;
 mod settings;
 mod strategies;
 mod subset_details;
 mod tsp;
 mod wrappers;
 
-pub use catalogue::{Catalogue, ClassifierCard, MethodCard, SettingCard, SettingKind, catalogue};
-pub use duration::Workload;
+pub use catalogue::{Catalogue, ClassifierCard, MethodCard, catalogue};
 pub use guide::{Guide, PathwayRow, PathwayTable};
 pub use information::FourFilters;
 pub use irda_details::{IrdaDetails, RatioPlot, RelevanceGroup, SubsetGene};
 pub use ml_cfs::{CfsDetails, Contest, ListedPathway, METHOD as MULTI_LABEL};
 pub use predictor::Predictor;
 pub use recipe::{Fit, MOST_GENES, MOST_PAIRED_SAMPLES, Recipe, RecipeError, Request};
-pub use settings::{Setting, Settings};
+pub use selector::{Selector, plain};
+pub use settings::{Form, SettingCard, SettingKind, Settings};
 pub use strategies::{Strategies, Strategy, StrategyRun};
 pub use subset_details::{BestSubset, BestSubsets, NodeDetails, TreeDetails};
 
 use crate::classify::{Classifier, Model};
-use crate::cohort::Training;
-use crate::progress::Task;
 use serde::{Deserialize, Serialize};
 
 /// In the order of the method picker. The first is the default.
@@ -78,32 +76,31 @@ pub struct Method {
     pub name: &'static str,
     /// One line on when to use it.
     pub advice: &'static str,
-    /// What it does, for the methods section of a manuscript.
-    pub description: &'static str,
     /// The ID of its default classifier.
     pub classifier: &'static str,
-    pub settings: &'static [Setting],
     pub traits: &'static [Trait],
     /// How many inner folds repeat the selection to calibrate probabilities. Searches use fewer.
     pub calibration_folds: usize,
     pub published: Option<PublishedProtocol>,
-    /// The training view has at least one candidate.
-    pub select: fn(&Training, &Recipe, Task) -> Selection,
+    /// Reads the method's settings, which also declares them.
+    pub configure: fn(&mut Form) -> Box<dyn Selector>,
 }
 
 /// What the rest of the program must know of a method.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trait {
-    /// It needs a [`Guide`].
-    UsesPathways,
+    /// Its costliest step ignores the outcome: see [`Selector::with_trees`].
+    GrowsTrees,
     TakesSeveralOutcomes,
     /// It compares every sample with every other, which limits their number.
     PairsSamples,
 }
 
 impl Method {
-    pub fn uses_pathways(&self) -> bool {
-        self.traits.contains(&Trait::UsesPathways)
+    pub fn settings(&self) -> Vec<SettingCard> {
+        let mut form = Form::default();
+        (self.configure)(&mut form);
+        form.cards
     }
 
     pub fn takes_several_outcomes(&self) -> bool {

@@ -1,112 +1,131 @@
 //! The pathway-guided genetic algorithm: rank the pathways, then search in the best.
 
-use super::settings::Kind;
-use super::{Details, Method, PublishedProtocol, Recipe, Selection, Setting, Trait, ga, guide};
-use crate::cohort::Training;
+use super::ga::{Ga, ONLY_PATHWAY_GENES};
+use super::{Details, Form, Guide, Method, PublishedProtocol, Recipe, RecipeError, Selection, Selector};
+use crate::classify::Classifier;
+use crate::cohort::{Cohort, Training};
+use crate::knowledge::Source;
 use crate::progress::Task;
-use crate::select::consensus::Consensus;
+use crate::select::consensus::{Consensus, PATHWAY_GENES, RUNS_A_PATHWAY};
 use crate::select::relevance::Relevance;
 use crate::stats::Seed;
 
-const SEARCH: Setting = Setting {
-    key: "search",
-    label: "Search",
-    help: "The two controls show what the search and the pathways each add.",
-    default: "consensus",
-    kind: Kind::Choice(|| {
-        vec![
-            ("consensus", "Vote of many short runs"),
-            ("single", "One run in the first pathway, as in the paper"),
-            ("relevance", "Control: relevance alone, no search"),
-            ("shuffled", "Control: vote with shuffled pathways"),
-        ]
-    }),
-};
-const FILTER: Setting = Setting {
-    key: "filter",
-    label: "Only genes with a pathway",
-    help: "Bars genes that are in no pathway from the vote, even strong ones. A single run always does.",
-    default: "false",
-    kind: Kind::Flag,
-};
-pub const STRATEGIES: Setting = Setting {
-    key: "strategies",
-    label: "Compare the paper's strategies",
-    help: "Also runs the plain, filtered and six pathway searches and the baseline filters on the same folds. Takes several times as long.",
-    default: "false",
-    kind: Kind::Flag,
-};
-
-pub const ID: &str = "pathway-ga";
-
 pub static METHOD: Method = Method {
-    id: ID,
+    id: "pathway-ga",
     name: "Pathway-guided genetic algorithm",
     advice: "For a signature tied to known biology. Needs recognised genes.",
-    description: "Pathways were ranked by the inner cross-validated accuracy of their genes and by keywords, and a genetic algorithm that favours a pathway's genes was run for the chosen ones (Luque-Baena et al., 2014). By default, the genes of many short runs on subsamples were combined with univariate relevance by a weighted vote.",
     classifier: "shrinkage-lda",
-    settings: &[
-        guide::PRESET,
-        guide::KEYWORDS,
-        guide::PATHWAYS,
-        guide::COLLECTION,
-        STRATEGIES,
-        SEARCH,
-        FILTER,
-        ga::POPULATION,
-        ga::GENERATIONS,
-        ga::SIZE_WEIGHT,
-        ga::PATHWAY_WEIGHT,
-    ],
-    traits: &[Trait::UsesPathways],
+    traits: &[],
     calibration_folds: 3,
     published: Some(PublishedProtocol::BootstrapFolds),
-    select,
+    configure: |form| Box::new(PathwayGa::read(form)),
 };
 
-fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
-    let search = SEARCH.text(&recipe.settings);
-    let filtered = search == "single" || FILTER.value(&recipe.settings);
-    let training = &if filtered { recipe.guide.filter(training) } else { training.clone() };
-    if search == "relevance" || training.candidates().is_empty() {
-        return Selection::ranked(
-            Relevance::of(training).top(training.candidates(), recipe.size()),
-            recipe,
-        );
-    }
-    // One shuffle for all folds, since real pathways are the same in all folds too.
-    let shuffled = (search == "shuffled").then(|| recipe.guide.shuffled(Seed::new(0)));
-    let guide = shuffled.as_ref().unwrap_or(&recipe.guide);
-    let classifier = recipe.classifier.tuned(training, task.seed);
-    let ranked = guide.rank(training, classifier, task);
-    let mut chosen = guide.choose(&ranked);
+/// The population and the generations of each run of a vote.
+const SHORT_RUN: (usize, usize) = (50, 20);
 
-    let mut selection = if search == "single" {
-        chosen.truncate(1);
-        ga::evolve(
-            training,
-            chosen.first().map_or(&[], |pathway| &pathway.genes),
-            classifier,
-            recipe,
-            task,
-        )
-    } else {
-        let pathways: Vec<&[usize]> =
-            chosen.iter().map(|pathway| pathway.genes.as_slice()).collect();
-        let consensus =
-            Consensus { classifier, fitness: ga::fitness(recipe), genes: recipe.size() };
-        let vote = consensus.run(training, &pathways, task);
-        Selection {
-            model: None,
-            genes: vote.genes,
-            classifier,
-            candidates: vote.candidates,
-            details: Details::None,
+#[derive(Clone, Copy, PartialEq)]
+enum Search {
+    Consensus,
+    Single,
+    Relevance,
+    Shuffled,
+}
+
+pub(super) struct PathwayGa {
+    pub guide: Guide,
+    pub ga: Ga,
+    pub compares_strategies: bool,
+    search: Search,
+    is_filtered: bool,
+}
+
+impl PathwayGa {
+    fn read(form: &mut Form) -> Self {
+        let guide = Guide::read(form);
+        let help = "Also runs the plain, filtered and six pathway searches and the baseline filters on the same folds. Takes several times as long.";
+        let compares_strategies = form.field("strategies", "Compare the paper's strategies", help).flag(false);
+        let help = "The two controls show what the search and the pathways each add.";
+        let search = form.field("search", "Search", help).choice(&[
+            ("consensus", "Vote of many short runs", Search::Consensus),
+            ("single", "One run in the first pathway, as in the paper", Search::Single),
+            ("relevance", "Control: relevance alone, no search", Search::Relevance),
+            ("shuffled", "Control: vote with shuffled pathways", Search::Shuffled),
+        ]);
+        let help = "Bars genes that are in no pathway from the vote, even strong ones. A single run always does.";
+        let is_filtered = form.field("filter", "Only genes with a pathway", help).flag(false);
+        let mut ga = Ga::read(form);
+        let help = "Higher values favour the pathway's genes more.";
+        ga.fitness.pathway_weight = form.field("beta", "Pull of the pathway (β)", help).number(0.25, 0.0..=10.0);
+        Self { guide, ga, compares_strategies, search, is_filtered: is_filtered || search == Search::Single }
+    }
+
+    fn consensus(&self, classifier: Classifier, recipe: &Recipe) -> Consensus {
+        let evolution = self.ga.evolution(SHORT_RUN, recipe.size());
+        Consensus { classifier, fitness: self.ga.fitness, evolution }
+    }
+}
+
+impl Selector for PathwayGa {
+    fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
+        let training = &if self.is_filtered { self.guide.filter(training) } else { training.clone() };
+        if self.search == Search::Relevance || training.candidates().is_empty() {
+            let genes = Relevance::of(training).top(training.candidates(), recipe.size());
+            return Selection::ranked(genes, recipe);
         }
-    };
-    let signature: Vec<_> =
-        selection.genes.iter().map(|&gene| (gene, recipe.features[gene].id.as_str())).collect();
-    selection.details = Details::Pathways(guide.table(&ranked, &chosen, &signature));
-    selection.candidates += ranked.len() as u64;
-    selection
+        // One shuffle for all folds, since real pathways are the same in all folds too.
+        let shuffled = (self.search == Search::Shuffled).then(|| self.guide.shuffled(Seed::new(0)));
+        let guide = shuffled.as_ref().unwrap_or(&self.guide);
+        let classifier = recipe.classifier.tuned(training, task.seed);
+        let ranked = guide.rank(training, classifier, task);
+        let mut chosen = guide.choose(&ranked);
+
+        let mut selection = if self.search == Search::Single {
+            chosen.truncate(1);
+            let pathway = chosen.first().map_or(&[][..], |pathway| &pathway.genes);
+            self.ga.evolve(training, pathway, classifier, recipe, task)
+        } else {
+            let pathways: Vec<&[usize]> = chosen.iter().map(|pathway| pathway.genes.as_slice()).collect();
+            let vote = self.consensus(classifier, recipe).run(training, &pathways, task);
+            Selection { classifier, candidates: vote.candidates, ..Selection::ranked(vote.genes, recipe) }
+        };
+        let signature: Vec<_> =
+            selection.genes.iter().map(|&gene| (gene, recipe.features[gene].id.as_str())).collect();
+        selection.details = Details::Pathways(guide.table(&ranked, &chosen, &signature));
+        selection.candidates += ranked.len() as u64;
+        selection
+    }
+
+    fn describe(&self, recipe: &Recipe) -> String {
+        let filter = if self.is_filtered { ONLY_PATHWAY_GENES } else { "" };
+        let pull = format!("A further term with β = {} favoured the pathway's genes.", self.ga.fitness.pathway_weight);
+        let control = match self.search {
+            Search::Relevance => return format!("{filter}Genes were ranked one by one by their effect size, with no search."),
+            Search::Single => {
+                let run = self.ga.describe(self.ga.single_run(recipe), "error", recipe);
+                return format!("{filter}{} {run} {pull}", self.guide.describe(1));
+            }
+            Search::Shuffled => "As a control, the genes were shuffled among the pathways. ",
+            Search::Consensus => "",
+        };
+        let consensus = self.consensus(recipe.classifier, recipe);
+        format!(
+            "{filter}{control}{} Each pathway had {RUNS_A_PATHWAY} runs, each on three quarters of the training patients, among the pathway's {PATHWAY_GENES} genes of largest effect size and the {} largest of all. {} {pull} Each run's genes got a vote, weighted by its balanced accuracy above chance on the other quarter, and genes were ranked by effect size × (1 + share of the vote).",
+            self.guide.describe(self.guide.places()),
+            consensus.other_genes(),
+            self.ga.describe(consensus.evolution, "smoothed, class-balanced error", recipe),
+        )
+    }
+
+    fn fixed_by_hand(&self) -> Option<&'static str> {
+        (self.guide.is_fixed() && self.search != Search::Relevance).then_some("The choice of pathways")
+    }
+
+    fn load(&mut self, method: &'static str, cohort: &Cohort, source: &dyn Source) -> Result<(), RecipeError> {
+        self.guide.load(method, cohort, source)
+    }
+
+    fn collection(&self) -> Option<&'static str> {
+        self.guide.collection.filter(|_| self.is_filtered || self.search != Search::Relevance)
+    }
 }

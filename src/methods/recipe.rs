@@ -1,15 +1,14 @@
 //! A method with everything that the user chose for it, checked and ready to run on any fold.
 
-use super::ml_cfs::listed_pathways;
-use super::{Guide, METHODS, Method, Predictor, Selection, Settings, Trait, USUAL_GENES, pafs};
+use super::{Form, METHODS, Method, Predictor, Selection, Selector, Settings, Trait, USUAL_GENES};
 use crate::classify::{CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
 use crate::cohort::{Cohort, Feature, Training};
 use crate::knowledge::{KnowledgeError, Source};
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
-use crate::select::clusters::Forest;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::any::Any;
 use std::sync::Arc;
 
 /// The largest signature that can be asked for.
@@ -34,7 +33,7 @@ pub struct Request {
 #[derive(Debug, thiserror::Error)]
 pub enum RecipeError {
     #[error("There is no {kind} “{name}”. {}.", if known.is_empty() { "This method has none".into() } else { format!("Choose from: {}", known.join(", ")) })]
-    Unknown { kind: &'static str, name: String, known: Vec<&'static str> },
+    Unknown { kind: &'static str, name: String, known: Vec<String> },
     #[error("The setting “{key}” is “{value}”, but must be {expected}.")]
     BadSetting { key: String, value: String, expected: String },
     #[error("A signature has from 1 to {MOST_GENES} genes, not {0}.")]
@@ -53,6 +52,9 @@ pub enum RecipeError {
         "No pathway of {collection} with a measured gene has the ID or name “{name}”. Copy one from the pathway table, or leave the field empty."
     )]
     NoPathway { name: String, collection: &'static str },
+    /// A whole message, which names the setting that would make the work fit.
+    #[error("{0}")]
+    TooCostly(String),
     #[error(transparent)]
     Knowledge(#[from] KnowledgeError),
 }
@@ -63,13 +65,10 @@ pub struct Recipe<'a> {
     pub classifier: Classifier,
     /// The user's cap on the signature's size.
     pub genes: Option<usize>,
-    pub settings: Settings,
+    pub selector: Arc<dyn Selector>,
     /// For naming genes in a method's details.
     pub features: &'a [Feature],
-    /// Empty unless the method uses pathways.
-    pub guide: Guide,
-    /// See [`Self::with_trees`].
-    pub(super) forest: Option<Arc<Forest>>,
+    settings: Settings,
     choice: &'static ClassifierChoice,
 }
 
@@ -100,51 +99,53 @@ impl<'a> Recipe<'a> {
         if choice.classifier == Classifier::Pairs && request.genes == Some(1) {
             return Err(RecipeError::NoPair);
         }
-        let mut settings = Settings::new();
-        for (key, value) in &request.settings {
-            let setting = find("setting", method.settings, |s| s.key, key)?;
-            let bad = || RecipeError::BadSetting {
-                key: key.clone(),
-                value: value.clone(),
-                expected: setting.expected(),
-            };
-            settings.insert(setting.key.into(), setting.check(value).ok_or_else(bad)?);
-        }
-        let guide = match method.uses_pathways() {
-            true => Guide::load(method, &settings, cohort, source)?,
-            false if method.takes_several_outcomes() => {
-                Guide::of(listed_pathways(&settings, cohort, source)?)
-            }
-            false => Guide::default(),
-        };
-        let (classifier, features) = (choice.classifier, cohort.features.as_slice());
+        let mut form = Form::new(&request.settings);
+        let mut selector = (method.configure)(&mut form);
+        let settings = form.finish()?;
+        selector.load(method.name, cohort, source)?;
         Ok(Self {
             method,
-            classifier,
+            classifier: choice.classifier,
             genes: request.genes,
+            selector: selector.into(),
+            features: &cohort.features,
             settings,
-            features,
-            guide,
-            forest: None,
             choice,
         })
     }
 
+    /// The same classifier behind another method, at that method's defaults.
+    pub(super) fn with_method(&self, method: &'static Method, genes: usize) -> Self {
+        let selector = (method.configure)(&mut Form::default()).into();
+        Self { method, selector, genes: Some(genes), settings: Settings::new(), ..self.clone() }
+    }
+
+    pub(super) fn selector_as<S: Selector>(&self) -> Option<&S> {
+        (&*self.selector as &dyn Any).downcast_ref()
+    }
+
+    pub fn grows_trees(&self) -> bool {
+        self.method.traits.contains(&Trait::GrowsTrees)
+    }
+
+    /// See [`Selector::with_trees`].
+    pub fn with_trees(&self, training: &Training, task: Task) -> Option<Self> {
+        Some(Self { selector: self.selector.with_trees(training, task)?.into(), ..self.clone() })
+    }
+
     /// The request with its method, classifier and every setting spelled out.
     pub fn request(&self) -> Request {
-        let settings =
-            self.method.settings.iter().map(|s| (s.key.into(), s.text(&self.settings).into()));
         Request {
             method: Some(self.method.id.into()),
             classifier: Some(self.choice.id.into()),
             genes: self.genes,
-            settings: settings.collect(),
+            settings: self.settings.clone(),
         }
     }
 
     pub fn classifier_name(&self) -> &'static str {
         match self.classifier {
-            Classifier::Neighbours(_) if pafs::searches_neighbours(self) => "Nearest neighbours",
+            Classifier::Neighbours(_) if self.selector.searches_neighbours(self.classifier) => "Nearest neighbours",
             _ => self.choice.name,
         }
     }
@@ -155,7 +156,7 @@ impl<'a> Recipe<'a> {
             Classifier::SvmGrid(_) | Classifier::Neighbours(_) | Classifier::MlKnn => {
                 Some(self.choice.name)
             }
-            _ if pafs::searches_neighbours(self) => Some(self.method.name),
+            _ if self.selector.searches_neighbours(self.classifier) => Some(self.method.name),
             _ => self.method.traits.contains(&Trait::PairsSamples).then_some(self.method.name),
         }
     }
@@ -169,7 +170,7 @@ impl<'a> Recipe<'a> {
         if training.candidates().is_empty() {
             return Selection::ranked(vec![], self);
         }
-        let selection = (self.method.select)(training, self, task);
+        let selection = self.selector.select(training, self, task);
         let classifier = selection.classifier.tuned_on(training, &selection.genes, task.seed);
         Selection { classifier, ..selection }
     }
@@ -224,6 +225,6 @@ fn find<T>(
     name: &str,
 ) -> Result<&'static T, RecipeError> {
     let unknown =
-        || RecipeError::Unknown { kind, name: name.into(), known: items.iter().map(id).collect() };
+        || RecipeError::Unknown { kind, name: name.into(), known: items.iter().map(|it| id(it).into()).collect() };
     items.iter().find(|item| id(item).eq_ignore_ascii_case(name.trim())).ok_or_else(unknown)
 }

@@ -1,6 +1,6 @@
 //! The default method: large, clear changes for steadiness, and good separators for accuracy.
 
-use super::{Method, Recipe, Selection};
+use super::{Method, Recipe, Selection, plain};
 use crate::cohort::Training;
 use crate::progress::Task;
 use crate::select::relevance::Relevance;
@@ -15,13 +15,14 @@ pub static METHOD: Method = Method {
     id: "recommended",
     name: "Recommended",
     advice: "Start here: accurate, steady and quick on most data, with or without known genes.",
-    description: "Part of the signature was filled with the largest fold changes among genes with a clear effect, and the rest by forward selection of the genes that best separated the pairs of classes still confused.",
     classifier: "shrinkage-lda",
-    settings: &[],
     traits: &[],
     calibration_folds: 10,
     published: None,
-    select,
+    configure: |_| {
+        let description = "Part of the signature was filled with the largest fold changes among genes with a clear effect, and the rest by forward selection of the genes that best separated the pairs of classes still confused.";
+        plain(description, select)
+    },
 };
 
 fn select(training: &Training, recipe: &Recipe, _: Task) -> Selection {

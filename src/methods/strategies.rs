@@ -1,13 +1,15 @@
 //! The strategies that the pathway paper compares, all run on one training view.
 
-use super::{METHODS, Method, Recipe, Selection, ga, pathway_ga};
+use super::ga::Ga;
+use super::pathway_ga::PathwayGa;
+use super::{Guide, Method, Recipe, Selection, filters};
 use crate::cohort::Training;
 use crate::progress::Task;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// Filters that keep one gene for every eight samples, or as few as they need.
-const BASELINES: [&str; 3] = ["consistency", "info-gain", "relieff"];
+static BASELINES: [&Method; 3] = [&filters::CONSISTENCY, &filters::INFO_GAIN, &filters::RELIEFF];
 const SAMPLES_A_BASELINE_GENE: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,34 +31,30 @@ pub struct StrategyRun {
 }
 
 pub struct Strategies<'a> {
-    pub recipe: Recipe<'a>,
-    pub list: Vec<Strategy>,
-    baseline_genes: usize,
+    pub recipe: &'a Recipe<'a>,
+    pub guide: Guide,
+    /// Each with its name. The searches come first, and then the baselines.
+    pub list: Vec<(Strategy, String)>,
+    ga: &'a Ga,
+    baselines: [Recipe<'a>; 3],
 }
 
 impl<'a> Strategies<'a> {
     /// None unless the recipe asks for the comparison.
-    pub fn of(recipe: &Recipe<'a>, samples: usize) -> Option<Self> {
-        pathway_ga::STRATEGIES.value::<bool>(&recipe.settings).then(|| {
-            let mut list = vec![Strategy::Plain, Strategy::Filtered];
-            list.extend((0..recipe.guide.places()).map(Strategy::Pathway));
-            list.extend(
-                BASELINES
-                    .iter()
-                    .filter_map(|id| baseline(id))
-                    .map(|m| Strategy::Baseline(m.id.into())),
-            );
-            Self {
-                recipe: recipe.clone(),
-                list,
-                baseline_genes: (samples / SAMPLES_A_BASELINE_GENE).max(1),
-            }
-        })
+    pub fn of(recipe: &'a Recipe<'a>, samples: usize) -> Option<Self> {
+        let PathwayGa { guide, ga, .. } = recipe.selector_as::<PathwayGa>().filter(|it| it.compares_strategies)?;
+        let mut list = vec![(Strategy::Plain, "GA on all genes".into()), (Strategy::Filtered, "Pathway filter + GA".into())];
+        let guided = |place| (Strategy::Pathway(place), format!("Filter + GA + pathway {}", place + 1));
+        list.extend((0..guide.places()).map(guided));
+        list.extend(BASELINES.map(|it| (Strategy::Baseline(it.id.into()), it.name.into())));
+        let genes = (samples / SAMPLES_A_BASELINE_GENE).max(1);
+        let baselines = BASELINES.map(|method| recipe.with_method(method, genes));
+        Some(Self { recipe, guide: guide.clone(), list, ga, baselines })
     }
 
     /// The positions in the guide of the pathways that this view would choose.
     pub fn chosen(&self, training: &Training, task: Task) -> Vec<usize> {
-        let (guide, filtered) = (&self.recipe.guide, self.recipe.guide.filter(training));
+        let (guide, filtered) = (&self.guide, self.guide.filter(training));
         let ranked =
             guide.rank(&filtered, self.recipe.classifier.tuned(&filtered, task.seed), task);
         guide.choose(&ranked).iter().map(|pathway| pathway.index).collect()
@@ -64,47 +62,27 @@ impl<'a> Strategies<'a> {
 
     /// One run for each of `list`.
     pub fn run(&self, training: &Training, task: Task) -> Vec<StrategyRun> {
-        let (recipe, filtered) = (&self.recipe, self.recipe.guide.filter(training));
+        let (recipe, filtered) = (self.recipe, self.guide.filter(training));
         let classifier = recipe.classifier.tuned(&filtered, task.seed);
-        let ranked = recipe.guide.rank(&filtered, classifier, task);
-        let chosen = recipe.guide.choose(&ranked);
-        let run = |(index, strategy): (usize, &Strategy)| {
+        let ranked = self.guide.rank(&filtered, classifier, task);
+        let chosen = self.guide.choose(&ranked);
+        let run = |(index, (strategy, _)): (usize, &(Strategy, _))| {
             let task = task.named("strategy").at(index);
             let pathway =
                 if let Strategy::Pathway(place) = strategy { chosen.get(*place) } else { None };
             let selection = match strategy {
-                Strategy::Plain => (ga::GA.select)(training, recipe, task),
-                Strategy::Filtered | Strategy::Pathway(_) => ga::evolve(
+                Strategy::Plain => self.ga.evolve(training, &[], recipe.classifier.tuned(training, task.seed), recipe, task),
+                Strategy::Filtered | Strategy::Pathway(_) => self.ga.evolve(
                     &filtered,
                     pathway.map_or(&[], |p| &p.genes),
                     classifier,
                     recipe,
                     task,
                 ),
-                Strategy::Baseline(id) => {
-                    let mut filter = recipe.clone();
-                    filter.method = baseline(id).unwrap_or(recipe.method);
-                    filter.genes = Some(self.baseline_genes);
-                    filter.select(training, task)
-                }
+                Strategy::Baseline(_) => self.baselines[index + BASELINES.len() - self.list.len()].select(training, task),
             };
             StrategyRun { selection, pathway: pathway.map(|pathway| pathway.index) }
         };
         self.list.par_iter().enumerate().map(run).collect()
     }
-}
-
-impl Strategy {
-    pub fn name(&self) -> String {
-        match self {
-            Self::Plain => "GA on all genes".into(),
-            Self::Filtered => "Pathway filter + GA".into(),
-            Self::Pathway(place) => format!("Filter + GA + pathway {}", place + 1),
-            Self::Baseline(id) => baseline(id).map_or(id.as_str(), |method| method.name).into(),
-        }
-    }
-}
-
-fn baseline(id: &str) -> Option<&'static Method> {
-    METHODS.iter().copied().find(|method| method.id == id)
 }

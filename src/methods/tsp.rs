@@ -1,6 +1,6 @@
 //! k top-scoring pairs, for a model that travels to another platform.
 
-use super::{Method, Recipe, Selection};
+use super::{Method, Recipe, Selection, plain};
 use crate::classify::Pairs;
 use crate::cohort::Training;
 use crate::progress::Task;
@@ -13,13 +13,14 @@ pub static METHOD: Method = Method {
     id: "tsp",
     name: "Top-scoring pairs",
     advice: "To score patients from another chip or assay: asks only which gene of a pair is higher. Not for z-scores.",
-    description: "Among the most relevant genes, the disjoint pairs whose order within a sample differed most between the classes were chosen (k top-scoring pairs; Tan et al., 2005).",
     classifier: "pairs",
-    settings: &[],
     traits: &[],
     calibration_folds: 5,
     published: None,
-    select,
+    configure: |_| {
+        let description = "Among the most relevant genes, the disjoint pairs whose order within a sample differed most between the classes were chosen (k top-scoring pairs; Tan et al., 2005).";
+        plain(description, select)
+    },
 };
 
 fn select(training: &Training, recipe: &Recipe, _: Task) -> Selection {

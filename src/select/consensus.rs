@@ -15,15 +15,16 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// Each pathway gets one run on each three quarters of the patients.
-const RUNS_A_PATHWAY: usize = 4;
+pub const RUNS_A_PATHWAY: usize = 4;
 /// A run's pool: its pathway's most relevant genes, and the most relevant of all.
-const PATHWAY_GENES: usize = 20;
+pub const PATHWAY_GENES: usize = 20;
 const OTHER_GENES: usize = 30;
 
 pub struct Consensus {
     pub classifier: Classifier,
     pub fitness: Fitness,
-    pub genes: usize,
+    /// Its limit on genes is also the size of the signature.
+    pub evolution: Evolution,
 }
 
 pub struct Vote {
@@ -39,10 +40,14 @@ struct Ballot {
 }
 
 impl Consensus {
+    pub fn other_genes(&self) -> usize {
+        OTHER_GENES.max(2 * self.evolution.most_genes)
+    }
+
     /// Each pathway's genes are candidates of `training`, in rising order.
     pub fn run(&self, training: &Training, pathways: &[&[usize]], task: Task) -> Vote {
         let relevance = Relevance::of(training);
-        let others = relevance.top(training.candidates(), OTHER_GENES.max(2 * self.genes));
+        let others = relevance.top(training.candidates(), self.other_genes());
         let splits = cross_validation(
             training.labels(),
             RUNS_A_PATHWAY,
@@ -70,7 +75,7 @@ impl Consensus {
         let nominees: Vec<usize> = shares.keys().copied().collect();
         // A unanimous vote doubles a gene's effect size.
         Vote {
-            genes: relevance.top_with_bonus(&nominees, self.genes, |gene| shares[&gene] as f32),
+            genes: relevance.top_with_bonus(&nominees, self.evolution.most_genes, |gene| shares[&gene] as f32),
             candidates: ballots.iter().map(|ballot| ballot.candidates).sum(),
         }
     }
@@ -92,8 +97,7 @@ impl Consensus {
         let (panel, folds) = (in_bag.panel(in_bag.candidates()), inner_folds(&in_bag, task.seed));
         let (gene_pool, mut scorer) =
             (GenePool::new(pool, pathway), self.classifier.scorer(&panel, &folds));
-        let evolution = Evolution { population: 50, generations: 20, most_genes: self.genes };
-        let evolved = evolution.run(&gene_pool, task, |genes| {
+        let evolved = self.evolution.run(&gene_pool, task, |genes| {
             self.fitness.cost(scorer.score(genes).loss, genes, &gene_pool)
         });
 

@@ -6,7 +6,7 @@ use crate::progress::Task;
 use rayon::prelude::*;
 
 /// Pathways chosen for their accuracy alone, and chosen in all.
-const BY_ACCURACY: usize = 3;
+pub const BY_ACCURACY: usize = 3;
 pub const CHOSEN: usize = 6;
 
 /// One gene set, scored on one training fold.

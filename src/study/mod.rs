@@ -3,7 +3,6 @@
 mod candidates;
 mod error;
 mod findings;
-mod forecast;
 mod history;
 mod outcomes;
 mod plan;

@@ -105,8 +105,8 @@ impl StrategyComparison {
         task: Task,
     ) -> Result<Self, Cancelled> {
         experiment.on_all(|all| {
-            strategies.recipe.guide =
-                strategies.recipe.guide.fixed_to(strategies.chosen(&all.training, task));
+            strategies.guide =
+                strategies.guide.fixed_to(strategies.chosen(&all.training, task));
             let stage = "Comparing the strategies as published";
             let runs = in_bootstrap_folds(experiment, stage, task, |fold, task| {
                 run_all(&strategies, fold, task)
@@ -151,7 +151,7 @@ fn summarise(
     test: impl Fn(usize) -> f64,
     anova_p_value: Option<f64>,
 ) -> StrategyComparison {
-    let (pathways, count) = (&strategies.recipe.guide.pathways, strategies.list.len());
+    let (pathways, count) = (&strategies.guide.pathways, strategies.list.len());
     let holds =
         |pathway: usize, gene: &usize| pathways[pathway].features.binary_search(gene).is_ok();
     let runs_of = |strategy: usize| runs.iter().flatten().map(move |fold| &fold[strategy].run);
@@ -161,7 +161,7 @@ fn summarise(
     };
     let usual: Vec<Option<(usize, f64)>> = (0..count).map(usual_pathway).collect();
 
-    let result = |(index, strategy): (usize, &Strategy)| {
+    let result = |(index, (strategy, name)): (usize, &(Strategy, String))| {
         let lists: Vec<&[usize]> =
             runs_of(index).map(|run| run.selection.genes.as_slice()).collect();
         let inside = |run: &StrategyRun| {
@@ -192,7 +192,7 @@ fn summarise(
         let accuracies = repeat_accuracies(runs, index);
         StrategyResult {
             strategy: strategy.clone(),
-            name: strategy.name(),
+            name: name.clone(),
             pathway: usual[index]
                 .map(|(pathway, _)| (pathways[pathway].id.clone(), pathways[pathway].name.clone())),
             pathway_runs: usual[index].map_or(0.0, |(_, share)| share),

@@ -15,7 +15,7 @@ const SIGNAL: Population = Population { genes: 100, effect: 1.5 };
 /// Three folds and short searches keep the suite quick.
 fn quick(method: &str) -> Plan {
     let mut plan = Plan { folds: 3, ..plan(method, 1) };
-    let settings = METHODS.iter().find(|each| each.id == method).unwrap().settings;
+    let settings = METHODS.iter().find(|each| each.id == method).unwrap().settings();
     if settings.iter().any(|setting| setting.key == "generations") {
         plan.request.settings.insert("generations".into(), "15".into());
     }

@@ -141,11 +141,6 @@ fn supplied_genes_join_those_of_the_filter() {
     let findings = run(&Population { genes: 40, effect: 2.0 }.dataset(&[15, 15], 1, 1), plan);
     let Details::Subsets(best) = &findings.results.details else { panic!("no subsets") };
     assert_eq!(best.pool, 4);
-
-    let mut plan = findings.results.plan;
-    assert_eq!(plan.forecast(30, 40, 2, 1), None);
-    plan.request.settings.extend([("search".into(), "full".into()), ("pool".into(), "40".into())]);
-    assert!(Plan { permutations: 99, ..plan }.forecast(30, 40, 2, 1).is_some());
 }
 
 #[test]

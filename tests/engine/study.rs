@@ -238,17 +238,3 @@ fn a_cancelled_study_gives_no_findings() {
         );
     }
 }
-
-#[test]
-fn work_that_grows_with_the_square_of_the_samples_is_forecast() {
-    let forecast = |method: &str, classifier: &str, samples: usize| {
-        let mut plan = Plan { permutations: 99, ..plan(method, 10) };
-        plan.request.classifier = Some(classifier.into());
-        plan.forecast(samples, 12_600, 2, 2)
-    };
-    for (method, classifier) in [("relieff", "lda"), ("ga", "knn"), ("pathway-ga", "svm-rbf")] {
-        assert_eq!(forecast(method, classifier, 20), None);
-        assert!(forecast(method, classifier, 2000).is_some(), "{method}");
-    }
-    assert_eq!(forecast("recommended", "lda", 2000), None);
-}

@@ -9,14 +9,14 @@ pub fn run() -> crate::Outcome {
     writeln!(out, "Methods (--method), with their settings (--set KEY=VALUE) at their defaults")?;
     for method in METHODS {
         writeln!(out, "\n{}: {}\n  {}", method.id, method.name, method.advice)?;
-        for setting in method.settings {
+        for setting in method.settings() {
             writeln!(
                 out,
                 "  {}={}\n      {} Takes {}.",
                 setting.key,
                 setting.default,
                 setting.help,
-                setting.expected()
+                setting.kind.expected()
             )?;
         }
     }

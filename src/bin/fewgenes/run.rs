@@ -57,9 +57,6 @@ pub fn run(args: &Args) -> crate::Outcome {
         plan.question.candidates = shared_genes(&dataset.cohort.features, &other)?;
     }
     let study = Study::new(&dataset, plan.clone(), &Bundled)?;
-    if let Some(wait) = study.forecast(rayon::current_num_threads()) {
-        eprintln!("{wait}");
-    }
     let out = Folder::create(&args.out)?;
     let cohort = &dataset.cohort;
     let checks = checks_for_study(&Checks::of(cohort, plan.preparation.scale), cohort, &plan);

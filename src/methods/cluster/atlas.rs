@@ -1,6 +1,6 @@
 //! The gene trees of all samples, with what their pictures need. Too large for `result.json`.
 
-use super::{SMALL_CLUSTER, clustered_genes};
+use super::Clustering;
 use crate::cohort::Training;
 use crate::methods::{Details, Recipe, Selection};
 use crate::progress::Task;
@@ -59,7 +59,8 @@ impl Atlas {
     ) -> Option<Self> {
         let Details::Clusters(results) = &selection.details else { return None };
         let chosen = results.iter().find(|result| result.chosen)?;
-        let genes = clustered_genes(training, recipe);
+        let clustering = recipe.selector_as::<Clustering>()?;
+        let genes = Cloud::genes_of(training, clustering.most_genes);
         let Forest { genes, trees } =
             Forest::grow(training, genes, &Linkage::ALL, usize::MAX, task);
         let (cloud, labels) = (Cloud::of(training, genes), training.labels());
@@ -75,7 +76,7 @@ impl Atlas {
             genes: cloud.genes.iter().zip(positions).map(describe).collect(),
             chosen: (trees.iter().position(|it| it.linkage == chosen.linkage)?, chosen.clusters),
             trees,
-            small: SMALL_CLUSTER.value(&recipe.settings),
+            small: clustering.quota.small,
             shares,
             heat: heat(samples),
             by_sample: Unsaved(Some(heat(samples.div_ceil(MOST_COLUMNS)))),

@@ -4,10 +4,8 @@ mod atlas;
 mod budget;
 
 pub use atlas::{Atlas, AtlasGene, Heat};
-pub use budget::{TooCostly, check_cost};
 
-use super::settings::Kind;
-use super::{Details, MOST_GENES, Method, PublishedProtocol, Recipe, Selection, Setting, Settings};
+use super::{Details, Form, MOST_GENES, Method, PublishedProtocol, Recipe, RecipeError, Request, Selection, Selector, Trait};
 use crate::classify::{Classifier, Kernels};
 use crate::cohort::Training;
 use crate::progress::Task;
@@ -24,61 +22,39 @@ const FOLDS: usize = 10;
 /// Of a larger training set, about this many samples score the subsets.
 const SCORING_SAMPLES: usize = 200;
 
-pub const TREE: Setting = Setting {
-    key: "tree",
-    label: "Gene tree",
-    help: "AGNES joins clusters by average distance, Eisen by their centres; DIANA divides them.",
-    default: "best",
-    kind: Kind::Choice(|| {
-        let each = Linkage::ALL.map(|linkage| (linkage.id(), linkage.name()));
-        [("best", "The best of the three")].into_iter().chain(each).collect()
-    }),
-};
-
-pub const CLUSTERS: Setting = Setting {
-    key: "clusters",
-    label: "Number of clusters",
-    help: "Where to cut the tree. With 0, each fold chooses from 10 to 100.",
-    default: "0",
-    kind: Kind::Integer { least: 0, most: MOST_GENES },
-};
-
-const SMALL_CLUSTER: Setting = Setting {
-    key: "small-cluster",
-    label: "Size of a small cluster",
-    help: "A cluster of up to this many genes gives only its most variable one.",
-    default: "8",
-    kind: Kind::Integer { least: 1, most: 100 },
-};
-
-const MARKERS: Setting = Setting {
-    key: "markers",
-    label: "Markers of each class",
-    help: "A larger cluster gives this many genes for each class, by signal-to-noise ratio.",
-    default: "5",
-    kind: Kind::Integer { least: 1, most: 100 },
-};
-
-const CLUSTERED_GENES: Setting = Setting {
-    key: "clustered-genes",
-    label: "Genes to cluster",
-    help: "The most variable are kept. Twice as many take four times the time and memory.",
-    default: "5000",
-    kind: Kind::Integer { least: 10, most: 100_000 },
-};
+const ID: &str = "cluster";
+const TREE: &str = "tree";
+const CLUSTERS: &str = "clusters";
+/// The key and the label of the setting that limits the cost.
+const CLUSTERED_GENES: (&str, &str) = ("clustered-genes", "Genes to cluster");
 
 pub static METHOD: Method = Method {
-    id: "cluster",
+    id: ID,
     name: "Selection by clustering",
     advice: "To explore groups of genes that behave alike. Gives dozens of genes, and takes longer.",
-    description: "The most variable genes were clustered hierarchically by Euclidean distance. Each small cluster gave its most variable gene, and each larger one its strongest markers of each class by signal-to-noise ratio. Of the trees and cuts tried, the subset with the best 10-fold accuracy of a linear SVM was kept (after Castellanos-Garzón and Ramos, 2015). The permutation test kept its folds and their trees, and shuffled outcomes within each fold.",
     classifier: "svm-linear",
-    settings: &[TREE, CLUSTERS, SMALL_CLUSTER, MARKERS, CLUSTERED_GENES],
-    traits: &[],
+    traits: &[Trait::GrowsTrees],
     calibration_folds: 3,
     published: Some(PublishedProtocol::SearchScore),
-    select,
+    configure: |form| Box::new(Clustering::read(form)),
 };
+
+/// Makes a request into one for this tree, cut into this many clusters.
+pub fn ask_for_cut(request: &mut Request, linkage: Linkage, clusters: usize) {
+    request.method = Some(ID.into());
+    request.settings.insert(TREE.into(), linkage.id().into());
+    request.settings.insert(CLUSTERS.into(), clusters.to_string());
+}
+
+#[derive(Clone)]
+struct Clustering {
+    linkages: Vec<Linkage>,
+    /// Zero lets each fold choose.
+    clusters: usize,
+    quota: Quota,
+    most_genes: usize,
+    forest: Option<Arc<Forest>>,
+}
 
 /// One row of the paper's two tables.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -128,43 +104,63 @@ impl Subset {
     }
 }
 
-impl Recipe<'_> {
-    pub fn grows_trees(&self) -> bool {
-        self.method.id == METHOD.id
+impl Clustering {
+    fn read(form: &mut Form) -> Self {
+        let mut trees = vec![("best", "The best of the three", None)];
+        trees.extend(Linkage::ALL.map(|it| (it.id(), it.name(), Some(it))));
+        let help = "AGNES joins clusters by average distance, Eisen by their centres; DIANA divides them.";
+        let linkages = form.field(TREE, "Gene tree", help).choice(&trees).map_or(Linkage::ALL.into(), |it| vec![it]);
+        let help = "Where to cut the tree. With 0, each fold chooses from 10 to 100.";
+        let clusters = form.field(CLUSTERS, "Number of clusters", help).integer(0, 0..=MOST_GENES);
+        let help = "A cluster of up to this many genes gives only its most variable one.";
+        let small = form.field("small-cluster", "Size of a small cluster", help).integer(8, 1..=100);
+        let help = "A larger cluster gives this many genes for each class, by signal-to-noise ratio.";
+        let markers = form.field("markers", "Markers of each class", help).integer(5, 1..=100);
+        let help = "The most variable are kept. Twice as many take four times the time and memory.";
+        let most_genes = form.field(CLUSTERED_GENES.0, CLUSTERED_GENES.1, help).integer(5000, 10..=100_000);
+        Self { linkages, clusters, quota: Quota { small, markers }, most_genes, forest: None }
     }
 
-    /// This recipe with its trees grown once, to serve any labelling of these samples and any
-    /// subset of them. None if it needs no trees, or has them.
-    pub fn with_trees(&self, training: &Training, task: Task) -> Option<Self> {
-        (self.grows_trees() && self.forest.is_none()).then(|| {
-            let mut recipe = self.clone();
-            recipe.forest = Some(forest(training, self, task));
-            recipe
+    fn forest(&self, training: &Training, task: Task) -> Arc<Forest> {
+        self.forest.clone().unwrap_or_else(|| {
+            // One level more tells whether the last is a peak.
+            let (genes, levels) = (Cloud::genes_of(training, self.most_genes), AUTOMATIC_CUTS.end() + 1);
+            Forest::grow(training, genes, &self.linkages, levels, task).into()
         })
     }
 }
 
-fn linkages(settings: &Settings) -> Vec<Linkage> {
-    let named = Linkage::ALL.into_iter().find(|it| it.id() == TREE.text(settings));
-    named.map_or(Linkage::ALL.into(), |linkage| vec![linkage])
-}
+impl Selector for Clustering {
+    fn describe(&self, recipe: &Recipe) -> String {
+        let Self { most_genes, quota: Quota { small, markers }, .. } = self;
+        let trees = Vec::from_iter(self.linkages.iter().map(|it| it.name())).join(", ");
+        let cut = match self.clusters {
+            0 => "at the peaks of its silhouette between 10 and 100 clusters".into(),
+            clusters => format!("into {clusters} clusters"),
+        };
+        let choice = match (self.clusters, self.linkages.len()) {
+            (1.., 1) => "",
+            _ => " Of these subsets, the one with the best ten-fold accuracy of a linear SVM was kept.",
+        };
+        format!("Up to {most_genes} of the most variable genes were clustered hierarchically by Euclidean distance, with {trees} (after Castellanos-Garzón and Ramos, 2015). Each tree was cut {cut}. A cluster of up to {small} gave its most variable gene, and a larger one its best {markers} for each class by signal-to-noise ratio, up to {} in all.{choice}", recipe.genes.unwrap_or(MOST_GENES))
+    }
 
-fn clustered_genes(training: &Training, recipe: &Recipe) -> Vec<usize> {
-    Cloud::genes_of(training, CLUSTERED_GENES.value(&recipe.settings))
-}
+    fn fixed_by_hand(&self) -> Option<&'static str> {
+        (self.clusters > 0).then_some("The cut of the gene tree")
+    }
 
-fn forest(training: &Training, recipe: &Recipe, task: Task) -> Arc<Forest> {
-    recipe.forest.clone().unwrap_or_else(|| {
-        // One level more tells whether the last is a peak.
-        let (genes, levels) = (clustered_genes(training, recipe), AUTOMATIC_CUTS.end() + 1);
-        Forest::grow(training, genes, &linkages(&recipe.settings), levels, task).into()
-    })
-}
+    fn check_cost(&self, genes: usize, samples: usize, fits: usize) -> Result<(), RecipeError> {
+        budget::check(genes.min(self.most_genes), samples, self.linkages.len(), fits).map_err(RecipeError::TooCostly)
+    }
 
-fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
-    let (forest, settings) = (forest(training, recipe, task), &recipe.settings);
+    fn with_trees(&self, training: &Training, task: Task) -> Option<Box<dyn Selector>> {
+        let forest = self.forest.is_none().then(|| self.forest(training, task))?;
+        Some(Box::new(Self { forest: Some(forest), ..self.clone() }))
+    }
+
+fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
+    let forest = self.forest(training, task);
     let filters = Filters::new(training, &forest.genes);
-    let quota = Quota { small: SMALL_CLUSTER.value(settings), markers: MARKERS.value(settings) };
     let rng = &mut task.seed.named("scoring samples").rng();
     let judges = training.subset(&share(training.labels(), SCORING_SAMPLES, rng));
     let folds = assign_folds(judges.labels(), FOLDS, &mut task.seed.named("subset folds").rng());
@@ -172,14 +168,14 @@ fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
 
     let mut candidates = 0;
     let best_cut = |grown: &Grown| {
-        let cuts = match CLUSTERS.value::<usize>(settings) {
+        let cuts = match self.clusters {
             0 => promising_cuts(&grown.silhouettes),
             clusters => vec![clusters.min(forest.genes.len())],
         };
         candidates += cuts.len() as u64;
         let subset = |clusters| {
             let most = recipe.genes.unwrap_or(MOST_GENES);
-            let genes = filters.pick(&grown.tree, clusters, quota, most);
+            let genes = filters.pick(&grown.tree, clusters, self.quota, most);
             let score = (!genes.is_empty()).then(|| svm.score_whole(&judges.panel(&genes), &folds));
             Subset { clusters, genes, error: score.map_or(1.0, |score| score.error) }
         };
@@ -192,4 +188,5 @@ fn select(training: &Training, recipe: &Recipe, task: Task) -> Selection {
     let result = |(grown, subset)| TreeResult::of(grown, subset, std::ptr::eq(subset, winner));
     let details = Details::Clusters(forest.trees.iter().zip(&subsets).map(result).collect());
     Selection { candidates, details, ..Selection::ranked(winner.genes.clone(), recipe) }
+}
 }

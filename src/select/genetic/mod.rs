@@ -14,14 +14,25 @@ use rustc_hash::FxHashMap;
 
 /// The paper's limit on active genes, which also scales its penalty on size.
 pub const MOST_GENES: usize = 100;
-/// Shares of each generation that are copied, and bred from two parents. The rest are mutants.
-const ELITE: f32 = 0.18;
-const CROSSOVER: f32 = 0.72;
+
+/// The shares of each generation that are bred from two parents, and from one. The rest are the
+/// elite, which are copied.
+#[derive(Clone, Copy, Debug)]
+pub struct Rates {
+    pub crossover: f32,
+    pub mutation: f32,
+}
+
+impl Rates {
+    /// The best row of the paper's Table 3.
+    pub const PAPER: Self = Self { crossover: 0.72, mutation: 0.1 };
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Evolution {
     pub population: usize,
     pub generations: usize,
+    pub rates: Rates,
     pub most_genes: usize,
 }
 
@@ -57,8 +68,10 @@ impl Evolution {
     pub fn run(&self, pool: &GenePool, task: Task, mut cost: impl FnMut(&[u32]) -> f32) -> Evolved {
         let mut rng = task.seed.named("evolution").rng();
         let (size, most) = (self.population, self.most_genes.min(pool.size()));
-        let elite = ((ELITE * size as f32).round() as usize).max(1);
-        let crossed = ((CROSSOVER * size as f32).round() as usize).min(size - elite);
+        let Rates { crossover, mutation } = self.rates;
+        let share = |rate: f32| (rate * size as f32).round() as usize;
+        let elite = share(1.0 - crossover - mutation).max(1);
+        let crossed = share(crossover).min(size - elite);
         let mutants = size - elite - crossed;
 
         let mut cache = FxHashMap::default();

@@ -44,12 +44,9 @@ impl Study<'_> {
                 work: Work { candidates: selection.candidates, empty_folds: 0 },
                 method: MethodSummary {
                     name: recipe.method.name.into(),
-                    description: recipe.method.description.into(),
+                    description: recipe.selector.describe(recipe),
                     classifier: recipe.classifier_name().into(),
-                    collection: recipe
-                        .method
-                        .uses_pathways()
-                        .then(|| recipe.guide.collection.into()),
+                    collection: recipe.selector.collection().map(String::from),
                 },
                 data: DataSummary::of(
                     self.dataset,
@@ -85,7 +82,7 @@ impl Study<'_> {
         task: Task,
     ) -> Meaning {
         let scores: Vec<_> = training.profiles().iter().map(|p| predictor.scores(p)).collect();
-        let guide = recipe.method.uses_pathways().then_some(recipe.guide.collection);
+        let guide = recipe.selector.collection();
         self.library.explain(
             training,
             &Signature { genes: &predictor.genes, scores: &scores, guide },

@@ -11,7 +11,7 @@ use crate::cohort::Target;
 use crate::dataset::Dataset;
 use crate::enrich::Library;
 use crate::knowledge::Source;
-use crate::methods::{MOST_PAIRED_SAMPLES, Recipe, cluster};
+use crate::methods::{MOST_PAIRED_SAMPLES, Recipe};
 use crate::prepare::{Preparation, Profiles, Scale};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Split, cross_validation};
@@ -64,7 +64,7 @@ impl<'a> Study<'a> {
         let candidates = candidates(&plan.question.candidates, &cohort.features, source)?;
         let fits = plan.folds * (plan.repeats + 1);
         for recipe in rivals.iter().chain([&recipe]) {
-            cluster::check_cost(recipe, candidates.len(), target.samples.len(), fits)?;
+            recipe.selector.check_cost(candidates.len(), target.samples.len(), fits)?;
         }
         Ok(Self {
             library: Library::load(plan.enrichment.as_deref(), cohort, &candidates, source)?,
@@ -82,12 +82,6 @@ impl<'a> Study<'a> {
             recipe,
             rivals,
         })
-    }
-
-    /// How long the run may take, in words, if that is long.
-    pub fn forecast(&self, threads: usize) -> Option<String> {
-        let (samples, classes) = (self.target.samples.len(), self.target.class_names.len());
-        self.plan.forecast(samples, self.candidates.len(), classes, threads)
     }
 
     /// `on_partial` gets the findings so far, each time that a stage has added to them.

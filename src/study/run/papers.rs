@@ -7,7 +7,7 @@ use crate::progress::{Cancelled, Task};
 use crate::study::{Protocol, Results};
 use crate::validate::{AverageRanks, Experiment, Published, SizeCurve, StrategyComparison};
 
-impl<'a> Study<'a> {
+impl Study<'_> {
     /// Runs whichever of them the plan asks for, and says whether there is more to show.
     pub(super) fn follow_paper(
         &self,
@@ -46,7 +46,7 @@ impl<'a> Study<'a> {
             || results.published.is_some())
     }
 
-    fn strategies(&self) -> Option<Strategies<'a>> {
+    fn strategies(&self) -> Option<Strategies<'_>> {
         Strategies::of(&self.recipe, self.target.samples.len())
     }
 

@@ -61,12 +61,7 @@ fn Controls(explorer: Explorer) -> impl IntoView {
     let run_again = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         let linkage = explorer.atlas().trees[explorer.tree.get()].linkage;
-        session.edit(|plan| {
-            plan.request.method = Some(cluster::METHOD.id.into());
-            plan.request.settings.insert(cluster::TREE.key.into(), linkage.id().into());
-            let cut = explorer.cut.get().to_string();
-            plan.request.settings.insert(cluster::CLUSTERS.key.into(), cut);
-        });
+        session.edit(|plan| cluster::ask_for_cut(&mut plan.request, linkage, explorer.cut.get()));
         session.find_signature();
     };
     let on_typed = move |cut: Option<f64>| cut.into_iter().for_each(|cut| explorer.cut_at(cut));

@@ -106,7 +106,8 @@ fn setting_field(method: Slot, card: SettingCard) -> AnyView {
         let on_change = move |number: Option<f64>| {
             on_change(number.map_or_else(|| default.get_value(), |number| number.to_string()));
         };
-        view! { <NumberInput value=move || value().parse().ok() on_change min max whole /> }
+        let placeholder = if default.read_value().is_empty() { "Automatic" } else { "" };
+        view! { <NumberInput value=move || value().parse().ok() on_change min max whole placeholder /> }
             .into_any()
     };
     // By way of its digits, or a least value of 0.1 would become 0.10000000149 and refuse 0.1.

@@ -16,12 +16,6 @@ pub fn Launch() -> impl IntoView {
             "Chooses the genes, then tests the whole procedure on patients held out from it."
         }
     };
-    let wait = move || {
-        let (plan, threads) = (session.form.to_run.get(), session.threads.get()?);
-        let data = session.previewed(|preview| preview.data.clone())?;
-        let words = plan.forecast(data.samples, data.candidates, data.classes.len(), threads)?;
-        Some(view! { <p class="notice" data-testid="forecast">{words}</p> })
-    };
     let start = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         session.find_signature();
@@ -42,7 +36,6 @@ pub fn Launch() -> impl IntoView {
                     </button>
                     <span class="hint">{advice}</span>
                 </div>
-                {wait}
                 <Show when=move || session.data.summary.read().is_some()><Options /></Show>
             </fieldset>
         </form>

@@ -1,0 +1,67 @@
+//! A method with its settings read: the part of a recipe that chooses genes.
+
+use super::{Recipe, RecipeError, Selection};
+use crate::classify::Classifier;
+use crate::cohort::{Cohort, Training};
+use crate::knowledge::Source;
+use crate::progress::Task;
+use std::any::Any;
+
+pub trait Selector: Any + Send + Sync {
+    /// The training view has at least one candidate.
+    fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection;
+
+    /// What [`Self::select`] does with these settings, for the methods section of a manuscript.
+    fn describe(&self, recipe: &Recipe) -> String;
+
+    /// What the user fixed by hand that a fold would otherwise have chosen, as a sentence's subject.
+    fn fixed_by_hand(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Loads the knowledge that it needs, from the cohort's features and gene sets alone.
+    fn load(&mut self, _method: &'static str, _: &Cohort, _: &dyn Source) -> Result<(), RecipeError> {
+        Ok(())
+    }
+
+    /// The ID of the gene-set collection that guides it.
+    fn collection(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether the search itself picks a number of nearest neighbours.
+    fn searches_neighbours(&self, _: Classifier) -> bool {
+        false
+    }
+
+    /// Refuses work that could not finish. `fits` counts the training sets.
+    fn check_cost(&self, _genes: usize, _samples: usize, _fits: usize) -> Result<(), RecipeError> {
+        Ok(())
+    }
+
+    /// Itself with its gene trees grown once, to serve any labelling of these samples and any
+    /// subset of them. None if it needs no trees, or has them.
+    fn with_trees(&self, _: &Training, _: Task) -> Option<Box<dyn Selector>> {
+        None
+    }
+}
+
+/// A selector that is only a description and a function.
+pub fn plain(
+    description: impl Into<String>,
+    select: impl Fn(&Training, &Recipe, Task) -> Selection + Send + Sync + 'static,
+) -> Box<dyn Selector> {
+    Box::new(Plain(description.into(), select))
+}
+
+struct Plain<F>(String, F);
+
+impl<F: Fn(&Training, &Recipe, Task) -> Selection + Send + Sync + 'static> Selector for Plain<F> {
+    fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
+        (self.1)(training, recipe, task)
+    }
+
+    fn describe(&self, _: &Recipe) -> String {
+        self.0.clone()
+    }
+}
