@@ -209,7 +209,10 @@ impl Classifier {
 
     /// Shrinkage LDA stands in, inside a search, for the classifiers that have no closed form.
     pub fn scores_as_shrinkage_lda(self) -> bool {
-        matches!(self, Self::ShrinkageLda | Self::Logistic | Self::Pairs | Self::Forest | Self::BpMll)
+        matches!(
+            self,
+            Self::ShrinkageLda | Self::Logistic | Self::Pairs | Self::Forest | Self::BpMll
+        )
     }
 
     /// `folds` come from [`inner_folds`].

@@ -85,7 +85,11 @@ pub fn collection(id: &str) -> Result<&'static Collection, KnowledgeError> {
 impl Pathway {
     /// Its name, with its ID if that differs.
     pub fn label(&self) -> String {
-        if self.id == self.name { self.name.clone() } else { format!("{} ({})", self.name, self.id) }
+        if self.id == self.name {
+            self.name.clone()
+        } else {
+            format!("{} ({})", self.name, self.id)
+        }
     }
 
     /// Whether this is its name, its ID with or without KEGG's prefix and leading zeros, or both
@@ -98,7 +102,10 @@ impl Pathway {
         let (id, name) = (self.id.as_str(), self.name.as_str());
         let is_both = |first, second| letters(typed).eq(letters(first).chain(letters(second)));
         let short = typed.trim_start_matches("hsa").trim_start_matches('0');
-        id.trim_start_matches('0').eq_ignore_ascii_case(short) || is_both(name, "") || is_both(name, id) || is_both(id, name)
+        id.trim_start_matches('0').eq_ignore_ascii_case(short)
+            || is_both(name, "")
+            || is_both(name, id)
+            || is_both(id, name)
     }
 }
 

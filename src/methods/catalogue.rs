@@ -1,6 +1,6 @@
 //! The methods and classifiers as plain data, from which the page builds its form.
 
-use super::{METHODS, Method, SettingCard};
+use super::{METHODS, Method, SettingCard, Trait};
 use crate::classify::{CLASSIFIERS, ClassifierChoice};
 use crate::cohort::Question;
 use serde::{Deserialize, Serialize};
@@ -19,6 +19,7 @@ pub struct MethodCard {
     pub advice: String,
     /// The ID of its default classifier.
     pub classifier: String,
+    pub is_featured: bool,
     pub takes_several_outcomes: bool,
     pub has_published_protocol: bool,
     pub settings: Vec<SettingCard>,
@@ -50,6 +51,7 @@ fn method_card(method: &Method) -> MethodCard {
         name: method.name.into(),
         advice: method.advice.into(),
         classifier: method.classifier.into(),
+        is_featured: method.traits.contains(&Trait::Featured),
         takes_several_outcomes: method.takes_several_outcomes(),
         has_published_protocol: method.published.is_some(),
         settings: method.settings(),

@@ -13,6 +13,7 @@ pub static METHOD: Method = Method {
     id: "class-tree",
     name: "Class tree",
     advice: "For subtypes: a flow chart that settles one class at a time, each with its own few genes.",
+    traits: &[],
     configure: |form| Box::new(Tree(Pafs::read(form))),
     ..pafs::METHOD
 };
@@ -25,8 +26,15 @@ impl Selector for Tree {
     }
 
     fn describe(&self, recipe: &Recipe) -> String {
-        let race = if self.0.is_full { "" } else { " The harder half of the classes was dropped after each size." };
-        format!("A tree of two-class models was built by searching for each class against the rest, keeping the class with the highest MCC, and repeating without it. Each search ran as follows. {}{race}", self.0.describe(recipe))
+        let race = if self.0.is_full {
+            ""
+        } else {
+            " The harder half of the classes was dropped after each size."
+        };
+        format!(
+            "A tree of two-class models was built by searching for each class against the rest, keeping the class with the highest MCC, and repeating without it. Each search ran as follows. {}{race}",
+            self.0.describe(recipe)
+        )
     }
 
     fn searches_neighbours(&self, classifier: Classifier) -> bool {

@@ -18,7 +18,9 @@ pub static INFO_GAIN: Method = Method {
     published: Some(PublishedProtocol::LeaveOneOut),
     configure: |_| {
         let description = "Genes were discretised by minimum description length (Fayyad and Irani, 1993) and ranked by their information gain on the class.";
-        plain(description, |training, recipe, _| by_score(training, recipe, &information_gains(training)))
+        plain(description, |training, recipe, _| {
+            by_score(training, recipe, &information_gains(training))
+        })
     },
 };
 
@@ -39,7 +41,9 @@ pub static CONSISTENCY: Method = Method {
     advice: "To see how few genes tell the training patients apart. Often unsteady.",
     configure: |_| {
         let description = "Genes were discretised by minimum description length (Fayyad and Irani, 1993) and added one at a time while they reduced the inconsistency rate (Liu and Setiono, 1996).";
-        plain(description, |training, recipe, _| Selection::ranked(consistency(training, recipe.size()), recipe))
+        plain(description, |training, recipe, _| {
+            Selection::ranked(consistency(training, recipe.size()), recipe)
+        })
     },
     ..INFO_GAIN
 };
@@ -49,8 +53,11 @@ pub static RELIEFF: Method = Method {
     name: "ReliefF",
     advice: "When a class has subgroups: favours genes that differ between otherwise similar patients.",
     configure: |_| {
-        let description = "Genes were ranked by ReliefF with ten neighbours from each class (Kononenko, 1994).";
-        plain(description, |training, recipe, _| by_score(training, recipe, &relieff_weights(training)))
+        let description =
+            "Genes were ranked by ReliefF with ten neighbours from each class (Kononenko, 1994).";
+        plain(description, |training, recipe, _| {
+            by_score(training, recipe, &relieff_weights(training))
+        })
     },
     traits: &[Trait::PairsSamples],
     ..INFO_GAIN

@@ -27,7 +27,9 @@ pub static KEGG_GA: Method = Method {
     id: "kegg-ga",
     name: "Pathway filter + genetic algorithm",
     advice: "To search only among genes that belong to a known pathway, favouring none.",
-    configure: |form| Box::new(Unguided { filter: Some(Guide::read_collection(form)), ga: Ga::read(form) }),
+    configure: |form| {
+        Box::new(Unguided { filter: Some(Guide::read_collection(form)), ga: Ga::read(form) })
+    },
     ..GA
 };
 
@@ -48,7 +50,12 @@ impl Selector for Unguided {
         format!("{filter}{}", self.ga.describe(self.ga.single_run(recipe), "error", recipe))
     }
 
-    fn load(&mut self, method: &'static str, cohort: &Cohort, source: &dyn Source) -> Result<(), RecipeError> {
+    fn load(
+        &mut self,
+        method: &'static str,
+        cohort: &Cohort,
+        source: &dyn Source,
+    ) -> Result<(), RecipeError> {
         self.filter.as_mut().map_or(Ok(()), |guide| guide.load(method, cohort, source))
     }
 
@@ -57,7 +64,8 @@ impl Selector for Unguided {
     }
 }
 
-pub(super) const ONLY_PATHWAY_GENES: &str = "Only genes that belong to some pathway were eligible. ";
+pub(super) const ONLY_PATHWAY_GENES: &str =
+    "Only genes that belong to some pathway were eligible. ";
 
 /// The settings that every genetic search shares.
 pub(super) struct Ga {
@@ -74,11 +82,19 @@ impl Ga {
         let help = "Rounds of selection and breeding. Left empty, it is 100 in a single run and 20 in each run of a vote.";
         let generations = form.field("generations", "Generations", help).optional_integer(1..=2000);
         let help = "The share of each generation that is bred from two parents.";
-        let crossover = form.field("crossover-rate", "Crossover rate", help).number(Rates::PAPER.crossover, 0.0..=1.0);
+        let crossover = form
+            .field("crossover-rate", "Crossover rate", help)
+            .number(Rates::PAPER.crossover, 0.0..=1.0);
         let help = "The share that are mutants. What the two rates leave goes to the elite, the best subsets, which pass on unchanged.";
-        let mutation = form.field("mutation-rate", "Mutation rate", help).number(Rates::PAPER.mutation, 0.0..=1.0);
+        let mutation = form
+            .field("mutation-rate", "Mutation rate", help)
+            .number(Rates::PAPER.mutation, 0.0..=1.0);
         if crossover + mutation > 1.0 + f32::EPSILON {
-            form.refuse("mutation-rate", mutation, format!("no more than 1 together with the crossover rate of {crossover}"));
+            form.refuse(
+                "mutation-rate",
+                mutation,
+                format!("no more than 1 together with the crossover rate of {crossover}"),
+            );
         }
         let help = "Higher values give smaller signatures.";
         let size_weight = form.field("lambda", "Cost of size (λ)", help).number(0.4, 0.0..=10.0);
@@ -87,7 +103,11 @@ impl Ga {
     }
 
     /// A run of the usual population and generations, unless the user set others.
-    pub fn evolution(&self, (population, generations): (usize, usize), most_genes: usize) -> Evolution {
+    pub fn evolution(
+        &self,
+        (population, generations): (usize, usize),
+        most_genes: usize,
+    ) -> Evolution {
         Evolution {
             population: self.population.unwrap_or(population),
             generations: self.generations.unwrap_or(generations),
@@ -103,23 +123,38 @@ impl Ga {
     pub fn describe(&self, evolution: Evolution, loss: &str, recipe: &Recipe) -> String {
         let Evolution { population, generations, rates, most_genes } = evolution;
         let (Rates { crossover, mutation }, lambda) = (rates, self.fitness.size_weight);
-        let scorer = if recipe.classifier.scores_as_shrinkage_lda() { "shrinkage LDA" } else { "the classifier" };
-        format!("A genetic algorithm (Luque-Baena et al., 2014) evolved a population of {population} subsets, of size at most {most_genes}, for {generations} generations, with a crossover rate of {crossover} and a mutation rate of {mutation}. It minimised the {loss} of {scorer} in five inner folds, plus λ = {lambda} for every 100 genes.")
+        let scorer = if recipe.classifier.scores_as_shrinkage_lda() {
+            "shrinkage LDA"
+        } else {
+            "the classifier"
+        };
+        format!(
+            "A genetic algorithm (Luque-Baena et al., 2014) evolved a population of {population} subsets, of size at most {most_genes}, for {generations} generations, with a crossover rate of {crossover} and a mutation rate of {mutation}. It minimised the {loss} of {scorer} in five inner folds, plus λ = {lambda} for every 100 genes."
+        )
     }
 
     /// One run among the candidates, pulled towards `pathway` unless that is empty.
-    pub fn evolve(&self, training: &Training, pathway: &[usize], classifier: Classifier, recipe: &Recipe, task: Task) -> Selection {
+    pub fn evolve(
+        &self,
+        training: &Training,
+        pathway: &[usize],
+        classifier: Classifier,
+        recipe: &Recipe,
+        task: Task,
+    ) -> Selection {
         let candidates = training.candidates();
         if candidates.is_empty() {
             return Selection::ranked(vec![], recipe);
         }
         let (panel, folds) = (training.panel(candidates), inner_folds(training, task.seed));
-        let (pool, mut scorer) = (GenePool::new(candidates, pathway), classifier.scorer(&panel, &folds));
+        let (pool, mut scorer) =
+            (GenePool::new(candidates, pathway), classifier.scorer(&panel, &folds));
         let evolved = self.single_run(recipe).run(&pool, task, |genes| {
             let score = scorer.score(genes);
             self.fitness.cost(score.error + TIE_BREAK * score.loss, genes, &pool)
         });
-        let genes: Vec<usize> = evolved.genes.iter().map(|&place| candidates[place as usize]).collect();
+        let genes: Vec<usize> =
+            evolved.genes.iter().map(|&place| candidates[place as usize]).collect();
         let genes = Relevance::of(training).top(&genes, genes.len());
         Selection { classifier, candidates: evolved.candidates, ..Selection::ranked(genes, recipe) }
     }

@@ -60,13 +60,17 @@ impl Guide {
         let mut options = vec![("automatic", "Automatic", None)];
         options.extend(COLLECTIONS.iter().map(|it| (it.id, it.name, Some(it.id))));
         let help = "Automatic takes your GMT file if there is one, else KEGG, or Reactome where KEGG is not installed.";
-        Self { collection: form.field("collection", "Gene sets", help).choice(&options), ..Self::default() }
+        Self {
+            collection: form.field("collection", "Gene sets", help).choice(&options),
+            ..Self::default()
+        }
     }
 
     pub(super) fn read(form: &mut Form) -> Self {
         let mut presets = vec![("none", "None", None)];
         presets.extend(KEYWORD_PRESETS.iter().map(|it| (it.id, it.name, Some(it.id))));
-        let help = "Pathways whose annotation mentions these words get up to three of the six places.";
+        let help =
+            "Pathways whose annotation mentions these words get up to three of the six places.";
         let preset = form.field("preset", "Disease keywords", help).choice(&presets);
         let help = "Words or word beginnings, separated by commas, such as “immun, apoptosis”.";
         let own = form.field("keywords", "Your own keywords", help).words("");
@@ -77,7 +81,12 @@ impl Guide {
         Self { keywords, names, ..Self::read_collection(form) }
     }
 
-    pub(super) fn load(&mut self, method: &'static str, cohort: &Cohort, source: &dyn Source) -> Result<(), RecipeError> {
+    pub(super) fn load(
+        &mut self,
+        method: &'static str,
+        cohort: &Cohort,
+        source: &dyn Source,
+    ) -> Result<(), RecipeError> {
         let load = |id: &str| -> Result<_, KnowledgeError> {
             Ok((
                 knowledge::collection(id)?,
@@ -93,10 +102,7 @@ impl Guide {
             Some(id) => load(id),
         }?;
         if pathways.is_empty() {
-            return Err(RecipeError::NoKnownGenes {
-                method,
-                collection: collection.name,
-            });
+            return Err(RecipeError::NoKnownGenes { method, collection: collection.name });
         }
         let (named, unknown) = named_pathways(&self.names, &pathways);
         if let Some(&name) = unknown.first() {
@@ -113,12 +119,20 @@ impl Guide {
     /// How the `used` pathways were come by, as a sentence.
     pub(super) fn describe(&self, used: usize) -> String {
         let named = self.named.iter().take(used).map(|&index| self.pathways[index].label());
-        let ranking = "Pathways were ranked by the inner five-fold accuracy of all their genes together, and";
+        let ranking =
+            "Pathways were ranked by the inner five-fold accuracy of all their genes together, and";
         match used {
-            _ if self.is_fixed() => format!("The search was guided by {}.", Vec::from_iter(named).join("; ")),
+            _ if self.is_fixed() => {
+                format!("The search was guided by {}.", Vec::from_iter(named).join("; "))
+            }
             1 => format!("{ranking} the best was chosen."),
-            _ if self.keywords.is_empty() || used <= BY_ACCURACY => format!("{ranking} the best {used} were chosen."),
-            _ => format!("{ranking} {used} were chosen: the best {BY_ACCURACY}, and then those whose annotation held most of these keywords: {}.", self.keywords.join(", ")),
+            _ if self.keywords.is_empty() || used <= BY_ACCURACY => {
+                format!("{ranking} the best {used} were chosen.")
+            }
+            _ => format!(
+                "{ranking} {used} were chosen: the best {BY_ACCURACY}, and then those whose annotation held most of these keywords: {}.",
+                self.keywords.join(", ")
+            ),
         }
     }
 
@@ -220,7 +234,10 @@ impl Guide {
 
 /// The positions of the pathways that a list names, each once, and the items that name none.
 /// A name may hold commas itself, so the longest run of items that names a pathway wins.
-pub(super) fn named_pathways<'a>(list: &'a str, pathways: &[Pathway]) -> (Vec<usize>, Vec<&'a str>) {
+pub(super) fn named_pathways<'a>(
+    list: &'a str,
+    pathways: &[Pathway],
+) -> (Vec<usize>, Vec<&'a str>) {
     /// No name in the bundled collections has nearly this many commas.
     const MOST_PARTS: usize = 12;
     let (items, mut start) = (Vec::from_iter(items(list)), 0);

@@ -1,6 +1,9 @@
 //! iRDA and the other filters that work on three bins a gene.
 
-use super::{Details, Form, IrdaDetails, Method, PublishedProtocol, Recipe, Selection, Selector, plain};
+use super::{
+    Details, Form, IrdaDetails, Method, PublishedProtocol, Recipe, Selection, Selector, Trait,
+    plain,
+};
 use crate::cohort::Training;
 use crate::progress::Task;
 use crate::select::information::{BIN_WIDTH, Binned, Irda, cmim, fcbf, jmi, mrmr};
@@ -17,11 +20,18 @@ fn binning(width: f32) -> String {
     format!("Each gene was cut into three bins, at its mean ± {width} standard deviations.")
 }
 
-fn greedy(form: &mut Form, filter: fn(&Binned, usize) -> Vec<usize>, name: &str) -> Box<dyn Selector> {
+fn greedy(
+    form: &mut Form,
+    filter: fn(&Binned, usize) -> Vec<usize>,
+    name: &str,
+) -> Box<dyn Selector> {
     let width = bin_width(form);
-    plain(format!("{} Genes were then chosen by {name}.", binning(width)), move |training, recipe, _| {
-        Selection::ranked(filter(&Binned::new(training, width), recipe.size()), recipe)
-    })
+    plain(
+        format!("{} Genes were then chosen by {name}.", binning(width)),
+        move |training, recipe, _| {
+            Selection::ranked(filter(&Binned::new(training, width), recipe.size()), recipe)
+        },
+    )
 }
 
 pub static MRMR: Method = Method {
@@ -32,14 +42,18 @@ pub static MRMR: Method = Method {
     traits: &[],
     calibration_folds: 5,
     published: Some(PublishedProtocol::LeaveOneOut),
-    configure: |form| greedy(form, mrmr, "minimum redundancy and maximum relevance (Ding and Peng, 2005)"),
+    configure: |form| {
+        greedy(form, mrmr, "minimum redundancy and maximum relevance (Ding and Peng, 2005)")
+    },
 };
 
 pub static CMIM: Method = Method {
     id: "cmim",
     name: "CMIM",
     advice: "For a short list in which each gene adds to every one before it.",
-    configure: |form| greedy(form, cmim, "conditional mutual information maximisation (Fleuret, 2004)"),
+    configure: |form| {
+        greedy(form, cmim, "conditional mutual information maximisation (Fleuret, 2004)")
+    },
     ..MRMR
 };
 
@@ -65,6 +79,7 @@ pub static IRDA: Method = Method {
     name: "iRDA",
     advice: "To find genes that inform only beside a stronger partner, and to see the pairs.",
     calibration_folds: 3,
+    traits: &[Trait::Featured],
     configure: |form| {
         let (width, label) = (bin_width(form), "Compare with mRMR, CMIM and FCBF");
         let help = "Draws each filter's error, AUC and MCC against the number of genes.";

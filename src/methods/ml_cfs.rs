@@ -1,6 +1,7 @@
 //! Multi-label CFS: one set of genes for several outcomes, with the baselines of its thesis.
 
 use super::guide::named_pathways;
+use super::settings::items;
 use super::{Details, Form, Method, Predictor, Recipe, RecipeError, Selection, Selector, Trait};
 use crate::cohort::{Cohort, Training};
 use crate::knowledge::{self, KnowledgeError, OWN_COLLECTION, Pathway, Source};
@@ -8,7 +9,6 @@ use crate::progress::Task;
 use crate::select::filters::multi_label_relieff_weights;
 use crate::select::multi_label::{Climb, Correlations, Knowledge, Merit, Search};
 use crate::stats::summary::best;
-use super::settings::items;
 use serde::{Deserialize, Serialize};
 
 /// Left alone, the search often goes on to scores of genes that each add next to nothing.
@@ -42,7 +42,7 @@ pub static METHOD: Method = Method {
     name: "Multi-label CFS",
     advice: "For several yes/no outcomes at once, such as sensitivity to several drugs.",
     classifier: "ml-knn",
-    traits: &[Trait::TakesSeveralOutcomes],
+    traits: &[Trait::Featured, Trait::TakesSeveralOutcomes],
     calibration_folds: 3,
     published: None,
     configure: |form| Box::new(Cfs::read(form)),
@@ -103,9 +103,12 @@ pub struct ListedPathway {
 
 impl Selector for Cfs {
     fn select(&self, training: &Training, recipe: &Recipe, _: Task) -> Selection {
-        let (evidence, most) = (Evidence::gather(self, training, recipe), recipe.genes.unwrap_or(MOST_GENES));
-        let Climb { genes, merits, candidates } = evidence.climb(self.merit, self.pathway_use, self.pool, most);
-        let of_gene = |&gene: &usize| evidence.correlations.values.iter().map(|r| r[gene]).collect();
+        let (evidence, most) =
+            (Evidence::gather(self, training, recipe), recipe.genes.unwrap_or(MOST_GENES));
+        let Climb { genes, merits, candidates } =
+            evidence.climb(self.merit, self.pathway_use, self.pool, most);
+        let of_gene =
+            |&gene: &usize| evidence.correlations.values.iter().map(|r| r[gene]).collect();
         let listed = |Pathway { id, name, features, .. }: &Pathway| ListedPathway {
             id: id.clone(),
             name: name.clone(),
@@ -122,23 +125,42 @@ impl Selector for Cfs {
 
     fn describe(&self, recipe: &Recipe) -> String {
         let mean = match self.merit {
-            Merit::Shared => "absolute correlation with the outcomes, of which those that share most information with the others weighed most",
-            Merit::Distinct => "absolute correlation with the outcomes, of which those that share most information with the others weighed least",
+            Merit::Shared => {
+                "absolute correlation with the outcomes, of which those that share most information with the others weighed most"
+            }
+            Merit::Distinct => {
+                "absolute correlation with the outcomes, of which those that share most information with the others weighed least"
+            }
             Merit::Absolute => "absolute correlation with the outcomes",
             Merit::Signed => "signed correlation with the outcomes",
         };
-        let ids = Vec::from_iter(self.pathways.iter().map(|pathway| pathway.id.as_str())).join(", ");
+        let ids =
+            Vec::from_iter(self.pathways.iter().map(|pathway| pathway.id.as_str())).join(", ");
         let guidance = match self.pathway_use {
             PathwayUse::None => String::new(),
-            PathwayUse::Blended => format!(" The merit had a weight of {}, and the rest went to the genes' mean share of these pathways: {ids}.", self.alpha),
-            PathwayUse::Embedded => format!(" A gene's relevance was raised in proportion to its share of these pathways: {ids}."),
+            PathwayUse::Blended => format!(
+                " The merit had a weight of {}, and the rest went to the genes' mean share of these pathways: {ids}.",
+                self.alpha
+            ),
+            PathwayUse::Embedded => format!(
+                " A gene's relevance was raised in proportion to its share of these pathways: {ids}."
+            ),
             PathwayUse::Only => format!(" Only the genes of these pathways were eligible: {ids}."),
         };
-        format!("Among the {} genes most correlated with the outcomes, up to {} were added one at a time while the merit of correlation-based feature selection (Hall, 2000) rose. A gene's relevance was its mean {mean} (multi-label CFS; Jungjit, 2016).{guidance}", self.pool, recipe.genes.unwrap_or(MOST_GENES))
+        format!(
+            "Among the {} genes most correlated with the outcomes, up to {} were added one at a time while the merit of correlation-based feature selection (Hall, 2000) rose. A gene's relevance was its mean {mean} (multi-label CFS; Jungjit, 2016).{guidance}",
+            self.pool,
+            recipe.genes.unwrap_or(MOST_GENES)
+        )
     }
 
     /// The thesis's pathways are passed over where none of their genes was measured.
-    fn load(&mut self, method: &'static str, cohort: &Cohort, source: &dyn Source) -> Result<(), RecipeError> {
+    fn load(
+        &mut self,
+        method: &'static str,
+        cohort: &Cohort,
+        source: &dyn Source,
+    ) -> Result<(), RecipeError> {
         let mut known = vec![];
         let own = (!cohort.gene_sets.is_empty()).then_some(OWN_COLLECTION);
         for id in own.into_iter().chain(["kegg", "reactome"]) {
@@ -148,8 +170,13 @@ impl Selector for Cfs {
             }
         }
         let (listed, unknown) = named_pathways(&self.pathway_list, &known);
-        if let Some(name) = unknown.into_iter().find(|&name| items(THESIS_PATHWAYS).all(|it| it != name)) {
-            return Err(RecipeError::NoPathway { name: name.into(), collection: "KEGG, Reactome or your gene sets" });
+        if let Some(name) =
+            unknown.into_iter().find(|&name| items(THESIS_PATHWAYS).all(|it| it != name))
+        {
+            return Err(RecipeError::NoPathway {
+                name: name.into(),
+                collection: "KEGG, Reactome or your gene sets",
+            });
         }
         if listed.is_empty() && self.pathway_use != PathwayUse::None {
             return Err(RecipeError::NoKnownGenes { method, collection: "the listed pathways" });

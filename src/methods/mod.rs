@@ -91,6 +91,8 @@ pub struct Method {
 pub enum Trait {
     /// Its costliest step ignores the outcome: see [`Selector::with_trees`].
     GrowsTrees,
+    /// The method picker shows it at once: it is a default, or the method of one of the papers.
+    Featured,
     TakesSeveralOutcomes,
     /// It compares every sample with every other, which limits their number.
     PairsSamples,

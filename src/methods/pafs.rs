@@ -1,7 +1,8 @@
 //! PAFS: a filter, then a joint search over subsets of genes and classifier parameters.
 
 use super::{
-    BestSubsets, Form, Method, PublishedProtocol, Recipe, SEARCH_CALIBRATION_FOLDS, Selection, Selector,
+    BestSubsets, Form, Method, PublishedProtocol, Recipe, SEARCH_CALIBRATION_FOLDS, Selection,
+    Selector, Trait,
 };
 use crate::classify::Classifier;
 use crate::cohort::{Question, Training};
@@ -17,7 +18,7 @@ pub static METHOD: Method = Method {
     name: "PAFS",
     advice: "For the fewest genes, tuned with their classifier, and every subset that does as well.",
     classifier: "svm-rbf",
-    traits: &[],
+    traits: &[Trait::Featured],
     calibration_folds: SEARCH_CALIBRATION_FOLDS,
     published: Some(PublishedProtocol::SearchScore),
     configure: |form| Box::new(Pafs::read(form)),
@@ -58,7 +59,13 @@ impl Pafs {
     }
 
     /// Filters the candidates and scores the single genes.
-    pub fn start(&self, training: &Training, recipe: &Recipe, most_genes: Option<usize>, task: Task) -> Search {
+    pub fn start(
+        &self,
+        training: &Training,
+        recipe: &Recipe,
+        most_genes: Option<usize>,
+        task: Task,
+    ) -> Search {
         let classifier = match recipe.classifier {
             classifier if Space::tunes(classifier) => classifier,
             classifier => classifier.tuned(training, task.seed),
@@ -75,7 +82,8 @@ impl Pafs {
 
     fn pool(&self, training: &Training, recipe: &Recipe) -> Vec<usize> {
         let (candidates, moments) = (training.candidates(), training.moments());
-        let gains = if self.by_gain_ratio { gain_ratios(training) } else { information_gains(training) };
+        let gains =
+            if self.by_gain_ratio { gain_ratios(training) } else { information_gains(training) };
         // Weak genes are never cut, so all gain nothing. Their explained variance ranks them last.
         let score = |place: usize| {
             let (between, within) =
@@ -85,7 +93,8 @@ impl Pafs {
         };
         let places = best(&(0..gains.len()).collect::<Vec<_>>(), self.pool, score);
         let mut pool: Vec<usize> = places.into_iter().map(|place| candidates[place]).collect();
-        let supplied = supplied(&self.supplied, candidates, recipe).filter(|gene| !pool.contains(gene));
+        let supplied =
+            supplied(&self.supplied, candidates, recipe).filter(|gene| !pool.contains(gene));
         pool.extend(supplied.collect::<Vec<_>>());
         pool
     }
@@ -93,25 +102,40 @@ impl Pafs {
 
 impl Selector for Pafs {
     fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
-        BestSubsets::selection(&self.start(training, recipe, recipe.genes, task).finish(task), recipe)
+        BestSubsets::selection(
+            &self.start(training, recipe, recipe.genes, task).finish(task),
+            recipe,
+        )
     }
 
     fn describe(&self, recipe: &Recipe) -> String {
         let Self { pool, beam, .. } = self;
         let filter = if self.by_gain_ratio { "gain ratio" } else { "information gain" };
-        let mut text = format!("Genes were discretised by minimum description length (Fayyad and Irani, 1993), and the best {pool} by {filter} were kept.");
+        let mut text = format!(
+            "Genes were discretised by minimum description length (Fayyad and Irani, 1993), and the best {pool} by {filter} were kept."
+        );
         if !self.supplied.is_empty() {
-            text += &format!(" These were kept as well, where measured: {}.", self.supplied.join(", "));
+            text +=
+                &format!(" These were kept as well, where measured: {}.", self.supplied.join(", "));
         }
-        text += &format!(" A beam search after PAFS (Pham, 2020) then grew subsets one gene at a time up to a size of {}, keeping the best {beam} of each size, and scored them by the MCC of ten inner folds.", self.largest(recipe.genes));
+        text += &format!(
+            " A beam search after PAFS (Pham, 2020) then grew subsets one gene at a time up to a size of {}, keeping the best {beam} of each size, and scored them by the MCC of ten inner folds.",
+            self.largest(recipe.genes)
+        );
         if !self.is_full {
-            text += &format!(" Only the {SHORTLIST} subsets of each size that shrinkage LDA ranked highest were scored in this way.");
+            text += &format!(
+                " Only the {SHORTLIST} subsets of each size that shrinkage LDA ranked highest were scored in this way."
+            );
         }
         if self.also_neighbours {
             text += " Nearest neighbours were tried beside the classifier, which won ties.";
         }
         if self.grid && (self.also_neighbours || Space::tunes(recipe.classifier)) {
-            let tuned = if self.is_full { "each subset".into() } else { format!("the best {TUNED} subsets of each size") };
+            let tuned = if self.is_full {
+                "each subset".into()
+            } else {
+                format!("the best {TUNED} subsets of each size")
+            };
             text += &format!(" The classifier's parameters were tuned for {tuned}.");
         }
         text
@@ -122,7 +146,11 @@ impl Selector for Pafs {
     }
 }
 
-fn supplied<'a>(words: &[String], candidates: &'a [usize], recipe: &'a Recipe) -> impl Iterator<Item = usize> + 'a {
+fn supplied<'a>(
+    words: &[String],
+    candidates: &'a [usize],
+    recipe: &'a Recipe,
+) -> impl Iterator<Item = usize> + 'a {
     let mut names = FxHashSet::default();
     for word in words {
         match gene_preset(word) {

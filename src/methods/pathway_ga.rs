@@ -1,7 +1,10 @@
 //! The pathway-guided genetic algorithm: rank the pathways, then search in the best.
 
 use super::ga::{Ga, ONLY_PATHWAY_GENES};
-use super::{Details, Form, Guide, Method, PublishedProtocol, Recipe, RecipeError, Selection, Selector};
+use super::{
+    Details, Form, Guide, Method, PublishedProtocol, Recipe, RecipeError, Selection, Selector,
+    Trait,
+};
 use crate::classify::Classifier;
 use crate::cohort::{Cohort, Training};
 use crate::knowledge::Source;
@@ -15,7 +18,7 @@ pub static METHOD: Method = Method {
     name: "Pathway-guided genetic algorithm",
     advice: "For a signature tied to known biology. Needs recognised genes.",
     classifier: "shrinkage-lda",
-    traits: &[],
+    traits: &[Trait::Featured],
     calibration_folds: 3,
     published: Some(PublishedProtocol::BootstrapFolds),
     configure: |form| Box::new(PathwayGa::read(form)),
@@ -44,7 +47,8 @@ impl PathwayGa {
     fn read(form: &mut Form) -> Self {
         let guide = Guide::read(form);
         let help = "Also runs the plain, filtered and six pathway searches and the baseline filters on the same folds. Takes several times as long.";
-        let compares_strategies = form.field("strategies", "Compare the paper's strategies", help).flag(false);
+        let compares_strategies =
+            form.field("strategies", "Compare the paper's strategies", help).flag(false);
         let help = "The two controls show what the search and the pathways each add.";
         let search = form.field("search", "Search", help).choice(&[
             ("consensus", "Vote of many short runs", Search::Consensus),
@@ -56,8 +60,15 @@ impl PathwayGa {
         let is_filtered = form.field("filter", "Only genes with a pathway", help).flag(false);
         let mut ga = Ga::read(form);
         let help = "Higher values favour the pathway's genes more.";
-        ga.fitness.pathway_weight = form.field("beta", "Pull of the pathway (β)", help).number(0.25, 0.0..=10.0);
-        Self { guide, ga, compares_strategies, search, is_filtered: is_filtered || search == Search::Single }
+        ga.fitness.pathway_weight =
+            form.field("beta", "Pull of the pathway (β)", help).number(0.25, 0.0..=10.0);
+        Self {
+            guide,
+            ga,
+            compares_strategies,
+            search,
+            is_filtered: is_filtered || search == Search::Single,
+        }
     }
 
     fn consensus(&self, classifier: Classifier, recipe: &Recipe) -> Consensus {
@@ -68,7 +79,8 @@ impl PathwayGa {
 
 impl Selector for PathwayGa {
     fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
-        let training = &if self.is_filtered { self.guide.filter(training) } else { training.clone() };
+        let training =
+            &if self.is_filtered { self.guide.filter(training) } else { training.clone() };
         if self.search == Search::Relevance || training.candidates().is_empty() {
             let genes = Relevance::of(training).top(training.candidates(), recipe.size());
             return Selection::ranked(genes, recipe);
@@ -85,9 +97,14 @@ impl Selector for PathwayGa {
             let pathway = chosen.first().map_or(&[][..], |pathway| &pathway.genes);
             self.ga.evolve(training, pathway, classifier, recipe, task)
         } else {
-            let pathways: Vec<&[usize]> = chosen.iter().map(|pathway| pathway.genes.as_slice()).collect();
+            let pathways: Vec<&[usize]> =
+                chosen.iter().map(|pathway| pathway.genes.as_slice()).collect();
             let vote = self.consensus(classifier, recipe).run(training, &pathways, task);
-            Selection { classifier, candidates: vote.candidates, ..Selection::ranked(vote.genes, recipe) }
+            Selection {
+                classifier,
+                candidates: vote.candidates,
+                ..Selection::ranked(vote.genes, recipe)
+            }
         };
         let signature: Vec<_> =
             selection.genes.iter().map(|&gene| (gene, recipe.features[gene].id.as_str())).collect();
@@ -98,9 +115,16 @@ impl Selector for PathwayGa {
 
     fn describe(&self, recipe: &Recipe) -> String {
         let filter = if self.is_filtered { ONLY_PATHWAY_GENES } else { "" };
-        let pull = format!("A further term with β = {} favoured the pathway's genes.", self.ga.fitness.pathway_weight);
+        let pull = format!(
+            "A further term with β = {} favoured the pathway's genes.",
+            self.ga.fitness.pathway_weight
+        );
         let control = match self.search {
-            Search::Relevance => return format!("{filter}Genes were ranked one by one by their effect size, with no search."),
+            Search::Relevance => {
+                return format!(
+                    "{filter}Genes were ranked one by one by their effect size, with no search."
+                );
+            }
             Search::Single => {
                 let run = self.ga.describe(self.ga.single_run(recipe), "error", recipe);
                 return format!("{filter}{} {run} {pull}", self.guide.describe(1));
@@ -118,10 +142,16 @@ impl Selector for PathwayGa {
     }
 
     fn fixed_by_hand(&self) -> Option<&'static str> {
-        (self.guide.is_fixed() && self.search != Search::Relevance).then_some("The choice of pathways")
+        (self.guide.is_fixed() && self.search != Search::Relevance)
+            .then_some("The choice of pathways")
     }
 
-    fn load(&mut self, method: &'static str, cohort: &Cohort, source: &dyn Source) -> Result<(), RecipeError> {
+    fn load(
+        &mut self,
+        method: &'static str,
+        cohort: &Cohort,
+        source: &dyn Source,
+    ) -> Result<(), RecipeError> {
         self.guide.load(method, cohort, source)
     }
 

@@ -145,7 +145,9 @@ impl<'a> Recipe<'a> {
 
     pub fn classifier_name(&self) -> &'static str {
         match self.classifier {
-            Classifier::Neighbours(_) if self.selector.searches_neighbours(self.classifier) => "Nearest neighbours",
+            Classifier::Neighbours(_) if self.selector.searches_neighbours(self.classifier) => {
+                "Nearest neighbours"
+            }
             _ => self.choice.name,
         }
     }
@@ -224,7 +226,10 @@ fn find<T>(
     id: fn(&T) -> &'static str,
     name: &str,
 ) -> Result<&'static T, RecipeError> {
-    let unknown =
-        || RecipeError::Unknown { kind, name: name.into(), known: items.iter().map(|it| id(it).into()).collect() };
+    let unknown = || RecipeError::Unknown {
+        kind,
+        name: name.into(),
+        known: items.iter().map(|it| id(it).into()).collect(),
+    };
     items.iter().find(|item| id(item).eq_ignore_ascii_case(name.trim())).ok_or_else(unknown)
 }

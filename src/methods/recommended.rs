@@ -1,6 +1,6 @@
 //! The default method: large, clear changes for steadiness, and good separators for accuracy.
 
-use super::{Method, Recipe, Selection, plain};
+use super::{Method, Recipe, Selection, Trait, plain};
 use crate::cohort::Training;
 use crate::progress::Task;
 use crate::select::relevance::Relevance;
@@ -16,7 +16,7 @@ pub static METHOD: Method = Method {
     name: "Recommended",
     advice: "Start here: accurate, steady and quick on most data, with or without known genes.",
     classifier: "shrinkage-lda",
-    traits: &[],
+    traits: &[Trait::Featured],
     calibration_folds: 10,
     published: None,
     configure: |_| {

@@ -13,14 +13,15 @@ pub static MODERATED: Method = Method {
     calibration_folds: 5,
     published: None,
     configure: |_| {
-        let description = "Genes were ranked by the empirical-Bayes moderated t or F statistic (Smyth, 2004).";
+        let description =
+            "Genes were ranked by the empirical-Bayes moderated t or F statistic (Smyth, 2004).";
         plain(description, |training, recipe, _| {
-        let statistics = moderated_f(training);
-        Selection::ranked(
-            best(training.candidates(), recipe.size(), |gene| statistics[gene]),
-            recipe,
-        )
-    })
+            let statistics = moderated_f(training);
+            Selection::ranked(
+                best(training.candidates(), recipe.size(), |gene| statistics[gene]),
+                recipe,
+            )
+        })
     },
 };
 
@@ -32,7 +33,9 @@ pub static ELASTIC_NET: Method = Method {
     configure: |form| {
         let help = "1 is the lasso. Lower values keep correlated genes together, and are steadier.";
         let alpha = form.field("alpha", "Lasso share (α)", help).number(0.5, 0.05..=1.0);
-        let description = format!("The penalty of a class-balanced elastic-net logistic regression (Zou and Hastie, 2005) with α = {alpha} was relaxed until enough genes had entered, for each class against the rest.");
+        let description = format!(
+            "The penalty of a class-balanced elastic-net logistic regression (Zou and Hastie, 2005) with α = {alpha} was relaxed until enough genes had entered, for each class against the rest."
+        );
         plain(description, move |training, recipe, _| {
             Selection::ranked(elastic_net::select(training, recipe.size(), alpha), recipe)
         })

@@ -20,7 +20,12 @@ pub trait Selector: Any + Send + Sync {
     }
 
     /// Loads the knowledge that it needs, from the cohort's features and gene sets alone.
-    fn load(&mut self, _method: &'static str, _: &Cohort, _: &dyn Source) -> Result<(), RecipeError> {
+    fn load(
+        &mut self,
+        _method: &'static str,
+        _: &Cohort,
+        _: &dyn Source,
+    ) -> Result<(), RecipeError> {
         Ok(())
     }
 

@@ -42,9 +42,14 @@ pub struct Strategies<'a> {
 impl<'a> Strategies<'a> {
     /// None unless the recipe asks for the comparison.
     pub fn of(recipe: &'a Recipe<'a>, samples: usize) -> Option<Self> {
-        let PathwayGa { guide, ga, .. } = recipe.selector_as::<PathwayGa>().filter(|it| it.compares_strategies)?;
-        let mut list = vec![(Strategy::Plain, "GA on all genes".into()), (Strategy::Filtered, "Pathway filter + GA".into())];
-        let guided = |place| (Strategy::Pathway(place), format!("Filter + GA + pathway {}", place + 1));
+        let PathwayGa { guide, ga, .. } =
+            recipe.selector_as::<PathwayGa>().filter(|it| it.compares_strategies)?;
+        let mut list = vec![
+            (Strategy::Plain, "GA on all genes".into()),
+            (Strategy::Filtered, "Pathway filter + GA".into()),
+        ];
+        let guided =
+            |place| (Strategy::Pathway(place), format!("Filter + GA + pathway {}", place + 1));
         list.extend((0..guide.places()).map(guided));
         list.extend(BASELINES.map(|it| (Strategy::Baseline(it.id.into()), it.name.into())));
         let genes = (samples / SAMPLES_A_BASELINE_GENE).max(1);
@@ -71,7 +76,13 @@ impl<'a> Strategies<'a> {
             let pathway =
                 if let Strategy::Pathway(place) = strategy { chosen.get(*place) } else { None };
             let selection = match strategy {
-                Strategy::Plain => self.ga.evolve(training, &[], recipe.classifier.tuned(training, task.seed), recipe, task),
+                Strategy::Plain => self.ga.evolve(
+                    training,
+                    &[],
+                    recipe.classifier.tuned(training, task.seed),
+                    recipe,
+                    task,
+                ),
                 Strategy::Filtered | Strategy::Pathway(_) => self.ga.evolve(
                     &filtered,
                     pathway.map_or(&[], |p| &p.genes),
@@ -79,7 +90,9 @@ impl<'a> Strategies<'a> {
                     recipe,
                     task,
                 ),
-                Strategy::Baseline(_) => self.baselines[index + BASELINES.len() - self.list.len()].select(training, task),
+                Strategy::Baseline(_) => {
+                    self.baselines[index + BASELINES.len() - self.list.len()].select(training, task)
+                }
             };
             StrategyRun { selection, pathway: pathway.map(|pathway| pathway.index) }
         };

@@ -75,7 +75,8 @@ impl Consensus {
         let nominees: Vec<usize> = shares.keys().copied().collect();
         // A unanimous vote doubles a gene's effect size.
         Vote {
-            genes: relevance.top_with_bonus(&nominees, self.evolution.most_genes, |gene| shares[&gene] as f32),
+            genes: relevance
+                .top_with_bonus(&nominees, self.evolution.most_genes, |gene| shares[&gene] as f32),
             candidates: ballots.iter().map(|ballot| ballot.candidates).sum(),
         }
     }

@@ -5,7 +5,10 @@ mod budget;
 
 pub use atlas::{Atlas, AtlasGene, Heat};
 
-use super::{Details, Form, MOST_GENES, Method, PublishedProtocol, Recipe, RecipeError, Request, Selection, Selector, Trait};
+use super::{
+    Details, Form, MOST_GENES, Method, PublishedProtocol, Recipe, RecipeError, Request, Selection,
+    Selector, Trait,
+};
 use crate::classify::{Classifier, Kernels};
 use crate::cohort::Training;
 use crate::progress::Task;
@@ -33,7 +36,7 @@ pub static METHOD: Method = Method {
     name: "Selection by clustering",
     advice: "To explore groups of genes that behave alike. Gives dozens of genes, and takes longer.",
     classifier: "svm-linear",
-    traits: &[Trait::GrowsTrees],
+    traits: &[Trait::Featured, Trait::GrowsTrees],
     calibration_folds: 3,
     published: Some(PublishedProtocol::SearchScore),
     configure: |form| Box::new(Clustering::read(form)),
@@ -108,23 +111,31 @@ impl Clustering {
     fn read(form: &mut Form) -> Self {
         let mut trees = vec![("best", "The best of the three", None)];
         trees.extend(Linkage::ALL.map(|it| (it.id(), it.name(), Some(it))));
-        let help = "AGNES joins clusters by average distance, Eisen by their centres; DIANA divides them.";
-        let linkages = form.field(TREE, "Gene tree", help).choice(&trees).map_or(Linkage::ALL.into(), |it| vec![it]);
+        let help =
+            "AGNES joins clusters by average distance, Eisen by their centres; DIANA divides them.";
+        let linkages = form
+            .field(TREE, "Gene tree", help)
+            .choice(&trees)
+            .map_or(Linkage::ALL.into(), |it| vec![it]);
         let help = "Where to cut the tree. With 0, each fold chooses from 10 to 100.";
         let clusters = form.field(CLUSTERS, "Number of clusters", help).integer(0, 0..=MOST_GENES);
         let help = "A cluster of up to this many genes gives only its most variable one.";
-        let small = form.field("small-cluster", "Size of a small cluster", help).integer(8, 1..=100);
-        let help = "A larger cluster gives this many genes for each class, by signal-to-noise ratio.";
+        let small =
+            form.field("small-cluster", "Size of a small cluster", help).integer(8, 1..=100);
+        let help =
+            "A larger cluster gives this many genes for each class, by signal-to-noise ratio.";
         let markers = form.field("markers", "Markers of each class", help).integer(5, 1..=100);
         let help = "The most variable are kept. Twice as many take four times the time and memory.";
-        let most_genes = form.field(CLUSTERED_GENES.0, CLUSTERED_GENES.1, help).integer(5000, 10..=100_000);
+        let most_genes =
+            form.field(CLUSTERED_GENES.0, CLUSTERED_GENES.1, help).integer(5000, 10..=100_000);
         Self { linkages, clusters, quota: Quota { small, markers }, most_genes, forest: None }
     }
 
     fn forest(&self, training: &Training, task: Task) -> Arc<Forest> {
         self.forest.clone().unwrap_or_else(|| {
             // One level more tells whether the last is a peak.
-            let (genes, levels) = (Cloud::genes_of(training, self.most_genes), AUTOMATIC_CUTS.end() + 1);
+            let (genes, levels) =
+                (Cloud::genes_of(training, self.most_genes), AUTOMATIC_CUTS.end() + 1);
             Forest::grow(training, genes, &self.linkages, levels, task).into()
         })
     }
@@ -140,9 +151,14 @@ impl Selector for Clustering {
         };
         let choice = match (self.clusters, self.linkages.len()) {
             (1.., 1) => "",
-            _ => " Of these subsets, the one with the best ten-fold accuracy of a linear SVM was kept.",
+            _ => {
+                " Of these subsets, the one with the best ten-fold accuracy of a linear SVM was kept."
+            }
         };
-        format!("Up to {most_genes} of the most variable genes were clustered hierarchically by Euclidean distance, with {trees} (after Castellanos-Garzón and Ramos, 2015). Each tree was cut {cut}. A cluster of up to {small} gave its most variable gene, and a larger one its best {markers} for each class by signal-to-noise ratio, up to {} in all.{choice}", recipe.genes.unwrap_or(MOST_GENES))
+        format!(
+            "Up to {most_genes} of the most variable genes were clustered hierarchically by Euclidean distance, with {trees} (after Castellanos-Garzón and Ramos, 2015). Each tree was cut {cut}. A cluster of up to {small} gave its most variable gene, and a larger one its best {markers} for each class by signal-to-noise ratio, up to {} in all.{choice}",
+            recipe.genes.unwrap_or(MOST_GENES)
+        )
     }
 
     fn fixed_by_hand(&self) -> Option<&'static str> {
@@ -150,7 +166,8 @@ impl Selector for Clustering {
     }
 
     fn check_cost(&self, genes: usize, samples: usize, fits: usize) -> Result<(), RecipeError> {
-        budget::check(genes.min(self.most_genes), samples, self.linkages.len(), fits).map_err(RecipeError::TooCostly)
+        budget::check(genes.min(self.most_genes), samples, self.linkages.len(), fits)
+            .map_err(RecipeError::TooCostly)
     }
 
     fn with_trees(&self, training: &Training, task: Task) -> Option<Box<dyn Selector>> {
@@ -158,35 +175,37 @@ impl Selector for Clustering {
         Some(Box::new(Self { forest: Some(forest), ..self.clone() }))
     }
 
-fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
-    let forest = self.forest(training, task);
-    let filters = Filters::new(training, &forest.genes);
-    let rng = &mut task.seed.named("scoring samples").rng();
-    let judges = training.subset(&share(training.labels(), SCORING_SAMPLES, rng));
-    let folds = assign_folds(judges.labels(), FOLDS, &mut task.seed.named("subset folds").rng());
-    let svm = Classifier::SvmGrid(Kernels::Linear);
+    fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
+        let forest = self.forest(training, task);
+        let filters = Filters::new(training, &forest.genes);
+        let rng = &mut task.seed.named("scoring samples").rng();
+        let judges = training.subset(&share(training.labels(), SCORING_SAMPLES, rng));
+        let folds =
+            assign_folds(judges.labels(), FOLDS, &mut task.seed.named("subset folds").rng());
+        let svm = Classifier::SvmGrid(Kernels::Linear);
 
-    let mut candidates = 0;
-    let best_cut = |grown: &Grown| {
-        let cuts = match self.clusters {
-            0 => promising_cuts(&grown.silhouettes),
-            clusters => vec![clusters.min(forest.genes.len())],
+        let mut candidates = 0;
+        let best_cut = |grown: &Grown| {
+            let cuts = match self.clusters {
+                0 => promising_cuts(&grown.silhouettes),
+                clusters => vec![clusters.min(forest.genes.len())],
+            };
+            candidates += cuts.len() as u64;
+            let subset = |clusters| {
+                let most = recipe.genes.unwrap_or(MOST_GENES);
+                let genes = filters.pick(&grown.tree, clusters, self.quota, most);
+                let score =
+                    (!genes.is_empty()).then(|| svm.score_whole(&judges.panel(&genes), &folds));
+                Subset { clusters, genes, error: score.map_or(1.0, |score| score.error) }
+            };
+            cuts.into_iter().map(subset).min_by(Subset::compare)
         };
-        candidates += cuts.len() as u64;
-        let subset = |clusters| {
-            let most = recipe.genes.unwrap_or(MOST_GENES);
-            let genes = filters.pick(&grown.tree, clusters, self.quota, most);
-            let score = (!genes.is_empty()).then(|| svm.score_whole(&judges.panel(&genes), &folds));
-            Subset { clusters, genes, error: score.map_or(1.0, |score| score.error) }
+        let subsets: Vec<Subset> = forest.trees.iter().filter_map(best_cut).collect();
+        let Some(winner) = subsets.iter().min_by(|a, b| a.compare(b)) else {
+            return Selection::ranked(vec![], recipe);
         };
-        cuts.into_iter().map(subset).min_by(Subset::compare)
-    };
-    let subsets: Vec<Subset> = forest.trees.iter().filter_map(best_cut).collect();
-    let Some(winner) = subsets.iter().min_by(|a, b| a.compare(b)) else {
-        return Selection::ranked(vec![], recipe);
-    };
-    let result = |(grown, subset)| TreeResult::of(grown, subset, std::ptr::eq(subset, winner));
-    let details = Details::Clusters(forest.trees.iter().zip(&subsets).map(result).collect());
-    Selection { candidates, details, ..Selection::ranked(winner.genes.clone(), recipe) }
-}
+        let result = |(grown, subset)| TreeResult::of(grown, subset, std::ptr::eq(subset, winner));
+        let details = Details::Clusters(forest.trees.iter().zip(&subsets).map(result).collect());
+        Selection { candidates, details, ..Selection::ranked(winner.genes.clone(), recipe) }
+    }
 }
