@@ -1,9 +1,12 @@
 //! A document as one HTML file that needs nothing else and prints well.
 
-use super::{Block, Document, Escaped, Figure, KeyFigure, Section, Span, Table, Text, number};
+use super::{Block, Cell, Document, Escaped, Figure, KeyFigure, Section, Span, Table, Text, number};
 use crate::model::RESEARCH_USE;
 use std::collections::BTreeMap;
 use std::fmt::{Formatter, Result, from_fn};
+
+/// As many as fit across A4.
+const MOST_COLUMNS: usize = 9;
 
 pub fn html(document: &Document) -> String {
     from_fn(|out| Writer { out, glossary: BTreeMap::new() }.document(document)).to_string()
@@ -96,32 +99,40 @@ impl<'a> Writer<'a, '_> {
 
     fn table(&mut self, table: &'a Table) -> Result {
         let rows = &table.rows[..table.rows.len().min(table.printed_rows.unwrap_or(usize::MAX))];
-        let alignment = |column| if table.is_numeric(column) { "number" } else { "" };
-        let alignments: Vec<&str> = (0..table.headings.len()).map(alignment).collect();
         let length = if rows.len() > 8 { "long" } else { "short" };
         let title = Escaped(&table.title);
-        write!(
-            self.out,
-            r#"<div class="table {length}" tabindex="0"><h3>{title}</h3><table><thead><tr>"#
-        )?;
-        for (heading, class) in table.headings.iter().zip(&alignments) {
-            self.element("th", class, heading)?;
+        write!(self.out, r#"<div class="table {length}" tabindex="0"><h3>{title}</h3>"#)?;
+        // A table too wide for the paper comes in even parts, each with the first column.
+        let others: Vec<usize> = (1..table.headings.len()).collect();
+        let parts = others.len().div_ceil(MOST_COLUMNS - 1).max(table.headings.len().min(1));
+        for part in 0..parts {
+            let own = &others[part * others.len() / parts..(part + 1) * others.len() / parts];
+            self.columns(table, rows, &[&[0], own].concat())?;
         }
-        self.out.write_str("</tr></thead><tbody>")?;
-        for row in rows {
-            self.out.write_str("\n<tr>")?;
-            for (cell, class) in row.iter().zip(&alignments) {
-                self.element("td", class, &cell.text)?;
-            }
-            self.out.write_str("</tr>")?;
-        }
-        self.out.write_str("</tbody></table>")?;
         if rows.len() < table.rows.len() {
             let (shown, all) = (rows.len(), number::count(table.rows.len()));
             write!(self.out, r#"<p class="caption">The first {shown} of {all} rows.</p>"#)?;
         }
         self.element("p", "caption", &table.caption)?;
         self.out.write_str("</div>")
+    }
+
+    fn columns(&mut self, table: &'a Table, rows: &'a [Vec<Cell>], columns: &[usize]) -> Result {
+        let alignment = |&column: &usize| if table.is_numeric(column) { "number" } else { "" };
+        let alignments: Vec<&str> = columns.iter().map(alignment).collect();
+        self.out.write_str("<table><thead><tr>")?;
+        for (&column, class) in columns.iter().zip(&alignments) {
+            self.element("th", class, &table.headings[column])?;
+        }
+        self.out.write_str("</tr></thead><tbody>")?;
+        for row in rows {
+            self.out.write_str("\n<tr>")?;
+            for (&column, class) in columns.iter().zip(&alignments) {
+                self.element("td", class, &row[column].text)?;
+            }
+            self.out.write_str("</tr>")?;
+        }
+        self.out.write_str("</tbody></table>")
     }
 
     fn element(&mut self, tag: &str, class: &str, text: &'a Text) -> Result {

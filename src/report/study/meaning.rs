@@ -1,7 +1,7 @@
 //! What the signature's genes are, and the gene sets that they share or follow.
 
 use super::{Standing, class_names, signature_labels};
-use crate::enrich::{EnrichedCounts, Enrichment, GseaRow, PERMUTATIONS, SET_SIZES};
+use crate::enrich::{EnrichedCounts, Enrichment, Gsea, GseaRow, PERMUTATIONS, SET_SIZES};
 use crate::knowledge::{Collection, collection};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot};
 use crate::report::number::{count, counted, decimal, listed, p_value};
@@ -94,7 +94,9 @@ fn enrichment(enrichment: &Enrichment, results: &Results) -> Option<Section> {
         Block::notice(Tone::Caution, warning)
     });
     let classes = class_names(results);
-    let plotted = gsea.rows.iter().filter(|row| !row.walk.is_empty()).enumerate();
+    // A curve for a set that failed the bar would look like a finding.
+    let passed = gsea.rows.iter().filter(|row| row.fdr < Gsea::FDR);
+    let plotted = passed.filter(|row| !row.walk.is_empty()).enumerate();
     let plots = plotted.map(|(place, row)| {
         running_sum(&format!("gsea-{id}-{}", place + 1), row, gsea.ranked, &classes)
     });
