@@ -88,3 +88,17 @@ test("the main job takes the keyboard alone, and the focus is never lost", async
   await choose([SURVIVAL[0]]);
   assert.match(await app.predictions.innerText(), /64 samples scored/);
 });
+
+test("the keys walk through a list that adds, and only Enter adds", async (t) => {
+  const { app } = await visit(t);
+  await app.drop(GOLUB);
+  await app.unfold("Compare methods");
+  const list = app.page.getByLabel("Add a method");
+  const rivals = app.page.getByRole("group", { name: /^Comparison/ });
+  const third = await list.locator("option").nth(3).textContent();
+  for (let presses = 0; presses < 3; presses++) await list.press("ArrowDown");
+  assert.equal(await rivals.count(), 0);
+  await list.press("Enter");
+  assert.equal(await app.field("Method 2").locator("option:checked").textContent(), third);
+  assert.deepEqual([await rivals.count(), await app.result.count()], [1, 0]);
+});

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { BRIEF } from "./support/cohorts.js";
+import { ROOT } from "./support/server.js";
 import { visit } from "./support/visit.js";
 
 test("a gene tree can be explored, cut by hand and run again", async (t) => {
@@ -30,4 +33,38 @@ test("a gene tree can be explored, cut by hand and run again", async (t) => {
   await app.idle();
   const [{ linkage, clusters }] = (await app.resultJson()).details.clusters;
   assert.deepEqual([linkage, clusters, thrown], ["diana", 3, []]);
+});
+
+test("a cut moves only when it is meant to, says where it stops, and is run only on its own data", async (t) => {
+  const { app } = await visit(t);
+  await app.openExample("Colon");
+  await app.setOptions({
+    Method: "Selection by clustering",
+    Repeats: 1,
+    Permutations: 0,
+    "Genes to cluster": 700,
+  });
+  await app.run();
+  const trees = app.page.getByTestId("trees");
+  const [cut, again] = [app.field("Clusters shown"), app.button("Run again with this cut")];
+  const before = await cut.inputValue();
+  await trees
+    .getByRole("slider", { name: "Cut of the dendrogram" })
+    .dblclick({ position: { x: 280, y: 100 } });
+  assert.doesNotMatch(await trees.innerText(), /Genes 1 to 700 of/);
+  assert.equal(await cut.inputValue(), before);
+
+  assert.match(await trees.innerText(), /a signature has at most 500, so the cut stops there/);
+  await app.type(cut, 600);
+  await again.click();
+  await app.idle();
+  assert.equal(await cut.inputValue(), "600", "nothing was run");
+  assert.ok(await cut.evaluate((field) => field.validity.rangeOverflow));
+
+  await app.unfold("Checks");
+  const [sample] = readFileSync(join(ROOT, "www/examples/alon/samples.tsv"), "utf8")
+    .split("\n")[1]
+    .split("\t");
+  await app.set({ "Samples to leave out": sample });
+  assert.ok(await again.isDisabled());
 });

@@ -18,6 +18,16 @@ test("a click on one of iRDA's partners shows that pair's scatter", async (t) =>
     [seed, gene],
   );
   assert.equal(await app.result.locator(".detail:visible").count(), 1);
+
+  const { buffer } = await app.download("Download “Seeds and partners” as SVG");
+  const details = [...`${buffer}`.matchAll(/class="detail" display="(\w+)"/g)];
+  assert.equal(
+    details.findIndex(([, display]) => display === "inline"),
+    1,
+    "the pair on show is saved",
+  );
+  assert.match(`${buffer}`, />Seeds and partners<\/text>/);
+  assert.deepEqual(await app.result.locator(".detail:visible text").allTextContents(), shown);
 });
 
 test("a collection is tested when it is ticked, and a guiding one is called circular", async (t) => {
@@ -36,5 +46,21 @@ test("a collection is tested when it is ticked, and a guiding one is called circ
       ["kegg", true],
       ["mirna-targets", false],
     ],
+  );
+});
+
+test("GSEA draws a curve only for a set that passes its bar", async (t) => {
+  const { app } = await visit(t);
+  await app.drop(GOLUB);
+  await app.setOptions(BRIEF);
+  await app.page.getByRole("checkbox", { name: "MicroRNA targets" }).check();
+  await app.run();
+  const rows = (await app.resultJson()).meaning.collections.flatMap(({ gsea }) => gsea.rows);
+  const failed = rows.filter(({ fdr }) => fdr >= 0.25).map(({ name }) => name);
+  const drawn = await app.result.locator("figure h4").allTextContents();
+  assert.ok(failed.length > 0);
+  assert.deepEqual(
+    drawn.filter((title) => failed.includes(title)),
+    [],
   );
 });

@@ -114,3 +114,16 @@ test("the verdict comes into sight, and figures answer the pointer", async (t) =
   await app.page.mouse.move(0, 0);
   await app.page.getByRole("tooltip").waitFor({ state: "detached" });
 });
+
+test("at a phone's width, no heading is squeezed and nothing spills", async (t) => {
+  const { app } = await visit(t, { viewport: { width: 360, height: 740 } });
+  await app.drop(GOLUB);
+  await app.setOptions({ ...BRIEF, "Most genes": 15 });
+  await app.run();
+  await app.drop(GOLUB, "Use");
+  await app.unfoldAll();
+  const squeezed = (headings) =>
+    headings.filter((it) => it.offsetWidth > 0 && it.offsetWidth < 120).map((it) => it.textContent);
+  assert.deepEqual(await app.page.locator(".heading h4").evaluateAll(squeezed), []);
+  assert.deepEqual(await app.page.evaluate(misfits), []);
+});

@@ -9,10 +9,6 @@ const QUICKLY = ["--outcome", "leukemia", "--repeats", "1", "--permutations", "0
 const scores = async (app) =>
   `${(await app.download(app.predictions.getByRole("button", { name: "scores.tsv" }))).buffer}`;
 
-/** Whether the browser would ask before closing the tab. */
-const warnsOnClosing = (app) =>
-  app.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
-
 test("with no training data, a model of each classifier scores as on the command line", async (t) => {
   const classifiers = fewgenes("run", "--help")
     .match(/--classifier .*?possible values: (.*?)]/s)[1]
@@ -74,11 +70,11 @@ test("a saved study reopens without its files, and replays with them only", asyn
   const [expression, samples] = simulated();
   await app.drop([expression, samples]);
   await app.setOptions({ ...BRIEF, Seed: 5 });
-  assert.equal(await warnsOnClosing(app), false);
+  assert.equal(await app.warnsOnClosing(), false);
   const result = await app.run();
-  assert.equal(await warnsOnClosing(app), true);
+  assert.equal(await app.warnsOnClosing(), true);
   const study = await app.takeAway("study.json");
-  assert.equal(await warnsOnClosing(app), false);
+  assert.equal(await app.warnsOnClosing(), false);
 
   await app.reload();
   await app.drop([study]);
@@ -116,4 +112,24 @@ test("new patients that are dropped beside their place are scored all the same",
   await app.drop([model]);
   await app.dragOnto(app.step("Question"), file("new.tsv.gz", readFileSync(GOLUB[0])));
   assert.match(await app.predictions.innerText(), /38 samples scored/);
+});
+
+test("the scores report fits the paper's width and has every sample, as the page's table says", async (t) => {
+  const files = simulated({ samples: 77, genes: [...Array(40).keys()].map((n) => `ENSG0000010${1000 + n}`) });
+  const { app, context } = await visit(t);
+  await app.drop(files);
+  await app.setOptions({ ...BRIEF, "Most genes": 20 });
+  await app.run();
+  await app.drop([files[0]], "Use");
+  assert.match(await app.predictions.innerText(), /Each sample\s+77 rows/);
+  const { buffer } = await app.download(app.predictions.getByRole("button", { name: "scores.html" }));
+
+  const paper = await context.newPage();
+  // A4 within the report's margins, at the size of its print.
+  await paper.setViewportSize({ width: 688, height: 1000 });
+  await paper.setContent(
+    `${buffer}`.replaceAll("@media print", "@media all").replaceAll("@media screen", "@media print"),
+  );
+  assert.ok(await paper.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  assert.doesNotMatch(await paper.locator("body").innerText(), /The first \d+ of 77 rows/);
 });
