@@ -92,22 +92,17 @@ test_wasm() {
   RUSTC_BOOTSTRAP=1 step in_browser "${THREADS[@]}"
 }
 
-in_firefox() {
-  TEST_BROWSER=firefox TEST_PATIENCE_MS=45000 node --test "$@"
-}
-
 test_e2e() {
   need_checkers
   need_browser
   need_firefox
+  need_webkit
   step site build
   # The tests compare the page's results with the command line's.
   step cargo build --locked
   step node --test --test-concurrency=1 tests/e2e/*.test.js
-  # Under a driver, Firefox can freeze as the pool starts. Where a test cannot reload, its file runs again.
-  for file in tests/e2e/*.test.js; do
-    step in_firefox "$file" || step in_firefox "$file" || step in_firefox "$file"
-  done
+  TEST_BROWSER=firefox step node --test --test-concurrency=1 tests/e2e/*.test.js
+  step xvfb-run --auto-servernum node --test tests/e2e/webkit/*.test.js
 }
 
 run_tests() {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds or installs the tools that ./x needs. Only the test browser goes outside .toolchain/.
+# Finds or installs the tools that ./x needs. Only the test browsers go outside .toolchain/.
 
 TOOLCHAIN=$PWD/.toolchain
 export PATH="$TOOLCHAIN/cargo/bin:$TOOLCHAIN/env/bin:$TOOLCHAIN/checkers/bin:$PATH"
@@ -83,12 +83,15 @@ find_browser() {
   return 1
 }
 
+install_if_root() {
+  [[ $EUID == 0 ]] && has apt-get || return 0
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
+}
+
 need_browser() {
   find_browser && return
-  if [[ $EUID == 0 ]] && has apt-get; then
-    apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends chromium chromium-driver
-  fi
+  install_if_root chromium chromium-driver
   find_browser || fail "The tests need Chrome or Chromium, on PATH or named by \$CHROME, and chromedriver on PATH.
 On Debian: sudo apt-get install chromium chromium-driver"
 }
@@ -101,4 +104,12 @@ need_firefox() {
   FIREFOX=$(command -v "${FIREFOX:-firefox}") ||
     fail "The tests need Firefox, on PATH or named by \$FIREFOX. Install it, or install micromamba and ./x will fetch it."
   export FIREFOX
+}
+
+find_webkit() { has WebKitWebDriver && has xvfb-run && has xauth; }
+
+need_webkit() {
+  find_webkit || install_if_root webkit2gtk-driver xvfb xauth
+  find_webkit || fail "The tests need WebKitWebDriver and xvfb-run on PATH.
+On Debian: sudo apt-get install webkit2gtk-driver xvfb xauth"
 }

@@ -7,6 +7,23 @@ const loading = import("./worker.js").catch((error) => {
   return /** @type {Promise<never>} */ (new Promise(() => {}));
 });
 
+/** Ceilings for the memory, in pages of 64 KiB, for a browser that refuses the module's own 4 GiB. */
+const SMALLER_MEMORIES = [32768, 16384, 8192, 4096];
+/** More than the module's data and stack need. */
+const INITIAL_PAGES = 256;
+
+/** @returns {WebAssembly.Memory} the largest that the browser grants */
+function smallerMemory() {
+  for (const maximum of SMALLER_MEMORIES) {
+    try {
+      return new WebAssembly.Memory({ initial: INITIAL_PAGES, maximum, shared: true });
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+    }
+  }
+  throw new RangeError("out of memory");
+}
+
 /**
  * @param {{ channel: string, threads: number }} options
  * @returns {Promise<void>}
@@ -14,11 +31,18 @@ const loading = import("./worker.js").catch((error) => {
 async function start({ channel, threads }) {
   openChannel(channel);
   const engine = await loading;
-  const { memory } = await engine.default();
-  // Shared memory can be passed to other workers, and to the page, only under isolation.
-  if (crossOriginIsolated) await engine.initThreadPool(threads);
+  const { memory } = await engine.default().catch((error) => {
+    if (!(error instanceof RangeError)) throw error;
+    // A shared memory is reserved whole, which iOS refuses. Such a device has none to spare for a pool.
+    threads = 1;
+    return engine.default({ memory: smallerMemory() });
+  });
+  // Memory can be passed to other workers, and to the page, only under isolation. WebKitGTK is
+  // isolated and still cannot pass it, which it shows by having no SharedArrayBuffer.
+  const canShare = crossOriginIsolated && typeof SharedArrayBuffer === "function";
+  if (canShare && threads > 1) await engine.initThreadPool(threads);
   const flagAddress = engine.start(channel, new URL("..", import.meta.url).href);
-  if (crossOriginIsolated) postMessage(new Int32Array(memory.buffer, flagAddress, 1));
+  if (canShare) postMessage(new Int32Array(memory.buffer, flagAddress, 1));
 }
 
 /** @type {Promise<void> | undefined} */

@@ -1,5 +1,5 @@
 // Serves one version of the site from a cache, with the headers that static hosts do not send.
-// It stores the site's own files and nothing else.
+// It stores and answers for the site's own files and nothing else, and it leaves when the site has.
 
 // tools/stamp-site.sh fills these in. A host that removes a file removes its line too.
 const VERSION = "";
@@ -13,6 +13,10 @@ const SCOPE = worker.registration.scope;
 const CACHE_PREFIX = `fewgenes ${SCOPE} `;
 // The count makes a removed file an update, so that it leaves every browser's cache as well.
 const CACHE = `${CACHE_PREFIX}${VERSION} ${FILES.length}`;
+/** What index.html has, and another site's front page has not. */
+const MARK = "<title>fewgenes</title>";
+/** How long the page waits to hear whether the host still has the site. */
+const PATIENCE_MS = 1000;
 
 const HEADERS = {
   // These two allow shared memory, and so threads.
@@ -43,29 +47,76 @@ async function keepEverything() {
 }
 
 /**
+ * @param {string} url
+ * @returns {string} the address that its file is stored under
+ */
+function storedAs(url) {
+  const { origin, pathname } = new URL(url);
+  return origin + pathname.replace(/index\.html$/, "");
+}
+
+const OWN = new Set(FILES.map((path) => storedAs(new URL(path, SCOPE).href)));
+
+/**
+ * The code of a newer version counts too, since its worker needs the headers.
+ * @param {string} address
+ * @returns {boolean}
+ */
+function isOwn(address) {
+  return OWN.has(address) || (address.startsWith(SCOPE) && /^code-\d+\//.test(address.slice(SCOPE.length)));
+}
+
+/**
+ * A host that is out of reach or failing has not replaced the site: that is what the cache is for.
+ * @returns {Promise<boolean>} whether the host now gives something else at the site's address
+ */
+async function leavesIfGone() {
+  try {
+    const response = await fetch(SCOPE, { cache: "no-cache", redirect: "manual" });
+    if (response.status >= 500 || (await response.text()).includes(MARK)) return false;
+  } catch {
+    return false;
+  }
+  await worker.registration.unregister();
+  await dropVersions(() => true);
+  return true;
+}
+
+/**
+ * @param {FetchEvent} event a visit to the site's page
+ * @returns {Promise<Response>}
+ */
+async function servePage(event) {
+  const leaving = leavesIfGone();
+  event.waitUntil(leaving);
+  const hasLeft = await Promise.race([leaving, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  return hasLeft ? fetch(event.request) : serve(event.request);
+}
+
+/**
  * @param {Request} request
  * @returns {Promise<Response>}
  */
 async function serve(request) {
-  const { origin, pathname } = new URL(request.url);
-  const address = origin + pathname.replace(/index\.html$/, "");
-  const response = (await caches.match(address, { cacheName: CACHE })) ?? (await fetch(request));
+  const response =
+    (await caches.match(storedAs(request.url), { cacheName: CACHE })) ?? (await fetch(request));
   if (response.type === "opaqueredirect") return response;
   const headers = new Headers(response.headers);
   for (const [name, value] of Object.entries(HEADERS)) headers.set(name, value);
   return new Response(response.body, { status: response.status, statusText: response.statusText, headers });
 }
 
-async function dropOtherVersions() {
+/** @param {(cache: string) => boolean} isUnwanted */
+async function dropVersions(isUnwanted) {
   for (const name of await caches.keys()) {
-    if (name.startsWith(CACHE_PREFIX) && name !== CACHE) await caches.delete(name);
+    if (name.startsWith(CACHE_PREFIX) && isUnwanted(name)) await caches.delete(name);
   }
 }
 
 /** @param {ExtendableMessageEvent} event */
 async function takeOverIfAlone(event) {
   const tabs = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
-  if (tabs.filter((tab) => tab.url.startsWith(SCOPE)).length <= 1) await worker.skipWaiting();
+  if (tabs.filter((tab) => storedAs(tab.url) === SCOPE).length <= 1) await worker.skipWaiting();
   else event.source?.postMessage("declined");
 }
 
@@ -75,7 +126,7 @@ worker.addEventListener("install", (event) => {
 });
 
 worker.addEventListener("activate", (event) => {
-  event.waitUntil(dropOtherVersions().then(() => worker.clients.claim()));
+  event.waitUntil(dropVersions((name) => name !== CACHE).then(() => worker.clients.claim()));
 });
 
 worker.addEventListener("message", (event) => {
@@ -83,4 +134,9 @@ worker.addEventListener("message", (event) => {
   else event.waitUntil(keepEverything().then(() => event.source?.postMessage("kept")));
 });
 
-worker.addEventListener("fetch", (event) => event.respondWith(serve(event.request)));
+worker.addEventListener("fetch", (event) => {
+  const { url, method, mode } = event.request;
+  const address = storedAs(url);
+  if (method !== "GET" || !isOwn(address)) return;
+  event.respondWith(address === SCOPE && mode === "navigate" ? servePage(event) : serve(event.request));
+});

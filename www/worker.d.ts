@@ -1,5 +1,7 @@
 // The module that wasm-bindgen generates from src/bin/worker.
-export default function init(): Promise<{ memory: WebAssembly.Memory }>;
+export default function init(options?: {
+  memory: WebAssembly.Memory;
+}): Promise<{ memory: WebAssembly.Memory }>;
 export function initThreadPool(threads: number): Promise<void>;
 export function start(channel: string, site: string): number;
 export function handle(request: unknown): void;

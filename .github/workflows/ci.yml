@@ -15,6 +15,7 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+      - run: sudo apt-get update && sudo apt-get install --yes webkit2gtk-driver xvfb xauth
       - run: .ci/run
       - uses: actions/upload-artifact@v4
         with:

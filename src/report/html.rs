@@ -1,6 +1,8 @@
 //! A document as one HTML file that needs nothing else and prints well.
 
-use super::{Block, Cell, Document, Escaped, Figure, KeyFigure, Section, Span, Table, Text, number};
+use super::{
+    Block, Cell, Document, Escaped, Figure, KeyFigure, Section, Span, Table, Text, number,
+};
 use crate::model::RESEARCH_USE;
 use std::collections::BTreeMap;
 use std::fmt::{Formatter, Result, from_fn};

@@ -116,3 +116,36 @@ test("an update waits until no other tab uses the old version, and then replaces
   assert.ok(app.page.workers().some((worker) => worker.url().includes("code-2/")));
   assert.equal((await app.page.evaluate(() => caches.keys())).length, 1);
 });
+
+/** A page that the site's security policy would stop, since it has an inline script. */
+const FOREIGN = {
+  status: 200,
+  headers: { "Content-Type": "text/html" },
+  body: '<!doctype html><title>waiting</title><script>document.title = "another app"</script>',
+};
+
+test("the service worker leaves a neighbouring page alone", async (t) => {
+  const { app, host } = await visit(t);
+  await app.readyForOffline();
+  host.quirk = (path, answer) => (path === "rota/week.html" ? FOREIGN : answer);
+  await app.page.goto(`${host.url}rota/week.html`);
+  assert.deepEqual(await app.page.evaluate(() => [document.title, crossOriginIsolated]), [
+    "another app",
+    false,
+  ]);
+});
+
+test("the service worker outlasts a failing host, and leaves when another site takes its address", async (t) => {
+  const { app, host } = await visit(t);
+  await app.readyForOffline();
+  host.quirk = () => ({ status: 503 });
+  await app.reload();
+  host.quirk = () => FOREIGN;
+  await app.page.reload();
+  const traces = async () => [
+    document.title,
+    await caches.keys(),
+    await navigator.serviceWorker.getRegistrations(),
+  ];
+  assert.deepEqual(await app.page.evaluate(traces), ["another app", [], []]);
+});

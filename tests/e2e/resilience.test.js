@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { IN_FIREFOX, NO_STALL } from "./support/app.js";
 import { BRIEF, file, GOLUB, simulated } from "./support/cohorts.js";
 import { replacing, visit, without } from "./support/visit.js";
 
@@ -20,6 +21,7 @@ for (const [where, edit, threads] of [
 
     await app.button("Cancel").click();
     await app.page.getByText("Cancelled.").waitFor();
+    assert.equal(await app.page.evaluate(() => document.activeElement.id), "findings");
     await app.setOptions({ Method: "Recommended", ...BRIEF });
     assert.match(await app.run(), /CST3/);
     assert.deepEqual(thrown, []);
@@ -35,6 +37,8 @@ test("a thread of the pool that dies becomes a message, and the next run works",
   await app.setOptions({ Repeats: 1, Permutations: 9999 });
   await app.button("Find signature").click();
   assert.match(await app.alert.innerText(), /fault of its own.*boom/);
+  // The next run starts a pool, where Firefox may stall. Its recovery is tested for lack of memory.
+  if (IN_FIREFOX) return;
   await app.setOptions(BRIEF);
   assert.match(await app.run(), /feature_0/);
 });
@@ -47,7 +51,7 @@ test("a panic becomes a message that says where it happened", async (t) => {
 
 test("lack of memory becomes a message, and what was loaded still works", async (t) => {
   const edit = replacing("worker.js", /maximum:\s*65536/, "maximum:1600");
-  const { app } = await visit(t, { edit });
+  const { app } = await visit(t, { edit, query: NO_STALL });
   await app.drop(simulated());
   const numbers = (count) => [...Array(count).keys()];
   const values = `${numbers(1000)
@@ -67,6 +71,27 @@ test("lack of memory becomes a message, and what was loaded still works", async 
   await app.setOptions(BRIEF);
   assert.match(await app.run(), /feature_0/);
 });
+
+const REFUSE_LARGE_MEMORY = `WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+  construct(Memory, [limits]) {
+    if (limits.maximum > 16384) throw new RangeError("Out of memory");
+    return new Memory(limits);
+  },
+});`;
+
+for (const [lack, script] of [
+  ["has no SharedArrayBuffer", "delete globalThis.SharedArrayBuffer;"],
+  ["refuses a memory of 4 GiB", REFUSE_LARGE_MEMORY],
+]) {
+  test(`a browser that ${lack} works on one thread`, async (t) => {
+    const { app, thrown } = await visit(t, { edit: replacing("coordinator.js", /$/, script) });
+    assert.equal(await app.threads(), 1);
+    await app.drop(simulated());
+    await app.setOptions(BRIEF);
+    assert.match(await app.run(), /feature_0/);
+    assert.deepEqual(thrown, []);
+  });
+}
 
 test("a worker that cannot be loaded becomes a message", async (t) => {
   const { app } = await visit(t, { edit: without("worker.js"), starts: false });

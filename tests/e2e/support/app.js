@@ -8,6 +8,9 @@ const STALL_MS = 10_000;
 /** The suite runs once in each browser. ./x finds them, and names them in $CHROME and $FIREFOX. */
 export const IN_FIREFOX = process.env.TEST_BROWSER === "firefox";
 
+/** For a test in which the worker starts where no reload can help. With no pool, Firefox cannot stall. */
+export const NO_STALL = IN_FIREFOX ? "?threads=1" : "?threads=2";
+
 export function launch({ dark = false } = {}) {
   if (!IN_FIREFOX) return chromium.launch({ executablePath: process.env.CHROME, args: ["--disable-quic"] });
   // This channel drives an unpatched Firefox over WebDriver BiDi, which cannot emulate media features.
@@ -53,13 +56,15 @@ export class App {
 
   async threads() {
     const label = this.page.getByTestId("threads");
-    const appears = () =>
+    // The known stall and no other failure: the page is up and has no complaint, but its pool never starts.
+    const stalls = () =>
       label.waitFor({ timeout: STALL_MS }).then(
-        () => true,
         () => false,
+        async () =>
+          (await this.page.locator(".rail").getByText("Loading…").isVisible()) && !(await this.alert.count()),
       );
     // With a driver attached, and only then, Firefox freezes in about one nested `new Worker` in forty.
-    for (let reloads = 0; IN_FIREFOX && reloads < 3 && !(await appears()); reloads++) {
+    for (let reloads = 0; IN_FIREFOX && reloads < 3 && (await stalls()); reloads++) {
       await this.page.reload({ waitUntil: "commit" });
     }
     return Number.parseInt(await label.textContent(), 10);
@@ -73,6 +78,23 @@ export class App {
   async readyForOffline() {
     await this.threads();
     await this.page.getByText("Ready to work offline").waitFor();
+  }
+
+  /** Whether the browser would ask before closing the tab. */
+  warnsOnClosing() {
+    return this.page.evaluate(() => !dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  }
+
+  /** The numbers of samples and features. */
+  async size() {
+    return (await this.page.getByTestId("overview").locator("dd").allTextContents()).slice(0, 2).map(Number);
+  }
+
+  async remove(name) {
+    await this.step("Data")
+      .getByRole("button", { name: `Remove ${name}`, exact: true })
+      .click();
+    await this.idle();
   }
 
   async idle() {
@@ -149,6 +171,7 @@ export class App {
   async setOptions({ Method, ...values }) {
     if (Method) {
       await this.unfold("Method ");
+      await this.unfold("More methods");
       await this.page
         .locator(".methods label", { hasText: new RegExp(`^${Method}`) })
         .first()

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { basename } from "node:path";
 import { after } from "node:test";
-import { App, launch } from "./app.js";
+import { App, launch, NO_STALL } from "./app.js";
 import { Host } from "./server.js";
 
 const browsers = new Map();
@@ -25,7 +25,7 @@ export function replacing(name, pattern, replacement) {
 /** Opens the site in a new profile, from a host of its own. Both end with the test. */
 export async function visit(
   test,
-  { edit, query = "?threads=2", starts = true, dark = false, viewport } = {},
+  { edit, starts = true, query = starts ? "?threads=2" : NO_STALL, dark = false, viewport } = {},
 ) {
   if (!browsers.has(dark)) browsers.set(dark, launch({ dark }));
   const browser = await browsers.get(dark);
