@@ -13,7 +13,7 @@ pub use record::{BatchCounts, CheckedSample, Record, Remark, SampleGroup};
 
 use crate::cohort::Cohort;
 use crate::prepare::{Preparation, Profiles, Scale};
-use crate::stats::summary::quantile;
+use crate::stats::summary::{centre_and_spread, quantile};
 use cloud::Cloud;
 use rayon::prelude::*;
 
@@ -72,7 +72,9 @@ impl Checks {
             }
             sparse_genes += usize::from(2 * gaps > samples);
         }
-        let firsts = cohort.first_copies();
+        let mut firsts = crate::stats::sets::DisjointSets::new(samples);
+        firsts.join_each(cohort.copies());
+        let firsts = firsts.firsts();
         let profiles = Profiles::of(cohort, Preparation { scale, ..Preparation::default() });
         let rows: Vec<&[f32]> = (0..samples).map(|sample| profiles.row(sample)).collect();
         let distributions: Vec<_> = rows.par_iter().map(|row| distribution(row)).collect();
@@ -110,16 +112,6 @@ fn distribution(profile: &[f32]) -> Option<[f64; 5]> {
     let spaced = profile.iter().step_by(profile.len().div_ceil(DRAWN_VALUES).max(1));
     let mut values: Vec<f32> = spaced.copied().filter(|value| !value.is_nan()).collect();
     (!values.is_empty()).then(|| QUANTILES.map(|share| quantile(&mut values, share)))
-}
-
-/// The median, and the median distance from it, scaled to match a standard deviation.
-fn centre_and_spread(mut values: Vec<f64>) -> (f64, f64) {
-    if values.is_empty() {
-        return (0.0, 0.0);
-    }
-    let centre = quantile(&mut values, 0.5);
-    values.iter_mut().for_each(|value| *value = (*value - centre).abs());
-    (centre, 1.4826 * quantile(&mut values, 0.5))
 }
 
 /// Far in two senses: for how much samples differ, and for how much a sample's genes do.

@@ -1,7 +1,7 @@
 //! Samples that are too near one another, or too far from all. Distances here are squared.
 
-use super::centre_and_spread;
 use super::cloud::{Cloud, Components};
+use crate::stats::summary::centre_and_spread;
 use crate::stats::vector::{dot, sum_lanes};
 use rayon::prelude::*;
 use wide::f32x8;

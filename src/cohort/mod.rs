@@ -8,9 +8,9 @@ mod moments;
 mod names;
 mod outcomes;
 mod panel;
-mod patients;
 mod question;
 mod scale;
+mod related;
 mod target;
 mod training;
 
@@ -28,6 +28,7 @@ pub use outcomes::{FurtherOutcome, MOST_OUTCOMES};
 pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, Patients, Question, SampleFilter};
 pub use scale::{NON_DETECT, Scale};
+pub use related::{Reason, Related, RelatedCache};
 pub use target::{MOST_CLASSES, QuestionError, Target};
 pub use training::Training;
 
@@ -73,6 +74,7 @@ pub struct Cohort {
     pub scales: Vec<Scale>,
     /// The column that says which cohort each sample is in, where the files make several.
     pub cohort_column: Option<String>,
+    pub related: RelatedCache,
 }
 
 impl Cohort {

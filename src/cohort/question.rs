@@ -46,7 +46,7 @@ pub struct SampleFilter {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Patients {
-    /// Use a column whose name says so, if there is one.
+    /// Use a column whose heading says so, and the likeness of the samples.
     #[default]
     Recognised,
     Column(String),

@@ -3,8 +3,9 @@
 use super::follow_up::later_columns;
 use super::{
     ClassRule, Cohort, Column, Design, FollowUpAccount, FollowUpError, Followed, Labels,
-    MOST_OUTCOMES, Patients, Question, SurvivalData, pick,
+    MOST_OUTCOMES, Question, Related, SurvivalData, pick,
 };
+use crate::stats::sets::repeats;
 use serde::{Deserialize, Serialize};
 
 pub const MOST_CLASSES: usize = 30;
@@ -85,7 +86,9 @@ pub struct Target {
     /// Positions in the cohort, one for each label.
     pub samples: Vec<usize>,
     pub labels: Labels,
-    pub patient_column: Option<String>,
+    /// Who is who among all the cohort's samples.
+    #[serde(skip)]
+    pub related: Related,
     /// Samples of the subset that have no outcome.
     pub without_outcome: usize,
     /// Empty unless the question has a follow-up time.
@@ -132,11 +135,10 @@ impl Target {
         let class_names = ordered_classes(&present, outcome, question)?;
         let classes = present.iter().flat_map(|&name| class_names.iter().position(|n| n == name));
 
-        let patient_column = question.patient_column(cohort)?;
-        let patients = cohort.patients(patient_column);
-        let design = Design::with_patients(pick(&patients, &samples));
+        let related = cohort.related(question, &repeats(named.iter().map(Option::as_ref)))?;
+        let patients = &related.patients;
+        let design = Design::with_patients(pick(patients, &samples));
         let labels = Labels::new(classes.collect(), class_names.len(), design);
-        let patient_column = patient_column.map(|column| column.name.clone());
         let times = survival.iter().flat_map(|it| it.times.iter().enumerate());
         let follow = |(sample, &time): (usize, &Option<_>)| {
             Some(Followed { sample, patient: patients[sample], time: time? })
@@ -146,12 +148,12 @@ impl Target {
             further: vec![],
             samples,
             labels,
-            patient_column,
             without_outcome,
             followed: times.filter_map(follow).collect(),
             censored_early,
             later_columns: later_columns(cohort, survival.as_ref()),
             follow_up: survival.map(|survival| survival.account),
+            related,
         })
     }
 
@@ -166,20 +168,6 @@ impl Target {
 }
 
 impl Question {
-    pub fn patient_column<'a>(
-        &self,
-        cohort: &'a Cohort,
-    ) -> Result<Option<&'a Column>, QuestionError> {
-        let outcome = cohort.column(&self.outcome);
-        Ok(match &self.patients {
-            Patients::Recognised => {
-                cohort.recognised_patient_column().filter(|&c| Some(c) != outcome)
-            }
-            Patients::Column(name) => Some(cohort.required_column(name)?),
-            Patients::OnePerSample => None,
-        })
-    }
-
     /// The class of a number, where a numeric outcome is split at a threshold.
     pub fn side_of(threshold: f64, number: f64) -> String {
         format!("{} {threshold}", if number > threshold { "above" } else { "at most" })

@@ -96,7 +96,7 @@ impl ColumnSummary {
 impl Dataset {
     pub fn summary(&self) -> Summary {
         let cohort = &self.cohort;
-        let patients = cohort.recognised_patient_column().map(|column| &column.name);
+        let patients = cohort.declared_patient_column().map(|column| &column.name);
         let describe = |column: &Column| ColumnSummary::of(column, Some(&column.name) == patients);
         let (missing, sum) = cohort.values.fold((0, 0.0), |(missing, sum), &value| {
             let measured = if value.is_finite() { value } else { 0.0 };

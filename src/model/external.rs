@@ -4,6 +4,7 @@ use super::{LockedModel, Outcome, ScoreError, ScoredSample};
 use crate::cohort::{ClassRule, Cohort, Design, Labels, Question};
 use crate::measure::{Performance, Prediction};
 use crate::stats::Seed;
+use crate::stats::sets::repeats;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +30,7 @@ impl Validation {
     ) -> Result<Self, ScoreError> {
         let outcome = model.outcomes().nth(place).unwrap_or(&model.outcome);
         let truth = true_classes(outcome, cohort, question)?;
-        let patients = cohort.patients(question.patient_column(cohort)?);
+        let patients = cohort.related(question, &repeats(truth.iter().copied()))?.patients;
         let (mut classes, mut labelled) = (vec![], vec![]);
         let mut predictions = vec![];
         for ((sample, &truth), patient) in samples.iter().zip(&truth).zip(patients) {

@@ -13,6 +13,7 @@ pub mod planes;
 pub mod ridge;
 pub mod score_tests;
 mod seed;
+pub(crate) mod sets;
 pub mod significance;
 pub mod special;
 pub mod summary;

@@ -42,6 +42,22 @@ pub fn quantile<T: Copy + Into<f64>>(values: &mut [T], share: f64) -> f64 {
     (*values.select_nth_unstable_by(rank, |&a, &b| a.into().total_cmp(&b.into())).1).into()
 }
 
+/// The median, and the median distance from it, scaled to match a standard deviation.
+pub(crate) fn centre_and_spread(mut values: Vec<f64>) -> (f64, f64) {
+    if values.is_empty() {
+        return (0.0, 0.0);
+    }
+    let centre = quantile(&mut values, 0.5);
+    values.iter_mut().for_each(|value| *value = (*value - centre).abs());
+    (centre, 1.4826 * quantile(&mut values, 0.5))
+}
+
+/// At most `most` items, evenly spaced.
+pub(crate) fn spaced(items: &[usize], most: usize) -> impl Iterator<Item = usize> + '_ {
+    let count = items.len().min(most) as u64;
+    (0..count).map(move |place| items[(place * items.len() as u64 / count) as usize])
+}
+
 /// The position of the largest value; the first on a tie.
 pub fn argmax(values: &[f64]) -> usize {
     (0..values.len()).fold(0, |best, i| if values[i] > values[best] { i } else { best })

@@ -2,8 +2,7 @@
 
 use super::{FrequentGene, LabelResult, MultiLabel, Plan, SignatureGene};
 use crate::checks::Record;
-use crate::cohort::FollowUpAccount;
-use crate::cohort::Target;
+use crate::cohort::{FollowUpAccount, Reason, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Meaning;
 use crate::knowledge::Mapping;
@@ -111,6 +110,9 @@ pub struct DataSummary {
     pub samples: usize,
     pub patients: usize,
     pub patient_column: Option<String>,
+    /// Why there are fewer patients than samples.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub joined_by: Vec<Reason>,
     /// Samples left out for having no outcome.
     pub without_outcome: usize,
     /// Samples last seen before the horizon, which only the survival curves include.
@@ -186,7 +188,8 @@ impl DataSummary {
         Self {
             samples: target.samples.len(),
             patients: target.labels.design.by_patient().len(),
-            patient_column: target.patient_column.clone(),
+            patient_column: target.related.patient_column.clone(),
+            joined_by: target.related.reasons(&target.samples),
             without_outcome: target.without_outcome,
             censored_early: target.censored_early,
             follow_up: target.follow_up.clone(),

@@ -36,7 +36,7 @@ impl Clinical {
             levels > 1
                 && !target.later_columns.contains(&column.name)
                 && (numbers.is_some() || levels <= MOST_LEVELS)
-                && Some(&column.name) != target.patient_column.as_ref()
+                && Some(&column.name) != target.related.patient_column.as_ref()
                 && !defines_outcome(&column, numbers, &target.labels)
         };
         cohort.columns.iter().filter(usable).map(|column| column.name.clone()).collect()

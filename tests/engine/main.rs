@@ -16,6 +16,7 @@ mod numerics;
 mod pafs;
 mod pairs;
 mod project;
+mod related;
 mod released;
 mod report;
 mod saved;

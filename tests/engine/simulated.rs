@@ -70,6 +70,28 @@ impl Population {
     }
 }
 
+/// Several samples of each patient, with this correlation between them.
+#[derive(Clone, Copy)]
+pub struct Repeats {
+    pub samples: usize,
+    pub correlation: f32,
+}
+
+impl Population {
+    /// Nothing but the values says which samples are one patient's.
+    pub fn repeated(&self, class_sizes: &[usize], repeats: Repeats, seed: u64) -> Dataset {
+        let mut dataset = self.dataset(class_sizes, repeats.samples, seed);
+        dataset.cohort.columns.truncate(1);
+        let rng = &mut Seed::new(seed).named("repeats").rng();
+        let (shared, own) = (repeats.correlation.sqrt(), (1.0 - repeats.correlation).sqrt());
+        for mut sample in dataset.cohort.values.columns_mut() {
+            let pairs = sample.iter_mut().zip(self.profile(0, rng));
+            pairs.for_each(|(value, noise)| *value = shared * *value + own * noise);
+        }
+        dataset
+    }
+}
+
 /// The default plan for a simulated cohort, without the permutation test.
 pub fn plan(method: &str, repeats: usize) -> Plan {
     let mut plan = Plan { repeats, permutations: 0, ..Plan::default() };

@@ -21,10 +21,10 @@ pub struct QuestionArgs {
     /// Use only the samples with one of these levels; repeatable
     #[arg(long, value_name = "COLUMN=LEVEL,LEVEL", value_parser = filter)]
     subset: Vec<SampleFilter>,
-    /// The column that names each sample's patient [default: recognised by its name]
+    /// The column that names each sample's patient [default: found from the columns, the names and the samples' likeness]
     #[arg(long, value_name = "COLUMN")]
     patient: Option<String>,
-    /// Ignore a recognised patient column
+    /// Count each sample as a patient of its own, however alike they are, unless they are identical
     #[arg(long, conflicts_with = "patient")]
     no_patient: bool,
     /// A text file with the only genes that may be chosen

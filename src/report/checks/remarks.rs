@@ -14,7 +14,8 @@ pub fn all(
     plan: &Plan,
     question: Option<(&Target, &[Batch])>,
 ) -> Vec<Remark> {
-    let patients = cohort.patients(plan.question.patient_column(cohort).ok().flatten());
+    let patients =
+        cohort.related(&plan.question, &[]).map_or(vec![0; cohort.samples.len()], |it| it.patients);
     let writer = Writer { checks, cohort };
     let mut remarks: Vec<_> =
         question.iter().map(|(target, _)| class_sizes(target, plan)).collect();

@@ -4,7 +4,7 @@ use super::{is_multi_label, subject};
 use crate::methods::{SettingCard, SettingKind, catalogue};
 use crate::report::number::{counted, listed};
 use crate::report::shared::{files, titled_list};
-use crate::report::{Cell, Section, Table};
+use crate::report::{Cell, Section, Table, kept_together};
 use crate::study::{ClassSummary, DataSummary, Results};
 use crate::text;
 
@@ -53,8 +53,7 @@ pub(super) fn named_classes(results: &Results) -> Vec<(String, &ClassSummary)> {
 
 /// Sentences, which the methods paragraph uses too.
 pub(super) fn inclusion(results: &Results) -> Vec<String> {
-    let DataSummary { patient_column, without_outcome, features, candidates, mapping, .. } =
-        &results.data;
+    let DataSummary { without_outcome, features, candidates, mapping, .. } = &results.data;
     let question = &results.plan.question;
     let subsets = question.subset.iter().map(|filter| {
         format!("Samples were kept where “{}” is {}.", filter.column, filter.levels.join(" or "))
@@ -71,13 +70,8 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
             let lack = if is_multi_label(results) { "lacking an" } else { "having no" };
             format!("Left out for {lack} outcome: {}.", counted(*without_outcome, "sample"))
         }),
-        Some(match patient_column {
-            Some(column) => format!(
-                "Samples with the same “{column}” were treated as one patient, and never split between training and testing."
-            ),
-            None => "Each sample was treated as a different patient, apart from exact duplicates."
-                .into(),
-        }),
+        kept_together(&results.data)
+            .or(Some("Each sample was treated as a different patient.".into())),
         Some(mapping.to_string()),
         (candidates < features).then(|| {
             format!("The choice was restricted beforehand to {}.", counted(*candidates, "feature"))

@@ -6,7 +6,7 @@ use super::{
 use crate::report::number::{counted, listed, p_equals, percent};
 use crate::report::performance::{Evaluation, range};
 use crate::report::terms::{BALANCED_ACCURACY, HELD_OUT, INTERVAL, PERMUTATION_TEST};
-use crate::report::{Text, Verdict, checks};
+use crate::report::{Text, Verdict, checks, kept_together};
 use crate::study::{Findings, Results};
 use crate::text;
 
@@ -45,6 +45,7 @@ pub(super) fn of(findings: &Findings) -> Verdict {
     };
     let follow_up = super::survival::account(results);
     paragraphs.extend((!follow_up.is_empty()).then(|| follow_up.join(" ").into()));
+    paragraphs.extend(kept_together(&results.data).map(Text::from));
     let concerns = findings.checks.as_ref().and_then(checks::concerns);
     paragraphs
         .extend(concerns.map(|topics| {

@@ -1,0 +1,36 @@
+//! Which samples were kept together as one patient, and why.
+
+use super::number::{count, counted};
+use crate::cohort::Reason;
+use crate::study::DataSummary;
+
+/// One sentence, unless each sample is a patient of its own.
+pub fn kept_together(data: &DataSummary) -> Option<String> {
+    (data.patients < data.samples).then(|| {
+        // A study saved by an earlier version names only its column.
+        let column = Vec::from_iter(data.patient_column.clone().map(Reason::PatientColumn));
+        joined(
+            data.samples,
+            data.patients,
+            if data.joined_by.is_empty() { &column } else { &data.joined_by },
+        )
+    })
+}
+
+pub(super) fn joined(samples: usize, patients: usize, reasons: &[Reason]) -> String {
+    let words = |reason: &Reason| match reason {
+        Reason::PatientColumn(column) => format!("have the same “{column}”"),
+        Reason::Column(column) => format!("share “{column}” and are alike"),
+        Reason::PartOfColumn(column) => format!("share part of “{column}” and are alike"),
+        Reason::Names => "share part of their names and are alike".into(),
+        Reason::Likeness => "are far more alike than the rest".into(),
+        Reason::Copies => "have identical values".into(),
+    };
+    let reasons = if reasons.is_empty() { &[Reason::Copies] } else { reasons };
+    format!(
+        "The {} samples count as {}: those that {} are never split between training and testing.",
+        count(samples),
+        counted(patients, "patient"),
+        reasons.iter().map(words).collect::<Vec<_>>().join(", or ")
+    )
+}

@@ -1,0 +1,120 @@
+//! Samples of one patient are found from evidence, and strangers are left apart.
+
+use crate::simulated::{Population, Repeats, plan, run};
+use fewgenes::cohort::{Column, Patients, Reason};
+use fewgenes::dataset::Dataset;
+use fewgenes::knowledge::Bundled;
+use fewgenes::study::{DataSummary, Plan, preview};
+
+const NOISE: Population = Population { genes: 400, effect: 0.0 };
+
+fn repeated(patients: usize, samples: usize, correlation: f32) -> Dataset {
+    NOISE.repeated(&[patients / 2; 2], Repeats { samples, correlation }, 1)
+}
+
+fn with_column(mut dataset: Dataset, name: &str, value: impl Fn(usize) -> String) -> Dataset {
+    let values = (0..dataset.cohort.samples.len()).map(|sample| Some(value(sample))).collect();
+    dataset.cohort.columns.push(Column { name: name.into(), values });
+    dataset
+}
+
+fn data(dataset: &Dataset, patients: Patients) -> DataSummary {
+    let mut plan = plan("recommended", 1);
+    plan.question.patients = patients;
+    preview(dataset, &plan, &Bundled).unwrap().data
+}
+
+fn found(dataset: &Dataset) -> (usize, Vec<Reason>) {
+    let data = data(dataset, Patients::Recognised);
+    (data.patients, data.joined_by)
+}
+
+#[test]
+fn repeats_with_no_hint_are_joined_and_give_no_signal() {
+    for (samples, correlation) in [(2, 0.5), (3, 0.95), (6, 0.5), (6, 0.95)] {
+        assert_eq!(found(&repeated(24, samples, correlation)), (24, vec![Reason::Likeness]));
+    }
+    let (dataset, mut plan) =
+        (repeated(24, 3, 0.9), Plan { permutations: 19, ..plan("recommended", 2) });
+    assert_eq!(run(&dataset, plan.clone()).results.verdict.signal, Some(false));
+    plan.question.patients = Patients::OnePerSample;
+    assert_eq!(run(&dataset, plan).results.verdict.signal, Some(true));
+}
+
+#[test]
+fn a_column_of_any_name_or_the_samples_names_show_a_weak_likeness() {
+    let weak = || repeated(30, 3, 0.15);
+    assert_eq!(found(&weak()).0, 90);
+    for name in ["BioSample", "pair", "Characteristics[source]"] {
+        let dataset = with_column(weak(), name, |sample| format!("SAMN{}", sample / 3));
+        assert_eq!(found(&dataset), (30, vec![Reason::Column(name.into())]));
+    }
+    let titled = with_column(weak(), "title", |it| format!("biopsy {} of no. {}", it % 3, it / 3));
+    assert_eq!(found(&titled), (30, vec![Reason::PartOfColumn("title".into())]));
+    let names: [fn(usize, usize) -> String; 3] = [
+        |patient, copy| format!("P{patient:02}_rep{copy}"),
+        |patient, copy| format!("{patient}{}", ["a", "b", "c"][copy]),
+        |patient, copy| format!("GSM{}-K{patient}-week{copy}", 900 + 3 * patient + copy),
+    ];
+    for name in names {
+        let mut dataset = weak();
+        dataset.cohort.samples = (0..90).map(|sample| name(sample / 3, sample % 3)).collect();
+        assert_eq!(found(&dataset), (30, vec![Reason::Names]));
+    }
+}
+
+#[test]
+fn an_identifier_is_one_however_it_is_spelt() {
+    let spelt = |it: usize| format!("{}{:02}", ["PT-", "pt ", "PT0"][it % 3], it / 3);
+    let dataset = with_column(repeated(40, 3, 0.0), "patient", spelt);
+    assert_eq!(found(&dataset), (40, vec![Reason::PatientColumn("patient".into())]));
+}
+
+#[test]
+fn columns_that_group_strangers_join_nobody() {
+    for (samples, correlation) in [(1, 0.0), (3, 0.8)] {
+        let dataset = repeated(40, samples, correlation);
+        let dataset = with_column(dataset, "age", |it| (40 + it / samples * 7 % 31).to_string());
+        let dataset = with_column(dataset, "slide", |it| format!("s{}", it % 13));
+        assert_eq!(found(&dataset).0, 40);
+    }
+}
+
+#[test]
+fn a_doubtful_heading_never_parts_the_patients_of_a_plain_one() {
+    for (name, value) in [("case_no", 24), ("case", 3), ("PID", 7), ("subject_code", 24)] {
+        let dataset = with_column(repeated(12, 2, 0.0), name, |it| (it % value).to_string());
+        let dataset = with_column(dataset, "patient_id", |it| (it / 2).to_string());
+        assert_eq!(found(&dataset), (12, vec![Reason::PatientColumn("patient_id".into())]));
+    }
+}
+
+#[test]
+fn the_users_choice_wins() {
+    let dataset = with_column(repeated(24, 4, 0.9), "biopsy", |it| format!("b{}", it / 2));
+    assert_eq!(found(&dataset).0, 24);
+    assert_eq!(data(&dataset, Patients::Column("biopsy".into())).patients, 48);
+    assert_eq!(data(&dataset, Patients::OnePerSample).patients, 96);
+}
+
+#[test]
+fn a_small_distinct_class_is_not_one_patient() {
+    let dataset = Population { genes: 60, effect: 9.0 }.dataset(&[30, 6, 6], 1, 3);
+    assert_eq!(found(&dataset), (42, vec![]));
+}
+
+#[test]
+fn repeats_are_found_across_a_cohort_too_large_for_one_block() {
+    let mut dataset = repeated(500, 2, 0.6);
+    // Each sample's partner is in the other half of the file.
+    let order: Vec<usize> = (0..1000).map(|place| place % 500 * 2 + place / 500).collect();
+    let cohort = &mut dataset.cohort;
+    cohort.values =
+        cohort.values.select(ndarray::Axis(1), &order).as_standard_layout().into_owned();
+    cohort.columns[0].values =
+        order.iter().map(|&it| cohort.columns[0].values[it].clone()).collect();
+    assert!(found(&dataset).0.abs_diff(500) <= 3, "{:?}", found(&dataset));
+    assert_eq!(found(&repeated(1000, 1, 0.0)).0, 1000);
+    let hinted = with_column(repeated(400, 2, 0.15), "pair", |it| format!("p{}", it / 2));
+    assert_eq!(found(&hinted), (400, vec![Reason::Column("pair".into())]));
+}
