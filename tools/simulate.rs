@@ -8,7 +8,7 @@ use fewgenes::stats::Seed;
 use fewgenes::stats::summary::{mean, quantile};
 use fewgenes::study::Plan;
 use rayon::prelude::*;
-use simulated::{Population, plan, run};
+use simulated::{Population, Repeats, plan, run};
 
 const RUNS: u64 = 200;
 const GENES: usize = 1000;
@@ -30,7 +30,7 @@ fn main() {
         [[20, 20], [32, 8]].into_iter().flat_map(|sizes| [(sizes, 1), (sizes, 2)])
     {
         let is_signal = |seed: u64| {
-            let dataset = Population { genes: GENES, effect: 0.0 }.dataset(&sizes, copies, seed);
+            let dataset = Population { genes: GENES, effect: 0.0 }.repeated(&sizes, Repeats { samples: copies, correlation: 0.8 }, seed);
             let plan = Plan { permutations: 99, seed, ..plan("recommended", 1) };
             f64::from(run(&dataset, plan).results.verdict.signal == Some(true))
         };

@@ -78,6 +78,16 @@ pub struct Cohort {
 }
 
 impl Cohort {
+    /// The samples of each cohort that the files make, which share a platform and a scale.
+    pub(crate) fn samples_by_cohort(&self) -> Vec<Vec<usize>> {
+        let column = self.cohort_column.as_ref().and_then(|name| self.column(name));
+        let mut cohorts = std::collections::BTreeMap::<_, Vec<usize>>::new();
+        for sample in 0..self.samples.len() {
+            cohorts.entry(column.map(|it| &it.values[sample])).or_default().push(sample);
+        }
+        cohorts.into_values().collect()
+    }
+
     /// The column of this name; letter case matters only where two names differ by nothing else.
     pub fn column(&self, name: &str) -> Option<&Column> {
         let exact = self.columns.iter().find(|column| column.name == name);

@@ -11,11 +11,14 @@ use rayon::prelude::*;
 use std::collections::BTreeSet;
 
 const FEWEST_SAMPLES: usize = 6;
-/// A hinted grouping can be tested on a few genes, but a search among all pairs takes more.
+/// A hinted grouping can be tested on a few genes, but a search among all pairs takes more, and
+/// up to 50 where the pairs are many.
 const FEWEST_GENES_TO_TEST: usize = 5;
 const FEWEST_GENES_TO_SEARCH: usize = 20;
 /// Strangers in public cohorts rarely reach this likeness.
-const STRANGERS_LIMIT: f64 = 0.16;
+const STRANGERS_LIMIT: f64 = 0.17;
+/// Unless nearly all samples have a partner, the bar falls only for groups this far above it.
+const CLEAR_MARGIN: f64 = 1.7;
 /// Where samples are too many for one block, a grouping is tested on about this many.
 const TESTED_SAMPLES: usize = 160;
 
@@ -43,7 +46,7 @@ impl Evidence {
         let search = |block: &Vec<usize>| {
             let likeness = likeness_among(&points, block);
             let mut clusters =
-                if genes >= FEWEST_GENES_TO_SEARCH { likeness.clusters() } else { vec![] };
+                if genes >= (block.len() / 4).clamp(FEWEST_GENES_TO_SEARCH, 50) { likeness.clusters() } else { vec![] };
             let members = clusters.iter_mut().flat_map(|cluster| &mut cluster.members);
             members.for_each(|member| *member = block[*member]);
             ((block.len() == points.len()).then_some(likeness), clusters)
@@ -65,19 +68,21 @@ impl Evidence {
         };
         let new: Vec<&Cluster> = self.clusters.iter().filter(is_new).collect();
         let clearing = |share: f64| {
-            let clears = |cluster: &&&Cluster| {
+            let bar = |cluster: &Cluster| {
                 let (median, deviation) = cluster.usual;
                 let bar = (STRANGERS_LIMIT * (1.0 - 0.6 * share * share))
                     .max(median + (by_chance + 2.5 - 2.0 * share) * deviation);
                 // Among samples that are mostly single, a large cluster is more often a subtype.
-                let bar = if cluster.members.len() > 4 && share < 0.5 { 1.5 * bar } else { bar };
-                // Two patients of one subtype are far less alike than the samples of either.
-                cluster.likeness
-                    > bar.max((0.6 * cluster.within_halves).min(1.25 * STRANGERS_LIMIT))
+                if cluster.members.len() > 4 && share < 0.5 { 1.5 * bar } else { bar }
             };
-            let groups: Vec<_> = new.iter().filter(clears).map(|it| it.members.clone()).collect();
-            let joined = BTreeSet::from_iter(groups.iter().flatten()).len();
-            (joined as f64 >= share * count as f64).then_some(groups)
+            // Two patients of one subtype are far less alike than the samples of either.
+            let is_even = |it: &Cluster| it.likeness > (0.6 * it.within_halves).min(1.25 * STRANGERS_LIMIT);
+            let clear = new.iter().filter(|it| it.likeness > bar(it) && is_even(it));
+            let joined = BTreeSet::from_iter(clear.clone().flat_map(|it| &it.members)).len();
+            // Strangers who were handled together only just clear a bar, wherever it is set.
+            let stands_out = mean(clear.clone().map(|it| it.likeness / bar(it))) > CLEAR_MARGIN;
+            let is_supported = joined as f64 >= share * count as f64 && (stands_out || !(0.05..0.85).contains(&share));
+            is_supported.then(|| clear.map(|it| it.members.clone()).collect())
         };
         (0..10).rev().find_map(|tenths| clearing(f64::from(tenths) / 10.0)).unwrap_or_default()
     }

@@ -45,10 +45,12 @@ pub(super) fn candidates(cohort: &Cohort, samples: &[usize]) -> Vec<Grouping> {
         .collect()
 }
 
+type Cut = fn(&[String], usize) -> Option<&[String]>;
+
 /// By the start of each name, its end, or one part of it.
 fn of_stems(names: &[Vec<String>], reason: Reason) -> Vec<Grouping> {
     let longest = names.iter().map(Vec::len).max().unwrap_or(0).min(MOST_PARTS);
-    let cuts: [fn(&[String], usize) -> Option<&[String]>; 6] = [
+    let cuts: [Cut; 6] = [
         |name, count| name.get(..count),
         |name, count| name.get(..name.len().checked_sub(count)?),
         |name, count| name.get(count..),

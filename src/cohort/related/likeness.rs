@@ -43,8 +43,9 @@ impl Likeness {
         let correlations =
             Square::from_fn(count, |a, b| if a == b { 1.0 } else { lower[a.max(b)][a.min(b)] });
         // Centring the genes took 1 / count from every correlation.
-        let padded =
-            |a: usize, b: usize| correlations.0[a][b] + 1.0 / count as f32 + if a == b { RIDGE } else { 0.0 };
+        let padded = |a: usize, b: usize| {
+            correlations.0[a][b] + 1.0 / count as f32 + if a == b { RIDGE } else { 0.0 }
+        };
         let precision = Square::from_fn(count, padded).inverse();
         let gain = (0.5 + 0.5 * count as f64 / points[0].len() as f64).max(1.0);
         let mut likeness = Self { correlations, precision, gain, usual: (0.0, 0.0) };

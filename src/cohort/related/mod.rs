@@ -147,8 +147,8 @@ impl Cohort {
         let mut known = DisjointSets::new(self.samples.len());
         known.join_each(&copies);
         known.join_each(&self.declared_patient_column().map(namesakes).unwrap_or_default());
-        let everyone: Vec<usize> = (0..self.samples.len()).collect();
-        Found { inferred: self.infer(&everyone, &known), copies }
+        let inferred = self.samples_by_cohort().into_iter().flat_map(|it| self.infer(&it, &known));
+        Found { inferred: inferred.collect(), copies }
     }
 
     /// Of each sample's values, in whatever order the genes come. None if there are too few genes.

@@ -6,6 +6,7 @@ use crate::session::fit::choose_outcome;
 use crate::using::ScoreLoadedFiles;
 use crate::widgets::{Field, NumberInput, Select, or_none};
 use fewgenes::dataset::{ColumnSummary, Range};
+use fewgenes::report::kept_together;
 use fewgenes::report::number::{count, counted, listed, significant};
 use fewgenes::study::{ClassSummary, DataSummary};
 use leptos::prelude::*;
@@ -108,11 +109,6 @@ fn class_sizes(data: &DataSummary) -> impl IntoView + use<> {
         view! { <li><strong>{class.name.clone()}</strong> " " {count(class.samples)}</li> }
     };
     let mut words = counted(data.samples, "sample");
-    if data.patients != data.samples {
-        let named_by = data.patient_column.as_deref().unwrap_or("identical values");
-        words +=
-            &format!(" from {} (by {named_by}), kept together", counted(data.patients, "patient"));
-    }
     if data.without_outcome > 0 {
         words += &format!("; {} with no outcome left out", count(data.without_outcome));
     }
@@ -128,6 +124,7 @@ fn class_sizes(data: &DataSummary) -> impl IntoView + use<> {
             <span class="caption">"Samples in each class"</span>
             <ul class="chips">{data.classes.iter().map(class).collect_view()}</ul>
             <p class="hint">{words}</p>
+            {kept_together(data).map(|line| view! { <p class="hint">{line} " Checks lists them, and “Patient column” below overrules this."</p> })}
         </div>
     }
 }

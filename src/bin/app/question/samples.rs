@@ -80,18 +80,13 @@ pub fn PatientColumn() -> impl IntoView {
         let named = session.columns(|column| column.name != outcome).into_iter();
         let named = named.map(|column| (Patients::Column(column.name.clone()), column.name));
         let general = [
-            (Patients::Recognised, "Recognise it by its name".into()),
+            (Patients::Recognised, "Find related samples for me".into()),
             (Patients::OnePerSample, "None: one sample a patient".into()),
         ];
         general.into_iter().chain(named).collect()
     };
-    let hint = move || {
-        let column = session.previewed(|preview| preview.data.patient_column.clone()).flatten();
-        let now = column.map_or("No column is in use".into(), |name| format!("“{name}” is in use"));
-        format!("{now}. A patient's samples are never split between training and testing.")
-    };
     view! {
-        <Field label="Patient column" hint=Signal::derive(hint)>
+        <Field label="Patient column" hint="Samples with the same value are never split between training and testing.">
             <Select
                 options
                 value=session.reads(|plan| plan.question.patients.clone())
