@@ -30,7 +30,11 @@ fn main() {
         [[20, 20], [32, 8]].into_iter().flat_map(|sizes| [(sizes, 1), (sizes, 2)])
     {
         let is_signal = |seed: u64| {
-            let dataset = Population { genes: GENES, effect: 0.0 }.repeated(&sizes, Repeats { samples: copies, correlation: 0.8 }, seed);
+            let dataset = Population { genes: GENES, effect: 0.0 }.repeated(
+                &sizes,
+                Repeats { samples: copies, correlation: 0.8 },
+                seed,
+            );
             let plan = Plan { permutations: 99, seed, ..plan("recommended", 1) };
             f64::from(run(&dataset, plan).results.verdict.signal == Some(true))
         };

@@ -9,8 +9,8 @@ mod names;
 mod outcomes;
 mod panel;
 mod question;
-mod scale;
 mod related;
+mod scale;
 mod target;
 mod training;
 
@@ -27,8 +27,8 @@ pub use names::{abridged, printable};
 pub use outcomes::{FurtherOutcome, MOST_OUTCOMES};
 pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, Patients, Question, SampleFilter};
-pub use scale::{NON_DETECT, Scale};
 pub use related::{Reason, Related, RelatedCache};
+pub use scale::{NON_DETECT, Scale};
 pub use target::{MOST_CLASSES, QuestionError, Target};
 pub use training::Training;
 

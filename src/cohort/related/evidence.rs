@@ -45,8 +45,11 @@ impl Evidence {
         let blocks = blocks(&points);
         let search = |block: &Vec<usize>| {
             let likeness = likeness_among(&points, block);
-            let mut clusters =
-                if genes >= (block.len() / 4).clamp(FEWEST_GENES_TO_SEARCH, 50) { likeness.clusters() } else { vec![] };
+            let mut clusters = if genes >= (block.len() / 4).clamp(FEWEST_GENES_TO_SEARCH, 50) {
+                likeness.clusters()
+            } else {
+                vec![]
+            };
             let members = clusters.iter_mut().flat_map(|cluster| &mut cluster.members);
             members.for_each(|member| *member = block[*member]);
             ((block.len() == points.len()).then_some(likeness), clusters)
@@ -76,12 +79,14 @@ impl Evidence {
                 if cluster.members.len() > 4 && share < 0.5 { 1.5 * bar } else { bar }
             };
             // Two patients of one subtype are far less alike than the samples of either.
-            let is_even = |it: &Cluster| it.likeness > (0.6 * it.within_halves).min(1.25 * STRANGERS_LIMIT);
+            let is_even =
+                |it: &Cluster| it.likeness > (0.6 * it.within_halves).min(1.25 * STRANGERS_LIMIT);
             let clear = new.iter().filter(|it| it.likeness > bar(it) && is_even(it));
             let joined = BTreeSet::from_iter(clear.clone().flat_map(|it| &it.members)).len();
             // Strangers who were handled together only just clear a bar, wherever it is set.
             let stands_out = mean(clear.clone().map(|it| it.likeness / bar(it))) > CLEAR_MARGIN;
-            let is_supported = joined as f64 >= share * count as f64 && (stands_out || !(0.05..0.85).contains(&share));
+            let is_supported = joined as f64 >= share * count as f64
+                && (stands_out || !(0.05..0.85).contains(&share));
             is_supported.then(|| clear.map(|it| it.members.clone()).collect())
         };
         (0..10).rev().find_map(|tenths| clearing(f64::from(tenths) / 10.0)).unwrap_or_default()
