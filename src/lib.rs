@@ -13,6 +13,7 @@ pub mod knowledge;
 pub mod measure;
 pub mod methods;
 pub mod model;
+pub mod pipeline;
 pub mod prepare;
 pub mod progress;
 #[cfg(feature = "web")]
@@ -21,5 +22,6 @@ pub mod report;
 pub mod resample;
 pub mod select;
 pub mod stats;
+pub mod store;
 pub mod study;
 pub mod validate;

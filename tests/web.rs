@@ -4,6 +4,7 @@
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::{Bytes, Corrections};
 use fewgenes::knowledge::Bundled;
+use fewgenes::measure::Measure;
 use fewgenes::methods::METHODS;
 use fewgenes::progress::Unwatched;
 use fewgenes::study::{Findings, Plan, RunHistory, Study};
@@ -47,7 +48,7 @@ async fn every_method_tells_the_leukemias_apart() {
     start_pool().await;
     let dataset = golub();
     for method in METHODS {
-        let auc = study(&dataset, method.id).results.performance.unwrap().auc.estimate;
+        let auc = study(&dataset, method.id).results.performance.unwrap()[Measure::Auc].estimate;
         assert!(auc > 0.7, "{}: {auc}", method.id);
     }
 }

@@ -3,7 +3,7 @@
 #[path = "../tests/engine/simulated.rs"]
 mod simulated;
 
-use fewgenes::measure::{Confusion, Estimate, Prediction, Ranking};
+use fewgenes::measure::{ClassCall, Confusion, Estimate, Measure, Prediction, Ranking};
 use fewgenes::stats::Seed;
 use fewgenes::stats::summary::{mean, quantile};
 use fewgenes::study::Plan;
@@ -91,30 +91,30 @@ fn trial(population: Population, sizes: &[usize], fresh: &[(usize, Vec<f32>)], s
     let findings =
         run(&population.dataset(sizes, 1, seed), Plan { seed, ..plan("recommended", 10) });
     let predict = |(sample, (truth, profile)): (usize, &(usize, Vec<f32>))| {
-        let (predicted, probabilities) = findings.predictor.predict(profile);
+        let (predicted, probabilities) = findings.pipeline.predictor.predict(profile);
         Prediction {
             sample,
             repeat: 0,
             fold: 0,
             outcome: 0,
-            truth: *truth,
-            predicted,
-            probabilities,
+            call: ClassCall { truth: *truth, predicted, probabilities },
         }
     };
     let predictions: Vec<Prediction> = fresh.iter().enumerate().map(predict).collect();
     let (held_out, truth) = (findings.results.performance.unwrap(), Confusion::of(&predictions, 2));
     Trial {
         measures: [
-            (held_out.accuracy, truth.accuracy()),
-            (held_out.balanced_accuracy, truth.balanced_accuracy()),
-            (held_out.mcc, truth.mcc()),
-            (held_out.auc, Ranking::macro_auc(&predictions, 2)),
+            (held_out[Measure::Accuracy], truth.accuracy()),
+            (held_out[Measure::BalancedAccuracy], truth.balanced_accuracy()),
+            (held_out[Measure::Mcc], truth.mcc()),
+            (held_out[Measure::Auc], Ranking::macro_auc(&predictions, 2)),
             (held_out.classes[1].sensitivity, truth.sensitivity(1)),
             (held_out.classes[1].specificity, truth.specificity(1)),
         ],
         slope: calibration_slope(&predictions),
-        brier: mean(predictions.iter().map(|p| (p.probabilities[1] - p.truth as f64).powi(2))),
+        brier: mean(
+            predictions.iter().map(|p| (p.call.probabilities[1] - p.call.truth as f64).powi(2)),
+        ),
     }
 }
 
@@ -124,9 +124,10 @@ fn calibration_slope(predictions: &[Prediction]) -> f64 {
     for _ in 0..15 {
         let [mut r, mut rx, mut w, mut wx, mut wxx] = [0.0; 5];
         for prediction in predictions {
-            let x = (prediction.probabilities[1] / prediction.probabilities[0]).ln();
+            let x = (prediction.call.probabilities[1] / prediction.call.probabilities[0]).ln();
             let fitted = 1.0 / (1.0 + (-intercept - slope * x).exp());
-            let (residual, weight) = (prediction.truth as f64 - fitted, fitted * (1.0 - fitted));
+            let (residual, weight) =
+                (prediction.call.truth as f64 - fitted, fitted * (1.0 - fitted));
             (r, rx, w, wx, wxx) = (
                 r + residual,
                 rx + residual * x,

@@ -3,7 +3,7 @@
 use crate::cohort::Simulated;
 use crate::{Job, Work};
 use fewgenes::classify::{Classifier, Kernel, Logistic, SvmParameters, inner_folds};
-use fewgenes::methods::Predictor;
+use fewgenes::pipeline::Predictor;
 use fewgenes::progress::Task;
 use fewgenes::resample::{Split, cross_validation};
 use fewgenes::select::elastic_net::Path;

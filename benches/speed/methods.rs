@@ -17,7 +17,7 @@ pub fn jobs() -> impl Iterator<Item = Job> {
         METHODS.iter().map(|method| Job::refusable(method.id, |cohort| fit(cohort, method.id)));
     fits.chain([
         Job::new("study", |cohort| {
-            Box::new(|| genes(&study(cohort, plan("recommended")).predictor.genes))
+            Box::new(|| genes(&study(cohort, plan("recommended")).pipeline.predictor.genes))
         }),
         Job::new("predict", predict),
         Job::new("report", |cohort| {
@@ -52,7 +52,7 @@ fn fit<'a>(cohort: &'a Simulated, method: &str) -> Result<Work<'a>, String> {
     let profiles = Profiles::of(&dataset.cohort, plan.preparation);
     Ok(Box::new(move || {
         let experiment =
-            Experiment { profiles: &profiles, samples: &target.samples, labels: &target.labels };
+            Experiment { profiles: &profiles, samples: &target.samples, outcome: &target.labels };
         genes(
             &experiment.on_all(|all| recipe.fit(&all.training, Task::unwatched(1))).predictor.genes,
         )

@@ -4,7 +4,7 @@ use super::gram::{Gram, inverse_counts};
 use super::svm::Machines;
 use super::{Classifier, forest, knn};
 use crate::cohort::{Labels, Panel, Scaling};
-use crate::measure::{Confusion, Prediction, Ranking};
+use crate::measure::{ClassCall, Confusion, Prediction, Ranking};
 use crate::resample::assign_folds;
 use crate::stats::Seed;
 use crate::stats::summary::{argmax, margin};
@@ -124,9 +124,11 @@ impl<'a> Validator<'a> {
             sample,
             repeat: 0,
             fold: self.ground.folds[sample],
-            truth: classes[sample],
-            predicted: argmax(scores),
-            probabilities: (0..*class_count).map(|class| margin(scores, class)).collect(),
+            call: ClassCall {
+                truth: classes[sample],
+                predicted: argmax(scores),
+                probabilities: (0..*class_count).map(|class| margin(scores, class)).collect(),
+            },
         };
         let predictions: Vec<_> =
             self.scores.chunks(*class_count).enumerate().map(predict).collect();

@@ -22,7 +22,8 @@ impl LabelMeasures {
         let ranked: Vec<[f64; 4]> = predictions.chunks(outcomes).filter_map(rank).collect();
         let [ranking_loss, one_error, coverage, average_precision] =
             std::array::from_fn(|measure| mean(ranked.iter().map(|sample| sample[measure])));
-        let wrong = |p: &Prediction| f64::from((p.probabilities[1] > 0.5) != (p.truth == 1));
+        let wrong =
+            |p: &Prediction| f64::from((p.call.probabilities[1] > 0.5) != (p.call.truth == 1));
         let hamming_loss = mean(predictions.iter().map(wrong));
         Self { hamming_loss, ranking_loss, one_error, coverage, average_precision }
     }
@@ -49,9 +50,9 @@ impl LabelMeasures {
 }
 
 fn rank(sample: &[Prediction]) -> Option<[f64; 4]> {
-    let scores: Vec<f64> = sample.iter().map(|p| p.probabilities[1]).collect();
+    let scores: Vec<f64> = sample.iter().map(|p| p.call.probabilities[1]).collect();
     let had: Vec<f64> =
-        sample.iter().filter(|p| p.truth == 1).map(|p| p.probabilities[1]).collect();
+        sample.iter().filter(|p| p.call.truth == 1).map(|p| p.call.probabilities[1]).collect();
     if had.is_empty() || had.len() == sample.len() {
         return None;
     }
@@ -67,7 +68,7 @@ fn rank(sample: &[Prediction]) -> Option<[f64; 4]> {
     let top = scores[argmax(&scores)];
     Some([
         inverted / (had.len() * (sample.len() - had.len())) as f64,
-        f64::from(sample.iter().any(|p| p.truth == 0 && p.probabilities[1] == top)),
+        f64::from(sample.iter().any(|p| p.call.truth == 0 && p.call.probabilities[1] == top)),
         deepest - 1.0,
         precision / had.len() as f64,
     ])

@@ -17,7 +17,7 @@ impl Confusion {
 
     pub fn of<'a>(predictions: impl IntoIterator<Item = &'a Prediction>, classes: usize) -> Self {
         let mut confusion = Self::empty(classes);
-        predictions.into_iter().for_each(|p| confusion.add(p.truth, p.predicted, 1.0));
+        predictions.into_iter().for_each(|p| confusion.add(p.call.truth, p.call.predicted, 1.0));
         confusion
     }
 
@@ -100,9 +100,9 @@ struct Ranked {
 impl Ranking {
     pub fn of<'a>(predictions: impl IntoIterator<Item = &'a Prediction>, class: usize) -> Self {
         let rank = |p: &Prediction| Ranked {
-            probability: p.probabilities[class],
+            probability: p.call.probabilities[class],
             sample: p.sample,
-            is_member: p.truth == class,
+            is_member: p.call.truth == class,
         };
         let mut ranked: Vec<Ranked> = predictions.into_iter().map(rank).collect();
         ranked.sort_by(|a, b| a.probability.total_cmp(&b.probability));

@@ -2,9 +2,10 @@
 
 use super::guide::named_pathways;
 use super::settings::items;
-use super::{Details, Form, Method, Predictor, Recipe, RecipeError, Selection, Selector, Trait};
+use super::{Details, Form, Method, Recipe, RecipeError, Selection, Selector, Trait};
 use crate::cohort::{Cohort, Training};
 use crate::knowledge::{self, KnowledgeError, OWN_COLLECTION, Pathway, Source};
+use crate::pipeline::Predictor;
 use crate::progress::Task;
 use crate::select::filters::multi_label_relieff_weights;
 use crate::select::multi_label::{Climb, Correlations, Knowledge, Merit, Search};

@@ -1,9 +1,10 @@
 //! A method with everything that the user chose for it, checked and ready to run on any fold.
 
-use super::{Form, METHODS, Method, Predictor, Selection, Selector, Settings, Trait, USUAL_GENES};
+use super::{Form, METHODS, Method, Selection, Selector, Settings, Trait, USUAL_GENES};
 use crate::classify::{CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
 use crate::cohort::{Cohort, Feature, Training};
 use crate::knowledge::{KnowledgeError, Source};
+use crate::pipeline::Predictor;
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
 use rayon::prelude::*;

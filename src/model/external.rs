@@ -1,8 +1,8 @@
 //! External validation: a locked model's calls against the true classes of new samples.
 
-use super::{LockedModel, Outcome, ScoreError, ScoredSample};
+use super::{LockedModel, OutcomeDefinition, ScoreError, ScoredSample};
 use crate::cohort::{ClassRule, Cohort, Design, Labels, Question};
-use crate::measure::{Performance, Prediction};
+use crate::measure::{ClassCall, Performance, Prediction};
 use crate::stats::Seed;
 use crate::stats::sets::repeats;
 use serde::{Deserialize, Serialize};
@@ -28,13 +28,13 @@ impl Validation {
         samples: &[ScoredSample],
         seen_in_training: bool,
     ) -> Result<Self, ScoreError> {
-        let outcome = model.outcomes().nth(place).unwrap_or(&model.outcome);
+        let outcome = &model.outcomes[place];
         let truth = true_classes(outcome, cohort, question)?;
         let patients = cohort.related(question, &repeats(truth.iter().copied()))?.patients;
         let (mut classes, mut labelled) = (vec![], vec![]);
         let mut predictions = vec![];
         for ((sample, &truth), patient) in samples.iter().zip(&truth).zip(patients) {
-            if let Some((call, truth)) = sample.call_of(place).zip(truth) {
+            if let Some((call, truth)) = sample.calls.get(place).zip(truth) {
                 let (sample, predicted, probabilities) =
                     (classes.len(), call.class, call.probabilities.clone());
                 predictions.push(Prediction {
@@ -42,9 +42,7 @@ impl Validation {
                     repeat: 0,
                     fold: 0,
                     outcome: 0,
-                    truth,
-                    predicted,
-                    probabilities,
+                    call: ClassCall { truth, predicted, probabilities },
                 });
                 classes.push(truth);
                 labelled.push(patient);
@@ -59,7 +57,7 @@ impl Validation {
 
 /// A value means the class that the question says, or else the one that it meant in training.
 fn true_classes(
-    outcome: &Outcome,
+    outcome: &OutcomeDefinition,
     cohort: &Cohort,
     question: &Question,
 ) -> Result<Vec<Option<usize>>, ScoreError> {

@@ -1,43 +1,34 @@
-//! The model file: everything needed to score a sample, and no sample's name.
+//! The locked model: a pipeline with what it predicts and how well, and no sample's name.
 
-use super::envelope::{FileError, FileKind, checksum};
-use super::{RESEARCH_USE, consistency};
-use crate::classify::{Calibration, Model};
-use crate::cohort::{ClassRule, Feature, FollowUp, Question, Scaling};
+use crate::classify::Model;
+use crate::cohort::{ClassRule, FollowUp, Question};
 use crate::measure::Performance;
-use crate::methods::Predictor;
-use crate::prepare::{QuantileReference, ReferenceGene, Scale};
-use crate::stats::summary::mean;
-use crate::study::{ClassSummary, Findings, LabelResult, MethodSummary, SignatureGene};
+use crate::pipeline::{Link, Pipeline};
+use crate::study::{ClassSummary, Findings, LabelResult, MethodSummary};
 use crate::validate::Verdict;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct LockedModel {
-    pub intended_use: String,
-    /// The version of the program.
+    /// The version of the program that made it.
     pub made_by: String,
-    pub outcome: Outcome,
+    /// The checksum of its file, if that had an older format. A model made from this one has none.
+    pub first_fingerprint: Option<String>,
+    /// One, or several of two classes each.
+    pub outcomes: Vec<OutcomeDefinition>,
     pub method: MethodSummary,
-    pub genes: Vec<Gene>,
-    pub classifier: Model,
-    pub calibration: Calibration,
-    /// With several outcomes, each after the first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub further: Vec<(Outcome, Calibration)>,
-    pub decision: Decision,
+    pub pipeline: Pipeline,
     pub verdict: Verdict,
     /// Held out, in the training cohort.
     pub performance: Option<Performance>,
     /// The same for each of several outcomes.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<LabelResult>,
-    pub training: Training,
-    pub preparation: Frozen,
+    /// SHA-256 of each training file. Their names could be those of samples.
+    pub training_files: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Outcome {
+pub struct OutcomeDefinition {
     pub name: String,
     /// Of two, the second is the positive class.
     pub classes: Vec<ClassSummary>,
@@ -50,19 +41,7 @@ pub struct Outcome {
     pub follow_up: Option<FollowUp>,
 }
 
-/// All its figures are of the prepared values of the training samples.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Gene {
-    #[serde(flatten)]
-    pub feature: Feature,
-    #[serde(flatten)]
-    pub scaling: Scaling,
-    pub least: f32,
-    pub greatest: f32,
-    pub class_means: Vec<f64>,
-}
-
-/// For a reader of the file. It follows from the calibration's priors.
+/// How a call follows from the probabilities, for a reader.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
     pub rule: String,
@@ -70,154 +49,74 @@ pub struct Decision {
     pub threshold: Option<f64>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Training {
-    /// The greatest distance of any training sample from the nearest class.
-    pub farthest: f64,
-    /// SHA-256 of each file. Their names could be those of samples.
-    pub files: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Frozen {
-    pub scale: Scale,
-    /// In plain words.
-    pub steps: Vec<String>,
-    /// What single training samples looked like; empty if they had too few features to tell.
-    pub apparent_scales: Vec<Scale>,
-    pub quantiles: Option<QuantileReference>,
-    /// What a sample is normalised over; empty when the signature's genes suffice.
-    pub reference: Vec<ReferenceGene>,
-}
-
 impl LockedModel {
-    /// Of complete findings.
+    /// Locks the pipeline of complete findings.
     pub fn of(findings: &Findings) -> Self {
-        let (results, predictor) = (&findings.results, &findings.predictor);
-        let (data, question) = (&results.data, &results.plan.question);
-        let gene = |(place, gene): (usize, &SignatureGene)| {
-            let values = findings.samples.iter().map(|sample| sample.values[place]);
-            Gene {
-                feature: gene.feature.clone(),
-                scaling: predictor.scaling[place],
-                least: values.clone().fold(f32::MAX, f32::min),
-                greatest: values.fold(f32::MIN, f32::max),
-                class_means: gene.class_means.clone(),
-            }
-        };
-        let genes: Vec<Gene> = results.signature.iter().enumerate().map(gene).collect();
-        let distances = findings.samples.iter().map(|sample| distance(&genes, &sample.values));
-        let outcome = |(question, classes): (Question, &Vec<ClassSummary>)| Outcome {
+        let results = &findings.results;
+        let outcome = |(question, classes): (Question, &Vec<ClassSummary>)| OutcomeDefinition {
             name: question.outcome,
             classes: classes.clone(),
             merged: question.classes,
             split_at: question.threshold,
             follow_up: question.follow_up,
         };
-        let mut outcomes: Vec<Outcome> =
-            question.each_outcome().into_iter().zip(data.outcomes()).map(outcome).collect();
-        let reads_profile = !predictor.model.is_rank_based();
+        let outcomes =
+            results.plan.question.each_outcome().into_iter().zip(results.data.outcomes());
+        let mut pipeline = findings.pipeline.clone();
+        // Positions in the training file mean nothing in another.
+        pipeline.predictor.genes = (0..pipeline.genes.len()).collect();
         Self {
-            intended_use: RESEARCH_USE.into(),
             made_by: results.version.clone(),
-            outcome: outcomes.remove(0),
-            further: outcomes.into_iter().zip(predictor.further.clone()).collect(),
-            labels: results.labels.clone(),
+            first_fingerprint: None,
+            outcomes: outcomes.map(outcome).collect(),
             method: results.method.clone(),
-            classifier: predictor.model.clone(),
-            calibration: predictor.calibration.clone(),
-            decision: Decision::of(&data.classes, predictor),
+            pipeline,
             verdict: results.verdict.clone(),
             performance: results.performance.clone(),
-            training: Training {
-                farthest: distances.fold(0.0, f64::max),
-                files: data.files.iter().map(|file| file.sha256.clone()).collect(),
-            },
-            preparation: Frozen {
-                scale: data.scale,
-                steps: data.preparation.clone(),
-                apparent_scales: findings.apparent_scales.clone(),
-                quantiles: findings.quantile_reference.clone().filter(|_| reads_profile),
-                reference: if reads_profile { findings.reference_genes.clone() } else { vec![] },
-            },
-            genes,
+            labels: results.labels.clone(),
+            training_files: results.data.files.iter().map(|file| file.sha256.clone()).collect(),
         }
-    }
-
-    pub fn to_json(&self) -> String {
-        FileKind::Model.write(self)
-    }
-
-    pub fn from_json(file: &str, bytes: &[u8]) -> Result<Self, FileError> {
-        let model: Self = FileKind::Model.read(file, bytes)?;
-        consistency::of_model(&model).map_err(|part| FileError::inconsistent(file, part))?;
-        Ok(model)
-    }
-
-    /// Names this exact model in reports. It is the checksum in its file.
-    pub fn fingerprint(&self) -> String {
-        checksum(self)
     }
 
     /// What to tell the user before the file is saved or shared.
     pub fn warning(&self) -> Option<String> {
-        let kept = self.classifier.kept_samples();
-        let up_to = if matches!(self.classifier, Model::Tree(_)) { "up to " } else { "" };
+        let classifier = self.classifier();
+        let kept = classifier.kept_samples();
+        let up_to = if matches!(classifier, Model::Tree(_)) { "up to " } else { "" };
         (kept > 0).then(|| {
             format!("This model keeps the signature genes' values of {up_to}{kept} training samples, without their names. Share it only where you could share those data.")
         })
     }
 
-    pub fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
-        [&self.outcome].into_iter().chain(self.further.iter().map(|(outcome, _)| outcome))
+    /// The first or only one.
+    pub fn outcome(&self) -> &OutcomeDefinition {
+        &self.outcomes[0]
+    }
+
+    pub fn has_several_outcomes(&self) -> bool {
+        self.outcomes.len() > 1
     }
 
     pub fn class_names(&self) -> Vec<&str> {
-        self.outcome.classes.iter().map(|class| class.name.as_str()).collect()
+        self.outcome().classes.iter().map(|class| class.name.as_str()).collect()
     }
 
-    /// Takes the values of the model's genes, in their order.
-    pub(super) fn predictor(&self) -> Predictor {
-        Predictor {
-            genes: (0..self.genes.len()).collect(),
-            scaling: self.genes.iter().map(|gene| gene.scaling).collect(),
-            model: self.classifier.clone(),
-            calibration: self.calibration.clone(),
-            further: self.further.iter().map(|(_, calibration)| calibration.clone()).collect(),
-        }
+    pub fn classifier(&self) -> &Model {
+        &self.pipeline.predictor.model
     }
-}
 
-impl Decision {
-    fn of(classes: &[ClassSummary], predictor: &Predictor) -> Self {
-        let calibration = &predictor.calibration;
-        match classes {
-            _ if !predictor.further.is_empty() => Self { rule: "Each outcome's positive class is predicted when its probability exceeds its share of the training samples, so that a rare class is not ignored.".into(), threshold: None },
-            [_, positive] => Self {
-                rule: format!(
-                    "“{}” is predicted when its probability exceeds its share of the training samples, {:.1}%, so that the rarer class is not ignored.",
-                    positive.name,
+    pub fn decision(&self) -> Decision {
+        let (rule, threshold) = match (&self.pipeline.predictor.link, &self.class_names()[..]) {
+            (Link::Labels(_), _) => ("Each outcome's positive class is predicted when its probability exceeds its share of the training samples, so that a rare class is not ignored.".into(), None),
+            (Link::Classes(calibration), [_, positive]) => (
+                format!(
+                    "“{positive}” is predicted when its probability exceeds its share of the training samples, {:.1}%, so that the rarer class is not ignored.",
                     100.0 * calibration.priors[1],
                 ),
-                threshold: Some(calibration.priors[1]),
-            },
-            _ => Self {
-                rule: "The predicted class is the one whose probability is highest relative to its share of the training samples, so that a rare class is not ignored.".into(),
-                threshold: None,
-            },
-        }
+                Some(calibration.priors[1]),
+            ),
+            (Link::Classes(_), _) => ("The predicted class is the one whose probability is highest relative to its share of the training samples, so that a rare class is not ignored.".into(), None),
+        };
+        Decision { rule, threshold }
     }
-}
-
-/// From the nearest class mean: the root mean square over the measured genes, in deviations.
-pub(super) fn distance(genes: &[Gene], values: &[f32]) -> f64 {
-    let to_class = |class: usize| {
-        let measured = genes.iter().zip(values).filter(|(_, value)| !value.is_nan());
-        let gaps = measured.map(|(gene, &v)| {
-            (f64::from(v) - gene.class_means[class]) / f64::from(gene.scaling.deviation)
-        });
-        mean(gaps.map(|gap| gap * gap)).sqrt()
-    };
-    let classes = genes.first().map_or(0, |gene| gene.class_means.len());
-    (0..classes).map(to_class).reduce(f64::min).unwrap_or(0.0)
 }

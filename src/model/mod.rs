@@ -1,20 +1,15 @@
-//! What outlives a study: its locked model, which scores new samples, and the saved study itself.
+//! A study's locked model, and the scoring of new samples with it.
 
-mod consistency;
-mod envelope;
 mod external;
 mod locked;
 mod matching;
 mod reading;
-mod saved;
 mod scoring;
 
-pub use envelope::{FileError, FileKind, MOST_BYTES};
 pub use external::Validation;
-pub use locked::{Gene, LockedModel, Outcome};
+pub use locked::{Decision, LockedModel, OutcomeDefinition};
 pub use matching::{NoSharedGenes, shared_genes};
 pub use reading::ScoreError;
-pub use saved::{OtherFiles, SavedStudy};
 pub use scoring::{Call, Flag, Scored, ScoredSample};
 
 pub const RESEARCH_USE: &str = "For research use only. Not for diagnosis or treatment decisions.";

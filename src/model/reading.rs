@@ -1,8 +1,8 @@
 //! From a new file's values to the prepared values of a model's genes, one sample at a time.
 
 use super::matching::Matcher;
-use super::{Gene, LockedModel};
 use crate::cohort::{Cohort, Feature, QuestionError};
+use crate::pipeline::{Gene, Pipeline};
 use crate::prepare::Scale;
 
 /// With less of the reference than this, what is there says too little of a sample's overall level.
@@ -46,7 +46,7 @@ pub enum ScoreError {
 
 /// A model's genes, located in one file.
 pub(super) struct Reader<'a> {
-    model: &'a LockedModel,
+    pipeline: &'a Pipeline,
     cohort: &'a Cohort,
     /// The file's rows for each of the model's genes.
     pub gene_rows: Vec<Vec<usize>>,
@@ -60,16 +60,16 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(model: &'a LockedModel, cohort: &'a Cohort, file: &str) -> Result<Self, ScoreError> {
-        model.genes.first().ok_or(ScoreError::NoGenes)?;
+    pub fn new(pipeline: &'a Pipeline, cohort: &'a Cohort, file: &str) -> Result<Self, ScoreError> {
+        pipeline.genes.first().ok_or(ScoreError::NoGenes)?;
         let matcher = Matcher::new(&cohort.features);
         let gene_rows: Vec<_> =
-            model.genes.iter().map(|gene| matcher.rows_of(&gene.feature)).collect();
+            pipeline.genes.iter().map(|gene| matcher.rows_of(&gene.feature)).collect();
         let named = |is_meant: &dyn Fn(&[usize]) -> bool| -> Vec<String> {
-            let genes = model.genes.iter().zip(&gene_rows).filter(|(_, rows)| is_meant(rows));
+            let genes = pipeline.genes.iter().zip(&gene_rows).filter(|(_, rows)| is_meant(rows));
             genes.map(|(gene, _)| full_name(&gene.feature)).collect()
         };
-        let unmatched = model.genes.iter().zip(&gene_rows).filter(|(_, rows)| rows.is_empty());
+        let unmatched = pipeline.genes.iter().zip(&gene_rows).filter(|(_, rows)| rows.is_empty());
         let mut names = unmatched.flat_map(|(gene, _)| [&gene.feature.id, gene.feature.name()]);
         if let Some(column) = names.find_map(|name| cohort.column(name)) {
             let value = column.values.iter().flatten().next().cloned().unwrap_or_default();
@@ -84,18 +84,18 @@ impl<'a> Reader<'a> {
             return Err(ScoreError::MissingGenes {
                 file: file.into(),
                 missing,
-                wanted: model.genes.len(),
+                wanted: pipeline.genes.len(),
             });
         }
 
-        let reference = &model.preparation.reference;
+        let reference = &pipeline.preparation.reference;
         let (profile_rows, places) = if reference.is_empty() {
             (gene_rows.clone(), (0..gene_rows.len()).collect())
         } else {
             let mut rows: Vec<_> =
                 reference.iter().map(|gene| matcher.rows(&gene.0, None, gene.1)).collect();
             let place = |gene: &Gene| reference.iter().position(|other| other.0 == gene.feature.id);
-            let places: Vec<usize> = model.genes.iter().filter_map(place).collect();
+            let places: Vec<usize> = pipeline.genes.iter().filter_map(place).collect();
             places.iter().zip(&gene_rows).for_each(|(&place, found)| rows[place].clone_from(found));
             (rows, places)
         };
@@ -120,28 +120,22 @@ impl<'a> Reader<'a> {
             }),
         ];
         let notes = notes.into_iter().flatten().collect();
-        Ok(Self { model, cohort, gene_rows, profile_rows, places, absent, notes })
+        Ok(Self { pipeline, cohort, gene_rows, profile_rows, places, absent, notes })
     }
 
-    /// Uses no other sample. A rank-based model takes the values as they are.
+    /// Uses no other sample.
     pub fn prepared(&self, sample: usize) -> Vec<f32> {
         let values = self.cohort.values.column(sample);
         let highest =
             |rows: &Vec<usize>| rows.iter().map(|&row| values[row]).fold(f32::NAN, f32::max);
         let mut profile: Vec<f32> = self.profile_rows.iter().map(highest).collect();
-        if !self.model.classifier.is_rank_based() {
-            let frozen = &self.model.preparation;
-            frozen.scale.transform_partial(&mut profile, &frozen.reference, &self.absent);
-            if let Some(quantiles) = &frozen.quantiles {
-                quantiles.apply(&mut profile);
-            }
-        }
+        self.pipeline.prepare(&mut profile, &self.absent);
         self.places.iter().map(|&place| profile[place]).collect()
     }
 
     /// What a sample's values look like, if that is nothing that a training sample looked like.
     pub fn foreign_scale(&self, sample: usize) -> Option<Scale> {
-        let known = &self.model.preparation.apparent_scales;
+        let known = &self.pipeline.preparation.apparent_scales;
         if known.is_empty() {
             return None;
         }

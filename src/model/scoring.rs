@@ -1,13 +1,12 @@
 //! Scoring new samples with a locked model.
 
-use super::locked::distance;
 use super::reading::Reader;
-use super::{Gene, LockedModel, Outcome, ScoreError, Validation};
+use super::{LockedModel, OutcomeDefinition, ScoreError, Validation};
 use crate::classify::Calibration;
 use crate::cohort::Question;
 use crate::dataset::Dataset;
 use crate::formats::FileRole;
-use crate::methods::Predictor;
+use crate::pipeline::{Pipeline, Predictor};
 use crate::stats::summary::{mean, variance};
 use crate::study::FileDigest;
 use rayon::prelude::*;
@@ -25,9 +24,7 @@ pub struct Scored {
     pub samples: Vec<ScoredSample>,
     /// For each of the model's genes, the identifiers that stood for it in the file.
     pub matched: Vec<Vec<String>>,
-    /// Present when the true classes were given.
-    pub validation: Option<Validation>,
-    /// In its place with several outcomes: for each, if the files have a column of its name.
+    /// For each of the model's outcomes, if its true classes are known.
     pub validations: Vec<Option<Validation>>,
     /// Every guess and repair in reading the files and matching their genes.
     pub notes: Vec<String>,
@@ -37,16 +34,15 @@ pub struct Scored {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ScoredSample {
     pub name: String,
-    /// Absent when a flag forbids one.
-    pub call: Option<Call>,
-    /// With several outcomes, the call of each after the first.
-    pub further: Vec<Call>,
+    /// One for each outcome, or none when a flag forbids them.
+    pub calls: Vec<Call>,
     pub flags: Vec<Flag>,
 }
 
-impl ScoredSample {
-    pub fn call_of(&self, outcome: usize) -> Option<&Call> {
-        self.call.iter().chain(&self.further).nth(outcome)
+impl Scored {
+    /// The validation of the first or only outcome.
+    pub fn validation(&self) -> Option<&Validation> {
+        self.validations.first()?.as_ref()
     }
 }
 
@@ -80,33 +76,25 @@ impl LockedModel {
         let cohort = &dataset.cohort;
         let expression = dataset.files.iter().find(|file| file.role == FileRole::Expression);
         let file = expression.map_or("the file", |file| &file.name);
-        let (reader, predictor) = (Reader::new(self, cohort, file)?, self.predictor());
+        let reader = Reader::new(&self.pipeline, cohort, file)?;
         let score = |(sample, name): (usize, &String)| {
             let values = reader.prepared(sample);
             let flags = self.flags(&reader, sample, &values);
             let forbidden =
                 flags.iter().any(|flag| matches!(flag, Flag::TooFewValues | Flag::OtherScale(_)));
-            let mut calls = if forbidden { vec![] } else { calls(&predictor, &values) }.into_iter();
-            (
-                ScoredSample {
-                    name: name.clone(),
-                    call: calls.next(),
-                    further: calls.collect(),
-                    flags,
-                },
-                values,
-            )
+            let calls = if forbidden { vec![] } else { calls(&self.pipeline.predictor, &values) };
+            (ScoredSample { name: name.clone(), calls, flags }, values)
         };
         let (samples, values): (Vec<_>, Vec<_>) =
             cohort.samples.par_iter().enumerate().map(score).unzip();
         self.check_file(file, &samples, &values)?;
 
         let seen_in_training =
-            expression.is_some_and(|file| self.training.files.contains(&file.sha256));
+            expression.is_some_and(|file| self.training_files.contains(&file.sha256));
         let validate = |outcome, question: &Question| {
             Validation::of(self, outcome, cohort, question, &samples, seen_in_training)
         };
-        let namesake = |(place, outcome): (usize, &Outcome)| {
+        let namesake = |(place, outcome): (usize, &OutcomeDefinition)| {
             let patients = truth.map(|truth| truth.patients.clone()).unwrap_or_default();
             match validate(
                 place,
@@ -117,17 +105,15 @@ impl LockedModel {
                 validation => validation.map(Some),
             }
         };
-        let (validation, validations) = match self.further[..] {
-            [] => (truth.map(|truth| validate(0, truth)).transpose()?, vec![]),
-            _ => {
-                truth.map(|truth| cohort.required_column(&truth.outcome)).transpose()?;
-                (None, self.outcomes().enumerate().map(namesake).collect::<Result<_, _>>()?)
-            }
+        let validations = if self.has_several_outcomes() {
+            truth.map(|truth| cohort.required_column(&truth.outcome)).transpose()?;
+            self.outcomes.iter().enumerate().map(namesake).collect::<Result<_, _>>()?
+        } else {
+            vec![truth.map(|truth| validate(0, truth)).transpose()?]
         };
         let ids =
             |rows: &Vec<usize>| rows.iter().map(|&row| cohort.features[row].id.clone()).collect();
         Ok(Scored {
-            validation,
             validations,
             matched: reader.gene_rows.iter().map(ids).collect(),
             notes: [&dataset.notes[..], &reader.notes].concat(),
@@ -139,32 +125,33 @@ impl LockedModel {
     /// Whether the training data had each gene standardised, which makes their order meaningless
     /// anywhere else.
     pub fn was_trained_on_z_scores(&self) -> bool {
-        self.genes
-            .iter()
-            .all(|gene| is_standard(gene.scaling.mean.into(), gene.scaling.deviation.into()))
+        let mut scaling = self.pipeline.predictor.scaling.iter();
+        scaling.all(|it| is_standard(it.mean.into(), it.deviation.into()))
     }
 
     fn flags(&self, reader: &Reader, sample: usize, values: &[f32]) -> Vec<Flag> {
-        let genes_where = |test: fn(&Gene, f32) -> bool| -> Vec<usize> {
-            (0..values.len()).filter(|&gene| test(&self.genes[gene], values[gene])).collect()
+        let Pipeline { genes, predictor, farthest, .. } = &self.pipeline;
+        let genes_where = |test: &dyn Fn(usize, f32) -> bool| -> Vec<usize> {
+            (0..values.len()).filter(|&gene| test(gene, values[gene])).collect()
         };
-        let missing = genes_where(|_, value| !value.is_finite());
+        let missing = genes_where(&|_, value| !value.is_finite());
         let measured = values.len() - missing.len();
         if measured < missing.len() {
             return vec![Flag::TooFewValues];
         }
         let mut flags = Vec::from_iter((!missing.is_empty()).then_some(Flag::Missing(missing)));
-        if self.classifier.is_rank_based() {
+        if self.classifier().is_rank_based() {
             return flags;
         }
-        let far = genes_where(|gene, value| {
-            (gene.least - value).max(value - gene.greatest) > FAR * gene.scaling.deviation
+        let far = genes_where(&|gene, value| {
+            let beyond = (genes[gene].least - value).max(value - genes[gene].greatest);
+            beyond > FAR * predictor.scaling[gene].deviation
         });
         if let Some(scale) = reader.foreign_scale(sample) {
             return vec![Flag::OtherScale(format!("they look like “{}”", scale.name()))];
         }
         if 2 * far.len() > measured {
-            let (gene, value) = (&self.genes[far[0]], values[far[0]]);
+            let (gene, value) = (&genes[far[0]], values[far[0]]);
             return vec![Flag::OtherScale(format!(
                 "once prepared, {} is {value:.2} where the training samples ran from {:.2} to {:.2}, and most of the genes are as far out",
                 gene.feature.name(),
@@ -172,10 +159,7 @@ impl LockedModel {
                 gene.greatest,
             ))];
         }
-        flags.extend(
-            (distance(&self.genes, values) > UNLIKE * self.training.farthest)
-                .then_some(Flag::Unlike),
-        );
+        flags.extend((self.pipeline.distance(values) > UNLIKE * farthest).then_some(Flag::Unlike));
         flags.extend((!far.is_empty()).then_some(Flag::FarOutside(far)));
         flags
     }
@@ -191,7 +175,7 @@ impl LockedModel {
         let evidence: Vec<&String> = flags
             .filter_map(|flag| if let Flag::OtherScale(words) = flag { Some(words) } else { None })
             .collect();
-        let calls = samples.iter().filter(|sample| sample.call.is_some()).count();
+        let calls = samples.iter().filter(|sample| !sample.calls.is_empty()).count();
         let standardised = |gene: usize| {
             let values: Vec<f64> =
                 values.iter().map(|v| v[gene].into()).filter(|v: &f64| v.is_finite()).collect();
@@ -202,14 +186,14 @@ impl LockedModel {
         if evidence.len() > calls {
             Err(ScoreError::OtherScale {
                 file,
-                trained: self.preparation.scale.name(),
+                trained: self.pipeline.preparation.scale.name(),
                 evidence: evidence[0].clone(),
             })
         } else if calls == 0 {
             Err(ScoreError::NoValues { file })
-        } else if self.classifier.is_rank_based()
+        } else if self.classifier().is_rank_based()
             && !self.was_trained_on_z_scores()
-            && (0..self.genes.len()).all(standardised)
+            && (0..self.pipeline.genes.len()).all(standardised)
         {
             Err(ScoreError::Standardised { file })
         } else {
@@ -226,10 +210,10 @@ fn is_standard(mean: f64, deviation: f64) -> bool {
 fn calls(predictor: &Predictor, values: &[f32]) -> Vec<Call> {
     let mut values: Vec<f32> =
         values.iter().map(|&v| if v.is_finite() { v } else { f32::NAN }).collect();
-    let (scores, predicted) = (predictor.scores(&values), predictor.predict_each(&values));
+    let (scores, predicted) = (predictor.scores_of(&values), predictor.classify(&values));
     let without = |gene: usize| {
         let value = std::mem::replace(&mut values[gene], f32::NAN);
-        let scores = predictor.scores(&values);
+        let scores = predictor.scores_of(&values);
         values[gene] = value;
         scores
     };
@@ -248,5 +232,5 @@ fn calls(predictor: &Predictor, values: &[f32]) -> Vec<Call> {
         let contributions = without.iter().map(|without| lead(&scores) - lead(without)).collect();
         Call { class, runner_up, probabilities, contributions }
     };
-    predictor.calibrations().enumerate().map(call).collect()
+    predictor.calibrations().iter().enumerate().map(call).collect()
 }

@@ -1,7 +1,8 @@
 //! The files of a finished study: what `fewgenes run` writes, and the page offers to save.
 
 use super::{document, gmt, html, predictions_tsv, result_json};
-use crate::model::{LockedModel, SavedStudy};
+use crate::model::LockedModel;
+use crate::store::SavedStudy;
 
 pub struct Export {
     pub name: &'static str,

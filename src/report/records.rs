@@ -19,15 +19,15 @@ pub fn predictions_tsv(findings: &Findings) -> String {
     let header = ["sample", "repeat", "fold", "truth", "predicted"].map(String::from).into_iter();
     let header: Vec<String> =
         header.chain(classes.iter().map(|class| format!("p_{}", class.name))).collect();
-    let rows = findings.predictions.iter().map(|prediction| {
+    let rows = findings.predictions.classes().iter().map(|prediction| {
         let mut row = vec![
             spreadsheet_text(&findings.samples[prediction.sample].name).into_owned(),
             (prediction.repeat + 1).to_string(),
             (prediction.fold + 1).to_string(),
-            class(prediction.truth),
-            class(prediction.predicted),
+            class(prediction.call.truth),
+            class(prediction.call.predicted),
         ];
-        row.extend(prediction.probabilities.iter().map(f64::to_string));
+        row.extend(prediction.call.probabilities.iter().map(f64::to_string));
         row
     });
     tsv(std::iter::once(header).chain(rows))
@@ -38,14 +38,14 @@ fn several_outcomes_tsv(findings: &Findings) -> String {
     let classes: Vec<_> = findings.results.data.outcomes().collect();
     let header = ["sample", "repeat", "fold", "truth", "predicted", "p_positive", "outcome"];
     let clean = |text: &str| spreadsheet_text(text).into_owned();
-    let rows = findings.predictions.iter().map(|p| {
+    let rows = findings.predictions.classes().iter().map(|p| {
         vec![
             clean(&findings.samples[p.sample].name),
             (p.repeat + 1).to_string(),
             (p.fold + 1).to_string(),
-            clean(&classes[p.outcome][p.truth].name),
-            clean(&classes[p.outcome][p.predicted].name),
-            p.probabilities[1].to_string(),
+            clean(&classes[p.outcome][p.call.truth].name),
+            clean(&classes[p.outcome][p.call.predicted].name),
+            p.call.probabilities[1].to_string(),
             clean(names[p.outcome]),
         ]
     });

@@ -27,7 +27,7 @@ impl Standing {
 
     pub fn judge(performance: Option<&Performance>, signal: Option<bool>, testing: bool) -> Self {
         let Some(performance) = performance else { return Self::NotYetValidated };
-        let clear = performance.balanced_accuracy.low > 1.0 / performance.classes.len() as f64;
+        let clear = performance.beats_chance();
         match signal {
             Some(true) if clear => Self::Signal,
             Some(true) => Self::WeakSignal,

@@ -6,10 +6,11 @@ use crate::cohort::{FollowUpAccount, Reason, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Meaning;
 use crate::knowledge::Mapping;
-use crate::measure::{Performance, Prediction, Stability};
+use crate::measure::{Performance, Predictions, Stability};
+use crate::methods::Details;
 use crate::methods::cluster::Atlas;
-use crate::methods::{Details, Predictor};
-use crate::prepare::{Preparation, QuantileReference, ReferenceGene, Scale};
+use crate::pipeline::Pipeline;
+use crate::prepare::{Preparation, Scale};
 use crate::validate::{
     Baseline, Comparison, PanelSize, Published, SizeCurve, StrategyComparison, Survival, Verdict,
 };
@@ -22,15 +23,10 @@ pub struct Findings {
     pub results: Results,
     /// The labelled samples.
     pub samples: Vec<Sample>,
-    /// Held out, in order of repeat and fold.
-    pub predictions: Vec<Prediction>,
+    /// What the held-out folds said of them.
+    pub predictions: Predictions,
     /// Fitted on all samples. Its genes are the signature's.
-    pub predictor: Predictor,
-    pub quantile_reference: Option<QuantileReference>,
-    /// What a sample was normalised over. Filled in last, since it is large.
-    pub reference_genes: Vec<ReferenceGene>,
-    /// What the samples looked like one by one, for telling a new sample on another scale.
-    pub apparent_scales: Vec<Scale>,
+    pub pipeline: Pipeline,
     /// The gene trees, if the method grew any.
     pub atlas: Option<Atlas>,
     /// The checks of the data. They feed no model, so whoever runs the study adds them.
@@ -41,7 +37,7 @@ pub struct Findings {
 /// The content of `result.json`: no time, and no value of any one patient.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
-    /// Of the program.
+    /// The version of the program that wrote this.
     pub version: String,
     /// From the same procedure on all samples, best first.
     pub signature: Vec<SignatureGene>,
@@ -74,7 +70,7 @@ pub struct Results {
     pub data: DataSummary,
     /// With its defaults spelled out.
     pub plan: Plan,
-    /// Of the fit on all samples.
+    /// What the method's own views show of the fit on all samples.
     pub details: Details,
 }
 

@@ -6,7 +6,7 @@ use crate::dataset::Dataset;
 use crate::enrich::usual_collections;
 use crate::knowledge::Source;
 use crate::prepare::Scale;
-use crate::validate::Clinical;
+use crate::validate::offered_covariates;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -29,7 +29,7 @@ pub fn preview(dataset: &Dataset, plan: &Plan, source: &dyn Source) -> Result<Pr
     Ok(Preview {
         data: DataSummary::of(dataset, &target, &plan.preparation, scale, candidates),
         clinical: if target.further.is_empty() {
-            Clinical::offered(cohort, &target)
+            offered_covariates(cohort, &target)
         } else {
             vec![]
         },

@@ -3,7 +3,8 @@
 
 use super::{Experiment, Fold};
 use crate::measure::{LabelMeasures, Prediction};
-use crate::methods::{Contest, Predictor};
+use crate::methods::Contest;
+use crate::pipeline::Predictor;
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::Split;
 use crate::stats::summary::mean;
@@ -56,7 +57,7 @@ impl AverageRanks {
             let measure = |place: usize| {
                 let predictions: Vec<Prediction> =
                     folds.iter().flat_map(|fold| fold[place].2.clone()).collect();
-                LabelMeasures::of(&predictions, experiment.labels.outcomes.len())
+                LabelMeasures::of(&predictions, experiment.outcome.outcomes.len())
             };
             let measures: Vec<LabelMeasures> = (0..folds[0].len()).map(measure).collect();
             contenders.extend(folds[0][contenders.len()..].iter().map(|&(name, ..)| Contender {

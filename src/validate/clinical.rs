@@ -1,13 +1,6 @@
 //! Clinical variables as a baseline: what is known without measuring any gene.
 
-use super::{Experiment, Fold};
-use crate::classify::Classifier;
 use crate::cohort::{Cohort, Column, Labels, QuestionError, Target};
-use crate::measure::Prediction;
-use crate::methods::Predictor;
-use crate::prepare::{Preparation, Profiles, Scale};
-use crate::stats::Seed;
-use ndarray::Array2;
 use std::collections::BTreeMap;
 
 /// A text column with more levels than this names things rather than describes them.
@@ -21,81 +14,45 @@ pub enum ClinicalError {
     NotOffered { name: String, offered: Vec<String> },
 }
 
-/// One row of values for each number, and for each level of a category.
-#[derive(Clone, Debug)]
-pub struct Clinical(Vec<Vec<f32>>);
+/// The columns that may be used: never one from which the outcome can be read off.
+pub fn offered_covariates(cohort: &Cohort, target: &Target) -> Vec<String> {
+    let usable = |column: &&Column| {
+        let values = target.samples.iter().map(|&sample| column.values[sample].clone()).collect();
+        let column = Column { name: column.name.clone(), values };
+        let (levels, numbers) = (column.levels().len(), column.numbers());
+        levels > 1
+            && !target.later_columns.contains(&column.name)
+            && (numbers.is_some() || levels <= MOST_LEVELS)
+            && Some(&column.name) != target.related.patient_column.as_ref()
+            && !defines_outcome(&column, numbers, &target.labels)
+    };
+    cohort.columns.iter().filter(usable).map(|column| column.name.clone()).collect()
+}
 
-impl Clinical {
-    /// The columns that may be used: never one from which the outcome can be read off.
-    pub fn offered(cohort: &Cohort, target: &Target) -> Vec<String> {
-        let usable = |column: &&Column| {
-            let values =
-                target.samples.iter().map(|&sample| column.values[sample].clone()).collect();
-            let column = Column { name: column.name.clone(), values };
-            let (levels, numbers) = (column.levels().len(), column.numbers());
-            levels > 1
-                && !target.later_columns.contains(&column.name)
-                && (numbers.is_some() || levels <= MOST_LEVELS)
-                && Some(&column.name) != target.related.patient_column.as_ref()
-                && !defines_outcome(&column, numbers, &target.labels)
-        };
-        cohort.columns.iter().filter(usable).map(|column| column.name.clone()).collect()
-    }
-
-    pub fn new(names: &[String], cohort: &Cohort, target: &Target) -> Result<Self, ClinicalError> {
-        let mut rows = vec![];
-        let offered = if names.is_empty() { vec![] } else { Self::offered(cohort, target) };
-        for name in names {
-            let column = cohort.required_column(name)?;
-            if !offered.contains(&column.name) {
-                return Err(ClinicalError::NotOffered { name: name.clone(), offered });
-            }
-            let row = |value: &dyn Fn(usize) -> Option<f32>| -> Vec<f32> {
-                target.samples.iter().map(|&sample| value(sample).unwrap_or(f32::NAN)).collect()
-            };
-            match column.numbers() {
-                Some(numbers) => {
-                    rows.push(row(&|sample| numbers[sample].map(|number| number as f32)))
-                }
-                None => rows.extend(column.levels().into_keys().map(|level| {
-                    row(&|sample| {
-                        column.values[sample].as_ref().map(|value| f32::from(value == level))
-                    })
-                })),
-            }
+/// The named columns in the target's samples: one variable for a number, and one for each level of a category.
+pub fn covariates(
+    names: &[String],
+    cohort: &Cohort,
+    target: &Target,
+) -> Result<Vec<Vec<Option<f32>>>, ClinicalError> {
+    let mut rows = vec![];
+    let offered = if names.is_empty() { vec![] } else { offered_covariates(cohort, target) };
+    for name in names {
+        let column = cohort.required_column(name)?;
+        if !offered.contains(&column.name) {
+            return Err(ClinicalError::NotOffered { name: name.clone(), offered });
         }
-        Ok(Self(rows))
+        let row = |value: &dyn Fn(usize) -> Option<f32>| {
+            target.samples.iter().copied().map(value).collect()
+        };
+        match column.numbers() {
+            Some(numbers) => rows.push(row(&|sample| numbers[sample].map(|number| number as f32))),
+            None => rows.extend(column.levels().into_keys().map(|level| {
+                row(&|sample| column.values[sample].as_ref().map(|value| f32::from(value == level)))
+            })),
+        }
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Penalised logistic regression on these variables and some genes, trained on the same fold.
-    pub(super) fn predict(
-        &self,
-        labels: &Labels,
-        fold: &Fold,
-        genes: &[usize],
-        seed: Seed,
-    ) -> Vec<Prediction> {
-        let rows: Vec<Vec<f32>> =
-            genes.iter().map(|&gene| fold.gene(gene)).chain(self.0.clone()).collect();
-        let values = Array2::from_shape_fn((rows.len(), labels.samples()), |(row, sample)| {
-            rows[row][sample]
-        });
-        let preparation = Preparation { scale: Some(Scale::AsGiven), ..Preparation::default() };
-        let profiles = Profiles::of_matrix(values.view(), preparation);
-        let samples: Vec<usize> = (0..labels.samples()).collect();
-        Experiment { profiles: &profiles, samples: &samples, labels }.in_fold(fold.split, |fold| {
-            fold.predict(&Predictor::fit(
-                &fold.training,
-                fold.training.candidates(),
-                Classifier::Logistic,
-                seed,
-            ))
-        })
-    }
+    Ok(rows)
 }
 
 /// Each level, or each range of numbers, belongs to one class; or the column is a coarser outcome.

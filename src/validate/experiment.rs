@@ -1,8 +1,9 @@
 //! The outer loop: the only place where training and held-out samples meet.
 
+use super::Learnable;
 use crate::cohort::{Labels, Outcome, Training};
 use crate::measure::Prediction;
-use crate::methods::Predictor;
+use crate::pipeline::Predictor;
 use crate::prepare::{Fitted, Profiles, QuantileReference};
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::Split;
@@ -10,29 +11,37 @@ use rayon::prelude::*;
 use std::borrow::Cow;
 
 /// Labelled samples and their profiles.
-#[derive(Clone, Copy)]
-pub struct Experiment<'a> {
+pub struct Experiment<'a, Y = Labels> {
     pub profiles: &'a Profiles,
     /// Each labelled sample's position among the profiles.
     pub samples: &'a [usize],
-    pub labels: &'a Labels,
+    pub outcome: &'a Y,
+}
+
+// Deriving these would ask the same of `Y`.
+impl<Y> Copy for Experiment<'_, Y> {}
+
+impl<Y> Clone for Experiment<'_, Y> {
+    fn clone(&self) -> Self {
+        *self
+    }
 }
 
 /// One split, prepared. Held-out samples can be scored, but not read.
-pub struct Fold<'a> {
-    pub training: Training<'a>,
+pub struct Fold<'a, Y = Labels> {
+    pub training: Training<'a, Y>,
     pub split: &'a Split,
     fitted: &'a Fitted<'a>,
     held_out: Vec<Cow<'a, [f32]>>,
-    labels: &'a Labels,
+    outcome: &'a Y,
 }
 
-impl Experiment<'_> {
-    pub fn in_fold<T>(&self, split: &Split, work: impl FnOnce(&Fold) -> T) -> T {
+impl<Y: Outcome> Experiment<'_, Y> {
+    pub fn in_fold<T>(&self, split: &Split, work: impl FnOnce(&Fold<Y>) -> T) -> T {
         let train: Vec<usize> = split.train.iter().map(|&sample| self.samples[sample]).collect();
         let fitted = Fitted::on(self.profiles, &train);
         work(&Fold {
-            training: fitted.training(self.labels.subset(&split.train)),
+            training: fitted.training(self.outcome.subset(&split.train)),
             split,
             fitted: &fitted,
             held_out: split
@@ -40,12 +49,12 @@ impl Experiment<'_> {
                 .iter()
                 .map(|&sample| fitted.profile(self.samples[sample]))
                 .collect(),
-            labels: self.labels,
+            outcome: self.outcome,
         })
     }
 
     /// Trains on every sample and holds out none.
-    pub fn on_all<T>(&self, work: impl FnOnce(&Fold) -> T) -> T {
+    pub fn on_all<T>(&self, work: impl FnOnce(&Fold<Y>) -> T) -> T {
         self.in_fold(
             &Split { repeat: 0, fold: 0, train: (0..self.samples.len()).collect(), test: vec![] },
             work,
@@ -58,7 +67,7 @@ impl Experiment<'_> {
         splits: &[Split],
         stage: &Stage,
         task: Task,
-        work: impl Fn(&Fold, Task) -> T + Sync,
+        work: impl Fn(&Fold<Y>, Task) -> T + Sync,
     ) -> Result<Vec<T>, Cancelled> {
         let run = |split: &Split| {
             task.watcher.check()?;
@@ -83,26 +92,21 @@ impl Experiment<'_> {
     }
 }
 
-impl Fold<'_> {
+impl<Y: Learnable> Fold<'_, Y> {
     /// Sample by sample, with several outcomes side by side.
-    pub fn predict(&self, predictor: &Predictor) -> Vec<Prediction> {
+    pub fn predict(&self, predictor: &Predictor) -> Vec<Prediction<Y::Call>> {
         let Split { repeat, fold, .. } = *self.split;
         let mut predictions = vec![];
         for (&sample, profile) in self.split.test.iter().zip(&self.held_out) {
-            let calls =
-                predictor.predict_each(profile).into_iter().zip(self.labels.outcomes.iter());
-            for (outcome, ((predicted, probabilities), classes)) in calls.enumerate() {
-                let truth = classes[sample];
-                predictions.push(Prediction {
-                    sample,
-                    repeat,
-                    fold,
-                    outcome,
-                    truth,
-                    predicted,
-                    probabilities,
-                });
-            }
+            let inputs = predictor.inputs(profile, self.outcome.design(), sample);
+            let calls = self.outcome.calls(sample, predictor, &inputs).into_iter().enumerate();
+            predictions.extend(calls.map(|(outcome, call)| Prediction {
+                sample,
+                repeat,
+                fold,
+                outcome,
+                call,
+            }));
         }
         predictions
     }
@@ -114,14 +118,5 @@ impl Fold<'_> {
 
     pub fn quantile_reference(&self) -> Option<&QuantileReference> {
         self.fitted.reference()
-    }
-
-    /// One gene's prepared value in every labelled sample, to be split again in the same way.
-    pub(super) fn gene(&self, gene: usize) -> Vec<f32> {
-        let mut values = vec![f32::NAN; self.labels.samples()];
-        let trained = self.split.train.iter().zip(self.training.profiles().iter().copied());
-        let tested = self.split.test.iter().zip(self.held_out.iter().map(AsRef::as_ref));
-        trained.chain(tested).for_each(|(&sample, profile)| values[sample] = profile[gene]);
-        values
     }
 }

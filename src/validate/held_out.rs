@@ -1,8 +1,10 @@
 //! Repeated cross-validation of a whole recipe, with baselines on the same folds.
 
-use super::{Clinical, Experiment, Fold};
-use crate::measure::{Confusion, Performance, Prediction};
-use crate::methods::{Fit, Predictor, Recipe};
+use super::{Experiment, Learnable};
+use crate::cohort::Labels;
+use crate::measure::{Endpoint, Merits, Performance, Prediction};
+use crate::methods::{Fit, Recipe};
+use crate::pipeline::Predictor;
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::Split;
 use crate::stats::summary::{mean, variance};
@@ -15,7 +17,7 @@ const EVERY_SIZE_UP_TO: usize = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum BaselineKind {
-    /// Always the largest class.
+    /// The same for everyone, such as the largest class.
     Majority,
     /// As many genes as the fold's signature, drawn afresh in each fold.
     RandomGenes,
@@ -29,95 +31,92 @@ pub struct Baseline {
     pub performance: Performance,
 }
 
-/// Held-out balanced accuracy when each fold keeps at most its first few genes.
+/// The held-out headline measure when each fold keeps at most its first few genes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PanelSize {
     pub genes: usize,
-    pub balanced_accuracy: f64,
-    /// Between repeats.
+    /// The standard deviation between repeats.
     pub deviation: f64,
+    /// It has the headline measure alone.
+    #[serde(flatten)]
+    pub performance: Performance<f64>,
 }
 
-pub struct HeldOut {
-    folds: Vec<FoldResult>,
+pub struct HeldOut<Y: Endpoint = Labels> {
+    folds: Vec<FoldResult<Y::Call>>,
 }
 
-struct FoldResult {
-    genes: Vec<usize>,
+struct FoldResult<C> {
     candidates: u64,
-    predictions: Vec<Prediction>,
+    predictions: Vec<Prediction<C>>,
     predictor: Predictor,
-    baselines: Vec<(BaselineKind, Vec<Prediction>)>,
-    /// For each of [`sizes`] below the fold's own and then for that, by outcome.
-    confusions: Vec<Vec<Confusion>>,
+    baselines: Vec<(BaselineKind, Vec<Prediction<C>>)>,
+    /// For each of [`sizes`] below the fold's own and then for that, the merit of each prediction.
+    merits: Vec<Vec<f32>>,
 }
 
-impl HeldOut {
-    /// Without `clinical`, as for a rival method, there are no baselines and no shorter panels.
+/// Whether a run also tests the baselines and the shorter panels, which a rival method does not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Main,
+    Rival,
+}
+
+impl<Y: Learnable> HeldOut<Y> {
     pub fn run(
-        experiment: Experiment,
+        experiment: Experiment<Y>,
         splits: &[Split],
         recipe: &Recipe,
-        clinical: Option<&Clinical>,
+        role: Role,
         stage: &Stage,
         task: Task,
     ) -> Result<Self, Cancelled> {
-        let folds = experiment.in_folds(splits, stage, task, |fold: &Fold, task| {
-            let Fit { selection, predictor } = recipe.fit(&fold.training, task);
-            let genes = selection.genes;
-            let with = |genes: &[usize]| {
-                fold.predict(&Predictor::fit(
-                    &fold.training,
-                    genes,
-                    selection.classifier,
-                    task.seed,
-                ))
-            };
+        let folds = experiment.in_folds(splits, stage, task, |fold, task| {
+            let (training, seed) = (&fold.training, task.seed);
+            let Fit { selection, predictor } = Y::fit(recipe, training, task);
+            let genes = &selection.genes;
+            let with = |genes: &[usize]| fold.predict(&Y::refit(training, genes, &selection, seed));
+            let adjusted = |genes: &[usize]| fold.predict(&Y::fit_adjusted(training, genes, seed));
             let mut baselines = vec![];
-            if clinical.is_some() {
-                let mut rng = task.seed.named("random genes").rng();
-                let random = fold.training.candidates().sample(&mut rng, genes.len());
+            if role == Role::Main {
+                let mut rng = seed.named("random genes").rng();
+                let random = training.candidates().sample(&mut rng, genes.len());
                 baselines.push((BaselineKind::Majority, with(&[])));
                 baselines.push((BaselineKind::RandomGenes, with(&Vec::from_iter(random.copied()))));
-            }
-            if let Some(clinical) = clinical.filter(|clinical| !clinical.is_empty()) {
-                let beside = |genes| clinical.predict(experiment.labels, fold, genes, task.seed);
-                baselines.push((BaselineKind::Clinical, beside(&[])));
-                baselines.push((BaselineKind::ClinicalWithSignature, beside(&genes)));
+                if !experiment.outcome.design().covariates.is_empty() {
+                    baselines.push((BaselineKind::Clinical, adjusted(&[])));
+                    baselines.push((BaselineKind::ClinicalWithSignature, adjusted(genes)));
+                }
             }
             let predictions = fold.predict(&predictor);
-            let tally = |predictions: &[Prediction]| {
-                let outcomes = Prediction::by_outcome(predictions).into_iter();
-                outcomes.map(|own| Confusion::of(own, experiment.labels.class_count)).collect()
+            let merits = |predictions: &[Prediction<Y::Call>]| {
+                predictions.iter().map(|it| Y::merit(&it.call) as f32).collect()
             };
-            let shorter = sizes().take_while(|&size| clinical.is_some() && size < genes.len());
-            let confusions = shorter
-                .map(|size| tally(&with(&genes[..size])))
-                .chain([tally(&predictions)])
-                .collect();
+            let shorter = sizes().take_while(|&size| role == Role::Main && size < genes.len());
+            let shorter = shorter.map(|size| merits(&with(&genes[..size])));
+            let merits = shorter.chain([merits(&predictions)]).collect();
             FoldResult {
-                genes,
                 candidates: selection.candidates,
                 predictions,
                 predictor,
                 baselines,
-                confusions,
+                merits,
             }
         })?;
         Ok(Self { folds })
     }
 
     /// In order of repeat and fold.
-    pub fn predictions(&self) -> Vec<Prediction> {
+    pub fn predictions(&self) -> Vec<Prediction<Y::Call>> {
         self.folds.iter().flat_map(|fold| fold.predictions.clone()).collect()
     }
 
     /// Each fold's genes.
     pub fn lists(&self) -> Vec<&[usize]> {
-        self.folds.iter().map(|fold| fold.genes.as_slice()).collect()
+        self.folds.iter().map(|fold| fold.predictor.genes.as_slice()).collect()
     }
 
-    /// Each fold's.
+    /// Each fold's fitted model.
     pub(super) fn predictors(&self) -> Vec<&Predictor> {
         self.folds.iter().map(|fold| &fold.predictor).collect()
     }
@@ -126,14 +125,17 @@ impl HeldOut {
         self.folds.iter().map(|fold| fold.candidates).sum()
     }
 
-    pub fn baselines(&self, measure: impl Fn(&[Prediction]) -> Performance) -> Vec<Baseline> {
+    pub fn baselines(
+        &self,
+        measure: impl Fn(&[Prediction<Y::Call>]) -> Performance,
+    ) -> Vec<Baseline> {
         let measured = self.measure_baselines(measure).into_iter();
         measured.map(|(kind, performance)| Baseline { kind, performance }).collect()
     }
 
     pub fn measure_baselines<T>(
         &self,
-        measure: impl Fn(&[Prediction]) -> T,
+        measure: impl Fn(&[Prediction<Y::Call>]) -> T,
     ) -> Vec<(BaselineKind, T)> {
         let baseline = |(place, &(kind, _)): (usize, &(BaselineKind, _))| {
             let predictions: Vec<_> =
@@ -143,27 +145,24 @@ impl HeldOut {
         self.folds[0].baselines.iter().enumerate().map(baseline).collect()
     }
 
-    pub fn panel_sizes(&self, classes: usize) -> Vec<PanelSize> {
-        let largest = self.folds.iter().map(|fold| fold.genes.len()).max().unwrap_or(0);
+    pub fn panel_sizes(&self, outcome: &Y) -> Vec<PanelSize> {
+        let largest = self.lists().iter().map(|genes| genes.len()).max().unwrap_or(0);
         let tried =
             sizes().take_while(|&size| size < largest).chain((largest > 0).then_some(largest));
         let panel_size = |(place, genes): (usize, usize)| {
             let repeats =
                 self.folds.chunk_by(|a, b| a.predictions[0].repeat == b.predictions[0].repeat);
-            let score = |folds: &[FoldResult]| {
-                let mut totals = vec![Confusion::empty(classes); folds[0].confusions[0].len()];
-                for FoldResult { confusions, .. } in folds {
-                    let own = &confusions[place.min(confusions.len() - 1)];
-                    totals.iter_mut().zip(own).for_each(|(total, own)| total.merge(own));
-                }
-                mean(totals.iter().map(Confusion::balanced_accuracy))
+            let score = |folds: &[FoldResult<Y::Call>]| {
+                let merits = folds.iter().flat_map(|FoldResult { predictions, merits, .. }| {
+                    let own = predictions.iter().zip(&merits[place.min(merits.len() - 1)]);
+                    own.map(|(prediction, &merit)| prediction.map(|_| merit.into()))
+                });
+                Merits::mean_of(outcome, merits).headline(outcome, |_| 1.0)
             };
             let scores: Vec<f64> = repeats.map(score).collect();
-            PanelSize {
-                genes,
-                deviation: variance(&scores).sqrt(),
-                balanced_accuracy: mean(scores),
-            }
+            let deviation = variance(&scores).sqrt();
+            let measures = [(Y::HEADLINE, mean(scores))].into();
+            PanelSize { genes, deviation, performance: Performance { measures, classes: vec![] } }
         };
         tried.enumerate().map(panel_size).collect()
     }

@@ -1,8 +1,6 @@
 //! The permutation test: could the whole procedure do this well on meaningless labels?
 
-use super::Experiment;
-use crate::cohort::Labels;
-use crate::measure::{Prediction, Ranking};
+use super::{Experiment, Learnable};
 use crate::methods::Recipe;
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::{Split, cross_validation, permute, permute_within};
@@ -22,10 +20,10 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// Compares the AUC of one cross-validation on the real labels with that on permuted ones.
+    /// Compares the statistic of one cross-validation on the real outcomes with that on permuted ones.
     /// Also returns the subsets scored.
-    pub fn test(
-        experiment: Experiment,
+    pub fn test<Y: Learnable>(
+        experiment: Experiment<Y>,
         recipe: &Recipe,
         folds: usize,
         permutations: usize,
@@ -39,26 +37,26 @@ impl Verdict {
             (permutations + 1) * folds,
             task.watcher,
         );
-        let split = |labels: &Labels, task: Task| {
-            cross_validation(labels, folds, 1, task.seed.named("folds"))
-        };
+        let split =
+            |outcome: &Y, task: Task| cross_validation(outcome, folds, 1, task.seed.named("folds"));
         // Gene trees cost far more than the rest and ignore the labels, so their folds are kept.
-        let kept = recipe.grows_trees().then(|| split(experiment.labels, task.named("real")));
+        let kept = recipe.grows_trees().then(|| split(experiment.outcome, task.named("real")));
         let grow = |split: &Split| {
-            let grown = experiment.in_fold(split, |fold| recipe.with_trees(&fold.training, task));
+            let grown = experiment
+                .in_fold(split, |fold| recipe.with_trees(&fold.training.by_stratum(), task));
             Some((split.fold, grown?))
         };
         let grown = experiment.side_by_side(kept.as_deref().unwrap_or_default(), grow);
         let grown: BTreeMap<usize, Recipe> = grown.into_iter().flatten().collect();
-        let statistic = |labels: &Labels, task: Task| {
-            let splits = kept.clone().unwrap_or_else(|| split(labels, task));
-            let results = Experiment { labels, ..experiment }.in_folds(
+        let statistic = |outcome: &Y, task: Task| {
+            let splits = kept.clone().unwrap_or_else(|| split(outcome, task));
+            let results = Experiment { outcome, ..experiment }.in_folds(
                 &splits,
                 &stage,
                 task,
                 |fold, task| {
                     let recipe = grown.get(&fold.split.fold).unwrap_or(recipe);
-                    let mut fit = recipe.fit_uncalibrated(&fold.training, task);
+                    let mut fit = Y::fit_uncalibrated(recipe, &fold.training, task);
                     // Priors differ between folds, and would add noise to the pooled ranking.
                     for calibration in fit.predictor.calibrations_mut() {
                         calibration.priors.fill(1.0);
@@ -67,33 +65,29 @@ impl Verdict {
                     (fold.predict(&fit.predictor), fit.selection.candidates)
                 },
             )?;
-            let (predictions, candidates): (Vec<Vec<Prediction>>, Vec<u64>) =
-                results.into_iter().unzip();
-            Ok((
-                Ranking::macro_auc(&predictions.concat(), labels.class_count),
-                candidates.iter().sum::<u64>(),
-            ))
+            let (predictions, candidates): (Vec<_>, Vec<u64>) = results.into_iter().unzip();
+            Ok((outcome.statistic(&predictions.concat()), candidates.iter().sum::<u64>()))
         };
         let permuted = |index: usize| {
             let task = task.named("permuted").at(index);
-            let labels = match &kept {
-                Some(splits) => permute_within(experiment.labels, splits, &mut task.seed.rng()),
-                None => permute(experiment.labels, &mut task.seed.rng()),
+            let outcome = match &kept {
+                Some(splits) => permute_within(experiment.outcome, splits, &mut task.seed.rng()),
+                None => permute(experiment.outcome, &mut task.seed.rng()),
             };
-            statistic(&labels, task)
+            statistic(&outcome, task)
         };
-        let (observed, mut candidates) = statistic(experiment.labels, task.named("real"))?;
+        let (observed, mut candidates) = statistic(experiment.outcome, task.named("real"))?;
 
         let (mut done, mut matched) = (0, 0);
         while done < permutations {
             let room = (experiment.profiles.folds_at_once() / folds).max(1);
             let batch = done..permutations.min(done + room.min(2 * rayon::current_num_threads()));
-            for (auc, scored) in
+            for (statistic, scored) in
                 batch.into_par_iter().map(permuted).collect::<Result<Vec<_>, Cancelled>>()?
             {
                 done += 1;
                 candidates += scored;
-                matched += usize::from(auc >= observed - 1e-12);
+                matched += usize::from(statistic >= observed - 1e-12);
                 let p_value = early_p_value(matched, done, permutations);
                 if p_value.is_some() {
                     return Ok((

@@ -3,8 +3,9 @@
 use super::{Experiment, Fold, SizeCurve, StrategyComparison};
 use crate::classify::{Calibration, Classifier, Model};
 use crate::cohort::{Labels, Training, pick};
-use crate::measure::{Confusion, Prediction, Stability};
-use crate::methods::{Details, FourFilters, Predictor, PublishedProtocol, Recipe};
+use crate::measure::{ClassCall, Confusion, Prediction, Stability};
+use crate::methods::{Details, FourFilters, PublishedProtocol, Recipe};
+use crate::pipeline::{Link, Predictor};
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::cross_validation;
 use crate::stats::summary::{mean, variance};
@@ -69,7 +70,7 @@ impl Published {
         let stage = Stage::begin("Running the published protocol", 1, task.watcher);
         let selection = experiment.on_all(|all| recipe.select(&all.training, task));
         stage.finish_step()?;
-        let largest_class = experiment.labels.counts().into_iter().max().unwrap_or(0);
+        let largest_class = experiment.outcome.counts().into_iter().max().unwrap_or(0);
         let without_genes = largest_class as f64 / experiment.samples.len() as f64;
         let accuracy = selection.details.own_accuracy().unwrap_or(without_genes);
         let published = Self {
@@ -86,7 +87,7 @@ impl Published {
             (selection, predictions)
         });
         let curves = |filters| SizeCurve::published(experiment, &filters, task);
-        let accuracy = Confusion::of(&predictions, experiment.labels.class_count).accuracy();
+        let accuracy = Confusion::of(&predictions, experiment.outcome.class_count).accuracy();
         let published = Self {
             size_curves: FourFilters::of(recipe).map(curves).unwrap_or_default(),
             ..Self::of(PublishedProtocol::LeaveOneOut, accuracy, selection.genes.len() as f64)
@@ -101,7 +102,8 @@ impl Published {
     ) -> Result<(Self, u64), Cancelled> {
         let run = |fold: &Fold, task: Task| {
             let fit = recipe.fit_uncalibrated(&fold.training, task);
-            let calls = Confusion::of(&fold.predict(&fit.predictor), experiment.labels.class_count);
+            let calls =
+                Confusion::of(&fold.predict(&fit.predictor), experiment.outcome.class_count);
             (calls.accuracy(), fit.selection.genes, fit.selection.candidates)
         };
         let resamples =
@@ -135,13 +137,19 @@ pub(super) fn leave_one_out(all: &Training, genes: &[usize], task: Task) -> Vec<
             task.seed,
         );
         // Class sizes without the sample would reveal its class, and bias the AUC of tied votes.
-        predictor.calibration = Calibration::new(&counts, 1.0);
+        predictor.link = Link::Classes(Calibration::new(&counts, 1.0));
         if let Model::Neighbours(neighbours) = &mut predictor.model {
             neighbours.weights.fill(1.0);
         }
         let (predicted, probabilities) = predictor.predict(&profiles[sample]);
         let truth = all.labels().classes()[sample];
-        Prediction { sample, repeat: 0, fold: sample, outcome: 0, truth, predicted, probabilities }
+        Prediction {
+            sample,
+            repeat: 0,
+            fold: sample,
+            outcome: 0,
+            call: ClassCall { truth, predicted, probabilities },
+        }
     };
     (0..profiles.len()).into_par_iter().map(predict).collect()
 }
@@ -162,11 +170,11 @@ pub(super) fn in_bootstrap_folds<T: Send>(
         let drawn: Vec<usize> = (0..count).map(|_| rng.random_range(0..count)).collect();
         let samples: Vec<usize> = drawn.iter().map(|&sample| experiment.samples[sample]).collect();
         let labels = Labels::independent(
-            pick(experiment.labels.classes(), &drawn),
-            experiment.labels.class_count,
+            pick(experiment.outcome.classes(), &drawn),
+            experiment.outcome.class_count,
         );
         let splits = cross_validation(&labels, FOLDS, 1, task.seed.named("folds"));
-        Experiment { samples: &samples, labels: &labels, ..experiment }
+        Experiment { samples: &samples, outcome: &labels, ..experiment }
             .in_folds(&splits, &stage, task, &work)
     };
     (0..RESAMPLES).into_par_iter().map(resample).collect()

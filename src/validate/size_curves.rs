@@ -4,7 +4,8 @@ use super::published::leave_one_out;
 use super::{Experiment, Fold};
 use crate::classify::Classifier;
 use crate::measure::{Confusion, Prediction, Ranking};
-use crate::methods::{FourFilters, Predictor};
+use crate::methods::FourFilters;
+use crate::pipeline::Predictor;
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::Split;
 use crate::stats::summary::mean;
@@ -48,7 +49,7 @@ impl SizeCurve {
                     .collect::<Vec<_>>()
             })
         })?;
-        Ok(Self::of(filters, experiment.labels.class_count, |filter, size| {
+        Ok(Self::of(filters, experiment.outcome.class_count, |filter, size| {
             folds.iter().flat_map(|fold| fold[filter][size - 1].clone()).collect()
         }))
     }
@@ -57,7 +58,7 @@ impl SizeCurve {
     pub fn published(experiment: Experiment, filters: &FourFilters, task: Task) -> Vec<Self> {
         experiment.on_all(|all| {
             let lists = filters.select(&all.training);
-            Self::of(filters, experiment.labels.class_count, |filter, size| {
+            Self::of(filters, experiment.outcome.class_count, |filter, size| {
                 leave_one_out(&all.training, first(&lists[filter], size), task)
             })
         })

@@ -7,29 +7,35 @@ use fewgenes::dataset::Dataset;
 use fewgenes::formats::{Bytes, Corrections};
 use fewgenes::knowledge::Bundled;
 use fewgenes::methods::Request;
-use fewgenes::model::{LockedModel, SavedStudy};
+use fewgenes::model::LockedModel;
 use fewgenes::progress::Unwatched;
 use fewgenes::report::{
     EXPORTS, checks_for_study, html, model_document, scored_document, scored_tsv,
 };
+use fewgenes::store::{SavedStudy, checksum};
 use fewgenes::study::{Findings, Plan, Protocol};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json, to_value};
+use serde_json::{Value, json};
 use std::sync::LazyLock;
 
-/// The content of a file, with the cohort that it came from.
+/// The text of a file whose content was edited, with a checksum that fits again.
+pub fn sealed(mut file: Value) -> String {
+    file["checksum"] = checksum(&file["content"]).into();
+    file.to_string()
+}
+
+/// A file, with the cohort that it came from.
 struct Original {
-    content: Value,
+    file: Value,
     /// Of every value, taking only the ends of each list.
     pointers: Vec<String>,
     dataset: Dataset,
 }
 
 impl Original {
-    fn new(content: Value, dataset: &Dataset) -> Self {
+    fn new(json: &str, dataset: &Dataset) -> Self {
         fn walk(value: &Value, at: String, pointers: &mut Vec<String>) {
             let ends = |(place, _): &(usize, _)| *place == 0 || value.get(place + 1).is_none();
             for (place, item) in value.as_array().into_iter().flatten().enumerate().filter(ends) {
@@ -44,13 +50,14 @@ impl Original {
             }
         }
         let mut pointers = vec![];
-        walk(&content, String::new(), &mut pointers);
-        Self { content, pointers, dataset: dataset.clone() }
+        let file: Value = json.parse().unwrap();
+        walk(&file["content"], "/content".into(), &mut pointers);
+        Self { file, pointers, dataset: dataset.clone() }
     }
 
-    fn edited<T: DeserializeOwned>(&self, place: Index, edit: u8) -> Option<T> {
-        let mut content = self.content.clone();
-        let value = content.pointer_mut(place.get(&self.pointers))?;
+    fn edited(&self, place: Index, edit: u8) -> Option<String> {
+        let mut file = self.file.clone();
+        let value = file.pointer_mut(place.get(&self.pointers))?;
         match (&mut *value, edit) {
             (Value::Array(items), 0) => items.clear(),
             (Value::Array(items), 1) => drop(items.pop()),
@@ -60,7 +67,7 @@ impl Original {
             (_, 1) => *value = json!(value.as_u64()? + 1),
             _ => *value = json!(u32::MAX),
         }
-        serde_json::from_value(content).ok()
+        Some(sealed(file))
     }
 }
 
@@ -122,13 +129,11 @@ static ORIGINALS: LazyLock<[Vec<Original>; 2]> = LazyLock::new(|| {
         include_str!("../fixtures/model/study-v1.json"),
         include_str!("../fixtures/model/model-v1.json"),
     ];
-    let mut originals = fixtures
-        .map(|json| vec![Original::new(json.parse::<Value>().unwrap()["content"].take(), &cohort)]);
+    let mut originals = fixtures.map(|json| vec![Original::new(json, &cohort)]);
     for (study, dataset) in studies() {
         SavedStudy::from_json("unedited", study.to_json().as_bytes()).unwrap();
-        originals[0].push(Original::new(to_value(&study).unwrap(), &dataset));
-        originals[1]
-            .push(Original::new(to_value(LockedModel::of(&study.findings)).unwrap(), &dataset));
+        originals[0].push(Original::new(&study.to_json(), &dataset));
+        originals[1].push(Original::new(&LockedModel::of(&study.findings).to_json(), &dataset));
     }
     originals
 });
@@ -138,8 +143,8 @@ proptest! {
 
     #[test]
     fn an_edited_study_never_panics(original: Index, place: Index, edit in 0..3u8) {
-        let edited = original.get(&ORIGINALS[0]).edited::<SavedStudy>(place, edit);
-        if let Some(Ok(study)) = edited.map(|it| SavedStudy::from_json("s", it.to_json().as_bytes())) {
+        let edited = original.get(&ORIGINALS[0]).edited(place, edit);
+        if let Some(Ok(study)) = edited.map(|it| SavedStudy::from_json("s", it.as_bytes())) {
             EXPORTS.iter().for_each(|export| drop((export.content)(&study)));
         }
     }
@@ -147,10 +152,10 @@ proptest! {
     #[test]
     fn an_edited_model_never_panics(original: Index, place: Index, edit in 0..3u8) {
         let original = original.get(&ORIGINALS[1]);
-        let edited = original.edited::<LockedModel>(place, edit);
-        if let Some(Ok(model)) = edited.map(|it| LockedModel::from_json("m", it.to_json().as_bytes())) {
+        let edited = original.edited(place, edit);
+        if let Some(Ok(model)) = edited.map(|it| LockedModel::from_json("m", it.as_bytes())) {
             html(&model_document(&model));
-            let truth = Question { outcome: model.outcome.name.clone(), ..Question::default() };
+            let truth = Question { outcome: model.outcome().name.clone(), ..Question::default() };
             if let Ok(scored) = model.score(&original.dataset, Some(&truth)) {
                 html(&scored_document(&model, &scored));
                 scored_tsv(&model, &scored);
@@ -161,7 +166,8 @@ proptest! {
 
 #[test]
 fn the_refusal_names_the_part_that_does_not_fit() {
-    let mut study: SavedStudy = serde_json::from_value(ORIGINALS[0][0].content.clone()).unwrap();
+    let mut study =
+        SavedStudy::from_json("s", ORIGINALS[0][0].file.to_string().as_bytes()).unwrap();
     study.findings.samples.pop();
     let refusal = SavedStudy::from_json("s.json", study.to_json().as_bytes()).unwrap_err();
     assert!(refusal.to_string().starts_with("s.json is damaged: its predictions do not fit"));

@@ -51,7 +51,7 @@ fn early_censored_patients_are_in_the_curves_once_and_nowhere_else() {
     let classes: Vec<_> = data.classes.iter().map(|it| (it.name.as_str(), it.patients)).collect();
     assert_eq!(classes, [("no event by 5 years", 30), ("event by 5 years", 20)]);
     assert_eq!(
-        (data.censored_early, data.without_outcome, findings.predictions.len()),
+        (data.censored_early, data.without_outcome, findings.predictions.classes().len()),
         (20, 0, 200)
     );
 
@@ -61,7 +61,7 @@ fn early_censored_patients_are_in_the_curves_once_and_nowhere_else() {
     assert!(html(&document(&findings)).contains("Survival by predicted group"));
 
     let scored = LockedModel::of(&findings).score(&dataset, Some(&plan.question)).unwrap();
-    assert_eq!(scored.validation.unwrap().predictions.len(), 100);
+    assert_eq!(scored.validation().unwrap().predictions.len(), 100);
 }
 
 #[test]
@@ -69,7 +69,10 @@ fn early_censored_patients_teach_no_model() {
     let (dataset, mut changed) = (cohort(), cohort());
     changed.cohort.values.slice_mut(ndarray::s![.., 40..60]).mapv_inplace(|value| -value);
     let [before, after] = [dataset, changed].map(|dataset| run(&dataset, follow(Some(5.0))));
-    assert_eq!((before.predictions, before.predictor), (after.predictions, after.predictor));
+    assert_eq!(
+        (before.predictions, before.pipeline.predictor),
+        (after.predictions, after.pipeline.predictor)
+    );
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use crate::simulated::{Population, plan, run};
 use fewgenes::classify::CLASSIFIERS;
 use fewgenes::dataset::Dataset;
+use fewgenes::measure::Measure;
 use fewgenes::methods::METHODS;
 use fewgenes::prepare::{Preparation, Scale};
 use fewgenes::report::{predictions_tsv, result_json};
@@ -37,7 +38,7 @@ fn every_method_and_classifier() -> impl Iterator<Item = Plan> {
 }
 
 fn balanced_accuracy(dataset: &Dataset, plan: Plan) -> f64 {
-    run(dataset, plan).results.performance.unwrap().balanced_accuracy.estimate
+    run(dataset, plan).results.performance.unwrap()[Measure::BalancedAccuracy].estimate
 }
 
 #[test]
@@ -71,8 +72,9 @@ pub fn assert_no_leak(dataset: &Dataset, plan: &Plan) {
         .for_each(|(value, gene)| *value *= (gene % 7 * 100) as f32);
     let (before, after) =
         (run(dataset, plan.clone()).predictions, run(&changed, plan.clone()).predictions);
+    let (before, after) = (before.classes(), after.classes());
     let fold = before.iter().find(|prediction| prediction.sample == 0).unwrap().fold;
-    let mates = before.iter().zip(&after).filter(|(p, _)| p.fold == fold && p.sample != 0);
+    let mates = before.iter().zip(after).filter(|(p, _)| p.fold == fold && p.sample != 0);
     assert!(mates.clone().count() > 0 && before != after);
     mates.for_each(|(before, after)| {
         assert_eq!(before, after, "{:?} {:?}", plan.request, plan.preparation)

@@ -1,9 +1,11 @@
 //! Scoring new samples with a locked model.
 
+use crate::damaged::sealed;
 use crate::simulated::{Population, plan, run};
 use fewgenes::classify::CLASSIFIERS;
 use fewgenes::cohort::{ClassRule, Question};
 use fewgenes::dataset::Dataset;
+use fewgenes::measure::Measure;
 use fewgenes::model::{Call, Flag, LockedModel, ScoreError};
 use fewgenes::prepare::Scale;
 use fewgenes::study::Plan;
@@ -48,18 +50,19 @@ fn train(dataset: &Dataset, plan: Plan) -> (LockedModel, Vec<usize>) {
     for (sample, call) in findings.samples.iter().zip(calls(&model, dataset)) {
         let mut profile = vec![f32::NAN; dataset.cohort.features.len()];
         findings
+            .pipeline
             .predictor
             .genes
             .iter()
             .zip(&sample.values)
             .for_each(|(&gene, &v)| profile[gene] = v);
-        assert_eq!((call.class, call.probabilities), findings.predictor.predict(&profile));
+        assert_eq!((call.class, call.probabilities), findings.pipeline.predictor.predict(&profile));
     }
-    (model, findings.predictor.genes)
+    (model, findings.pipeline.predictor.genes)
 }
 
 fn calls(model: &LockedModel, dataset: &Dataset) -> Vec<Call> {
-    model.score(dataset, None).unwrap().samples.into_iter().map(|s| s.call.unwrap()).collect()
+    model.score(dataset, None).unwrap().samples.into_iter().map(|s| s.calls[0].clone()).collect()
 }
 
 fn assert_independent_of_batch_and_order(model: &LockedModel, new: &Dataset) {
@@ -103,8 +106,8 @@ fn contributions_of_a_linear_model_add_up_to_its_log_odds() {
     let mut new = logged(PANEL, &[2, 2], 2);
     genes
         .iter()
-        .zip(&model.genes)
-        .for_each(|(&row, g)| new.cohort.values[[row, 0]] = g.scaling.mean);
+        .zip(&model.pipeline.predictor.scaling)
+        .for_each(|(&row, g)| new.cohort.values[[row, 0]] = g.mean);
     let calls = calls(&model, &new);
     for call in &calls[1..] {
         let log_odds =
@@ -144,7 +147,7 @@ fn a_model_of_intensities_needs_most_of_an_unlogged_profile() {
     let mut noisy = intensities(1);
     noisy.cohort.values.slice_mut(ndarray::s![1100.., 0]).fill(-4000.0);
     assert_eq!(
-        train(&noisy, plan("recommended", 1)).0.preparation.apparent_scales,
+        train(&noisy, plan("recommended", 1)).0.pipeline.preparation.apparent_scales,
         [Scale::Intensities]
     );
 
@@ -169,10 +172,10 @@ fn odd_samples_are_flagged_and_leave_the_others_alone() {
     let samples = model.score(&new, None).unwrap().samples;
     assert_eq!(samples[0].flags, [Flag::Missing(vec![2])]);
     assert_eq!(samples[1].flags, [Flag::Unlike, Flag::FarOutside(vec![3])]);
-    assert_eq!((&samples[2].flags[..], &samples[2].call), (&[Flag::TooFewValues][..], &None));
-    assert!(matches!((&samples[3].flags[..], &samples[3].call), ([Flag::OtherScale(_)], None)));
+    assert_eq!((&samples[2].flags[..], samples[2].calls.len()), (&[Flag::TooFewValues][..], 0));
+    assert!(matches!((&samples[3].flags[..], &samples[3].calls[..]), ([Flag::OtherScale(_)], [])));
     for (sample, call) in samples.iter().zip(&before).skip(4) {
-        assert_eq!((sample.call.as_ref(), sample.flags.len()), (Some(call), 0));
+        assert_eq!((sample.calls.first(), sample.flags.len()), (Some(call), 0));
     }
 }
 
@@ -198,12 +201,12 @@ fn true_classes_make_an_external_validation() {
     let mut new = logged(PANEL, &[20, 20], 2);
     let mut question = Question { outcome: "class".into(), ..Question::default() };
     let validate = |new: &Dataset, question: &Question| {
-        model.score(new, Some(question)).map(|scored| scored.validation.unwrap())
+        model.score(new, Some(question)).map(|scored| scored.validation().unwrap().clone())
     };
     let right =
         calls(&model, &new).iter().enumerate().filter(|(i, call)| call.class == i / 20).count();
     let performance = validate(&new, &question).unwrap().performance.unwrap();
-    assert!(right >= 36 && performance.accuracy.estimate == right as f64 / 40.0);
+    assert!(right >= 36 && performance[Measure::Accuracy].estimate == right as f64 / 40.0);
 
     let respelt = |sample| Some(if sample < 20 { "healthy" } else { "ill" }.into());
     new.cohort.columns[0].values = (0..40).map(respelt).collect();
@@ -239,15 +242,12 @@ fn no_edit_of_a_model_file_causes_a_panic() {
     for classifier in ["lda", "svm-rbf", "knn", "pairs"] {
         let mut plan = plan("recommended", 1);
         (plan.request.classifier, plan.preparation.quantile) = (Some(classifier.into()), true);
-        let (json, mut found) = (serde_json::to_value(train(&data, plan).0).unwrap(), vec![]);
+        let (json, mut found) = (train(&data, plan).0.to_json().parse().unwrap(), vec![]);
         edits(&json, String::new(), &mut found);
         for (path, edit) in found {
             let mut json = json.clone();
             *json.pointer_mut(&path).unwrap() = edit;
-            // Saving it again gives the edit a valid checksum.
-            let Ok(edited) = serde_json::from_value::<LockedModel>(json) else { continue };
-            let Ok(model) = LockedModel::from_json("model.json", edited.to_json().as_bytes())
-            else {
+            let Ok(model) = LockedModel::from_json("model.json", sealed(json).as_bytes()) else {
                 refused += 1;
                 continue;
             };

@@ -5,10 +5,12 @@ use crate::simulated::{MODULE, Population, run};
 use fewgenes::cohort::{Column, FurtherOutcome};
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
-use fewgenes::model::{LockedModel, SavedStudy};
+use fewgenes::measure::Measure;
+use fewgenes::model::LockedModel;
 use fewgenes::report::{self, predictions_tsv, result_json};
 use fewgenes::stats::Seed;
 use fewgenes::stats::summary::mean;
+use fewgenes::store::SavedStudy;
 use fewgenes::study::{Findings, Plan, Study};
 use rand::RngExt;
 
@@ -44,7 +46,7 @@ fn plan(classifier: &str, settings: &[(&str, &str)]) -> Plan {
 }
 
 fn genes(findings: &Findings) -> &[usize] {
-    &findings.predictor.genes
+    &findings.pipeline.predictor.genes
 }
 
 #[test]
@@ -52,7 +54,7 @@ fn it_is_at_chance_on_noise() {
     for classifier in CLASSIFIERS {
         let score = |seed| {
             let results = run(&cohort(40, 0.0, seed), plan(classifier, &[])).results;
-            results.performance.unwrap().balanced_accuracy.estimate
+            results.performance.unwrap()[Measure::BalancedAccuracy].estimate
         };
         let mean = mean((0..8).map(score));
         assert!((mean - 0.5).abs() < 0.06, "{classifier}: {mean}");
@@ -65,10 +67,14 @@ fn it_predicts_the_outcomes_that_have_a_signal_and_no_other() {
     for classifier in CLASSIFIERS {
         let findings = run(&dataset, plan(classifier, &[]));
         let labels = &findings.results.labels;
-        let clear: Vec<bool> = labels.iter().map(|it| it.performance.auc.low > 0.6).collect();
+        let clear: Vec<bool> =
+            labels.iter().map(|it| it.performance[Measure::Auc].low > 0.6).collect();
         assert_eq!(clear, [true, true, false], "{classifier}");
-        let each = mean(labels.iter().map(|it| it.performance.auc.estimate));
-        assert!((findings.results.performance.as_ref().unwrap().auc.estimate - each).abs() < 1e-12);
+        let each = mean(labels.iter().map(|it| it.performance[Measure::Auc].estimate));
+        assert!(
+            (findings.results.performance.as_ref().unwrap()[Measure::Auc].estimate - each).abs()
+                < 1e-12
+        );
         assert_eq!(predictions_tsv(&findings).lines().count(), 1 + 120 * 3);
     }
 }
@@ -137,15 +143,17 @@ fn the_model_and_the_study_survive_their_files() {
         let model = LockedModel::from_json("model.json", json.as_bytes()).unwrap();
         assert_eq!(model.warning().is_some(), classifier == "ml-knn");
         let scored = model.score(&new, None).unwrap();
-        let profile = new.cohort.values.column(0).to_vec();
+        let inputs: Vec<f32> =
+            genes(&findings).iter().map(|&gene| new.cohort.values[[gene, 0]]).collect();
         for (outcome, (class, probabilities)) in
-            findings.predictor.predict_each(&profile).into_iter().enumerate()
+            findings.pipeline.predictor.classify(&inputs).into_iter().enumerate()
         {
-            let call = scored.samples[0].call_of(outcome).unwrap();
+            let call = scored.samples[0].calls.get(outcome).unwrap();
             assert_eq!((call.class, &call.probabilities), (class, &probabilities));
         }
-        let auc =
-            |outcome: usize| scored.validations[outcome].clone().unwrap().performance.unwrap().auc;
+        let auc = |outcome: usize| {
+            scored.validations[outcome].clone().unwrap().performance.unwrap()[Measure::Auc]
+        };
         assert!(auc(1).estimate > 0.8 && auc(2).low < 0.5, "{classifier}");
         assert_eq!(report::scored_tsv(&model, &scored).lines().count(), 1 + 60 * 3);
         assert!(
@@ -164,12 +172,12 @@ fn a_sample_that_lacks_any_outcome_is_left_out() {
     dataset.cohort.columns[3].values[5] = None;
     let findings = run(&dataset, plan("ml-knn", &[]));
     assert_eq!((findings.results.data.samples, findings.results.data.without_outcome), (38, 2));
-    for prediction in findings.predictions.iter().filter(|it| it.outcome == 1) {
+    for prediction in findings.predictions.classes().iter().filter(|it| it.outcome == 1) {
         let place: usize =
             findings.samples[prediction.sample].name["sample".len()..].parse().unwrap();
         assert_eq!(
             dataset.cohort.columns[3].values[place].as_deref(),
-            Some(["no", "yes"][prediction.truth])
+            Some(["no", "yes"][prediction.call.truth])
         );
     }
 }

@@ -2,8 +2,8 @@
 
 use fewgenes::classify::Classifier;
 use fewgenes::cohort::{Design, Labels, Training};
-use fewgenes::measure::{LabelMeasures, Performance, Prediction, Ranking};
-use fewgenes::methods::Predictor;
+use fewgenes::measure::{ClassCall, LabelMeasures, Measure, Performance, Prediction, Ranking};
+use fewgenes::pipeline::Predictor;
 use fewgenes::resample::{assign_folds, permute};
 use fewgenes::select::filters::multi_label_relieff_weights;
 use fewgenes::select::multi_label::{Correlations, Knowledge, Merit, Search};
@@ -42,15 +42,17 @@ fn the_measures_agree_with_scikit_learn() {
         repeat: 0,
         fold: 0,
         outcome,
-        truth: truth[sample][outcome],
-        predicted: 0,
-        probabilities: vec![1.0 - scores[sample][outcome], scores[sample][outcome]],
+        call: ClassCall {
+            truth: truth[sample][outcome],
+            predicted: 0,
+            probabilities: vec![1.0 - scores[sample][outcome], scores[sample][outcome]],
+        },
     };
     let predictions: Vec<_> = (0..5 * truth.len()).map(|i| prediction((i / 5, i % 5))).collect();
     let values: Vec<f64> = expected("/measures/values");
     assert_close(LabelMeasures::of(&predictions, 5).values(), &values, 1e-12);
     let labels = labels((0..5).map(|o| truth.iter().map(|row| row[o]).collect()).collect());
-    let auc = Performance::of(&predictions, &labels, Seed::new(1)).auc.estimate;
+    let auc = Performance::of(&predictions, &labels, Seed::new(1))[Measure::Auc].estimate;
     assert_close(
         [auc, Ranking::macro_auc(&predictions, 2)],
         &[expected("/measures/auc"); 2],

@@ -2,7 +2,7 @@
 
 use fewgenes::classify::{Classifier, Linear, Logistic, Model};
 use fewgenes::cohort::{Labels, Training};
-use fewgenes::measure::{Performance, Prediction, Stability};
+use fewgenes::measure::{ClassCall, Measure, Performance, Prediction, Stability};
 use fewgenes::select::{elastic_net::Path, moderated::moderated_f};
 use fewgenes::stats::significance::{BlockAnova, corrected_resampled_t};
 use fewgenes::stats::{Seed, summary};
@@ -150,9 +150,7 @@ fn performance(truth: Vec<usize>, probabilities: Vec<Vec<f64>>) -> Performance {
             sample,
             repeat: 0,
             fold: 0,
-            truth: labels.classes()[sample],
-            predicted,
-            probabilities,
+            call: ClassCall { truth: labels.classes()[sample], predicted, probabilities },
         }
     };
     Performance::of(
@@ -171,10 +169,10 @@ fn measures_are_those_of_scikit_learn() {
         let class = &measured.classes[1];
         let (ppv, npv) = class.predictive_values(prevalence);
         for (name, measure) in [
-            ("accuracy", measured.accuracy),
-            ("balanced_accuracy", measured.balanced_accuracy),
-            ("mcc", measured.mcc),
-            ("auc", measured.auc),
+            ("accuracy", measured[Measure::Accuracy]),
+            ("balanced_accuracy", measured[Measure::BalancedAccuracy]),
+            ("mcc", measured[Measure::Mcc]),
+            ("auc", measured[Measure::Auc]),
             ("sensitivity", class.sensitivity),
             ("specificity", class.specificity),
             ("ppv", ppv),
@@ -194,11 +192,12 @@ fn one_models_accuracy_gets_the_clopper_pearson_interval() {
         };
         performance((0..40).map(|sample| sample % 2).collect(), (0..40).map(call).collect())
     };
-    let accuracy = with_mistakes(7).accuracy;
+    let accuracy = with_mistakes(7)[Measure::Accuracy];
     assert_close(&[accuracy.low, accuracy.high], &R["clopper_pearson"], 0.015);
     let perfect = with_mistakes(0);
     assert!(
-        [perfect.accuracy, perfect.mcc, perfect.auc]
+        [Measure::Accuracy, Measure::Mcc, Measure::Auc]
+            .map(|measure| perfect[measure])
             .iter()
             .all(|m| m.estimate == 1.0 && m.low < 0.95)
     );

@@ -3,6 +3,7 @@
 use crate::simulated::{Population, plan, run};
 use fewgenes::classify::{Classifier, Kernel, Kernels, Model, SvmParameters, TenFolds};
 use fewgenes::cohort::{Labels, Training};
+use fewgenes::measure::Measure;
 use fewgenes::methods::Details;
 use fewgenes::model::LockedModel;
 use fewgenes::progress::Task;
@@ -103,7 +104,7 @@ fn on_noise_only_the_published_figure_is_high() {
         plan.request.settings.insert("beam".into(), "8".into());
         let results = run(&dataset, plan).results;
         assert!(results.published.unwrap().accuracy > 0.8);
-        results.performance.unwrap().accuracy.estimate
+        results.performance.unwrap()[Measure::Accuracy].estimate
     }));
     assert!((held_out - 0.5).abs() < 0.1, "{held_out}");
 }
@@ -127,10 +128,13 @@ fn a_class_tree_is_saved_and_calls_new_patients() {
     let model =
         LockedModel::from_json("model.json", LockedModel::of(&findings).to_json().as_bytes())
             .unwrap();
-    assert!(matches!(model.classifier, Model::Tree(_)) && model.warning().is_some());
+    assert!(matches!(model.classifier(), Model::Tree(_)) && model.warning().is_some());
     let question = &findings.results.plan.question;
     let scored = model.score(&population.dataset(&[25; 4], 1, 2), Some(question)).unwrap();
-    assert!(scored.validation.unwrap().performance.unwrap().accuracy.estimate > 0.75);
+    assert!(
+        scored.validation().unwrap().performance.clone().unwrap()[Measure::Accuracy].estimate
+            > 0.75
+    );
 }
 
 #[test]

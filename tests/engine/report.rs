@@ -5,9 +5,10 @@ use fewgenes::checks::Checks;
 use fewgenes::formats::Corrections;
 use fewgenes::knowledge::Bundled;
 use fewgenes::methods::{METHODS, Request};
-use fewgenes::model::{LockedModel, SavedStudy};
+use fewgenes::model::LockedModel;
 use fewgenes::progress::Unwatched;
 use fewgenes::report::{self, Block, Document, Tone};
+use fewgenes::store::SavedStudy;
 use fewgenes::study::{Plan, Protocol, RunHistory, Study};
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -54,7 +55,7 @@ fn the_verdict_is_pending_until_the_permutation_test_ends() {
     assert!(
         verdict.starts_with("There is a signal.") && verdict.contains("belongs to the procedure")
     );
-    assert!(verdict.contains(&report::number::percent(estimate.balanced_accuracy.low)));
+    assert!(verdict.contains(&report::number::percent(estimate.headline().1.low)));
     assert!(findings.results.signature.iter().all(|gene| verdict.contains(&gene.feature.id)));
     let open = document.sections.iter().filter(|section| !section.folded).flat_map(|s| &s.blocks);
     assert!(open.filter(|block| matches!(block, Block::Figure(_))).count() <= 4);

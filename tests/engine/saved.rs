@@ -4,7 +4,8 @@
 //! response --genes 3 --repeats 1 --permutations 19`. The cohort is made up. Those named `v1` are
 //! older than the default method of 0.1.0, so they open but do not replay.
 
-use fewgenes::model::{FileError, LockedModel, SavedStudy};
+use fewgenes::model::LockedModel;
+use fewgenes::store::{FileError, SavedStudy};
 use std::process::Command;
 
 const COHORT: &str = "tests/fixtures/model/cohort.tsv";
@@ -116,8 +117,8 @@ fn the_training_file_is_not_taken_for_an_external_cohort() {
 fn a_newer_changed_cut_or_foreign_file_is_refused() {
     let json = read(MODEL);
     let open = |text: &str| LockedModel::from_json("m.json", text.as_bytes());
-    let newer = open(&json.replace("\"version\": 1", "\"version\": 2, \"more\": 1"));
-    assert_eq!(newer, Err(FileError::Newer { file: "m.json".into(), version: 2 }));
+    let newer = open(&json.replace("\"version\": 1", "\"version\": 3, \"more\": 1"));
+    assert_eq!(newer, Err(FileError::Newer { file: "m.json".into(), version: 3 }));
     assert!(matches!(open(&json.replace("\"ERBB2\"", "\"EGFR\"")), Err(FileError::Damaged { .. })));
     assert!(matches!(open(&read(STUDY)), Err(FileError::OtherKind { .. })));
     assert!(matches!(open(&read(COHORT)), Err(FileError::Foreign { .. })));

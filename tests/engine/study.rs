@@ -4,6 +4,7 @@ use crate::simulated::{MODULE, Population, plan, run};
 use fewgenes::cohort::{ClassRule, Column, SampleFilter};
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
+use fewgenes::measure::Measure;
 use fewgenes::methods::{Details, Request};
 use fewgenes::prepare::Scale;
 use fewgenes::progress::{Cancelled, Progress, Unwatched, Watcher};
@@ -20,7 +21,7 @@ fn add_column(dataset: &mut Dataset, name: &str, value: impl Fn(usize) -> Option
 }
 
 fn modules(findings: &Findings) -> Vec<usize> {
-    findings.predictor.genes.iter().map(|gene| gene / MODULE).collect()
+    findings.pipeline.predictor.genes.iter().map(|gene| gene / MODULE).collect()
 }
 
 fn class_sizes(dataset: &Dataset, plan: &Plan) -> Vec<(String, usize)> {
@@ -103,7 +104,7 @@ fn candidates_and_the_cap_bind_every_search() {
         let mut plan = plan(method, 1);
         plan.request.genes = Some(2);
         plan.question.candidates = (5..25).map(|gene| format!("GENE{gene}")).collect();
-        let genes = run(&dataset, plan).predictor.genes;
+        let genes = run(&dataset, plan).pipeline.predictor.genes;
         assert!(
             (1..=2).contains(&genes.len()) && genes.iter().all(|gene| (5..25).contains(gene)),
             "{method}"
@@ -118,7 +119,7 @@ fn with_no_usable_gene_the_majority_is_predicted() {
     dataset.cohort.features.truncate(3);
     let findings = run(&dataset, plan("recommended", 1));
     assert_eq!(findings.results.work.empty_folds, 5);
-    assert!(findings.predictions.iter().all(|prediction| prediction.predicted == 1));
+    assert!(findings.predictions.classes().iter().all(|prediction| prediction.call.predicted == 1));
 }
 
 #[test]
@@ -147,7 +148,7 @@ fn the_published_protocol_flatters_noise_and_the_held_out_one_does_not() {
     plan.request.genes = Some(10);
     let results = run(&dataset, plan).results;
     assert!(results.published.unwrap().accuracy > 0.65);
-    assert!(results.performance.unwrap().accuracy.estimate < 0.62);
+    assert!(results.performance.unwrap()[Measure::Accuracy].estimate < 0.62);
 }
 
 #[test]
@@ -181,7 +182,8 @@ fn clinical_variables_are_a_baseline_unless_they_define_the_outcome() {
     assert_eq!(plan.clinical, ["age", "sex"]);
     let baselines = run(&dataset, plan.clone()).results.baselines;
     let score = |kind| {
-        baselines.iter().find(|y| y.kind == kind).unwrap().performance.balanced_accuracy.estimate
+        baselines.iter().find(|y| y.kind == kind).unwrap().performance[Measure::BalancedAccuracy]
+            .estimate
     };
     assert!(score(BaselineKind::Majority) == 0.5 && score(BaselineKind::Clinical) > 0.8);
     plan.clinical = vec!["subtype".into()];
@@ -207,8 +209,9 @@ fn a_comparison_counts_earlier_runs_and_discounts_the_winner() {
             [1, 2, 4, 30].map(|genes| Request { genes: Some(genes), ..Request::default() }).into();
         let comparison = run(Plan { compare, ..plan("recommended", 1) }).comparison.unwrap();
         assert_eq!(comparison.methods.len(), 6);
-        winning +=
-            comparison.methods[comparison.winner].performance.balanced_accuracy.estimate / 8.0;
+        winning += comparison.methods[comparison.winner].performance[Measure::BalancedAccuracy]
+            .estimate
+            / 8.0;
         corrected += comparison.corrected.estimate / 8.0;
     }
     assert!(corrected < winning - 0.03 && corrected < 0.58, "{corrected} against {winning}");

@@ -1,7 +1,8 @@
 //! The files that the commands write.
 
-use fewgenes::model::{FileError, LockedModel, RESEARCH_USE, SavedStudy};
+use fewgenes::model::{LockedModel, RESEARCH_USE};
 use fewgenes::report::{self, Document, EXPORTS};
+use fewgenes::store::{FileError, SavedStudy};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 

@@ -36,8 +36,8 @@ pub struct Args {
 pub fn run(args: &Args) -> crate::Outcome {
     let model = outputs::read(&args.model, LockedModel::from_json)?;
     let mut labels: Vec<String> = args.outcome.iter().cloned().collect();
-    if !model.further.is_empty() {
-        labels.extend(model.outcomes().map(|outcome| outcome.name.clone()));
+    if model.has_several_outcomes() {
+        labels.extend(model.outcomes.iter().map(|outcome| outcome.name.clone()));
     }
     let dataset = args.inputs.open(&labels, &Bar::new())?;
     let truth = args.outcome.clone().map(|outcome| Question {
@@ -67,13 +67,13 @@ pub fn run(args: &Args) -> crate::Outcome {
 
 /// The measures of the one outcome, or a list with those of each.
 fn validation_json(model: &LockedModel, scored: &Scored) -> serde_json::Result<Option<String>> {
-    let each: Vec<_> = (model.outcomes().zip(&scored.validations))
+    let each: Vec<_> = (model.outcomes.iter().zip(&scored.validations))
         .filter_map(|(outcome, it)| Some((&outcome.name, it.as_ref()?.performance.as_ref()?)))
         .map(|(name, performance)| serde_json::json!({ "name": name, "performance": performance }))
         .collect();
     if !each.is_empty() {
         return serde_json::to_string_pretty(&each).map(Some);
     }
-    let only = scored.validation.as_ref().and_then(|it| it.performance.as_ref());
+    let only = scored.validation().and_then(|it| it.performance.as_ref());
     only.map(serde_json::to_string_pretty).transpose()
 }

@@ -4,7 +4,7 @@ use crate::bar::Bar;
 use crate::inputs::Inputs;
 use crate::outputs::{self, Folder};
 use fewgenes::knowledge::Bundled;
-use fewgenes::model::SavedStudy;
+use fewgenes::store::SavedStudy;
 use fewgenes::study::{RunHistory, Study};
 use std::path::PathBuf;
 

@@ -7,8 +7,9 @@ use crate::planning::PlanArgs;
 use fewgenes::checks::Checks;
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
-use fewgenes::model::{SavedStudy, shared_genes};
+use fewgenes::model::shared_genes;
 use fewgenes::report::checks_for_study;
+use fewgenes::store::SavedStudy;
 use fewgenes::study::{Findings, RunHistory, Study};
 use std::path::PathBuf;
 

@@ -6,9 +6,10 @@ use crate::page::{self, PageWatcher};
 use crate::results;
 use fewgenes::dataset::{self, Dataset};
 use fewgenes::formats::{Corrections, Input};
-use fewgenes::model::{self, FileKind, LockedModel, SavedStudy};
+use fewgenes::model::{self, LockedModel};
 use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Reply, Request, Sources};
+use fewgenes::store::{FileKind, SavedStudy};
 use fewgenes::study::{self, Findings, RunHistory, Study};
 use fewgenes::{methods, report};
 use std::io::Read;
@@ -109,8 +110,9 @@ fn describe(opened: Result<Rc<Dataset>, dataset::Error>) -> Reply {
 
 fn reopen(file: &dyn Input) -> Answer {
     let (name, mut bytes) = (file.name(), Vec::new());
-    let read =
-        file.open().and_then(|it| it.take(model::MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let read = file
+        .open()
+        .and_then(|it| it.take(fewgenes::store::MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|cause| format!("{name} cannot be read: {cause}. Choose it again."))?;
     Ok(match FileKind::of(&bytes) {
         Some(FileKind::Study) => results::reopened(SavedStudy::from_json(name, &bytes)?),

@@ -1,8 +1,9 @@
 //! Findings and scores, in the form that the page shows and saves.
 
-use fewgenes::model::{FileKind, LockedModel, SavedStudy, Scored};
+use fewgenes::model::{LockedModel, Scored};
 use fewgenes::protocol::{Download, Finished, OpenModel, Reply};
 use fewgenes::report::{self, EXPORTS, Export};
+use fewgenes::store::{FileKind, SavedStudy};
 
 pub fn finished(study: &SavedStudy) -> Finished {
     let model = LockedModel::of(&study.findings);
@@ -35,8 +36,8 @@ pub fn open_model(model: &LockedModel) -> OpenModel {
     OpenModel {
         json: model.to_json(),
         document: report::model_document(model),
-        outcome: model.outcome.name.clone(),
-        has_several_outcomes: !model.further.is_empty(),
+        outcome: model.outcome().name.clone(),
+        has_several_outcomes: model.has_several_outcomes(),
         classes: model.class_names().into_iter().map(String::from).collect(),
     }
 }

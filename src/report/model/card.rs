@@ -13,19 +13,21 @@ use crate::text;
 
 pub fn model_document(model: &LockedModel) -> Document {
     let patients: Vec<String> = model
-        .outcome
+        .outcome()
         .classes
         .iter()
         .map(|class| format!("{} “{}”", class.samples, class.name))
         .collect();
     let paragraphs = [
         Some(text![
-            format!("It predicts {} from {}: ", subject(model), counted(model.genes.len(), "gene")),
+            format!(
+                "It predicts {} from {}: ",
+                subject(model),
+                counted(model.pipeline.genes.len(), "gene")
+            ),
             Text::strong(listed(&labels(model), 12)),
             ".",
-            model
-                .further
-                .is_empty()
+            (!model.has_several_outcomes())
                 .then(|| format!(" Its training samples were {}.", listed(&patients, 8))),
         ]),
         Some(requirement(model).into()),
@@ -44,11 +46,11 @@ pub fn model_document(model: &LockedModel) -> Document {
 }
 
 pub(super) fn subject(model: &LockedModel) -> String {
-    outcomes_in_words(&model.outcomes().map(|it| it.name.as_str()).collect::<Vec<_>>())
+    outcomes_in_words(&model.outcomes.iter().map(|it| it.name.as_str()).collect::<Vec<_>>())
 }
 
 pub(super) fn labels(model: &LockedModel) -> Vec<String> {
-    gene_labels(model.genes.iter().map(|gene| &gene.feature))
+    gene_labels(model.pipeline.genes.iter().map(|gene| &gene.feature))
 }
 
 /// A reason to distrust every call of this model.
@@ -58,7 +60,7 @@ pub(super) fn doubt(model: &LockedModel) -> Option<Text> {
         Some(Text::strong(
             "The analysis that made this model found no reliable signal, so its calls may be no better than guesses.",
         ))
-    } else if model.classifier.is_rank_based() && model.was_trained_on_z_scores() {
+    } else if model.classifier().is_rank_based() && model.was_trained_on_z_scores() {
         Some(Text::strong(
             "This model was trained on standardised genes, so its pairs hold only for values that were standardised in the same way.",
         ))
@@ -68,8 +70,8 @@ pub(super) fn doubt(model: &LockedModel) -> Option<Text> {
 }
 
 fn requirement(model: &LockedModel) -> String {
-    let frozen = &model.preparation;
-    if model.classifier.is_rank_based() {
+    let frozen = &model.pipeline.preparation;
+    if model.classifier().is_rank_based() {
         "It needs only these genes, on any scale on which a higher value means more expression."
             .into()
     } else if frozen.reference.is_empty() {
@@ -93,42 +95,47 @@ pub(super) fn section(model: &LockedModel) -> Section {
         model.made_by,
         model.fingerprint(),
     );
-    let held_out =
-        model.performance.iter().filter(|_| model.further.is_empty()).flat_map(|performance| {
+    let held_out = model.performance.iter().filter(|_| !model.has_several_outcomes()).flat_map(
+        |performance| {
             [
                 text![HELD_OUT.capitalised(), " performance in the training cohort:"].into(),
                 Block::from(headline_figures(&model.class_names(), performance)),
             ]
-        });
+        },
+    );
     Section::folded("model", "The model", explanation)
         .with_all(model.warning().map(|warning| Block::notice(Tone::Caution, warning)))
         .with_all(held_out)
         .with_all(several::held_out(model))
-        .with(Text::from(&model.decision.rule))
+        .with(Text::from(model.decision().rule))
         .with(genes(model))
-        .with_all(pairs(&model.classifier, &labels(model), &model.class_names()))
+        .with_all(pairs(model.classifier(), &labels(model), &model.class_names()))
 }
 
 fn genes(model: &LockedModel) -> Table {
     let classes = model.class_names();
-    let rows = model.genes.iter().map(|gene| {
-        let mut row = vec![
-            Cell::text(Text::strong(gene.feature.name())),
-            Cell::text(
-                gene.feature
-                    .symbol
-                    .as_ref()
-                    .filter(|&symbol| *symbol != gene.feature.id)
-                    .map(|_| &gene.feature.id),
-            ),
-            Cell::text(model.further.is_empty().then(|| classes[argmax(&gene.class_means)])),
-        ];
-        row.extend(
-            [gene.least, gene.scaling.mean, gene.greatest]
-                .map(|value| Cell::number(value.into(), significant)),
-        );
-        row
-    });
+    let rows = model.pipeline.genes.iter().zip(&model.pipeline.predictor.scaling).map(
+        |(gene, scaling)| {
+            let mut row = vec![
+                Cell::text(Text::strong(gene.feature.name())),
+                Cell::text(
+                    gene.feature
+                        .symbol
+                        .as_ref()
+                        .filter(|&symbol| *symbol != gene.feature.id)
+                        .map(|_| &gene.feature.id),
+                ),
+                Cell::text(
+                    (!model.has_several_outcomes()).then(|| classes[argmax(&gene.class_means)]),
+                ),
+            ];
+            row.extend(
+                [gene.least, scaling.mean, gene.greatest]
+                    .map(|value| Cell::number(value.into(), significant)),
+            );
+            row
+        },
+    );
     Table::new(
         "model-genes",
         "Its genes",

@@ -19,7 +19,7 @@ const CHARTED_GENES: usize = 20;
 pub(super) fn section(model: &LockedModel, scored: &Scored) -> Section {
     let (classes, genes) = (model.class_names(), card::labels(model));
     let called: Vec<(&str, &Call)> =
-        scored.samples.iter().filter_map(|s| Some((s.name.as_str(), s.call.as_ref()?))).collect();
+        scored.samples.iter().filter_map(|s| Some((s.name.as_str(), s.calls.first()?))).collect();
     let explanation = text![
         "Each gene's ",
         CONTRIBUTION,

@@ -1,6 +1,7 @@
 //! A model's calls on new samples and, with their true classes, an external validation.
 
 use super::{card, contributions, several};
+use crate::measure::Measure;
 use crate::model::{Call, Flag, LockedModel, Scored, ScoredSample, Validation};
 use crate::report::number::{counted, listed, percent, two_places};
 use crate::report::performance::{Evaluation, range};
@@ -12,10 +13,10 @@ use crate::report::{
 use crate::text;
 
 pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
-    if !model.further.is_empty() {
+    if model.has_several_outcomes() {
         return several::document(model, scored);
     }
-    let validation = scored.validation.as_ref();
+    let validation = scored.validation();
     let evaluation = validation.and_then(|validation| {
         let performance = validation.performance.as_ref()?;
         Some(Evaluation {
@@ -30,7 +31,7 @@ pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
         "Predictions",
         format!(
             "{} Probabilities assume that each class is as common as in training.",
-            model.decision.rule
+            model.decision().rule
         ),
     );
     let sections = [
@@ -45,7 +46,7 @@ pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
         Some(reading(model, scored)),
     ];
     Document {
-        title: format!("Predictions of “{}”", model.outcome.name),
+        title: format!("Predictions of “{}”", model.outcome().name),
         verdict: verdict(model, scored, evaluation.as_ref()),
         sections: sections.into_iter().flatten().collect(),
     }
@@ -53,12 +54,12 @@ pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
 
 /// One row for each sample: its call, probabilities, flags and each gene's contribution.
 pub fn scored_tsv(model: &LockedModel, scored: &Scored) -> String {
-    if !model.further.is_empty() {
+    if model.has_several_outcomes() {
         return several::table(model, scored);
     }
     let (classes, genes) = (model.class_names(), card::labels(model));
     let mut header = vec!["sample".to_owned(), "predicted".into(), "probability".into()];
-    header.extend(scored.validation.as_ref().map(|_| "truth".into()));
+    header.extend(scored.validation().map(|_| "truth".into()));
     header.extend(classes.iter().map(|class| format!("p_{class}")));
     header.push("flags".into());
     header.extend(genes.iter().map(|gene| format!("contribution_{gene}")));
@@ -66,7 +67,7 @@ pub fn scored_tsv(model: &LockedModel, scored: &Scored) -> String {
         spreadsheet_text(class.map_or("", |class| classes[class])).into_owned()
     };
     let rows = scored.samples.iter().enumerate().map(|(index, sample)| {
-        let call = sample.call.as_ref();
+        let call = sample.calls.first();
         let numbers = |count: usize, number: fn(&Call, usize) -> f64| {
             (0..count)
                 .map(move |i| call.map(|call| number(call, i).to_string()).unwrap_or_default())
@@ -74,7 +75,7 @@ pub fn scored_tsv(model: &LockedModel, scored: &Scored) -> String {
         let mut row =
             vec![spreadsheet_text(&sample.name).into_owned(), class(call.map(|call| call.class))];
         row.extend(numbers(1, |call, _| call.probabilities[call.class]));
-        row.extend(scored.validation.as_ref().map(|validation| class(validation.truth[index])));
+        row.extend(scored.validation().map(|validation| class(validation.truth[index])));
         row.extend(numbers(classes.len(), |call, class| call.probabilities[class]));
         row.push(flags(sample, &genes));
         row.extend(numbers(genes.len(), |call, gene| call.contributions[gene]));
@@ -111,7 +112,7 @@ pub(super) fn flagged(scored: &Scored) -> Option<Text> {
 fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>) -> Verdict {
     let classes = model.class_names();
     let calls: Vec<&Call> =
-        scored.samples.iter().filter_map(|sample| sample.call.as_ref()).collect();
+        scored.samples.iter().filter_map(|sample| sample.calls.first()).collect();
     let (mut headline, summary) = match (&scored.samples[..], &calls[..]) {
         ([sample], [call]) => (
             format!("{} is predicted to be “{}”", sample.name, classes[call.class]),
@@ -120,7 +121,7 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
                 Text::strong(percent(call.probabilities[call.class])),
                 format!(
                     ", where this class made up {} of the training samples.",
-                    percent(model.calibration.priors[call.class])
+                    percent(model.pipeline.predictor.calibrations()[0].priors[call.class])
                 ),
             ],
         ),
@@ -144,22 +145,22 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
     };
     let cautions: Vec<Text> = [card::doubt(model), flagged].into_iter().flatten().collect();
     let mut tone = if cautions.is_empty() { Tone::Neutral } else { Tone::Caution };
-    let validation = scored.validation.as_ref();
+    let validation = scored.validation();
     if validation.is_some_and(|validation| validation.seen_in_training) {
         (tone, headline) =
             (Tone::Caution, "This is the training file, so this is no validation".into());
     } else if let Some(evaluation) = evaluation {
-        (tone, headline) = match evaluation.performance.balanced_accuracy.low > evaluation.chance()
-        {
-            true if cautions.is_empty() => {
-                (Tone::Good, "The model beats guessing in these samples".into())
-            }
-            true => (tone, "The model beats guessing in these samples".into()),
-            false => (
-                Tone::Caution,
-                "The calls are not clearly better than guessing in these samples".into(),
-            ),
-        };
+        (tone, headline) =
+            match evaluation.performance[Measure::BalancedAccuracy].low > evaluation.chance() {
+                true if cautions.is_empty() => {
+                    (Tone::Good, "The model beats guessing in these samples".into())
+                }
+                true => (tone, "The model beats guessing in these samples".into()),
+                false => (
+                    Tone::Caution,
+                    "The calls are not clearly better than guessing in these samples".into(),
+                ),
+            };
     }
     let agreement = validation.map(|validation| agreement(validation, evaluation));
     Verdict {
@@ -171,11 +172,13 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
 
 fn agreement(validation: &Validation, evaluation: Option<&Evaluation>) -> Text {
     let compared = validation.predictions.len();
-    let right = validation.predictions.iter().filter(|p| p.truth == p.predicted).count();
+    let right = validation.predictions.iter().filter(|p| p.call.truth == p.call.predicted).count();
     let unknown = validation.truth.iter().filter(|truth| truth.is_none()).count();
     let measures = evaluation.map(|evaluation| {
-        let (balanced, auc) =
-            (evaluation.performance.balanced_accuracy, evaluation.performance.auc);
+        let (balanced, auc) = (
+            evaluation.performance[Measure::BalancedAccuracy],
+            evaluation.performance[Measure::Auc],
+        );
         text![
             " The ",
             BALANCED_ACCURACY,
@@ -228,8 +231,8 @@ fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
     let headings =
         ["Sample", "Predicted", "Its probability", "Runner-up", "Recorded class", "Flags"];
     let rows = scored.samples.iter().enumerate().map(|(index, sample)| {
-        let call = sample.call.as_ref();
-        let truth = scored.validation.as_ref().and_then(|validation| validation.truth[index]);
+        let call = sample.calls.first();
+        let truth = scored.validation().and_then(|validation| validation.truth[index]);
         let runner_up = call.filter(|_| classes.len() > 2);
         vec![
             Cell::text(&sample.name),
@@ -251,6 +254,7 @@ fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
 
 pub(super) fn reading(model: &LockedModel, scored: &Scored) -> Section {
     let renamed = model
+        .pipeline
         .genes
         .iter()
         .zip(&scored.matched)

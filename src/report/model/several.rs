@@ -2,7 +2,8 @@
 
 use super::card;
 use super::scored::{flagged, flags, reading};
-use crate::model::{LockedModel, Outcome, Scored, ScoredSample, Validation};
+use crate::measure::Measure;
+use crate::model::{LockedModel, OutcomeDefinition, Scored, ScoredSample, Validation};
 use crate::report::number::{counted, percent, two_places};
 use crate::report::performance::estimate_cell;
 use crate::report::terms::{AUC, BALANCED_ACCURACY, INTERVAL};
@@ -10,7 +11,7 @@ use crate::report::{Cell, Document, Section, Table, Text, Tone, Verdict, spreads
 use crate::text;
 
 pub(super) fn document(model: &LockedModel, scored: &Scored) -> Document {
-    let calls = Section::open("calls", "Predictions", model.decision.rule.as_str());
+    let calls = Section::open("calls", "Predictions", model.decision().rule);
     let sections = [
         external(model, scored),
         Some(calls.with(calls_table(model, scored))),
@@ -30,9 +31,9 @@ pub(super) fn table(model: &LockedModel, scored: &Scored) -> String {
     let (mut rows, genes) = (vec![header.map(String::from).to_vec()], card::labels(model));
     let clean = |text: &str| spreadsheet_text(text).into_owned();
     for (index, sample) in scored.samples.iter().enumerate() {
-        for (place, outcome) in model.outcomes().enumerate() {
+        for (place, outcome) in model.outcomes.iter().enumerate() {
             let name = |class: Option<usize>| clean(class.map_or("", |c| &outcome.classes[c].name));
-            let call = sample.call_of(place);
+            let call = sample.calls.get(place);
             rows.push(vec![
                 clean(&sample.name),
                 name(call.map(|call| call.class)),
@@ -47,7 +48,7 @@ pub(super) fn table(model: &LockedModel, scored: &Scored) -> String {
 }
 
 fn verdict(model: &LockedModel, scored: &Scored) -> Verdict {
-    let called = scored.samples.iter().filter(|sample| sample.call.is_some()).count();
+    let called = scored.samples.iter().filter(|sample| !sample.calls.is_empty()).count();
     let cautions = [
         card::doubt(model),
         scored
@@ -68,17 +69,17 @@ fn verdict(model: &LockedModel, scored: &Scored) -> Verdict {
 }
 
 fn external(model: &LockedModel, scored: &Scored) -> Option<Section> {
-    let row = |(outcome, validation): (&Outcome, &Option<Validation>)| {
+    let row = |(outcome, validation): (&OutcomeDefinition, &Option<Validation>)| {
         let Validation { performance, predictions, .. } = validation.as_ref()?;
         let performance = performance.as_ref()?;
         Some(vec![
             Cell::text(&outcome.name),
             Cell::count(predictions.len()),
-            estimate_cell(performance.balanced_accuracy, percent),
-            estimate_cell(performance.auc, two_places),
+            estimate_cell(performance[Measure::BalancedAccuracy], percent),
+            estimate_cell(performance[Measure::Auc], two_places),
         ])
     };
-    let rows: Vec<_> = model.outcomes().zip(&scored.validations).filter_map(row).collect();
+    let rows: Vec<_> = model.outcomes.iter().zip(&scored.validations).filter_map(row).collect();
     rows.first()?;
     let headings =
         ["Outcome".into(), "Samples".into(), BALANCED_ACCURACY.capitalised(), AUC.into()];
@@ -94,19 +95,21 @@ fn external(model: &LockedModel, scored: &Scored) -> Option<Section> {
 fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
     let genes = card::labels(model);
     let row = |sample: &ScoredSample| {
-        let cells = |(place, outcome): (usize, &Outcome)| {
-            let call = sample.call_of(place);
+        let cells = |(place, outcome): (usize, &OutcomeDefinition)| {
+            let call = sample.calls.get(place);
             [
                 Cell::text(call.map(|call| Text::strong(&outcome.classes[call.class].name))),
                 call.map_or_else(Cell::empty, |call| Cell::percent(call.probabilities[1])),
             ]
         };
-        let calls = model.outcomes().enumerate().flat_map(cells);
+        let calls = model.outcomes.iter().enumerate().flat_map(cells);
         let flags = Cell::text(flags(sample, &genes));
         [Cell::text(&sample.name)].into_iter().chain(calls).chain([flags]).collect()
     };
-    let pair = |it: &Outcome| [it.name.clone(), format!("Probability of {}", it.classes[1].name)];
-    let names = model.outcomes().flat_map(pair);
+    let pair = |it: &OutcomeDefinition| {
+        [it.name.clone(), format!("Probability of {}", it.classes[1].name)]
+    };
+    let names = model.outcomes.iter().flat_map(pair);
     let headings = ["Sample".into()].into_iter().chain(names).chain(["Flags".into()]);
     Table::new("predictions", "Each sample", headings, scored.samples.iter().map(row))
         .caption("For each outcome, the predicted class and the probability of the positive one.")
@@ -121,8 +124,8 @@ pub(super) fn held_out(model: &LockedModel) -> Option<Table> {
             Cell::text(&label.name),
             Cell::text(&label.positive),
             Cell::percent(label.base_rate),
-            estimate_cell(label.performance.balanced_accuracy, percent),
-            estimate_cell(label.performance.auc, two_places),
+            estimate_cell(label.performance[Measure::BalancedAccuracy], percent),
+            estimate_cell(label.performance[Measure::Auc], two_places),
         ]
     });
     let headings = ["Outcome", "Positive class", "Its share"].map(Text::from);

@@ -1,7 +1,7 @@
 //! The measures as curves.
 
 use super::Evaluation;
-use crate::measure::Prediction;
+use crate::measure::{Measure, Prediction};
 use crate::report::Figure;
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Point};
 use crate::report::number::two_places;
@@ -32,8 +32,10 @@ impl Evaluation<'_> {
             "; the dashed line is guessing.",
             self.pooling(),
         ];
-        let alt =
-            format!("ROC curve with an AUC of {}.", two_places(self.performance.auc.estimate));
+        let alt = format!(
+            "ROC curve with an AUC of {}.",
+            two_places(self.performance[Measure::Auc].estimate)
+        );
         plot.draw().figure("roc", "ROC curve", caption, alt)
     }
 
@@ -102,7 +104,7 @@ fn unit_plot(x: &str, y: &str) -> Plot {
 /// The members and the others that are called, at each threshold from the highest down.
 fn called(predictions: &[Prediction], class: usize) -> Vec<(f64, f64)> {
     let mut ranked: Vec<_> =
-        predictions.iter().map(|p| (p.probabilities[class], p.truth == class)).collect();
+        predictions.iter().map(|p| (p.call.probabilities[class], p.call.truth == class)).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (mut members, mut all) = (0, 0);
     let lower = |tied: &[(f64, bool)]| {
@@ -139,9 +141,9 @@ fn calibration_points(
     let mut binned = vec![vec![]; bins];
     for prediction in predictions {
         for class in classes.clone() {
-            let probability = prediction.probabilities[class];
+            let probability = prediction.call.probabilities[class];
             let bin = ((probability * bins as f64) as usize).min(bins - 1);
-            binned[bin].push((probability, f64::from(prediction.truth == class)));
+            binned[bin].push((probability, f64::from(prediction.call.truth == class)));
         }
     }
     let centre = |bin: &Vec<Point>| (mean(bin.iter().map(|p| p.0)), mean(bin.iter().map(|p| p.1)));
@@ -160,9 +162,7 @@ mod tests {
                 repeat: 0,
                 fold: 0,
                 outcome: 0,
-                truth,
-                predicted: 0,
-                probabilities,
+                call: crate::measure::ClassCall { truth, predicted: 0, probabilities },
             }
         })
     }

@@ -1,7 +1,7 @@
 //! The measures as numbers.
 
 use super::{Evaluation, estimate_cell, key_figure};
-use crate::measure::{Confusion, Performance};
+use crate::measure::{Confusion, Measure, Performance};
 use crate::report::chart::{Axis, Ink, Matrix, PLOT_HEIGHT, Row, RowChart};
 use crate::report::number::{counted, decimal, percent, two_places};
 use crate::report::terms::*;
@@ -9,17 +9,20 @@ use crate::report::{Block, Cell, Figure, KeyFigure, Table, Text};
 use crate::text;
 
 pub fn headline_figures(names: &[&str], performance: &Performance) -> Vec<KeyFigure> {
-    let Performance { accuracy, balanced_accuracy, auc, classes, .. } = performance;
     let mut figures = vec![
-        key_figure(BALANCED_ACCURACY.capitalised(), *balanced_accuracy, percent),
-        key_figure(AUC.into(), *auc, two_places),
+        key_figure(
+            BALANCED_ACCURACY.capitalised(),
+            performance[Measure::BalancedAccuracy],
+            percent,
+        ),
+        key_figure(AUC.into(), performance[Measure::Auc], two_places),
     ];
-    if let ([_, name], [_, positive]) = (names, &classes[..]) {
+    if let ([_, name], [_, positive]) = (names, &performance.classes[..]) {
         let label = text![SENSITIVITY.capitalised(), " for ", *name];
         figures.push(key_figure(label, positive.sensitivity, percent));
         figures.push(key_figure(SPECIFICITY.capitalised(), positive.specificity, percent));
     } else {
-        figures.push(key_figure(ACCURACY.capitalised(), *accuracy, percent));
+        figures.push(key_figure(ACCURACY.capitalised(), performance[Measure::Accuracy], percent));
     }
     figures
 }
@@ -39,7 +42,7 @@ impl Evaluation<'_> {
     ) -> Figure {
         let row = |(place, (label, performance)): (usize, &(String, &Performance))| {
             let ink = if place == 0 { Ink::ACCENT } else { Ink::Muted };
-            Row::estimate(label.clone(), performance.balanced_accuracy, ink)
+            Row::estimate(label.clone(), performance[Measure::BalancedAccuracy], ink)
         };
         let axis = Axis::percent("Balanced accuracy").including([1.0]);
         let chart = RowChart {
@@ -72,10 +75,10 @@ impl Evaluation<'_> {
         let row = |(name, performance): (String, &Performance)| {
             vec![
                 Cell::text(name),
-                estimate_cell(performance.balanced_accuracy, percent),
-                estimate_cell(performance.accuracy, percent),
-                estimate_cell(performance.auc, two_places),
-                estimate_cell(performance.mcc, two_places),
+                estimate_cell(performance[Measure::BalancedAccuracy], percent),
+                estimate_cell(performance[Measure::Accuracy], percent),
+                estimate_cell(performance[Measure::Auc], two_places),
+                estimate_cell(performance[Measure::Mcc], two_places),
             ]
         };
         Table::new("measures", "Overall", headings, rows.into_iter().map(row)).caption(text![

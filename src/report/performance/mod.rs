@@ -29,7 +29,7 @@ impl Evaluation<'_> {
     }
 
     fn share(&self, class: usize) -> f64 {
-        let members = self.predictions.iter().filter(|p| p.truth == class).count();
+        let members = self.predictions.iter().filter(|p| p.call.truth == class).count();
         members as f64 / self.predictions.len() as f64
     }
 

@@ -1,6 +1,7 @@
 //! The topics of the TRIPOD+AI reporting guideline, answered where the program knows the answer.
 
 use super::{Standing, evaluation, subject};
+use crate::measure::Measure;
 use crate::report::number::{counted, percent, two_places};
 use crate::report::performance::range;
 use crate::report::{Cell, Section, Table};
@@ -10,7 +11,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     let (results, performance) = (&findings.results, evaluation(findings)?.performance);
     let (data, plan) = (&results.data, &results.plan);
     let smallest = data.outcomes().flatten().map(|class| class.patients).min()?;
-    let (balanced, auc) = (performance.balanced_accuracy, performance.auc);
+    let (balanced, auc) = (performance[Measure::BalancedAccuracy], performance[Measure::Auc]);
 
     let objective = format!(
         "To develop, and validate internally, a classifier of {} from gene expression.",

@@ -2,6 +2,7 @@
 
 use super::meaning;
 use super::stability::nogueira;
+use crate::measure::Measure;
 use crate::report::chart::{Axis, Dot, Ink, Matrix, Plot, Scatter};
 use crate::report::number::{percent, two_places};
 use crate::report::performance::{estimate_cell, key_figure};
@@ -18,7 +19,7 @@ pub(super) fn section(results: &Results) -> Option<Section> {
     let figures = vec![
         KeyFigure {
             label: "Highest balanced accuracy".into(),
-            value: percent(best.performance.balanced_accuracy.estimate),
+            value: percent(best.performance[Measure::BalancedAccuracy].estimate),
             detail: best.name.clone(),
         },
         key_figure(text!["Its ", BIAS_CORRECTED, ", the figure to report"], *corrected, percent),
@@ -58,9 +59,9 @@ fn table(methods: &[Compared]) -> Table {
         vec![
             Cell::count(place + 1),
             Cell::text(&method.name),
-            estimate_cell(method.performance.balanced_accuracy, percent),
-            estimate_cell(method.performance.auc, two_places),
-            Cell::decimal(method.performance.mcc.estimate, 2),
+            estimate_cell(method.performance[Measure::BalancedAccuracy], percent),
+            estimate_cell(method.performance[Measure::Auc], two_places),
+            Cell::decimal(method.performance[Measure::Mcc].estimate, 2),
             estimate_cell(nogueira(&method.stability), two_places),
             Cell::count(method.signature.len()),
         ]
@@ -71,7 +72,7 @@ fn table(methods: &[Compared]) -> Table {
 
 fn accuracy_against_stability(methods: &[Compared]) -> Figure {
     let dot = |(place, method): (usize, &Compared)| Dot {
-        at: (method.stability.nogueira, method.performance.balanced_accuracy.estimate),
+        at: (method.stability.nogueira, method.performance[Measure::BalancedAccuracy].estimate),
         label: tag((place, method)),
         tooltip: method.name.clone(),
     };

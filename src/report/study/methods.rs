@@ -56,7 +56,7 @@ fn selection(findings: &Findings) -> Vec<String> {
         collection.map(|collection| format!("Source of the gene sets: {}", collection.credit)),
         results.plan.request.genes.map(|genes| format!("A signature was limited to {}.", counted(genes, "gene"))),
         Some(format!("The classifier was “{}”.", method.classifier)),
-        findings.predictor.model.is_rank_based().then(|| "It compared the genes of each pair before standardisation, left out a pair with a missing value, and weighted the votes by naive Bayes.".into()),
+        findings.pipeline.predictor.model.is_rank_based().then(|| "It compared the genes of each pair before standardisation, left out a pair with a missing value, and weighted the votes by naive Bayes.".into()),
         Some("Probabilities were calibrated on inner folds that repeated the selection, and each sample was assigned to the class whose probability was highest relative to its share of the training samples.".into()),
         Some(format!("The final signature of {} came from the same procedure on all samples.", counted(results.signature.len(), "gene"))),
     ];

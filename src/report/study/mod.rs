@@ -106,7 +106,7 @@ fn evaluation(findings: &Findings) -> Option<Evaluation<'_>> {
     Some(Evaluation {
         classes: class_names(&findings.results),
         performance: findings.results.performance.as_ref()?,
-        predictions: &findings.predictions,
+        predictions: findings.predictions.classes(),
         prevalence: findings.results.plan.prevalence,
     })
 }

@@ -1,7 +1,7 @@
 //! Several outcomes: each one alone, and all of them together.
 
 use super::validation::baseline_name;
-use crate::measure::LabelMeasures;
+use crate::measure::{LabelMeasures, Measure};
 use crate::report::chart::{Axis, Ink, PLOT_HEIGHT, Row, RowChart};
 use crate::report::number::{count, listed, percent, two_places};
 use crate::report::performance::estimate_cell;
@@ -42,7 +42,7 @@ const MEASURES: [Term; 5] = [
 ];
 
 fn beats_guessing(label: &LabelResult) -> bool {
-    label.performance.balanced_accuracy.low > 0.5
+    label.performance.beats_chance()
 }
 
 /// A signal need not be in every outcome.
@@ -68,7 +68,7 @@ pub(super) fn chart(results: &Results) -> Figure {
     let labels = &results.labels;
     let row = |label: &LabelResult| {
         let ink = if beats_guessing(label) { Ink::ACCENT } else { Ink::Muted };
-        Row::estimate(label.name.clone(), label.performance.balanced_accuracy, ink)
+        Row::estimate(label.name.clone(), label.performance[Measure::BalancedAccuracy], ink)
     };
     let rows = labels.iter().take(CHARTED_OUTCOMES).map(row);
     let axis = Axis::percent("Balanced accuracy").including([1.0]);

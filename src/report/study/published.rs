@@ -1,5 +1,6 @@
 //! A paper's own, optimistic evaluation, beside the held-out one.
 
+use crate::measure::Measure;
 use crate::methods::PublishedProtocol;
 use crate::report::number::{decimal, percent, tenths_of_percent};
 use crate::report::performance::key_figure;
@@ -15,7 +16,7 @@ pub(super) fn section(results: &Results) -> Option<Section> {
     let figures = vec![
         key_figure(
             text![HELD_OUT.capitalised(), " accuracy, the figure to report"],
-            held_out.accuracy,
+            held_out[Measure::Accuracy],
             percent,
         ),
         KeyFigure {
@@ -41,7 +42,7 @@ pub(super) fn section(results: &Results) -> Option<Section> {
     let rows = [
         row(
             "Held-out",
-            held_out.accuracy.estimate,
+            held_out[Measure::Accuracy].estimate,
             stability.mean_genes,
             Some(stability.robustness),
         ),

@@ -29,7 +29,11 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     } else {
         Section::open("signature", "The genes", "Chosen by the same procedure on all the samples.")
     };
-    let rules = pairs(&findings.predictor.model, &signature_labels(results), &class_names(results));
+    let rules = pairs(
+        &findings.pipeline.predictor.model,
+        &signature_labels(results),
+        &class_names(results),
+    );
     let heatmap = (!is_multi_label(results)).then(|| heatmap(findings));
     Some(section.with(table(results)).with_all(rules).with_all(heatmap))
 }

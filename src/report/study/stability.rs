@@ -77,15 +77,14 @@ fn frequencies(results: &Results) -> Option<Figure> {
 
 fn panel_sizes(results: &Results) -> Option<Figure> {
     let sizes = &results.panel_sizes;
-    let best = sizes
-        .iter()
-        .max_by(|a, b| a.balanced_accuracy.total_cmp(&b.balanced_accuracy))
-        .filter(|_| sizes.len() > 1)?;
-    let enough =
-        sizes.iter().find(|size| size.balanced_accuracy >= best.balanced_accuracy - 0.01)?;
-    let points = sizes.iter().map(|size| (size.genes as f64, size.balanced_accuracy)).collect();
-    let spread = |&PanelSize { genes, balanced_accuracy: mean, deviation }: &PanelSize| {
-        (genes as f64, (mean - deviation).max(0.0), (mean + deviation).min(1.0))
+    let score = |size: &PanelSize| size.performance.headline().1;
+    let best =
+        sizes.iter().max_by(|a, b| score(a).total_cmp(&score(b))).filter(|_| sizes.len() > 1)?;
+    let enough = sizes.iter().find(|size| score(size) >= score(best) - 0.01)?;
+    let points = sizes.iter().map(|size| (size.genes as f64, score(size))).collect();
+    let spread = |size: &PanelSize| {
+        let (mean, deviation) = (score(size), size.deviation);
+        (size.genes as f64, (mean - deviation).max(0.0), (mean + deviation).min(1.0))
     };
     let mut plot =
         Plot::new(Axis::whole("Genes kept"), Axis::percent("Balanced accuracy").including([1.0]));
@@ -98,7 +97,7 @@ fn panel_sizes(results: &Results) -> Option<Figure> {
     let summary = format!(
         "With {} it is {}, within one point of the best.",
         counted(enough.genes, "gene"),
-        percent(enough.balanced_accuracy)
+        percent(score(enough))
     );
     let caption = text![
         "Held-out ",

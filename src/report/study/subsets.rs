@@ -1,6 +1,7 @@
 //! The best subsets of PAFS and the wrappers, and the class tree.
 
 use super::{class_names, gene_labels};
+use crate::measure::Measure;
 use crate::measure::Performance;
 use crate::methods::{BestSubset, BestSubsets, Details, NodeDetails, TreeDetails};
 use crate::report::chart::{Card, Flow, Ink};
@@ -77,8 +78,8 @@ fn beside(held_out: &Performance) -> Text {
         " ones: an ",
         ACCURACY,
         " of ",
-        Text::strong(percent(held_out.accuracy.estimate)),
-        format!(" and an MCC of {}.", decimal(held_out.mcc.estimate, 2)),
+        Text::strong(percent(held_out[Measure::Accuracy].estimate)),
+        format!(" and an MCC of {}.", decimal(held_out[Measure::Mcc].estimate, 2)),
     ]
 }
 

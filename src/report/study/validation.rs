@@ -1,7 +1,7 @@
 //! How well the procedure classified patients that it had not seen.
 
 use super::{Standing, class_names, evaluation, is_multi_label, outcomes};
-use crate::measure::Performance;
+use crate::measure::{Measure, Performance};
 use crate::report::number::{counted, listed, percent, two_places};
 use crate::report::performance::{Evaluation, key_figure};
 use crate::report::terms::{AUC, BALANCED_ACCURACY, FOLD, HELD_OUT, INTERVAL};
@@ -36,10 +36,13 @@ pub(super) fn headline(findings: &Findings) -> Section {
         )
     });
     if is_multi_label(results) {
-        let Performance { balanced_accuracy, auc, .. } = *evaluation.performance;
         let means = vec![
-            key_figure(text!["Mean ", BALANCED_ACCURACY], balanced_accuracy, percent),
-            key_figure(text!["Mean ", AUC], auc, two_places),
+            key_figure(
+                text!["Mean ", BALANCED_ACCURACY],
+                evaluation.performance[Measure::BalancedAccuracy],
+                percent,
+            ),
+            key_figure(text!["Mean ", AUC], evaluation.performance[Measure::Auc], two_places),
         ];
         return section
             .with(means)
@@ -122,9 +125,9 @@ pub(super) fn misclassified(findings: &Findings) -> Option<Section> {
     for prediction in evaluation.predictions {
         let tally = &mut tallies[prediction.sample];
         tally.tests += 1.0;
-        tally.belief += prediction.probabilities[prediction.truth];
-        tally.wrong_calls[prediction.predicted] +=
-            f64::from(prediction.predicted != prediction.truth);
+        tally.belief += prediction.call.probabilities[prediction.call.truth];
+        tally.wrong_calls[prediction.call.predicted] +=
+            f64::from(prediction.call.predicted != prediction.call.truth);
     }
     let mut missed: Vec<_> =
         findings.samples.iter().zip(tallies).filter(|(_, tally)| tally.wrong() > 0.0).collect();

@@ -3,6 +3,7 @@
 use super::{
     Standing, class_names, evaluation, is_multi_label, outcomes, signature_labels, subject,
 };
+use crate::measure::Measure;
 use crate::report::number::{counted, listed, p_equals, percent};
 use crate::report::performance::{Evaluation, range};
 use crate::report::terms::{BALANCED_ACCURACY, HELD_OUT, INTERVAL, PERMUTATION_TEST};
@@ -65,7 +66,7 @@ fn task(results: &Results) -> String {
 }
 
 fn score(evaluation: &Evaluation) -> Text {
-    let balanced = evaluation.performance.balanced_accuracy;
+    let balanced = evaluation.performance[Measure::BalancedAccuracy];
     text![
         "In patients that it had not seen, the method reached a ",
         BALANCED_ACCURACY,

@@ -4,29 +4,37 @@ use super::Study;
 use crate::cohort::Training;
 use crate::enrich::{Meaning, Signature};
 use crate::methods::cluster::Atlas;
-use crate::methods::{Fit, Predictor, Recipe};
+use crate::methods::{Fit, Recipe};
+use crate::pipeline::{FrozenSteps, Pipeline, Predictor};
+use crate::prepare::Scale;
 use crate::progress::Task;
 use crate::study::{DataSummary, Findings, MethodSummary, Results, Sample, Work, signature};
-use crate::validate::{Experiment, Verdict};
+use crate::validate::{Experiment, Learnable, Verdict};
+use rayon::prelude::*;
 
 impl Study<'_> {
-    pub(super) fn find_signature(&self, experiment: Experiment, task: Task) -> Findings {
+    pub(super) fn find_signature<Y: Learnable>(
+        &self,
+        experiment: Experiment<Y>,
+        task: Task,
+    ) -> Findings {
         let (cohort, recipe, labels) = (&self.dataset.cohort, &self.recipe, &self.target.labels);
         experiment.on_all(|all| {
-            let Fit { selection, predictor } = recipe.fit(&all.training, task.named("signature"));
+            let Fit { selection, predictor } =
+                Y::fit(recipe, &all.training, task.named("signature"));
+            let training = all.training.by_stratum();
             let sample = |(index, profile): (usize, &&[f32])| Sample {
                 name: cohort.samples[self.target.samples[index]].clone(),
                 class: labels.classes()[index],
                 patient: labels.design.patients[index],
                 values: selection.genes.iter().map(|&gene| profile[gene]).collect(),
             };
-            let samples = all.training.profiles().iter().enumerate().map(sample).collect();
+            let samples: Vec<_> = training.profiles().iter().enumerate().map(sample).collect();
             let scale = experiment.profiles.scale();
-            let atlas =
-                Atlas::of(&all.training, recipe, &selection, &self.target.class_names, task);
+            let atlas = Atlas::of(&training, recipe, &selection, &self.target.class_names, task);
             let results = Results {
                 version: env!("CARGO_PKG_VERSION").into(),
-                signature: signature::describe(&all.training, &selection.genes, &cohort.features),
+                signature: signature::describe(&training, &selection.genes, &cohort.features),
                 verdict: Verdict::default(),
                 performance: None,
                 labels: vec![],
@@ -40,7 +48,7 @@ impl Study<'_> {
                 size_curves: vec![],
                 published: None,
                 survival: None,
-                meaning: self.explain(recipe, &all.training, &predictor, task),
+                meaning: self.explain(recipe, &training, &predictor, task),
                 work: Work { candidates: selection.candidates, empty_folds: 0 },
                 method: MethodSummary {
                     name: recipe.method.name.into(),
@@ -58,20 +66,37 @@ impl Study<'_> {
                 plan: self.plan.clone(),
                 details: selection.details,
             };
-            let quantile_reference = all.quantile_reference().cloned();
+            let preparation = FrozenSteps {
+                scale,
+                steps: results.data.preparation.clone(),
+                apparent_scales: self.apparent_scales(),
+                quantiles: all.quantile_reference().cloned(),
+                reference: experiment
+                    .profiles
+                    .reference_genes(experiment.samples, &cohort.features),
+            };
+            let genes =
+                results.signature.iter().map(|it| (it.feature.clone(), it.class_means.clone()));
+            let values = samples.iter().map(|sample| &sample.values[..]);
+            let pipeline = Pipeline::new(genes, values, preparation, predictor);
+            let predictions = Y::stored(vec![]);
             Findings {
                 complete: false,
                 results,
                 samples,
-                predictions: vec![],
-                predictor,
-                quantile_reference,
-                reference_genes: vec![],
-                apparent_scales: vec![],
+                predictions,
+                pipeline,
                 atlas,
                 checks: None,
             }
         })
+    }
+
+    fn apparent_scales(&self) -> Vec<Scale> {
+        let (values, samples) = (self.dataset.cohort.values.view(), &self.target.samples);
+        let seen: Vec<_> =
+            samples.par_iter().map(|&sample| Scale::apparent(values, sample)).collect();
+        Scale::ALL.into_iter().filter(|&scale| seen.contains(&Some(scale))).collect()
     }
 
     pub(super) fn explain(

@@ -1,5 +1,6 @@
 //! Running a plan: the signature first, then the checks from quickest to slowest.
 
+mod classes;
 mod final_fit;
 mod held_out;
 mod papers;
@@ -7,17 +8,16 @@ mod papers;
 use super::candidates::candidates;
 use super::outcomes::check_method;
 use super::{Findings, Plan, Protocol, RunHistory, StudyError};
-use crate::cohort::Target;
+use crate::cohort::{Design, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Library;
 use crate::knowledge::Source;
 use crate::methods::{MOST_PAIRED_SAMPLES, Recipe};
-use crate::prepare::{Preparation, Profiles, Scale};
+use crate::prepare::{Preparation, Profiles};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Split, cross_validation};
 use crate::stats::Seed;
-use crate::validate::{Clinical, Experiment, Verdict};
-use rayon::prelude::*;
+use crate::validate::{Experiment, HeldOut, Learnable, Verdict, covariates};
 
 /// A plan that has been checked against a dataset, with the knowledge that it needs loaded.
 pub struct Study<'a> {
@@ -28,7 +28,7 @@ pub struct Study<'a> {
     splits: Vec<Split>,
     recipe: Recipe<'a>,
     rivals: Vec<Recipe<'a>>,
-    clinical: Clinical,
+    covariates: Vec<Vec<Option<f32>>>,
     library: Library<'a>,
 }
 
@@ -75,7 +75,7 @@ impl<'a> Study<'a> {
                 plan.repeats,
                 Seed::new(plan.seed).named("folds"),
             ),
-            clinical: Clinical::new(&plan.clinical, cohort, &target)?,
+            covariates: covariates(&plan.clinical, cohort, &target)?,
             dataset,
             plan,
             target,
@@ -92,28 +92,36 @@ impl<'a> Study<'a> {
         on_partial: &dyn Fn(&Findings),
     ) -> Result<Findings, Cancelled> {
         let task = Task { seed: Seed::new(self.plan.seed), watcher };
-        let stage = Stage::begin("Finding the signature", 1, watcher);
+        self.run_on(&self.target.labels, history, task, on_partial, Self::complete_classes)
+    }
+
+    /// The run of any kind of outcome. `complete` adds what only that kind has, and shows it.
+    fn run_on<Y: Learnable>(
+        &self,
+        outcome: &Y,
+        history: &mut RunHistory,
+        task: Task,
+        on_partial: &dyn Fn(&Findings),
+        complete: Complete<'a, Y>,
+    ) -> Result<Findings, Cancelled> {
+        let stage = Stage::begin("Finding the signature", 1, task.watcher);
+        let design = Design { covariates: self.covariates.clone(), ..outcome.design().clone() };
+        let outcome = &outcome.reassigned(&Vec::from_iter(0..design.samples()), design);
         let profiles = self.profiles(self.plan.preparation);
-        let experiment = self.experiment(&profiles);
+        let experiment = Experiment { outcome, profiles: &profiles, samples: &self.target.samples };
         let mut findings = self.find_signature(experiment, task);
         stage.finish_step()?;
         on_partial(&findings);
 
-        self.validate(&mut findings, experiment, history, task)?;
-        on_partial(&findings);
-
-        if self.follow_paper(&mut findings.results, experiment, task)? {
-            on_partial(&findings);
-        }
+        let held_out = self.validate(&mut findings, experiment, history, task)?;
+        complete(self, &mut findings, experiment, &held_out, task, on_partial)?;
+        drop(held_out);
 
         let Plan { folds, permutations, .. } = self.plan;
         let (verdict, candidates) =
             Verdict::test(experiment, &self.recipe, folds, permutations, task.named("verdict"))?;
         findings.results.verdict = verdict;
         findings.results.work.candidates += candidates;
-        findings.reference_genes =
-            profiles.reference_genes(&self.target.samples, &self.dataset.cohort.features);
-        findings.apparent_scales = self.apparent_scales();
         findings.complete = true;
         Ok(findings)
     }
@@ -123,13 +131,20 @@ impl<'a> Study<'a> {
     }
 
     fn experiment<'s>(&'s self, profiles: &'s Profiles) -> Experiment<'s> {
-        Experiment { profiles, samples: &self.target.samples, labels: &self.target.labels }
+        Experiment { profiles, samples: &self.target.samples, outcome: &self.target.labels }
     }
 
-    fn apparent_scales(&self) -> Vec<Scale> {
-        let (values, samples) = (self.dataset.cohort.values.view(), &self.target.samples);
-        let seen: Vec<_> =
-            samples.par_iter().map(|&sample| Scale::apparent(values, sample)).collect();
-        Scale::ALL.into_iter().filter(|&scale| seen.contains(&Some(scale))).collect()
+    /// Tests on these splits in place of the plan's folds.
+    pub fn with_splits(self, splits: Vec<Split>) -> Self {
+        Self { splits, ..self }
     }
 }
+
+type Complete<'a, Y> = fn(
+    &Study<'a>,
+    &mut Findings,
+    Experiment<Y>,
+    &HeldOut<Y>,
+    Task,
+    &dyn Fn(&Findings),
+) -> Result<(), Cancelled>;

@@ -58,7 +58,7 @@ impl SavedStudy {
     pub fn is_reproduced_by(&self, replay: &Findings) -> bool {
         let saved = &self.findings;
         saved.results.signature == replay.results.signature
-            && saved.predictor == replay.predictor
+            && saved.pipeline.predictor == replay.pipeline.predictor
             && saved.predictions == replay.predictions
             && saved.results.verdict == replay.results.verdict
     }

@@ -1,13 +1,13 @@
 //! The frame of every file that the program writes for itself: its kind, version and checksum.
 
+use super::version_1;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-/// Version 1 is released, and must keep opening. Raise it, and add a fixture, whenever an older
-/// program would misread a file.
-const VERSION: u64 = 1;
+/// Raise it, with a migration, whenever an older program would misread a file.
+const VERSION: u64 = 2;
 /// Well above a study of the largest cohort that can be opened, at the usual repeats.
 pub const MOST_BYTES: usize = 200_000_000;
 
@@ -95,10 +95,11 @@ impl FileKind {
             return Err(Self::of(bytes).map_or_else(foreign, too_large));
         }
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let json: Value = serde_json::from_slice(bytes).map_err(|error| match Self::of(bytes) {
-            Some(_) => damaged(error.to_string()),
-            None => foreign(),
-        })?;
+        let mut json: Value =
+            serde_json::from_slice(bytes).map_err(|error| match Self::of(bytes) {
+                Some(_) => damaged(error.to_string()),
+                None => foreign(),
+            })?;
         let found = Self::deserialize(&json["format"]).map_err(|_| foreign())?;
         if found != self {
             return Err(FileError::OtherKind { file: file.into(), found, wanted: self });
@@ -106,8 +107,13 @@ impl FileKind {
         if let Some(version) = json["version"].as_u64().filter(|&version| version > VERSION) {
             return Err(FileError::Newer { file: file.into(), version });
         }
-        if json["checksum"] != digest(&json["content"]) {
+        let checksum = digest(&json["content"]);
+        if json["checksum"] != checksum {
             return Err(damaged("it was changed after it was saved".into()));
+        }
+        if json["version"] == 1 {
+            version_1::upgrade(self, &mut json["content"], &checksum)
+                .map_err(|error| damaged(error.to_string()))?;
         }
         let envelope =
             Envelope::<T>::deserialize(json).map_err(|error| damaged(error.to_string()))?;
@@ -116,7 +122,7 @@ impl FileKind {
 }
 
 /// Of the content as it will be read back, where an `f32` has become its shortest decimal.
-pub(super) fn checksum(content: &impl Serialize) -> String {
+pub fn checksum(content: &impl Serialize) -> String {
     let text = serde_json::to_string(content).expect("every key is text");
     digest(&serde_json::from_str(&text).expect("it was just written"))
 }

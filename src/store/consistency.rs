@@ -1,43 +1,43 @@
 //! Whether the parts of a file fit together. Anyone can recompute a checksum, so every position
 //! that scoring or a report will look up is checked here first.
 
-use super::{Gene, LockedModel};
 use crate::classify::{Calibration, Model};
-use crate::measure::{Performance, Prediction};
+use crate::measure::{Measure, Performance, Prediction};
 use crate::methods::Details;
+use crate::model::LockedModel;
+use crate::pipeline::{Gene, Link, Pipeline};
 use crate::study::{Findings, LabelResult, Results};
 
 /// An error names, in the plural, the part that does not fit.
-type Verdict = Result<(), &'static str>;
+type Consistent = Result<(), &'static str>;
 
-fn all_hold<const N: usize>(rules: [(&'static str, bool); N]) -> Verdict {
+fn all_hold<const N: usize>(rules: [(&'static str, bool); N]) -> Consistent {
     rules.into_iter().try_for_each(|(part, holds)| if holds { Ok(()) } else { Err(part) })
 }
 
-pub(super) fn of_model(model: &LockedModel) -> Verdict {
-    let (classes, outcomes) = (model.outcome.classes.len(), model.outcomes().count());
-    let frozen = &model.preparation;
-    let needs_reference = !model.classifier.is_rank_based()
-        && (frozen.scale.needs_whole_profile() || frozen.quantiles.is_some());
-    let is_referenced = |gene: &Gene| frozen.reference.iter().any(|it| it.0 == gene.feature.id);
-    let is_described =
-        |gene: &Gene| gene.class_means.len() == classes && gene.scaling.deviation > 0.0;
-    let is_joint = matches!(model.classifier, Model::Together { .. } | Model::Apart { .. });
+pub(super) fn of_model(model: &LockedModel) -> Consistent {
+    let Pipeline { genes, preparation, predictor, .. } = &model.pipeline;
+    let (classes, outcomes) = (model.outcome().classes.len(), model.outcomes.len());
+    let needs_reference = !predictor.model.is_rank_based()
+        && (preparation.scale.needs_whole_profile() || preparation.quantiles.is_some());
+    let is_referenced =
+        |gene: &Gene| preparation.reference.iter().any(|it| it.0 == gene.feature.id);
+    let is_joint = matches!(predictor.model, Model::Together { .. } | Model::Apart { .. });
     let is_calibrated =
         |it: &Calibration| it.priors.len() == classes && it.priors.iter().all(|&prior| prior > 0.0);
-    let mut further = model.further.iter();
     all_hold([
         ("classes", classes >= 2),
-        ("outcomes", further.all(|(it, _)| [classes, it.classes.len()] == [2; 2])),
-        ("genes", model.genes.iter().all(is_described)),
-        ("reference genes", needs_reference != frozen.reference.is_empty()),
-        ("reference genes", !needs_reference || model.genes.iter().all(is_referenced)),
+        ("outcomes", outcomes == 1 || model.outcomes.iter().all(|it| it.classes.len() == 2)),
+        ("outcomes", matches!(predictor.link, Link::Labels(_)) == (outcomes > 1)),
+        ("outcomes", predictor.calibrations().len() == outcomes),
+        ("genes", genes.iter().all(|gene| gene.class_means.len() == classes)),
+        ("genes", predictor.scaling.len() == genes.len()),
+        ("genes", predictor.scaling.iter().all(|it| it.deviation > 0.0)),
+        ("reference genes", needs_reference != preparation.reference.is_empty()),
+        ("reference genes", !needs_reference || genes.iter().all(is_referenced)),
         ("classifier's parameters", is_joint == (outcomes > 1)),
-        (
-            "classifier's parameters",
-            model.classifier.has_shape(model.genes.len(), classes * outcomes),
-        ),
-        ("priors", model.predictor().calibrations().all(is_calibrated)),
+        ("classifier's parameters", predictor.model.has_shape(genes.len(), classes * outcomes)),
+        ("priors", predictor.calibrations().iter().all(is_calibrated)),
         ("measures", measure_all(model.performance.iter(), &model.labels, classes)),
     ])
 }
@@ -48,35 +48,37 @@ fn measure_all<'a>(
     classes: usize,
 ) -> bool {
     let of_labels = labels.iter().map(|label| &label.performance);
-    performances.chain(of_labels).all(|performance| performance.classes.len() == classes)
+    let measures = [Measure::BalancedAccuracy, Measure::Accuracy, Measure::Auc, Measure::Mcc];
+    performances
+        .chain(of_labels)
+        .all(|it| it.classes.len() == classes && it.measures.keys().eq(&measures))
 }
 
-pub(super) fn of_findings(findings: &Findings) -> Verdict {
-    let Findings { results, samples, predictions, predictor, .. } = findings;
+pub(super) fn of_findings(findings: &Findings) -> Consistent {
+    let Findings { results, samples, predictions, pipeline, .. } = findings;
     let (classes, genes) = (results.data.classes.len(), results.signature.len());
-    let further = results.plan.question.further.len();
+    let outcomes = results.plan.question.outcome_names().len();
     let is_sound = |it: &Prediction| {
         it.sample < samples.len()
             && it.repeat < results.plan.repeats
             && it.fold < results.plan.folds
-            && it.outcome <= further
-            && it.truth.max(it.predicted) < classes
-            && it.probabilities.len() == classes
+            && it.outcome < outcomes
+            && it.call.truth.max(it.call.predicted) < classes
+            && it.call.probabilities.len() == classes
     };
     all_hold([
-        ("outcomes", [results.data.further.len(), predictor.further.len()] == [further; 2]),
-        ("genes", predictor.scaling.len() == genes),
+        ("outcomes", results.data.outcomes().count() == outcomes),
+        ("genes", pipeline.genes.len() == genes),
         ("genes", results.signature.iter().all(|gene| gene.class_means.len() == classes)),
         ("genes", results.signature.iter().all(|gene| gene.highest_in < classes)),
-        ("priors", predictor.calibration.priors.len() == classes),
         ("samples", samples.iter().all(|it| it.class < classes && it.values.len() == genes)),
-        ("predictions", predictions.iter().all(is_sound)),
+        ("predictions", predictions.classes().iter().all(is_sound)),
     ])?;
     of_model(&LockedModel::of(findings))?;
     of_views(results)
 }
 
-fn of_views(results: &Results) -> Verdict {
+fn of_views(results: &Results) -> Consistent {
     let Results { comparison, published, .. } = results;
     let classes = results.data.classes.len();
     let baselines = results.baselines.iter().map(|it| &it.performance);
@@ -88,6 +90,7 @@ fn of_views(results: &Results) -> Verdict {
     let mut details = published.iter().map(|it| &it.search).chain([&results.details]);
     all_hold([
         ("measures", measure_all(baselines.chain(compared), &[], classes)),
+        ("panel sizes", results.panel_sizes.iter().all(|it| it.performance.measures.len() == 1)),
         ("compared methods", comparison.iter().all(|it| it.winner < it.methods.len())),
         ("strategies", shares.all(|gene| gene.highest_in < classes)),
         ("gene sets", gene_sets.all(|set| set.class < classes)),
@@ -109,8 +112,8 @@ fn fits(details: &Details, results: &Results) -> bool {
                 && tree.nodes.iter().all(|it| it.class < classes && !it.best.subsets.is_empty())
         }
         Details::Cfs(cfs) => {
-            let further = results.data.further.len();
-            let labels = if further == 0 { classes } else { further + 1 };
+            let outcomes = results.data.outcomes().count();
+            let labels = if outcomes == 1 { classes } else { outcomes };
             cfs.correlations.iter().all(|row| row.len() == labels)
                 && cfs.pathways.iter().all(|pathway| pathway.holds.len() == genes)
         }

@@ -1,0 +1,126 @@
+//! Classes as an endpoint: one outcome, or the mean over several.
+
+use super::{
+    ClassPerformance, Confusion, Endpoint, Imagined, Measure, Performance, Prediction, Predictions,
+    Ranking,
+};
+use crate::cohort::Labels;
+use crate::stats::summary::{mean, ratio};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClassCall {
+    pub truth: usize,
+    pub predicted: usize,
+    /// One for each class.
+    pub probabilities: Vec<f64>,
+}
+
+impl Endpoint for Labels {
+    type Call = ClassCall;
+
+    const HEADLINE: Measure = Measure::BalancedAccuracy;
+
+    fn scorecard<'a>(
+        &'a self,
+        repeat: &'a [Prediction],
+    ) -> impl Fn(&[f64], Imagined) -> Performance<f64> + Sync + 'a {
+        let outcomes = Prediction::by_outcome(repeat).into_iter();
+        let cards: Vec<_> = outcomes.map(|own| Scorecard::new(own, self.class_count)).collect();
+        move |weights, imagined| {
+            let each: Vec<_> = cards.iter().map(|card| card.scores(weights, imagined)).collect();
+            each[0].combined(|measure| mean(each.iter().map(measure)))
+        }
+    }
+
+    fn statistic(&self, predictions: &[Prediction]) -> f64 {
+        Ranking::macro_auc(predictions, self.class_count)
+    }
+
+    fn merit(call: &ClassCall) -> f64 {
+        f64::from(call.predicted == call.truth)
+    }
+
+    /// Balanced accuracy over the classes that have any weight.
+    fn headline(&self, merits: &[f64], weight: &dyn Fn(usize) -> f64) -> f64 {
+        let mut classes = vec![(0.0, 0.0); self.outcomes.len() * self.class_count];
+        let outcomes = self.outcomes.iter().zip(merits.chunks(self.samples()));
+        for ((truth, right), classes) in outcomes.zip(classes.chunks_mut(self.class_count)) {
+            for (sample, &class) in truth.iter().enumerate() {
+                let weight = weight(sample);
+                classes[class].0 += weight * right[sample];
+                classes[class].1 += weight;
+            }
+        }
+        mean(classes.into_iter().filter(|&(_, all)| all > 0.0).map(|(right, all)| right / all))
+    }
+
+    fn outcome_count(&self) -> usize {
+        self.outcomes.len()
+    }
+
+    fn stored(predictions: Vec<Prediction>) -> Predictions {
+        Predictions::Classes(predictions)
+    }
+}
+
+/// One outcome in one repeat.
+struct Scorecard<'a> {
+    predictions: Vec<&'a Prediction>,
+    rankings: Vec<Ranking>,
+}
+
+impl<'a> Scorecard<'a> {
+    fn new(predictions: Vec<&'a Prediction>, classes: usize) -> Self {
+        let rankings = (0..classes).map(|c| Ranking::of(predictions.iter().copied(), c)).collect();
+        Self { predictions, rankings }
+    }
+
+    fn scores(&self, weights: &[f64], imagined: Imagined) -> Performance<f64> {
+        let count = self.rankings.len();
+        let mut real = Confusion::empty(count);
+        self.predictions
+            .iter()
+            .for_each(|p| real.add(p.call.truth, p.call.predicted, weights[p.sample]));
+        let (wrong, right) = match imagined {
+            Imagined::Nobody => (0.0, 0.0),
+            Imagined::Wrong(weight) => (weight, 0.0),
+            Imagined::Right(weight) => (0.0, weight),
+        };
+        // The imagined patient is shared among the classes for an overall measure, and whole in each for its own.
+        let joined = |share: f64| {
+            let mut confusion = real.clone();
+            for (truth, predicted) in (0..count).flat_map(|t| (0..count).map(move |p| (t, p))) {
+                let weight = if truth == predicted { right } else { wrong / (count - 1) as f64 };
+                confusion.add(truth, predicted, share * weight);
+            }
+            confusion
+        };
+        let share = 1.0 / count as f64;
+        let (overall, own) = (joined(share), joined(1.0));
+        let class = |(class, ranking): (usize, &Ranking)| {
+            let (ordered, members, others) = ranking.pairs(|sample| weights[sample]);
+            let (extra, extra_right) = (share * (wrong + right), share * right);
+            let ordered = ordered + extra_right * (members + others + extra);
+            let (sensitivity, specificity) = (own.sensitivity(class), own.specificity(class));
+            // A call that is never made tells nothing.
+            let value =
+                |hit: f64, miss: f64| if hit + miss > 0.0 { hit / (hit + miss) } else { 0.5 };
+            ClassPerformance {
+                sensitivity,
+                specificity,
+                auc: ratio(ordered, (members + extra) * (others + extra)).min(1.0),
+                even_ppv: value(sensitivity, 1.0 - specificity),
+                even_npv: value(specificity, 1.0 - sensitivity),
+            }
+        };
+        let classes: Vec<_> = self.rankings.iter().enumerate().map(class).collect();
+        let measures = [
+            (Measure::BalancedAccuracy, overall.balanced_accuracy()),
+            (Measure::Accuracy, overall.accuracy()),
+            (Measure::Auc, mean(classes.iter().map(|class| class.auc))),
+            (Measure::Mcc, overall.mcc()),
+        ];
+        Performance { measures: measures.into(), classes }
+    }
+}

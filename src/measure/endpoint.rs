@@ -1,0 +1,121 @@
+//! What each kind of outcome says about measuring its predictions.
+
+use super::{ClassCall, Measure, Performance};
+use crate::cohort::Outcome;
+use crate::stats::summary::ratio;
+use serde::{Deserialize, Serialize};
+
+/// A kind of outcome that can be measured. Intervals, the permutation test, baselines and
+/// comparisons are each written once, over this.
+pub trait Endpoint: Outcome {
+    /// What a model said of one sample, beside the truth.
+    type Call: Clone + Send + Sync;
+
+    /// The measure that results lead with, and that methods are compared by. Higher is better.
+    const HEADLINE: Measure;
+
+    /// Arranges one repeat's predictions, to be measured many times with a weight for each sample.
+    fn scorecard<'a>(
+        &'a self,
+        repeat: &'a [Prediction<Self::Call>],
+    ) -> impl Fn(&[f64], Imagined) -> Performance<f64> + Sync + 'a;
+
+    /// What the permutation test compares. Higher is better.
+    fn statistic(&self, predictions: &[Prediction<Self::Call>]) -> f64;
+
+    /// One number for a call, from whose means over the repeats [`Self::headline`] follows.
+    fn merit(call: &Self::Call) -> f64;
+
+    /// The headline measure, from merits by outcome and then by sample.
+    fn headline(&self, merits: &[f64], weight: &dyn Fn(usize) -> f64) -> f64;
+
+    /// How many calls a sample gets.
+    fn outcome_count(&self) -> usize {
+        1
+    }
+
+    fn stored(predictions: Vec<Prediction<Self::Call>>) -> Predictions;
+}
+
+/// A patient of some weight who joins a bootstrap replicate.
+#[derive(Clone, Copy)]
+pub enum Imagined {
+    Nobody,
+    Wrong(f64),
+    Right(f64),
+}
+
+/// What one model said of one sample that it had not seen.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Prediction<C = ClassCall> {
+    /// A position among the labelled samples.
+    pub sample: usize,
+    pub repeat: usize,
+    pub fold: usize,
+    /// Which of several outcomes it is of; zero if there is only one.
+    #[serde(default)]
+    pub outcome: usize,
+    #[serde(flatten)]
+    pub call: C,
+}
+
+impl<C> Prediction<C> {
+    /// Those of each outcome that has any.
+    pub fn by_outcome(predictions: &[Self]) -> Vec<Vec<&Self>> {
+        let mut sorted: Vec<&Self> = predictions.iter().collect();
+        sorted.sort_by_key(|prediction| prediction.outcome);
+        sorted.chunk_by(|a, b| a.outcome == b.outcome).map(Vec::from).collect()
+    }
+
+    /// The same prediction, with its call reduced to something else.
+    pub fn map<D>(&self, reduce: impl FnOnce(&C) -> D) -> Prediction<D> {
+        let Self { sample, repeat, fold, outcome, .. } = *self;
+        Prediction { sample, repeat, fold, outcome, call: reduce(&self.call) }
+    }
+}
+
+/// The predictions of any kind of outcome, in order of repeat and fold.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Predictions {
+    Classes(Vec<Prediction>),
+}
+
+impl Predictions {
+    /// Empty for an outcome that has no classes.
+    pub fn classes(&self) -> &[Prediction] {
+        match self {
+            Self::Classes(predictions) => predictions,
+        }
+    }
+}
+
+/// Each sample's mean [`Endpoint::merit`]: enough to compare runs on any resample of the patients.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Merits {
+    means: Vec<f64>,
+    is_tested: Vec<bool>,
+}
+
+impl Merits {
+    pub fn of<Y: Endpoint>(outcome: &Y, predictions: &[Prediction<Y::Call>]) -> Self {
+        Self::mean_of(outcome, predictions.iter().map(|it| it.map(Y::merit)))
+    }
+
+    pub fn mean_of(outcome: &impl Endpoint, merits: impl Iterator<Item = Prediction<f64>>) -> Self {
+        let samples = outcome.design().samples();
+        let mut totals = vec![(0.0, 0.0); outcome.outcome_count() * samples];
+        for Prediction { sample, outcome, call, .. } in merits {
+            let (sum, count) = &mut totals[outcome * samples + sample];
+            (*sum, *count) = (*sum + call, *count + 1.0);
+        }
+        Self {
+            means: totals.iter().map(|&(sum, count)| ratio(sum, count)).collect(),
+            is_tested: totals[..samples].iter().map(|&(_, count)| count > 0.0).collect(),
+        }
+    }
+
+    pub fn headline(&self, outcome: &impl Endpoint, weight: impl Fn(usize) -> f64) -> f64 {
+        outcome.headline(&self.means, &|sample| weight(sample) * f64::from(self.is_tested[sample]))
+    }
+}

@@ -1,0 +1,111 @@
+//! From prepared values to a prediction. Folds and new patients are both scored here.
+
+use crate::classify::{Calibration, Classifier, Model};
+use crate::cohort::{Design, Scaling, Training};
+use crate::stats::Seed;
+use crate::stats::summary::argmax;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Predictor {
+    /// Positions in a training profile.
+    pub genes: Vec<usize>,
+    /// One for each input: the genes, then the clinical variables if it uses them.
+    pub scaling: Vec<Scaling>,
+    pub model: Model,
+    pub link: Link,
+}
+
+/// What turns a model's scores into a prediction, for each kind of outcome.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Link {
+    Classes(Calibration),
+    /// One for each of several yes/no outcomes.
+    Labels(Vec<Calibration>),
+}
+
+impl Predictor {
+    /// Not yet calibrated. With no gene, it predicts the majority class.
+    pub fn fit(training: &Training, genes: &[usize], classifier: Classifier, seed: Seed) -> Self {
+        Self::of(training, genes, classifier.fit_outcomes(&training.panel(genes), seed))
+    }
+
+    /// Not yet calibrated, around a model that a method fitted itself.
+    pub fn of(training: &Training, genes: &[usize], model: Model) -> Self {
+        let scaling: Vec<_> = genes.iter().map(|&gene| training.scaling(gene)).collect();
+        Self::uncalibrated(training, genes, scaling, model)
+    }
+
+    /// Penalised logistic regression on some genes and the design's clinical variables.
+    pub fn fit_adjusted(training: &Training, genes: &[usize], seed: Seed) -> Self {
+        let panel = training.panel_with_covariates(genes);
+        let model = Classifier::Logistic.fit_outcomes(&panel, seed);
+        Self::uncalibrated(training, genes, panel.scaling, model)
+    }
+
+    fn uncalibrated(
+        training: &Training,
+        genes: &[usize],
+        scaling: Vec<Scaling>,
+        model: Model,
+    ) -> Self {
+        let slope = f64::from(!scaling.is_empty());
+        let outcomes = training.labels().each_outcome();
+        let link = Link::of_outcomes(outcomes.map(|it| Calibration::new(&it.counts(), slope)));
+        Self { genes: genes.into(), scaling, model, link }
+    }
+
+    /// One for each outcome that has classes.
+    pub fn calibrations(&self) -> &[Calibration] {
+        match &self.link {
+            Link::Classes(calibration) => std::slice::from_ref(calibration),
+            Link::Labels(calibrations) => calibrations,
+        }
+    }
+
+    pub fn calibrations_mut(&mut self) -> &mut [Calibration] {
+        match &mut self.link {
+            Link::Classes(calibration) => std::slice::from_mut(calibration),
+            Link::Labels(calibrations) => calibrations,
+        }
+    }
+
+    /// What it reads of one sample of a design, with NaN for a gap.
+    pub fn inputs(&self, profile: &[f32], design: &Design, sample: usize) -> Vec<f32> {
+        let clinical = design.covariates.iter().map(|values| values[sample].unwrap_or(f32::NAN));
+        let genes = self.genes.iter().map(|&gene| profile[gene]);
+        genes.chain(clinical).take(self.scaling.len()).collect()
+    }
+
+    /// The model's scores, from one value for each input.
+    pub fn scores_of(&self, inputs: &[f32]) -> Vec<f64> {
+        self.model.scores_of(inputs.iter().copied(), &self.scaling)
+    }
+
+    /// For each outcome, the predicted class and the probability of each.
+    pub fn classify(&self, inputs: &[f32]) -> Vec<(usize, Vec<f64>)> {
+        let (scores, calibrations) = (self.scores_of(inputs), self.calibrations());
+        let outcomes = scores.chunks(scores.len() / calibrations.len()).zip(calibrations);
+        outcomes.map(|(scores, it)| (argmax(scores), it.probabilities(scores))).collect()
+    }
+
+    /// The scores of a whole prepared profile, where no clinical variable is used.
+    pub fn scores(&self, profile: &[f32]) -> Vec<f64> {
+        self.model.scores_of(self.genes.iter().map(|&gene| profile[gene]), &self.scaling)
+    }
+
+    /// The class of a whole prepared profile in the first or only outcome, and the probability of each.
+    pub fn predict(&self, profile: &[f32]) -> (usize, Vec<f64>) {
+        self.classify(&self.inputs(profile, &Design::default(), 0)).swap_remove(0)
+    }
+}
+
+impl Link {
+    pub fn of_outcomes(calibrations: impl IntoIterator<Item = Calibration>) -> Self {
+        match <[Calibration; 1]>::try_from(Vec::from_iter(calibrations)) {
+            Ok([only]) => Self::Classes(only),
+            Err(several) => Self::Labels(several),
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The files that the program writes for itself, and how older versions of them open.
+
+mod consistency;
+mod envelope;
+mod model;
+mod study;
+mod version_1;
+
+pub use envelope::{FileError, FileKind, MOST_BYTES, checksum};
+pub use study::{OtherFiles, SavedStudy};

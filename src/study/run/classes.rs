@@ -1,0 +1,33 @@
+//! What only a study of classes adds to the held-out folds.
+
+use super::Study;
+use crate::progress::{Cancelled, Task};
+use crate::study::{Findings, LabelResult, MultiLabel};
+use crate::validate::{Experiment, HeldOut, Survival};
+
+impl Study<'_> {
+    pub(super) fn complete_classes(
+        &self,
+        findings: &mut Findings,
+        experiment: Experiment,
+        held_out: &HeldOut,
+        task: Task,
+        on_partial: &dyn Fn(&Findings),
+    ) -> Result<(), Cancelled> {
+        let (results, seed) = (&mut findings.results, task.seed.named("censored"));
+        results.survival =
+            Survival::held_out(experiment, &self.splits, held_out, &self.target, seed);
+        if let outcomes @ 2.. = experiment.outcome.outcomes.len() {
+            let measure = |own: &[_]| self.measure(experiment.outcome, own);
+            let predictions = findings.predictions.classes();
+            results.labels = LabelResult::each(&self.plan, &self.target, predictions, measure);
+            results.multi_label = Some(MultiLabel::of(held_out, outcomes));
+        }
+        on_partial(findings);
+
+        if self.follow_paper(&mut findings.results, experiment, task)? {
+            on_partial(findings);
+        }
+        Ok(())
+    }
+}

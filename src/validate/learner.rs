@@ -1,0 +1,54 @@
+//! What each kind of outcome says about fitting and predicting.
+
+use crate::cohort::{Labels, Training};
+use crate::measure::{ClassCall, Endpoint};
+use crate::methods::{Fit, Recipe, Selection};
+use crate::pipeline::Predictor;
+use crate::progress::Task;
+use crate::stats::Seed;
+
+/// A kind of outcome that the outer loop can run a recipe on.
+pub trait Learnable: Endpoint {
+    /// The whole procedure: genes, model and calibration.
+    fn fit(recipe: &Recipe, training: &Training<Self>, task: Task) -> Fit;
+
+    /// Enough to rank samples, at a fraction of the cost.
+    fn fit_uncalibrated(recipe: &Recipe, training: &Training<Self>, task: Task) -> Fit;
+
+    /// The model of a selection on other genes, or on none, for baselines and shorter panels.
+    fn refit(training: &Training<Self>, genes: &[usize], like: &Selection, seed: Seed)
+    -> Predictor;
+
+    /// A penalised regression on some genes, or none, and the design's clinical variables.
+    fn fit_adjusted(training: &Training<Self>, genes: &[usize], seed: Seed) -> Predictor;
+
+    /// What a predictor says of one sample's inputs, for each outcome.
+    fn calls(&self, sample: usize, predictor: &Predictor, inputs: &[f32]) -> Vec<Self::Call>;
+}
+
+impl Learnable for Labels {
+    fn fit(recipe: &Recipe, training: &Training, task: Task) -> Fit {
+        recipe.fit(training, task)
+    }
+
+    fn fit_uncalibrated(recipe: &Recipe, training: &Training, task: Task) -> Fit {
+        recipe.fit_uncalibrated(training, task)
+    }
+
+    fn refit(training: &Training, genes: &[usize], like: &Selection, seed: Seed) -> Predictor {
+        Predictor::fit(training, genes, like.classifier, seed)
+    }
+
+    fn fit_adjusted(training: &Training, genes: &[usize], seed: Seed) -> Predictor {
+        Predictor::fit_adjusted(training, genes, seed)
+    }
+
+    fn calls(&self, sample: usize, predictor: &Predictor, inputs: &[f32]) -> Vec<ClassCall> {
+        let call = |((predicted, probabilities), classes): (_, &Vec<usize>)| ClassCall {
+            truth: classes[sample],
+            predicted,
+            probabilities,
+        };
+        predictor.classify(inputs).into_iter().zip(&self.outcomes).map(call).collect()
+    }
+}
