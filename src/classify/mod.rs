@@ -11,6 +11,7 @@ mod linear;
 mod logistic;
 mod multi_label;
 mod pairs;
+pub(crate) mod ratio;
 mod shape;
 mod svm;
 mod validator;
@@ -23,6 +24,7 @@ pub use linear::Linear;
 pub use logistic::Logistic;
 pub use multi_label::{BpMll, MlKnn};
 pub use pairs::Pairs;
+pub use ratio::Allowance;
 pub use svm::{Kernel, Kernels, Svm, SvmParameters};
 pub use validator::{Merit, TenFolds, Validator};
 
@@ -50,6 +52,12 @@ pub struct ClassifierChoice {
 }
 
 pub const CLASSIFIERS: &[ClassifierChoice] = &[
+    ClassifierChoice {
+        id: "ratio-lda",
+        name: "Ratio LDA",
+        advice: "Weighs genes that rise against genes that fall, so that the score holds up in another laboratory.",
+        classifier: Classifier::RatioLda(None),
+    },
     ClassifierChoice {
         id: "shrinkage-lda",
         name: "Shrinkage LDA",
@@ -134,6 +142,8 @@ pub const CLASSIFIERS: &[ClassifierChoice] = &[
 pub enum Classifier {
     Lda,
     ShrinkageLda,
+    /// With the noise to allow for, once a whole training set has shown it.
+    RatioLda(Option<Allowance>),
     Logistic,
     /// An SVM whose parameters a grid search has yet to fix.
     SvmGrid(Kernels),
@@ -187,6 +197,9 @@ impl Classifier {
             {
                 Self::Svm(kernels.tune(&training.panel(genes), seed))
             }
+            Self::RatioLda(None) if training.labels().outcomes.len() == 1 => {
+                Self::RatioLda(Some(Allowance::estimate(&ratio::Contrasts::estimate(training))))
+            }
             _ => self,
         }
     }
@@ -196,6 +209,7 @@ impl Classifier {
         match self {
             Self::Lda => Model::Linear(lda::fit(panel, 0.0)),
             Self::ShrinkageLda => Model::Linear(lda::fit(panel, lda::shrinkage(panel.samples()))),
+            Self::RatioLda(allowance) => Model::Linear(ratio::fit(panel, allowance)),
             Self::Logistic => Model::Linear(logistic::fit(panel)),
             Self::SvmGrid(kernels) => kernels.tune(panel, seed).fit(panel),
             Self::Svm(parameters) => parameters.fit(panel),
@@ -211,7 +225,7 @@ impl Classifier {
     pub fn scores_as_shrinkage_lda(self) -> bool {
         matches!(
             self,
-            Self::ShrinkageLda | Self::Logistic | Self::Pairs | Self::Forest | Self::BpMll
+            Self::ShrinkageLda | Self::RatioLda(_) | Self::Logistic | Self::Pairs | Self::Forest | Self::BpMll
         )
     }
 

@@ -1,39 +1,34 @@
-//! The default method: large, clear changes for steadiness, and good separators for accuracy.
+//! The default method: genes and weights that allow for being used in another laboratory.
 
 use super::{Method, Recipe, Selection, Trait, plain};
+use crate::classify::ratio::Contrasts;
+use crate::classify::{Allowance, Classifier};
 use crate::cohort::Training;
 use crate::progress::Task;
-use crate::select::relevance::Relevance;
 use crate::select::separation;
-
-/// With two classes, six places in ten go to the largest changes. More classes need more separators.
-const ANCHORS_IN_TEN: usize = 6;
-/// Each class offers this many of its best genes as separators.
-const NOMINEES: usize = 30;
 
 pub static METHOD: Method = Method {
     id: "recommended",
     name: "Recommended",
-    advice: "Start here: accurate, steady and quick on most data, with or without known genes.",
-    classifier: "shrinkage-lda",
+    advice: "Start here: accurate, steady and quick on most data, and made to carry over to another laboratory.",
+    classifier: "ratio-lda",
     traits: &[Trait::Featured],
     calibration_folds: 10,
     published: None,
     configure: |_| {
-        let description = "Part of the signature was filled with the largest fold changes among genes with a clear effect, and the rest by forward selection of the genes that best separated the pairs of classes still confused.";
+        let description = "Classes were compared within each cohort, and genes were added one at a time by how well they separated the pairs of classes still confused. The search favoured large changes and, where genes clearly changed in both directions, ratios of genes, in which a sample's overall level cancels.";
         plain(description, select)
     },
 };
 
 fn select(training: &Training, recipe: &Recipe, _: Task) -> Selection {
-    let (size, candidates) = (recipe.size(), training.candidates());
-    let relevance = Relevance::of(training);
-    let places = size * ANCHORS_IN_TEN / 10 / (training.labels().class_count - 1);
-    let anchors = relevance.largest_changes(candidates, places);
-    let mut pool = relevance.leaders(candidates, NOMINEES.max(size)).concat();
-    pool.extend(&anchors);
-    pool.sort_unstable();
-    pool.dedup();
-    let separators = separation::extend(training, &pool, &anchors, size);
-    Selection::ranked(relevance.top(&[anchors, separators].concat(), size), recipe)
+    let contrasts = Contrasts::estimate(training);
+    let allowance = Allowance::estimate(&contrasts);
+    let same_gene = |a: usize, b: usize| recipe.features[a].name() == recipe.features[b].name();
+    let genes = separation::forward(&contrasts, allowance, recipe.size(), same_gene);
+    let classifier = match recipe.classifier {
+        Classifier::RatioLda(_) => Classifier::RatioLda(Some(allowance)),
+        other => other,
+    };
+    Selection { classifier, ..Selection::ranked(genes, recipe) }
 }

@@ -1,118 +1,130 @@
-//! Forward selection for the pairs of classes that are still confused.
+//! Forward selection of the genes that would best separate the classes in another laboratory.
 //!
-//! Each step adds the gene that most lowers the Bhattacharyya bound on error, summed over pairs of
-//! classes. A pair that is already well apart adds almost nothing, so no easy class takes every place.
+//! Each step adds the gene that most lowers a bound on error, summed over pairs of classes. A pair
+//! that is already well apart adds almost nothing, so no easy class takes every place.
 
-use crate::cohort::Training;
-use crate::stats::summary::argmax;
-use crate::stats::vector::{add_scaled, dot};
+use crate::classify::ratio::{Allowance, Contrasts, Noise, shrunk};
+use crate::stats::summary::best;
 
-/// With no more samples than this, correlations between genes are too noisy to select on.
-const SAMPLES_TO_TRUST_CORRELATION: f32 = 300.0;
-/// A gap of this many standard errors counts half, or a tiny class's luck would win the places.
-const HALVED_AT: f32 = 4.0;
+/// Each class offers this many of its best genes in each direction.
+const NOMINEES: usize = 30;
+/// A pair's bound is `exp(-distance² / EASING)`. Bhattacharyya's has 8, but these distances were
+/// measured on the samples that chose the genes.
+const EASING: f64 = 16.0;
+/// In a ratio, a shift of the whole sample has this many times a typical gene's noise: so much
+/// that only differences between genes count.
+const SHIFT: f64 = 1e6;
 
-/// Adds genes of the pool to `start`, which is part of it, until there are `count` in all.
-/// Returns the added genes, in order.
-pub fn extend(training: &Training, pool: &[usize], start: &[usize], count: usize) -> Vec<usize> {
-    let mut search = Search::new(training, pool);
-    pool.iter()
-        .enumerate()
-        .filter(|(_, gene)| start.contains(gene))
-        .for_each(|(place, _)| search.take(place));
-    let step = |_| {
-        let place = argmax(&search.merits());
+/// Up to `count` candidates, best first. Of the probes that `same_gene` joins, a second is taken
+/// only when no other gene is left.
+pub(crate) fn forward(
+    contrasts: &Contrasts,
+    allowance: Allowance,
+    count: usize,
+    same_gene: impl Fn(usize, usize) -> bool,
+) -> Vec<usize> {
+    let pool = nominees(contrasts, allowance, NOMINEES.max(count));
+    let mut search = Search::new(contrasts, &pool, allowance);
+    let (mut open, mut chosen): (Vec<usize>, Vec<usize>) = ((0..pool.len()).collect(), vec![]);
+    let mut repeats = vec![false; pool.len()];
+    while chosen.len() < count {
+        let bounds = open.iter().map(|&place| (repeats[place], search.bound(place), place));
+        let least = bounds.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        let Some((.., place)) = least else { break };
         search.take(place);
-        pool[place]
-    };
-    (start.len()..count.min(pool.len())).map(step).collect()
+        chosen.push(pool[place]);
+        open.retain(|&other| other != place);
+        open.iter().for_each(|&other| repeats[other] |= same_gene(pool[other], pool[place]));
+    }
+    chosen
 }
 
-/// The pool in units of within-class spread, with what the taken genes explain removed.
+fn nominees(contrasts: &Contrasts, allowance: Allowance, count: usize) -> Vec<usize> {
+    let (classes, candidates) = (contrasts.classes(), contrasts.training.candidates());
+    let floor = allowance.floor as f32;
+    let mut pool = vec![];
+    for &class in &classes[usize::from(classes.len() == 2)..] {
+        let merit = |(change, variance): (f32, &f32)| change * change.abs() / (variance + floor);
+        let changes = contrasts.changes(class).map(shrunk);
+        let merits: Vec<f32> = changes.zip(&contrasts.variances).map(merit).collect();
+        pool.extend(best(candidates, count, |gene| merits[gene]));
+        pool.extend(best(candidates, count, |gene| -merits[gene]));
+    }
+    pool.sort_unstable();
+    pool.dedup();
+    pool
+}
+
+/// The pool, with what the taken genes explain removed.
 struct Search {
-    /// By gene: its deviations from the class means, scaled so that products are shrunk correlations.
-    residuals: Vec<Vec<f32>>,
+    noise: Noise,
+    shift: f64,
     /// By pair of classes, then gene.
-    gaps: Vec<Vec<f32>>,
-    /// By gene; zero once it is taken.
-    variances: Vec<f32>,
+    gaps: Vec<Vec<f64>>,
+    /// By gene. The first gene is judged alone, where no ratio exists yet.
+    variances: Vec<f64>,
     /// The columns of the Cholesky factor so far.
-    factor: Vec<Vec<f32>>,
+    factor: Vec<Vec<f64>>,
     /// By pair: the squared Mahalanobis distance on the taken genes.
     distances: Vec<f64>,
+    easing: f64,
 }
 
 impl Search {
-    fn new(training: &Training, pool: &[usize]) -> Self {
-        let (moments, classes) = (training.moments(), training.labels().classes());
-        let samples = classes.len() as f32;
-        let spread = |gene: usize| moments.pooled_deviations[gene];
-        let trust = ((1.0 - SAMPLES_TO_TRUST_CORRELATION / samples).max(0.0) / samples).sqrt();
-        let residuals = |&gene: &usize| {
-            let scale = trust / spread(gene);
-            let members = training.profiles().iter().zip(classes).take_while(|_| trust > 0.0);
-            members
-                .map(|(profile, &class)| scale * (profile[gene] - moments.means[class][gene]))
-                .collect()
-        };
-        let present: Vec<usize> =
-            (0..moments.counts.len()).filter(|&class| moments.counts[class] > 0).collect();
-        let pairs = present
+    fn new(contrasts: &Contrasts, pool: &[usize], allowance: Allowance) -> Self {
+        let classes = contrasts.classes();
+        let pairs = classes
             .iter()
-            .flat_map(|&a| present.iter().take_while(move |&&b| b < a).map(move |&b| (a, b)));
+            .flat_map(|&a| classes.iter().take_while(move |&&b| b < a).map(move |&b| (a, b)));
         let gaps = |(a, b): (usize, usize)| {
-            let noise = 1.0 / moments.counts[a] as f32 + 1.0 / moments.counts[b] as f32;
-            let gap =
-                |&gene: &usize| (moments.means[a][gene] - moments.means[b][gene]) / spread(gene);
-            let discounted =
-                |gap: f32| gap * gap * gap / (gap * gap + HALVED_AT * HALVED_AT * noise);
-            pool.iter().map(gap).map(discounted).collect()
+            let gap = |&g: &usize| contrasts.shrunk_change(a, g) - contrasts.shrunk_change(b, g);
+            pool.iter().map(gap).collect()
         };
-        let gaps: Vec<Vec<f32>> = pairs.map(gaps).collect();
+        let gaps: Vec<Vec<f64>> = pairs.map(gaps).collect();
+        let Allowance { floor, typical, is_ratio, .. } = allowance;
         Self {
-            residuals: pool.iter().map(residuals).collect(),
+            noise: Noise::estimate(contrasts, pool, allowance),
+            shift: f64::from(is_ratio) * SHIFT * typical,
             distances: vec![0.0; gaps.len()],
             gaps,
-            variances: vec![1.0; pool.len()],
+            variances: pool.iter().map(|&g| f64::from(contrasts.variances[g]) + floor).collect(),
             factor: vec![],
+            easing: EASING * typical / (typical + floor),
         }
     }
 
-    /// For each gene, minus the summed error bound if it were taken next.
-    fn merits(&self) -> Vec<f64> {
-        // Measuring from the closest pair keeps the bounds from all rounding to zero.
-        let closest = self.distances.iter().copied().fold(f64::MAX, f64::min);
-        let merit = |(place, &variance): (usize, &f32)| {
-            let bound = |(gaps, distance): (&Vec<f32>, &f64)| {
-                libm::exp(
-                    (closest - distance - f64::from(gaps[place] * gaps[place] / variance)) / 8.0,
-                )
-            };
-            if variance > 0.0 {
-                -self.gaps.iter().zip(&self.distances).map(bound).sum::<f64>()
-            } else {
-                f64::MIN
-            }
-        };
-        self.variances.iter().enumerate().map(merit).collect()
+    /// The log of the summed error bound, if this gene were taken next.
+    fn bound(&self, place: usize) -> f64 {
+        let exponents = self.gaps.iter().zip(&self.distances).map(|(gaps, distance)| {
+            -(distance + gaps[place] * gaps[place] / self.variances[place]) / self.easing
+        });
+        let largest = exponents.clone().fold(f64::MIN, f64::max);
+        match self.gaps.len() {
+            1 => largest,
+            _ => largest + libm::log(exponents.map(|each| libm::exp(each - largest)).sum()),
+        }
     }
 
     fn take(&mut self, place: usize) {
-        let mut column: Vec<f32> =
-            self.residuals.iter().map(|other| dot(other, &self.residuals[place])).collect();
-        self.factor.iter().for_each(|earlier| add_scaled(&mut column, -earlier[place], earlier));
+        let covariance = |a: usize, b: usize| self.noise.covariance(a, b) + self.shift;
+        let places = 0..self.variances.len();
+        if self.factor.is_empty() {
+            self.variances = places.clone().map(|other| covariance(other, other)).collect();
+        }
         let deviation = self.variances[place].sqrt();
-        column.iter_mut().for_each(|cell| *cell /= deviation);
+        let cell = |other: usize| {
+            let explained: f64 = self.factor.iter().map(|c| c[other] * c[place]).sum();
+            (covariance(other, place) - explained) / deviation
+        };
+        let column: Vec<f64> = places.map(cell).collect();
         for (gaps, distance) in self.gaps.iter_mut().zip(&mut self.distances) {
             let gap = gaps[place] / deviation;
-            *distance += f64::from(gap * gap);
-            add_scaled(gaps, -gap, &column);
+            *distance += gap * gap;
+            gaps.iter_mut().zip(&column).for_each(|(other, cell)| *other -= gap * cell);
         }
-        self.variances
-            .iter_mut()
-            .zip(&column)
-            .for_each(|(variance, cell)| *variance -= cell * cell);
-        self.variances[place] = 0.0;
+        for (variance, cell) in self.variances.iter_mut().zip(&column) {
+            *variance = (*variance - cell * cell).max(f64::MIN_POSITIVE);
+        }
         self.factor.push(column);
     }
 }

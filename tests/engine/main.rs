@@ -18,6 +18,7 @@ mod pairs;
 mod project;
 mod related;
 mod released;
+mod recommended;
 mod report;
 mod saved;
 mod sheets;

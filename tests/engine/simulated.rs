@@ -20,7 +20,7 @@ pub struct Population {
     pub effect: f32,
 }
 
-fn normal(rng: &mut Rng) -> f32 {
+pub fn normal(rng: &mut Rng) -> f32 {
     let (radius, turn) = (1.0 - rng.random::<f32>(), rng.random::<f32>());
     (-2.0 * radius.ln()).sqrt() * (std::f32::consts::TAU * turn).cos()
 }

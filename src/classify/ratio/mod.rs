@@ -1,0 +1,73 @@
+//! Ratio LDA: a linear discriminant that allows for being used in another laboratory.
+//!
+//! Its weights sum to zero, so that on log values the score is a ratio of genes, in which depth,
+//! loading and any other shift of the whole sample cancel.
+
+mod contrasts;
+mod noise;
+
+pub(crate) use contrasts::{Contrasts, shrunk};
+pub use noise::Allowance;
+pub(crate) use noise::Noise;
+
+use super::Linear;
+use crate::cohort::{Panel, Scaling, Training};
+use crate::stats::cholesky::Cholesky;
+use crate::stats::summary::{mean, ratio};
+use ndarray::Array2;
+
+/// Genes that were chosen for their large changes need only this share of the variance floor.
+const FLOOR_IN_WEIGHTS: f64 = 0.25;
+
+/// Without an allowance from the whole training set, the panel's own genes give one.
+pub(super) fn fit(panel: &Panel, allowance: Option<Allowance>) -> Linear {
+    let unscaled = |(value, scaling): (f32, &Scaling)| value * scaling.deviation + scaling.mean;
+    let profile = |sample| panel.sample(sample).zip(&panel.scaling).map(unscaled).collect();
+    let profiles: Vec<Vec<f32>> = (0..panel.samples()).map(profile).collect();
+    let training = Training::new(profiles.iter().map(Vec::as_slice).collect(), panel.labels.clone());
+    let (contrasts, genes) = (Contrasts::estimate(&training), training.candidates());
+    let mut allowance = allowance.unwrap_or_else(|| Allowance::estimate(&contrasts));
+    allowance.floor *= FLOOR_IN_WEIGHTS;
+    let noise = Noise::estimate(&contrasts, genes, allowance);
+    let covariance = Cholesky::of(Array2::from_shape_fn((genes.len(), genes.len()), |(a, b)| {
+        if b <= a { noise.covariance(a, b) } else { 0.0 }
+    }));
+
+    let (classes, shift) = (contrasts.classes(), covariance.solve(vec![1.0; genes.len()]));
+    let midway = |gene| mean(classes.iter().map(|&class| contrasts.shrunk_change(class, gene)));
+    let midway: Vec<f64> = genes.iter().copied().map(midway).collect();
+    let changes = |class: usize| -> Vec<f64> {
+        genes.iter().map(|&gene| contrasts.shrunk_change(class, gene) - midway[gene]).collect()
+    };
+    let weights = |class: usize| {
+        let mut weights = covariance.solve(changes(class));
+        if allowance.is_ratio && genes.len() > 1 {
+            let excess = weights.iter().sum::<f64>() / shift.iter().sum::<f64>();
+            weights.iter_mut().zip(&shift).for_each(|(weight, shift)| *weight -= excess * shift);
+        }
+        weights
+    };
+    let mut weights: Vec<Vec<f64>> = (0..panel.labels.class_count).map(weights).collect();
+    // A common unit lets the scores of different folds be pooled.
+    let reach = mean(classes.iter().map(|&class| dot(&weights[class], &changes(class))));
+    weights.iter_mut().flatten().for_each(|weight| *weight = ratio(*weight, reach));
+
+    let offset = |&gene: &usize| {
+        noise.levels[gene] + midway[gene] - f64::from(panel.scaling[gene].mean)
+    };
+    let offsets: Vec<f64> = genes.iter().map(offset).collect();
+    let intercept = |(class, weights): (usize, &Vec<f64>)| {
+        -dot(weights, &offsets) - dot(weights, &changes(class)) / 2.0
+    };
+    let intercepts = weights.iter().enumerate().map(intercept).collect();
+    for weights in &mut weights {
+        for (weight, scaling) in weights.iter_mut().zip(&panel.scaling) {
+            *weight *= f64::from(scaling.deviation);
+        }
+    }
+    Linear { weights, intercepts }
+}
+
+fn dot(left: &[f64], right: &[f64]) -> f64 {
+    left.iter().zip(right).map(|(a, b)| a * b).sum()
+}
