@@ -99,11 +99,11 @@ fn a_second_platform_restricts_the_choice_of_genes() {
 }
 
 #[test]
-fn a_study_of_the_first_release_replays_to_the_same_result() {
+fn a_study_of_the_first_release_says_which_version_can_repeat_it() {
     let (_folder, path) = folder();
     let study = "tests/fixtures/model/study-0.1.0.json";
-    let verdict = fewgenes(&["replay", study, COHORT, "--out", &path("")]).unwrap();
-    assert!(verdict.contains("The replay gave the same genes"));
+    let refusal = fewgenes(&["replay", study, COHORT, "--out", &path("")]).unwrap_err();
+    assert!(refusal.contains("which fewgenes 0.1.0 made. Replay it with that version"));
 }
 
 #[test]
