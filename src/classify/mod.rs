@@ -225,7 +225,12 @@ impl Classifier {
     pub fn scores_as_shrinkage_lda(self) -> bool {
         matches!(
             self,
-            Self::ShrinkageLda | Self::RatioLda(_) | Self::Logistic | Self::Pairs | Self::Forest | Self::BpMll
+            Self::ShrinkageLda
+                | Self::RatioLda(_)
+                | Self::Logistic
+                | Self::Pairs
+                | Self::Forest
+                | Self::BpMll
         )
     }
 

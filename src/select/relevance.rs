@@ -37,9 +37,8 @@ impl Relevance {
         count: usize,
         bonus: impl Fn(usize) -> f32,
     ) -> Vec<usize> {
-        let ranked = |effects: &Vec<f32>| {
-            best(genes, count, |gene| effects[gene] * (1.0 + bonus(gene)))
-        };
+        let ranked =
+            |effects: &Vec<f32>| best(genes, count, |gene| effects[gene] * (1.0 + bonus(gene)));
         in_turns(&self.effects.iter().map(ranked).collect::<Vec<_>>(), count)
     }
 }

@@ -4,7 +4,8 @@ use crate::simulated::normal;
 use fewgenes::classify::Model;
 use fewgenes::cohort::{Cohort, Design, Feature, Labels, Training};
 use fewgenes::knowledge::Bundled;
-use fewgenes::methods::{Predictor, Recipe, Request};
+use fewgenes::methods::{Recipe, Request};
+use fewgenes::pipeline::Predictor;
 use fewgenes::progress::Task;
 use fewgenes::stats::summary::argmax;
 use fewgenes::stats::{Rng, Seed};
@@ -21,11 +22,17 @@ struct Samples {
 
 impl Samples {
     /// `value` is given the gene, the class and the cohort. Classes and cohorts are crossed.
-    fn simulate(count: usize, cohorts: usize, seed: u64, value: impl Fn(usize, usize, usize, &mut Rng) -> f32) -> Self {
+    fn simulate(
+        count: usize,
+        cohorts: usize,
+        seed: u64,
+        value: impl Fn(usize, usize, usize, &mut Rng) -> f32,
+    ) -> Self {
         let rng = &mut Seed::new(seed).rng();
         let classes: Vec<usize> = (0..count).map(|sample| sample % 2).collect();
         let cohorts: Vec<usize> = (0..count).map(|sample| sample / 2 % cohorts).collect();
-        let profile = |s: usize| (0..GENES).map(|gene| value(gene, classes[s], cohorts[s], rng)).collect();
+        let profile =
+            |s: usize| (0..GENES).map(|gene| value(gene, classes[s], cohorts[s], rng)).collect();
         Self { profiles: (0..count).map(profile).collect(), classes, cohorts }
     }
 
@@ -34,12 +41,18 @@ impl Samples {
     }
 
     fn fit_named(&self, size: usize, symbol: fn(usize) -> String) -> Predictor {
-        let feature = |gene: usize| Feature { id: gene.to_string(), symbol: Some(symbol(gene)), entrez: None };
+        let feature = |gene: usize| Feature {
+            id: gene.to_string(),
+            symbol: Some(symbol(gene)),
+            entrez: None,
+        };
         let features = (0..self.profiles[0].len()).map(feature).collect();
         let cohort = Cohort { features, ..Cohort::default() };
         let request = Request { genes: Some(size), ..Request::default() };
-        let design = Design { cohorts: self.cohorts.clone(), ..Design::independent(self.classes.len()) };
-        let labels = Labels::new(self.classes.clone(), self.classes.iter().max().unwrap() + 1, design);
+        let design =
+            Design { cohorts: self.cohorts.clone(), ..Design::independent(self.classes.len()) };
+        let labels =
+            Labels::new(self.classes.clone(), self.classes.iter().max().unwrap() + 1, design);
         let training = Training::new(self.profiles.iter().map(Vec::as_slice).collect(), labels);
         let recipe = Recipe::new(&request, &cohort, &Bundled).unwrap();
         recipe.fit_uncalibrated(&training, Task::unwatched(0)).predictor
@@ -47,9 +60,11 @@ impl Samples {
 
     fn accuracy(&self, predictor: &Predictor, change: fn(f32) -> f32) -> f64 {
         let is_right = |(profile, class): &(&Vec<f32>, &usize)| {
-            argmax(&predictor.scores(&Vec::from_iter(profile.iter().copied().map(change)))) == **class
+            argmax(&predictor.scores(&Vec::from_iter(profile.iter().copied().map(change))))
+                == **class
         };
-        self.profiles.iter().zip(&self.classes).filter(is_right).count() as f64 / self.classes.len() as f64
+        self.profiles.iter().zip(&self.classes).filter(is_right).count() as f64
+            / self.classes.len() as f64
     }
 }
 
@@ -109,7 +124,8 @@ fn a_difference_between_cohorts_is_not_taken_for_one_between_classes() {
     };
     let mut samples = Samples::simulate(200, 2, 4, with_batch);
     // Four in five of each cohort have its own class.
-    let kept: Vec<usize> = (0..200).filter(|&s| samples.classes[s] == samples.cohorts[s] || s < 48).collect();
+    let kept: Vec<usize> =
+        (0..200).filter(|&s| samples.classes[s] == samples.cohorts[s] || s < 48).collect();
     samples = Samples {
         profiles: kept.iter().map(|&s| samples.profiles[s].clone()).collect(),
         classes: kept.iter().map(|&s| samples.classes[s]).collect(),
@@ -133,7 +149,9 @@ fn genes_that_all_rise_are_not_set_against_noise() {
     };
     let predictor = Samples::simulate(60, 1, 7, rising).fit(10);
     assert!(predictor.genes.iter().all(|&gene| gene < 10), "{:?}", predictor.genes);
-    assert!(matches!(&predictor.model, Model::Linear(it) if it.weights[1].iter().all(|&w| w > 0.0)));
+    assert!(
+        matches!(&predictor.model, Model::Linear(it) if it.weights[1].iter().all(|&w| w > 0.0))
+    );
 }
 
 #[test]

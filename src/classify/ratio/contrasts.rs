@@ -125,18 +125,18 @@ fn changes_within(cohorts: &[Cow<ClassMoments>], all: &ClassMoments) -> Vec<Vec<
             weight * (f64::from(a == b) * table.counts[a] as f64 - product(table, a, b))
         };
         // The first term makes the changes average zero over the samples.
-        product(all, a, b) + tables.iter().map(term).sum::<f64>()
+        product(all, a, b)
+            + tables.iter().map(term).sum::<f64>()
             + f64::from(a == b && all.counts[a] == 0)
     }));
     let mut changes = vec![vec![0.0; all.within.len()]; classes];
     for (table, weight) in tables {
         for source in present(table) {
-            let mut sums = vec![0.0; classes];
-            for class in 0..classes {
-                // Centring here keeps the solution small where only other cohorts decide it.
+            let sum = |class: usize| {
                 let own = f64::from(class == source) * table.counts[source] as f64;
-                sums[class] = weight * (own - product(table, class, source));
-            }
+                weight * (own - product(table, class, source))
+            };
+            let sums = (0..classes).map(sum).collect();
             let means = table.means[source].iter().zip(&table.grand_means);
             let gaps: Vec<f32> = means.map(|(mean, grand)| mean - grand).collect();
             for (changes, factor) in changes.iter_mut().zip(normal.solve(sums)) {

@@ -24,7 +24,8 @@ pub(super) fn fit(panel: &Panel, allowance: Option<Allowance>) -> Linear {
     let unscaled = |(value, scaling): (f32, &Scaling)| value * scaling.deviation + scaling.mean;
     let profile = |sample| panel.sample(sample).zip(&panel.scaling).map(unscaled).collect();
     let profiles: Vec<Vec<f32>> = (0..panel.samples()).map(profile).collect();
-    let training = Training::new(profiles.iter().map(Vec::as_slice).collect(), panel.labels.clone());
+    let training =
+        Training::new(profiles.iter().map(Vec::as_slice).collect(), panel.labels.clone());
     let (contrasts, genes) = (Contrasts::estimate(&training), training.candidates());
     let mut allowance = allowance.unwrap_or_else(|| Allowance::estimate(&contrasts));
     allowance.floor *= FLOOR_IN_WEIGHTS;
@@ -52,9 +53,8 @@ pub(super) fn fit(panel: &Panel, allowance: Option<Allowance>) -> Linear {
     let reach = mean(classes.iter().map(|&class| dot(&weights[class], &changes(class))));
     weights.iter_mut().flatten().for_each(|weight| *weight = ratio(*weight, reach));
 
-    let offset = |&gene: &usize| {
-        noise.levels[gene] + midway[gene] - f64::from(panel.scaling[gene].mean)
-    };
+    let offset =
+        |&gene: &usize| noise.levels[gene] + midway[gene] - f64::from(panel.scaling[gene].mean);
     let offsets: Vec<f64> = genes.iter().map(offset).collect();
     let intercept = |(class, weights): (usize, &Vec<f64>)| {
         -dot(weights, &offsets) - dot(weights, &changes(class)) / 2.0

@@ -51,7 +51,8 @@ impl Allowance {
         let ClearGenes { up, down, either } = ClearGenes::count(contrasts);
         let choice = (either as f64 / AMPLE_GENES).min(1.0);
         let caution = choice * choice;
-        let floor = caution * typical * FLOOR_SAMPLES / (training.profiles().len() * cohorts) as f64;
+        let floor =
+            caution * typical * FLOOR_SAMPLES / (training.profiles().len() * cohorts) as f64;
         let is_ratio = cohorts > 1 || up.min(down) >= FEWEST_ON_A_SIDE;
         let stretch = STRETCH * if cohorts > 1 { 1.0 } else { f64::from(is_ratio) * caution };
         Self { floor, stretch, is_ratio, typical }
@@ -124,7 +125,8 @@ impl Noise {
     /// Of two places in the list of genes.
     pub fn covariance(&self, a: usize, b: usize) -> f64 {
         let shared: f64 = self.loadings[a].iter().zip(&self.loadings[b]).map(|(a, b)| a * b).sum();
-        let patients = self.residual_weight * f64::from(dot(&self.residuals[a], &self.residuals[b]));
+        let patients =
+            self.residual_weight * f64::from(dot(&self.residuals[a], &self.residuals[b]));
         shared + patients + if a == b { self.own[a] } else { 0.0 }
     }
 }
