@@ -10,24 +10,23 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 GENES, PICKED = 60, 8
 RANDOM = np.random.default_rng(11)
-Floats = NDArray[np.float64]
-Whole = NDArray[np.int64]
 
 
-def simulate(classes: Whole, cohorts: Whole) -> Floats:
+def simulate(classes: Any, cohorts: Any) -> Any:
     effects = RANDOM.normal(0, 0.8, (classes.max() + 1, GENES))
-    platforms = RANDOM.normal(0, 0.7, (cohorts.max() + 1, GENES)) + np.arange(cohorts.max() + 1)[:, None]
+    platforms = (
+        RANDOM.normal(0, 0.7, (cohorts.max() + 1, GENES)) + np.arange(cohorts.max() + 1)[:, None]
+    )
     shared = RANDOM.normal(size=(len(classes), 1)) * RANDOM.normal(0, 0.4, GENES)
     noise = RANDOM.normal(size=(len(classes), GENES)) * RANDOM.uniform(0.4, 1.2, GENES)
     levels = RANDOM.normal(7, 1.5, GENES)
     return (levels + effects[classes] + platforms[cohorts] + shared + noise).round(2)
 
 
-def recommended(values: Floats, classes: Whole, cohorts: Whole) -> dict[str, Any]:
+def recommended(values: Any, classes: Any, cohorts: Any) -> dict[str, Any]:
     samples, counts, cohort_count = len(classes), np.bincount(classes), cohorts.max() + 1
     design = np.hstack([np.eye(len(counts))[classes], np.eye(cohort_count)[cohorts]])
     changes = np.linalg.lstsq(design, values, rcond=None)[0][: len(counts)]
@@ -56,13 +55,15 @@ def recommended(values: Floats, classes: Whole, cohorts: Whole) -> dict[str, Any
     noise = 0.2 * within + 0.8 * np.diag(variances) + 0.15 * (departures.T * shares) @ departures
     noise += 0.5 * (caution if cohort_count == 1 else 1) * np.outer(midway, midway)
 
-    def precision(genes: list[int], floor: float) -> Floats:
+    def precision(genes: list[int], floor: float) -> Any:
         """The inverse covariance, for weights that sum to zero."""
         inverse = np.linalg.inv(noise[np.ix_(genes, genes)] + floor * np.eye(len(genes)))
         return inverse - np.outer(inverse.sum(0), inverse.sum(0)) / inverse.sum()
 
-    def bound(genes: list[int]) -> float:
-        metric = precision(genes, floor) if len(genes) > 1 else np.diag(1 / (variances[genes] + floor))
+    def bound(genes: list[int]) -> Any:
+        metric = (
+            precision(genes, floor) if len(genes) > 1 else np.diag(1 / (variances[genes] + floor))
+        )
         gaps = [(a - b)[genes] for a, b in combinations(changes, 2)]
         return sum(np.exp(-gap @ metric @ gap * (1 + floor / typical) / 16) for gap in gaps)
 
@@ -77,7 +78,9 @@ def recommended(values: Floats, classes: Whole, cohorts: Whole) -> dict[str, Any
 
 def case(sizes: list[list[int]]) -> dict[str, Any]:
     """`sizes` has each cohort's samples by class."""
-    cells = [(k, c) for k, row in enumerate(sizes) for c, size in enumerate(row) for _ in range(size)]
+    cells = [
+        (k, c) for k, row in enumerate(sizes) for c, size in enumerate(row) for _ in range(size)
+    ]
     cohorts, classes = np.array(cells).T
     values = simulate(classes, cohorts)
     given = {"profiles": values.tolist(), "classes": classes.tolist(), "cohorts": cohorts.tolist()}
