@@ -86,3 +86,16 @@ test("a new prevalence changes the result in place", async (t) => {
   assert.equal((await app.resultJson()).plan.prevalence, 0.02);
   assert.equal(await app.page.getByText("have changed since").count(), 0);
 });
+
+test("the picker offers a few methods, and the rest on request", async (t) => {
+  const { app } = await visit(t);
+  await app.drop(simulated());
+  await app.unfold("Method ");
+  const names = () => app.page.locator(".methods strong").allTextContents();
+  const few = await names();
+  assert.ok(few.length <= 6 && few[0] === "Recommended" && few.includes("iRDA"), `${few}`);
+  await app.unfold("More methods");
+  await app.page.getByRole("radio", { name: /^mRMR/ }).check();
+  assert.ok((await names()).length > 20);
+  assert.equal(await app.page.getByRole("radio", { checked: true }).count(), 1);
+});

@@ -47,9 +47,8 @@ pub(super) fn section(model: &LockedModel, scored: &Scored) -> Section {
         .chain(genes.iter().take(CHARTED_GENES).map(String::as_str));
     let cut = (genes.len() > CHARTED_GENES)
         .then(|| format!("The first {CHARTED_GENES} genes; the file of predictions has them all."));
-    let table = Table::new("contributions", "In log odds", headings, called.iter().map(row))
-        .caption(cut)
-        .printing(20);
+    let table =
+        Table::new("contributions", "In log odds", headings, called.iter().map(row)).caption(cut);
     Section { folded: true, ..section }.with(table)
 }
 

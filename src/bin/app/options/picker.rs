@@ -1,9 +1,10 @@
-//! Every method that suits the question, each with a line on when to use it.
+//! The methods that suit the question: the default and the papers' first, and the rest on request.
 
 use super::method::suitable_methods;
 use crate::session::Session;
 use crate::widgets::Part;
 use fewgenes::methods::MethodCard;
+use fewgenes::report::number::listed;
 use leptos::prelude::*;
 
 #[component]
@@ -27,10 +28,24 @@ pub fn Picker(method: Memo<Option<MethodCard>>) -> impl IntoView {
             </label>
         }
     };
+    let cards = move |is_featured: bool| {
+        let mut cards = suitable_methods(session);
+        cards.retain(|card| card.is_featured == is_featured);
+        cards
+    };
+    let others = move || {
+        let names: Vec<String> = cards(false).into_iter().map(|card| card.name).collect();
+        listed(&names, 3)
+    };
     view! {
         <Part title="Method" gist=Signal::derive(gist)>
-            <div class="methods" role="radiogroup" aria-label="Methods">
-                <For each=move || suitable_methods(session) key=|card| card.id.clone() children=choice />
+            <div class="stack" role="radiogroup" aria-label="Methods">
+                <div class="methods"><For each=move || cards(true) key=|card| card.id.clone() children=choice /></div>
+                <Show when=move || !cards(false).is_empty()>
+                    <Part title="More methods" gist=Signal::derive(others)>
+                        <div class="methods"><For each=move || cards(false) key=|card| card.id.clone() children=choice /></div>
+                    </Part>
+                </Show>
             </div>
         </Part>
     }
