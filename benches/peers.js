@@ -28,12 +28,12 @@ function within(tolerance) {
 }
 
 /**
- * Two random searches cannot match, so the peer must not beat the best of our seeds.
+ * Two random searches cannot match, so the peer's median cost must not be below ours.
  * @type {Compare}
  */
-function noBetter(ours, [theirs]) {
-  const [least, most, peer] = [Math.min(...ours), Math.max(...ours), theirs].map((cost) => cost.toFixed(3));
-  return { agrees: Number(least) <= Number(peer), words: `cost ${peer}; ours ${least} to ${most}` };
+function noBetter(ours, theirs) {
+  const [own, peer] = [ours, theirs].map((costs) => costs.toSorted((a, b) => a - b)[costs.length >> 1].toFixed(3));
+  return { agrees: Number(own) <= Number(peer), words: `median cost ${peer}; ours ${own}` };
 }
 
 /** A sample on the boundary may fall either way in single precision, which is 1 error in 15 or more. */

@@ -3,7 +3,8 @@
 use super::Score;
 use crate::cohort::{Labels, Panel};
 use crate::stats::summary::margin;
-use crate::stats::vector::{add_scaled, decay};
+use crate::stats::vector::{add_each_scaled, decay};
+use std::array::from_fn;
 use wide::f32x8;
 
 /// A value for each pair of samples. Rows are padded with zeros to whole SIMD vectors.
@@ -31,8 +32,11 @@ impl Gram {
         let (share, width) = (1.0 / genes.len() as f32, self.diagonal.len());
         for (sample, row) in self.cells.chunks_exact_mut(width).enumerate() {
             row.fill(0.0);
-            for values in genes.clone().map(|gene| panel.gene(gene)) {
-                add_scaled(row, values[sample], values);
+            let mut rest = genes.clone().map(|gene| panel.gene(gene));
+            while rest.len() > 0 {
+                let (count, four) = (rest.len().min(4), from_fn::<_, 4, _>(|_| rest.next().unwrap_or(&[])));
+                let factors = four.map(|values| values.get(sample).copied().unwrap_or(0.0));
+                add_each_scaled(row, &factors[..count], &four[..count]);
             }
             row.iter_mut().for_each(|cell| *cell *= share);
             self.diagonal[sample] = row[sample];
@@ -52,15 +56,18 @@ impl Gram {
         }
     }
 
-    /// Sets each cell to `exp(-rate * squared distance)`, eight at a time.
+    /// Sets each cell to `exp(-rate * squared distance)`.
     pub fn decay_from(&mut self, products: &Self, rate: f32) {
         let squares = products.diagonal.as_chunks::<8>().0;
         for (i, row) in self.cells.chunks_exact_mut(self.diagonal.len()).enumerate() {
-            let own = f32x8::splat(products.diagonal[i]);
-            let others = products.row(i).as_chunks::<8>().0.iter().zip(squares);
-            for (cells, (&shared, &other)) in row.as_chunks_mut::<8>().0.iter_mut().zip(others) {
-                let distances = own + f32x8::from(other) - f32x8::from(shared) * 2.0;
-                *cells = decay(distances * rate).to_array();
+            let (own, shared) = (f32x8::splat(products.diagonal[i]), products.row(i).as_chunks::<8>().0);
+            let scaled = |at: usize| (own + f32x8::from(squares[at]) - f32x8::from(shared[at]) * 2.0) * rate;
+            let (threes, rest) = row.as_chunks_mut::<8>().0.as_chunks_mut::<3>();
+            for (at, cells) in threes.iter_mut().enumerate() {
+                *cells = decay(from_fn(|next| scaled(3 * at + next))).map(f32x8::to_array);
+            }
+            for (at, cells) in (3 * threes.len()..).zip(rest) {
+                *cells = decay([scaled(at)])[0].to_array();
             }
             row[self.samples..].fill(0.0);
             self.diagonal[i] = row[i];

@@ -1,116 +1,147 @@
 //! Cross-validated LDA for searches: the kernel that a genetic algorithm spends its time in.
 //!
 //! Each SIMD lane is one fold. A fold's training sums are the totals less its own lane, so all
-//! folds are fitted, solved and tested together, with no refitting and no shuffling of lanes.
+//! folds are fitted, solved and tested together, with no refitting.
 
-use super::{INNER_FOLDS, Score, SubsetScorer};
-use crate::cohort::{Labels, Panel, Scaling};
-use crate::stats::vector::{dot, sum_lanes};
-use wide::f32x8;
+use super::fold_lanes::{Layout, Row, other_folds, total};
+use super::{Score, SubsetScorer};
+use crate::cohort::{Panel, Scaling};
+use crate::stats::vector::dot;
+use wide::{f32x4, f32x8};
 
 /// Added to the variance of each standardised gene: just enough for single precision.
 pub const PLAIN_RIDGE: f32 = 1e-3;
 pub const SHRUNK_RIDGE: f32 = 0.5;
 
-const _: () = assert!(INNER_FOLDS <= 8, "one lane a fold");
+/// A search among this few genes meets each pair many times, so their covariances are kept.
+const MOST_TABLED_GENES: usize = 256;
 
-/// At most one held-out sample of each fold, all of one class.
-struct Row {
-    class: usize,
-    /// One in a lane that holds a sample; zero in padding.
-    present: f32x8,
-    /// The weight of a sample of this class in a class-balanced mean.
-    weight: f32,
-}
-
-pub struct LdaScorer {
-    rows: Vec<Row>,
-    /// Gene after gene, one vector for each row.
-    values: Vec<f32x8>,
+/// What the folds know of every gene of a panel.
+struct Genes {
+    layout: Layout,
+    /// Gene after gene, one vector for each row of the layout.
+    values: Vec<f32x4>,
     /// Gene after gene, the training mean of each class.
     means: Vec<f32x8>,
+    variances: Vec<f32x8>,
     /// Training samples in each class.
     counts: Vec<f32x8>,
     inverse_freedom: f32x8,
+}
+
+impl Genes {
+    fn new(panel: &Panel, folds: &[usize]) -> Self {
+        let layout = Layout::new(&panel.labels, folds);
+        let present: Vec<f32x4> = layout.rows.iter().map(|row| row.present).collect();
+        let counts: Vec<f32x8> = layout.class_sums(&present).map(other_folds).collect();
+        let mut values = Vec::with_capacity(panel.genes() * present.len());
+        let mut means = Vec::with_capacity(panel.genes() * counts.len());
+        let mut lanes = vec![[0.0; 4]; present.len()];
+        for gene in 0..panel.genes() {
+            let cells = lanes.as_flattened_mut();
+            panel.gene(gene).iter().zip(&layout.places).for_each(|(&value, &place)| cells[place] = value);
+            values.extend(lanes.iter().map(|&lanes| f32x4::from(lanes)));
+            let sums = layout.class_sums(&values[gene * present.len()..]).zip(&counts);
+            means.extend(sums.map(|(sum, &count)| other_folds(sum) / at_least(count, 1.0)));
+        }
+        let freedom = counts.iter().fold(f32x8::ZERO, |sum, &count| sum + count - f32x8::ONE);
+        let inverse_freedom = f32x8::ONE / at_least(freedom, 1.0);
+        let genes = Self { layout, values, means, variances: vec![], counts, inverse_freedom };
+        let variances = (0..panel.genes() as u32).map(|gene| genes.covariances(gene, [gene])[0]);
+        Self { variances: variances.collect(), ..genes }
+    }
+
+    #[inline]
+    fn values(&self, gene: u32) -> &[f32x4] {
+        &self.values[gene as usize * self.layout.rows.len()..][..self.layout.rows.len()]
+    }
+
+    #[inline]
+    fn means(&self, gene: u32) -> &[f32x8] {
+        &self.means[gene as usize * self.counts.len()..][..self.counts.len()]
+    }
+
+    /// Each fold's pooled covariances: the lower triangle, row after row.
+    fn write_covariances(&self, genes: &[u32], cells: &mut Vec<f32x8>) {
+        cells.resize(triangle(genes.len()), f32x8::ZERO);
+        // The longest row comes first, so that several genes are fetched from memory at once.
+        for (i, &gene) in genes.iter().enumerate().rev() {
+            let row = &mut cells[triangle(i)..][..=i];
+            row[i] = self.variances[gene as usize];
+            for (cells, others) in row[..i].chunks_mut(4).zip(genes[..i].chunks(4)) {
+                match *others {
+                    [a, b, c, d] => cells.copy_from_slice(&self.covariances(gene, [a, b, c, d])),
+                    [a, b, c] => cells.copy_from_slice(&self.covariances(gene, [a, b, c])),
+                    [a, b] => cells.copy_from_slice(&self.covariances(gene, [a, b])),
+                    _ => cells.copy_from_slice(&self.covariances(gene, [others[0]])),
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn covariances<const N: usize>(&self, gene: u32, others: [u32; N]) -> [f32x8; N] {
+        let products = self.layout.products(self.values(gene), others.map(|it| self.values(it)));
+        let mut scatters = products.map(other_folds);
+        for (class, (&mean, &count)) in self.means(gene).iter().zip(&self.counts).enumerate() {
+            for (scatter, &other) in scatters.iter_mut().zip(&others) {
+                *scatter -= count * (mean * self.means(other)[class]);
+            }
+        }
+        scatters.map(|scatter| scatter * self.inverse_freedom)
+    }
+}
+
+pub struct LdaScorer {
+    genes: Genes,
+    /// The covariances of all genes, or nothing if they are too many.
+    table: Vec<f32x8>,
     ridge: f32x8,
-    samples: f32,
     /// Scratch: the packed Cholesky factor, with the reciprocals of its diagonal.
     factor: Vec<f32x8>,
     /// Scratch: one class's discriminant.
     weights: Vec<f32x8>,
     /// Scratch: class after class, each row's score against the first class.
-    scores: Vec<f32x8>,
+    scores: Vec<f32x4>,
 }
 
 impl LdaScorer {
     pub fn new(panel: &Panel, folds: &[usize], ridge: f32) -> Self {
-        let (rows, places) = lay_out(&panel.labels, folds);
-        let classes = panel.labels.class_count;
-        let mut counts = vec![f32x8::ZERO; classes];
-        rows.iter().for_each(|row| counts[row.class] += row.present);
-        counts.iter_mut().for_each(|count| *count = other_folds(*count));
-
-        let mut values = Vec::with_capacity(panel.genes() * rows.len());
-        let mut means = vec![f32x8::ZERO; panel.genes() * classes];
-        let mut lanes = vec![[0.0; 8]; rows.len()];
-        for (gene, means) in means.chunks_mut(classes).enumerate() {
-            panel
-                .gene(gene)
-                .iter()
-                .zip(&places)
-                .for_each(|(&value, &(row, fold))| lanes[row][fold] = value);
-            values.extend(lanes.iter().map(|&lanes| f32x8::from(lanes)));
-            rows.iter()
-                .zip(&lanes)
-                .for_each(|(row, &lanes)| means[row.class] += f32x8::from(lanes));
-            for (mean, count) in means.iter_mut().zip(&counts) {
-                *mean = other_folds(*mean) / larger(*count, f32x8::ONE);
-            }
+        let (genes, mut table) = (Genes::new(panel, folds), vec![]);
+        if panel.genes() <= MOST_TABLED_GENES {
+            genes.write_covariances(&Vec::from_iter(0..panel.genes() as u32), &mut table);
         }
-        let freedom = counts.iter().fold(f32x8::ZERO, |sum, &count| sum + count - f32x8::ONE);
-        Self {
-            inverse_freedom: f32x8::ONE / larger(freedom, f32x8::ONE),
-            ridge: f32x8::splat(ridge),
-            samples: panel.samples() as f32,
-            factor: vec![],
-            weights: vec![],
-            scores: vec![f32x8::ZERO; classes * rows.len()],
-            rows,
-            values,
-            means,
-            counts,
-        }
+        let scores = vec![f32x4::ZERO; genes.counts.len() * genes.layout.rows.len()];
+        Self { genes, table, ridge: f32x8::splat(ridge), factor: vec![], weights: vec![], scores }
     }
 
-    /// Factors each fold's pooled covariance, computing each cell as it is needed.
+    /// Factors each fold's pooled covariance column by column, since the cells of a column do not
+    /// wait for one another.
     fn factorise(&mut self, genes: &[u32]) {
-        let (depth, classes) = (self.rows.len(), self.counts.len());
-        let values = |gene: u32| &self.values[gene as usize * depth..][..depth];
-        let means = |gene: u32| &self.means[gene as usize * classes..][..classes];
-        self.factor.resize(triangle(genes.len()), f32x8::ZERO);
-        for (i, &gene) in genes.iter().enumerate() {
-            let (above, row) = self.factor.split_at_mut(triangle(i));
-            for (j, &other) in genes[..=i].iter().enumerate() {
-                let mut scatter = other_folds(lane_dot(values(gene), values(other)));
-                for ((&a, &b), &count) in means(gene).iter().zip(means(other)).zip(&self.counts) {
-                    scatter -= count * a * b;
-                }
-                let covariance = scatter * self.inverse_freedom;
-                row[j] = if j < i {
-                    let earlier = &above[triangle(j)..][..=j];
-                    (covariance - lane_dot(&row[..j], &earlier[..j])) * earlier[j]
-                } else {
-                    let rest = covariance - lane_dot(&row[..i], &row[..i]);
-                    f32x8::ONE / (larger(rest, f32x8::ZERO) + self.ridge).sqrt()
-                };
+        if self.table.is_empty() {
+            self.genes.write_covariances(genes, &mut self.factor);
+        } else {
+            self.factor.clear();
+            let cell = |a: u32, b: u32| self.table[triangle(a.max(b) as usize) + a.min(b) as usize];
+            for (i, &gene) in genes.iter().enumerate() {
+                self.factor.extend(genes[..=i].iter().map(|&other| cell(gene, other)));
+            }
+        }
+        for j in 0..genes.len() {
+            let (pivot, mut below) = self.factor[triangle(j)..].split_at_mut(j + 1);
+            let rest = pivot[j] - lane_dot(&pivot[..j], &pivot[..j]);
+            pivot[j] = f32x8::ONE / (at_least(rest, 0.0) + self.ridge).sqrt();
+            for i in j + 1..genes.len() {
+                let row;
+                (row, below) = below.split_at_mut(i + 1);
+                row[j] = (row[j] - lane_dot(&row[..j], &pivot[..j])) * pivot[j];
             }
         }
     }
 
     /// Scores every held-out sample for `class` against the first class.
     fn discriminate(&mut self, genes: &[u32], class: usize) {
-        let (depth, classes) = (self.rows.len(), self.counts.len());
-        let mean = |gene: u32, class: usize| self.means[gene as usize * classes + class];
+        let mean = |gene: u32, class: usize| self.genes.means(gene)[class];
         self.weights.clear();
         for (i, &gene) in genes.iter().enumerate() {
             let row = &self.factor[triangle(i)..][..=i];
@@ -128,34 +159,41 @@ impl LdaScorer {
                 .for_each(|(other, &cell)| *other -= cell * weight);
             intercept -= weight * (mean(gene, class) + mean(gene, 0));
         }
-        let scores = &mut self.scores[class * depth..][..depth];
-        scores.fill(intercept * f32x8::HALF);
+        let layout = &self.genes.layout;
+        let scores = &mut self.scores[class * layout.rows.len()..][..layout.rows.len()];
+        layout.fill(scores, intercept * f32x8::HALF);
         for (&gene, &weight) in genes.iter().zip(&self.weights) {
-            let values = &self.values[gene as usize * depth..][..depth];
-            scores.iter_mut().zip(values).for_each(|(score, &value)| *score += weight * value);
+            layout.add_scaled(scores, weight, self.genes.values(gene));
         }
     }
 }
 
 impl SubsetScorer for LdaScorer {
     fn score(&mut self, genes: &[u32]) -> Score {
-        let (depth, classes) = (self.rows.len(), self.counts.len());
         self.factorise(genes);
+        let classes = self.genes.counts.len();
         (1..classes).for_each(|class| self.discriminate(genes, class));
-        let (mut right, mut merit) = (f32x8::ZERO, f32x8::ZERO);
-        for (place, row) in self.rows.iter().enumerate() {
-            let mut rival = f32x8::splat(f32::MIN);
-            for class in (0..classes).filter(|&class| class != row.class) {
-                rival = larger(self.scores[class * depth + place], rival);
-            }
-            let margin = self.scores[row.class * depth + place] - rival;
-            right += margin.simd_gt(f32x8::ZERO) & row.present;
+        let Layout { rows, places, .. } = &self.genes.layout;
+        let (mut right, mut merit) = (f32x4::ZERO, f32x4::ZERO);
+        let mut judge = |row: &Row, margin: f32x4| {
+            right += margin.simd_gt(f32x4::ZERO) & row.present;
             // Shaped like the logistic curve, from operations that round alike everywhere.
             merit += row.present * row.weight * margin / (margin * margin + 4.0).sqrt();
+        };
+        if classes == 2 {
+            for (row, &score) in rows.iter().zip(&self.scores[rows.len()..]) {
+                judge(row, if row.class == 1 { score } else { -score });
+            }
+        } else {
+            for (place, row) in rows.iter().enumerate() {
+                let score = |class: usize| self.scores[class * rows.len() + place];
+                let rivals = (0..classes).filter(|&class| class != row.class).map(score);
+                judge(row, score(row.class) - rivals.fold(f32x4::splat(f32::MIN), larger));
+            }
         }
         Score {
-            error: 1.0 - sum_lanes(right) / self.samples,
-            loss: (0.5 - sum_lanes(merit) / 2.0).min(1.0),
+            error: 1.0 - total(right) / places.len() as f32,
+            loss: (0.5 - total(merit) / 2.0).min(1.0),
         }
     }
 }
@@ -192,32 +230,6 @@ fn dual_form(panel: &Panel) -> Panel {
     }
 }
 
-/// The rows, and each sample's row and lane.
-fn lay_out(labels: &Labels, folds: &[usize]) -> (Vec<Row>, Vec<(usize, usize)>) {
-    let (mut rows, mut places) = (vec![], vec![(0, 0); folds.len()]);
-    let counts = labels.counts();
-    let classes_present = counts.iter().filter(|&&count| count > 0).count();
-    for (class, count) in counts.into_iter().enumerate() {
-        let mut filled = [0; 8];
-        for sample in (0..folds.len()).filter(|&sample| labels.classes()[sample] == class) {
-            places[sample] = (rows.len() + filled[folds[sample]], folds[sample]);
-            filled[folds[sample]] += 1;
-        }
-        rows.extend((0..filled.into_iter().max().unwrap_or(0)).map(|row| Row {
-            class,
-            present: f32x8::from(filled.map(|filled| f32::from(row < filled))),
-            weight: 1.0 / (count * classes_present) as f32,
-        }));
-    }
-    (rows, places)
-}
-
-/// In each lane, the sum of all the other lanes.
-#[inline]
-fn other_folds(own: f32x8) -> f32x8 {
-    f32x8::splat(sum_lanes(own)) - own
-}
-
 #[inline]
 fn lane_dot(left: &[f32x8], right: &[f32x8]) -> f32x8 {
     left.iter().zip(right).fold(f32x8::ZERO, |sum, (&a, &b)| sum + a * b)
@@ -225,8 +237,13 @@ fn lane_dot(left: &[f32x8], right: &[f32x8]) -> f32x8 {
 
 /// Unlike the hardware's maximum, treats NaN alike on every platform.
 #[inline]
-fn larger(a: f32x8, b: f32x8) -> f32x8 {
-    a.simd_gt(b).select(a, b)
+fn larger(best: f32x4, other: f32x4) -> f32x4 {
+    other.simd_gt(best).select(other, best)
+}
+
+#[inline]
+fn at_least(values: f32x8, floor: f32) -> f32x8 {
+    values.simd_gt(f32x8::splat(floor)).select(values, f32x8::splat(floor))
 }
 
 fn triangle(rows: usize) -> usize {

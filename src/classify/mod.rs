@@ -2,6 +2,7 @@
 
 mod calibration;
 mod class_tree;
+mod fold_lanes;
 mod forest;
 mod gram;
 mod knn;

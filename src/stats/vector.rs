@@ -1,5 +1,6 @@
 //! SIMD arithmetic in a fixed order, so that every platform rounds alike.
 
+use std::array::from_fn;
 use wide::f32x8;
 
 pub fn dot(left: &[f32], right: &[f32]) -> f32 {
@@ -17,7 +18,7 @@ pub fn dots<const N: usize>(left: &[f32], rights: [&[f32]; N]) -> [f32; N] {
             *sum += f32x8::from(block) * f32x8::from(other[place]);
         }
     }
-    std::array::from_fn(|which| {
+    from_fn(|which| {
         let rests = rest.iter().zip(&rights[which][8 * blocks.len()..]);
         sum_lanes(sums[which]) + rests.map(|(a, b)| a * b).sum::<f32>()
     })
@@ -32,17 +33,19 @@ pub fn sum_lanes(lanes: f32x8) -> f32 {
 
 /// `exp(-x)` to within 2e-6, for `x` from zero up. The library's own rounds differently where the
 /// processor can fuse a multiplication and an addition.
+/// Several vectors take each step together, so that the processor never waits for the last one.
 #[inline]
-pub fn decay(x: f32x8) -> f32x8 {
+pub fn decay<const N: usize>(x: [f32x8; N]) -> [f32x8; N] {
     // Beyond this the result is as good as zero, and would soon be subnormal, which is slow.
     let limit = f32x8::splat(24.0);
-    let y = x.simd_lt(limit).select(x, limit) * -0.0625;
-    let series = [5040.0, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0]
-        .into_iter()
-        .fold(f32x8::splat(1.0 / 40320.0), |sum, factorial: f32| sum * y + 1.0 / factorial);
+    let y = x.map(|x| x.simd_lt(limit).select(x, limit) * -0.0625);
+    let mut sums = [f32x8::splat(1.0 / 40320.0); N];
+    for factorial in [5040.0f32, 720.0, 120.0, 24.0, 6.0, 2.0, 1.0] {
+        sums = from_fn(|i| sums[i] * y[i] + 1.0 / factorial);
+    }
     // Squaring exp(y) four times undoes the division by 16. Leaving out the 1 keeps its digits.
-    let less_one = (0..3).fold(series * y, |less_one, _| less_one * (less_one + 2.0));
-    (less_one + 1.0) * (less_one + 1.0)
+    let less_one = (0..3).fold(from_fn(|i| sums[i] * y[i]), |it: [_; N], _| it.map(|it| it * (it + 2.0)));
+    less_one.map(|less_one| (less_one + 1.0) * (less_one + 1.0))
 }
 
 /// `target += factor * source`
@@ -76,7 +79,7 @@ mod tests {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
         #[test]
         fn decay_is_the_exponential(x in prop_oneof![0f32..3., 0f32..60.]) {
-            let found = decay(f32x8::splat(x)).to_array()[0];
+            let found = decay([f32x8::splat(x)])[0].to_array()[0];
             prop_assert!(found >= 0.0 && (found - libm::expf(-x)).abs() < 2e-6);
         }
 

@@ -73,11 +73,13 @@ fn the_search_kernel_makes_the_errors_of_a_loop_over_mass() {
     let (folds, subsets): (Vec<usize>, Vec<Vec<u32>>) = (get(&R["folds"]), get(&R["subsets"]));
     for (class_count, expected) in [(3, "errors"), (2, "binary_errors")] {
         let training = training(class_count);
-        let panel = training.panel(training.candidates());
-        let mut scorer = Classifier::Lda.scorer(&panel, &folds);
-        let errors: Vec<f32> =
-            subsets.iter().map(|genes| scorer.score(genes).error * folds.len() as f32).collect();
-        assert_close(&errors, &R[expected], 1e-4);
+        // A small panel's covariances come from a table, and a large one's do not.
+        for copies in [1, 5] {
+            let panel = training.panel(&training.candidates().repeat(copies));
+            let mut scorer = Classifier::Lda.scorer(&panel, &folds);
+            let errors = subsets.iter().map(|genes| scorer.score(genes).error * folds.len() as f32);
+            assert_close(&Vec::from_iter(errors), &R[expected], 1e-4);
+        }
     }
 }
 

@@ -5,7 +5,7 @@
 //! every fold and pair of classes shares one kernel matrix and gets its test decisions for free.
 
 use crate::classify::gram::Gram;
-use wide::f32x8;
+use std::array::from_fn;
 
 /// LIBSVM's default stopping tolerance.
 const TOLERANCE: f32 = 1e-3;
@@ -23,52 +23,44 @@ pub struct Solver {
     /// Zero where the coefficient can rise, or fall; otherwise minus infinity.
     can_rise: Vec<f32>,
     can_fall: Vec<f32>,
+    /// Scratch: what each sample would gain as a partner.
+    gains: Vec<f32>,
     bias: f32,
 }
 
-/// The largest value seen in each lane, and the block it was in.
-struct Largest {
-    values: f32x8,
-    blocks: f32x8,
-    block: f32x8,
-}
-
-impl Largest {
-    fn new() -> Self {
-        Self { values: f32x8::splat(f32::NEG_INFINITY), blocks: f32x8::ZERO, block: f32x8::ZERO }
-    }
-
-    #[inline]
-    fn see(&mut self, values: f32x8) {
-        let larger = values.simd_gt(self.values);
-        self.values = larger.select(values, self.values);
-        self.blocks = larger.select(self.block, self.blocks);
-        self.block += f32x8::ONE;
-    }
-
-    #[inline]
-    fn position_and_value(self) -> (usize, f32) {
-        let values = self.values.to_array();
-        let lane =
-            (1..8).fold(0, |best, lane| if values[lane] > values[best] { lane } else { best });
-        (self.blocks.to_array()[lane] as usize * 8 + lane, values[lane])
-    }
-}
+/// Values are handled in blocks of this many, which the compiler turns into SIMD vectors.
+const LANES: usize = 8;
 
 #[inline]
-fn vectors(values: &[f32]) -> impl Iterator<Item = f32x8> + '_ {
-    values.as_chunks::<8>().0.iter().map(|&lanes| f32x8::from(lanes))
+fn blocks(values: &[f32]) -> std::slice::Iter<'_, [f32; LANES]> {
+    values.as_chunks().0.iter()
+}
+
+/// One instruction, which unlike `f32::max` passes over NaN alike on every platform.
+#[inline]
+fn larger(best: f32, other: f32) -> f32 {
+    if other > best { other } else { best }
+}
+
+/// Where the largest of `count` values lies, given the largest in each lane. Looking for it
+/// afterwards is quicker than keeping track of positions.
+#[inline]
+fn locate(largest: [f32; LANES], count: usize, value: impl Fn(usize) -> f32) -> (usize, f32) {
+    let lane = (1..LANES).fold(0, |best, lane| if largest[lane] > largest[best] { lane } else { best });
+    let position = (lane..count).step_by(LANES).find(|&it| value(it) == largest[lane]);
+    (position.unwrap_or(lane), largest[lane])
 }
 
 impl Solver {
     pub fn new(samples: usize) -> Self {
-        let zeros = vec![0.0; samples.next_multiple_of(8)];
+        let zeros = vec![0.0; samples.next_multiple_of(LANES)];
         Self {
             weights: zeros.clone(),
             coefficients: zeros.clone(),
             gradient: zeros.clone(),
             can_rise: zeros.clone(),
-            can_fall: zeros,
+            can_fall: zeros.clone(),
+            gains: zeros,
             bias: 0.0,
         }
     }
@@ -96,8 +88,8 @@ impl Solver {
     /// Continues from the last solution, so costs must come in rising order.
     pub fn solve(&mut self, kernel: &Gram, cost: f32, most_steps: usize) {
         (0..self.weights.len()).for_each(|sample| self.mark(sample, cost));
+        let (mut i, mut highest) = self.advance(kernel, [0, 0], 0.0);
         for _ in 0..most_steps {
-            let (i, highest) = self.steepest();
             let Some(j) = self.partner(kernel, i, highest) else { break };
             let curvature = kernel.squared_distance(i, j).max(LEAST_CURVATURE);
             let (top, bottom) = (self.bounds(i, cost).1, self.bounds(j, cost).0);
@@ -107,10 +99,7 @@ impl Solver {
             self.coefficients[j] = if step == fall { bottom } else { self.coefficients[j] - step };
             self.mark(i, cost);
             self.mark(j, cost);
-            for ((gradient, a), b) in self.gradient.iter_mut().zip(kernel.row(i)).zip(kernel.row(j))
-            {
-                *gradient -= step * (a - b);
-            }
+            (i, highest) = self.advance(kernel, [i, j], step);
         }
         self.bias = self.find_bias();
     }
@@ -127,28 +116,37 @@ impl Solver {
         self.can_fall[sample] = allow(self.coefficients[sample] > bottom);
     }
 
-    /// The highest gradient among the samples that can rise.
-    fn steepest(&self) -> (usize, f32) {
-        let mut largest = Largest::new();
-        vectors(&self.gradient)
-            .zip(vectors(&self.can_rise))
-            .for_each(|(g, can)| largest.see(g + can));
-        largest.position_and_value()
+    /// Updates the gradient for a step, and finds its highest among the samples that can rise.
+    fn advance(&mut self, kernel: &Gram, [i, j]: [usize; 2], step: f32) -> (usize, f32) {
+        let mut largest = [f32::NEG_INFINITY; LANES];
+        let slopes = self.gradient.as_chunks_mut::<LANES>().0.iter_mut().zip(blocks(&self.can_rise));
+        for ((gradient, can_rise), (a, b)) in slopes.zip(blocks(kernel.row(i)).zip(blocks(kernel.row(j)))) {
+            let moved: [f32; LANES] = from_fn(|lane| gradient[lane] - step * (a[lane] - b[lane]));
+            largest = from_fn(|lane| larger(largest[lane], moved[lane] + can_rise[lane]));
+            *gradient = moved;
+        }
+        locate(largest, self.gradient.len(), |it| self.gradient[it] + self.can_rise[it])
     }
 
     /// The sample whose fall gains most with the rise of `i`; none once the solution is optimal.
-    fn partner(&self, kernel: &Gram, i: usize, highest: f32) -> Option<usize> {
-        let (own, least) = (f32x8::splat(kernel.diagonal()[i]), f32x8::splat(LEAST_CURVATURE));
-        let (mut gains, mut violated) = (Largest::new(), f32x8::ZERO);
-        let slopes = vectors(&self.gradient).zip(vectors(&self.can_fall));
-        let cells = vectors(kernel.diagonal()).zip(vectors(kernel.row(i)));
-        for ((gradient, can_fall), (other, shared)) in slopes.zip(cells) {
-            let gap = f32x8::splat(highest) - gradient + can_fall;
-            let curvature = own + other - shared - shared;
-            violated |= gap.simd_gt(f32x8::splat(TOLERANCE));
-            gains.see(gap * gap.abs() / curvature.simd_gt(least).select(curvature, least));
+    fn partner(&mut self, kernel: &Gram, i: usize, highest: f32) -> Option<usize> {
+        let own = kernel.diagonal()[i];
+        let (mut largest, mut widest) = ([f32::NEG_INFINITY; LANES], [0.0; LANES]);
+        let slopes = blocks(&self.gradient).zip(blocks(&self.can_fall));
+        let cells = blocks(kernel.diagonal()).zip(blocks(kernel.row(i)));
+        let gains = self.gains.as_chunks_mut::<LANES>().0.iter_mut();
+        for (gains, ((gradient, can_fall), (other, shared))) in gains.zip(slopes.zip(cells)) {
+            let gaps: [f32; LANES] = from_fn(|lane| highest - gradient[lane] + can_fall[lane]);
+            let gained: [f32; LANES] = from_fn(|lane| {
+                let curvature = own + other[lane] - shared[lane] - shared[lane];
+                gaps[lane] * gaps[lane].abs() / larger(LEAST_CURVATURE, curvature)
+            });
+            widest = from_fn(|lane| larger(widest[lane], gaps[lane]));
+            largest = from_fn(|lane| larger(largest[lane], gained[lane]));
+            *gains = gained;
         }
-        violated.any().then(|| gains.position_and_value().0)
+        let is_violated = widest.iter().any(|&gap| gap > TOLERANCE);
+        is_violated.then(|| locate(largest, self.gains.len(), |it| self.gains[it]).0)
     }
 
     /// The mean gradient of the samples on the margin or, without any, the middle of its range.

@@ -126,7 +126,8 @@ fn fingerprint(genes: &[u32]) -> u64 {
     })
 }
 
-/// A roulette wheel on which each rank has a slot of width 1 / sqrt(rank).
+/// A roulette wheel on which a slot's width is one over the fourth root of its rank. On a steeper
+/// wheel the first lucky subsets take over before crossover has tried the genes of the others.
 struct Wheel {
     slot_ends: Vec<f32>,
 }
@@ -134,7 +135,7 @@ struct Wheel {
 impl Wheel {
     fn new(size: usize) -> Self {
         let ends = (1..=size).scan(0.0, |end, rank| {
-            *end += 1.0 / (rank as f32).sqrt();
+            *end += 1.0 / (rank as f32).sqrt().sqrt();
             Some(*end)
         });
         Self { slot_ends: ends.collect() }

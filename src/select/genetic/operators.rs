@@ -7,6 +7,9 @@ use rand::seq::IndexedRandom;
 
 /// How often a flip favours the pathway, rather than picking any gene.
 const PATHWAY_PREFERENCE: f64 = 0.5;
+/// Random subsets all classify about as badly, so if their sizes differed, the penalty on size
+/// would pick the smallest as parents and throw away most of the genes that were drawn.
+const FIRST_GENES: usize = 30;
 
 /// The genes that a search may use, numbered from zero, and those of them in its pathway.
 pub struct GenePool {
@@ -36,11 +39,10 @@ impl GenePool {
         self.is_in_pathway[gene as usize]
     }
 
-    /// A random number of random genes.
+    /// A member of the first generation.
     pub(super) fn random(&self, most: usize, child: &mut Vec<u32>, rng: &mut Rng) {
         child.clear();
-        let count = rng.random_range(1..=most);
-        child.extend((0..count).map(|_| self.draw(rng)));
+        child.extend((0..most.min(FIRST_GENES)).map(|_| self.draw(rng)));
         child.sort_unstable();
         child.dedup();
     }
