@@ -88,6 +88,8 @@ in_browser() {
 
 test_wasm() {
   need_browser
+  NATIVE_DIGESTS=$(cargo test --locked --quiet --test web -- --ignored --nocapture | grep '^digest ')
+  export NATIVE_DIGESTS
   step in_browser
   RUSTC_BOOTSTRAP=1 step in_browser "${THREADS[@]}"
 }

@@ -32,7 +32,9 @@ function within(tolerance) {
  * @type {Compare}
  */
 function noBetter(ours, theirs) {
-  const [own, peer] = [ours, theirs].map((costs) => costs.toSorted((a, b) => a - b)[costs.length >> 1].toFixed(3));
+  const [own, peer] = [ours, theirs].map((costs) =>
+    costs.toSorted((a, b) => a - b)[costs.length >> 1].toFixed(3),
+  );
   return { agrees: Number(own) <= Number(peer), words: `median cost ${peer}; ours ${own}` };
 }
 

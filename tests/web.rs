@@ -1,5 +1,6 @@
-//! The library in a browser. `./x test wasm` runs this in the plain and in the threaded build.
-#![cfg(all(target_arch = "wasm32", feature = "cli"))]
+//! The library in a browser. `./x test wasm` runs this natively for the digests of every method's
+//! findings, and then in the plain and the threaded build, which must give the same.
+#![cfg(feature = "cli")]
 
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::{Bytes, Corrections};
@@ -8,9 +9,7 @@ use fewgenes::measure::Measure;
 use fewgenes::methods::METHODS;
 use fewgenes::progress::Unwatched;
 use fewgenes::study::{Findings, Plan, RunHistory, Study};
-use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
-
-wasm_bindgen_test_configure!(run_in_dedicated_worker);
+use sha2::{Digest, Sha256};
 
 fn golub() -> Dataset {
     let expression =
@@ -20,35 +19,61 @@ fn golub() -> Dataset {
 }
 
 fn study(dataset: &Dataset, method: &str) -> Findings {
-    let mut plan = Plan { folds: 3, repeats: 1, permutations: 0, ..Plan::default() };
+    let mut plan = Plan { folds: 3, repeats: 1, permutations: 1, ..Plan::default() };
     plan.question.outcome = "leukemia".into();
     plan.request.method = Some(method.into());
     let study = Study::new(dataset, plan, &Bundled).unwrap();
     study.run(&mut RunHistory::default(), &Unwatched, &|_| ()).unwrap()
 }
 
-/// Whichever test comes first must start the pool, or rayon settles for the calling thread.
-async fn start_pool() {
-    #[cfg(target_feature = "atomics")]
-    {
-        thread_local!(static POOL: wasm_bindgen_futures::js_sys::Promise = wasm_bindgen_rayon::init_thread_pool(2));
-        wasm_bindgen_futures::JsFuture::from(POOL.with(Clone::clone)).await.unwrap();
-    }
-}
-
-#[wasm_bindgen_test]
-async fn work_reaches_every_thread_of_the_build() {
-    start_pool().await;
-    let threads = rayon::broadcast(|thread| thread.index());
-    assert_eq!(threads, if cfg!(target_feature = "atomics") { vec![0, 1] } else { vec![0] });
-}
-
-#[wasm_bindgen_test]
-async fn every_method_tells_the_leukemias_apart() {
-    start_pool().await;
+/// One line for each method.
+fn digests() -> Vec<String> {
     let dataset = golub();
-    for method in METHODS {
-        let auc = study(&dataset, method.id).results.performance.unwrap()[Measure::Auc].estimate;
-        assert!(auc > 0.7, "{}: {auc}", method.id);
+    let digest = |id: &str| {
+        let Findings { results, predictions, pipeline, .. } = study(&dataset, id);
+        let auc = results.performance.as_ref().unwrap()[Measure::Auc].estimate;
+        assert!(auc > 0.7, "{id}: {auc}");
+        let digest = Sha256::digest(serde_json::to_vec(&(results, predictions, pipeline)).unwrap());
+        format!("digest {id} {:02x?}", &digest[..8])
+    };
+    METHODS.iter().map(|method| digest(method.id)).collect()
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+#[test]
+#[ignore = "it only serves the browser's test"]
+fn print_digests() {
+    println!("\n{}", digests().join("\n"));
+}
+
+#[cfg(target_arch = "wasm32")]
+mod browser {
+    use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
+
+    wasm_bindgen_test_configure!(run_in_dedicated_worker);
+
+    /// Whichever test comes first must start the pool, or rayon settles for the calling thread.
+    async fn start_pool() {
+        #[cfg(target_feature = "atomics")]
+        {
+            thread_local!(static POOL: wasm_bindgen_futures::js_sys::Promise = wasm_bindgen_rayon::init_thread_pool(2));
+            wasm_bindgen_futures::JsFuture::from(POOL.with(Clone::clone)).await.unwrap();
+        }
+    }
+
+    #[wasm_bindgen_test]
+    async fn work_reaches_every_thread_of_the_build() {
+        start_pool().await;
+        let threads = rayon::broadcast(|thread| thread.index());
+        assert_eq!(threads, if cfg!(target_feature = "atomics") { vec![0, 1] } else { vec![0] });
+    }
+
+    #[wasm_bindgen_test]
+    async fn every_method_gives_the_native_bytes() {
+        start_pool().await;
+        let native = option_env!("NATIVE_DIGESTS").unwrap_or("Run ./x test wasm.");
+        let mut differing = super::digests();
+        differing.retain(|line| !native.contains(line));
+        assert!(differing.is_empty(), "{differing:#?} differ from {native}");
     }
 }

@@ -56,7 +56,8 @@ impl Layout {
 
     /// For each class, the sum of its values in each fold.
     pub fn class_sums(&self, values: &[f32x4]) -> impl Iterator<Item = f32x8> {
-        let sum = |rows: &Range<usize>| values[rows.clone()].iter().fold(f32x4::ZERO, |a, &b| a + b);
+        let sum =
+            |rows: &Range<usize>| values[rows.clone()].iter().fold(f32x4::ZERO, |a, &b| a + b);
         self.classes.iter().map(move |[four, fifth]| by_fold(sum(four), sum(fifth)))
     }
 

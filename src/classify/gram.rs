@@ -34,7 +34,8 @@ impl Gram {
             row.fill(0.0);
             let mut rest = genes.clone().map(|gene| panel.gene(gene));
             while rest.len() > 0 {
-                let (count, four) = (rest.len().min(4), from_fn::<_, 4, _>(|_| rest.next().unwrap_or(&[])));
+                let (count, four) =
+                    (rest.len().min(4), from_fn::<_, 4, _>(|_| rest.next().unwrap_or(&[])));
                 let factors = four.map(|values| values.get(sample).copied().unwrap_or(0.0));
                 add_each_scaled(row, &factors[..count], &four[..count]);
             }
@@ -60,8 +61,10 @@ impl Gram {
     pub fn decay_from(&mut self, products: &Self, rate: f32) {
         let squares = products.diagonal.as_chunks::<8>().0;
         for (i, row) in self.cells.chunks_exact_mut(self.diagonal.len()).enumerate() {
-            let (own, shared) = (f32x8::splat(products.diagonal[i]), products.row(i).as_chunks::<8>().0);
-            let scaled = |at: usize| (own + f32x8::from(squares[at]) - f32x8::from(shared[at]) * 2.0) * rate;
+            let (own, shared) =
+                (f32x8::splat(products.diagonal[i]), products.row(i).as_chunks::<8>().0);
+            let scaled =
+                |at: usize| (own + f32x8::from(squares[at]) - f32x8::from(shared[at]) * 2.0) * rate;
             let (threes, rest) = row.as_chunks_mut::<8>().0.as_chunks_mut::<3>();
             for (at, cells) in threes.iter_mut().enumerate() {
                 *cells = decay(from_fn(|next| scaled(3 * at + next))).map(f32x8::to_array);

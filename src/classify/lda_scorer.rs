@@ -39,7 +39,11 @@ impl Genes {
         let mut lanes = vec![[0.0; 4]; present.len()];
         for gene in 0..panel.genes() {
             let cells = lanes.as_flattened_mut();
-            panel.gene(gene).iter().zip(&layout.places).for_each(|(&value, &place)| cells[place] = value);
+            panel
+                .gene(gene)
+                .iter()
+                .zip(&layout.places)
+                .for_each(|(&value, &place)| cells[place] = value);
             values.extend(lanes.iter().map(|&lanes| f32x4::from(lanes)));
             let sums = layout.class_sums(&values[gene * present.len()..]).zip(&counts);
             means.extend(sums.map(|(sum, &count)| other_folds(sum) / at_least(count, 1.0)));

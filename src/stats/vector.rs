@@ -44,7 +44,8 @@ pub fn decay<const N: usize>(x: [f32x8; N]) -> [f32x8; N] {
         sums = from_fn(|i| sums[i] * y[i] + 1.0 / factorial);
     }
     // Squaring exp(y) four times undoes the division by 16. Leaving out the 1 keeps its digits.
-    let less_one = (0..3).fold(from_fn(|i| sums[i] * y[i]), |it: [_; N], _| it.map(|it| it * (it + 2.0)));
+    let less_one =
+        (0..3).fold(from_fn(|i| sums[i] * y[i]), |it: [_; N], _| it.map(|it| it * (it + 2.0)));
     less_one.map(|less_one| (less_one + 1.0) * (less_one + 1.0))
 }
 

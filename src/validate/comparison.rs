@@ -40,38 +40,36 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Bootstrap bias-corrected cross-validation (Tsamardinos, Greasidou and Borboudakis 2018):
-    /// pick the winner on a resample of the patients, and score it on those left out.
     pub fn of(entries: &[&Entry], outcome: &impl Endpoint, seed: Seed) -> Self {
-        let winner = |weight: &dyn Fn(usize) -> f64| {
-            argmax(
-                &entries
-                    .iter()
-                    .map(|entry| entry.merits.headline(outcome, weight))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let patients = outcome.design().by_patient();
-        let replicate = |index: usize| {
-            let (mut rng, mut draws) =
-                (seed.at(index).rng(), vec![0.0; outcome.design().samples()]);
-            let drawn = patients.iter().filter_map(|_| patients.choose(&mut rng));
-            drawn.flatten().for_each(|&sample| draws[sample] += 1.0);
-            let left_out = |sample: usize| f64::from(draws[sample] == 0.0);
-            draws.contains(&0.0).then(|| {
-                entries[winner(&|sample| draws[sample])].merits.headline(outcome, left_out)
-            })
-        };
-        let mut scores: Vec<f64> = (0..BOOTSTRAPS).into_par_iter().filter_map(replicate).collect();
-        let estimate = mean(scores.iter().copied());
+        let merits = Vec::from_iter(entries.iter().map(|entry| &entry.merits));
         Self {
             methods: entries.iter().map(|entry| entry.compared.clone()).collect(),
-            winner: winner(&|_| 1.0),
-            corrected: Estimate {
-                estimate,
-                low: quantile(&mut scores, 0.025),
-                high: quantile(&mut scores, 0.975),
-            },
+            winner: winner(&merits, outcome, &|_| 1.0),
+            corrected: bias_corrected(&merits, outcome, seed),
         }
+    }
+}
+
+fn winner(runs: &[&Merits], outcome: &impl Endpoint, weight: &dyn Fn(usize) -> f64) -> usize {
+    argmax(&Vec::from_iter(runs.iter().map(|run| run.headline(outcome, weight))))
+}
+
+/// Bootstrap bias-corrected cross-validation (Tsamardinos, Greasidou and Borboudakis 2018): pick
+/// the winner on a resample of the patients, and score it on those left out.
+pub fn bias_corrected(runs: &[&Merits], outcome: &impl Endpoint, seed: Seed) -> Estimate {
+    let patients = outcome.design().by_patient();
+    let replicate = |index: usize| {
+        let (mut rng, mut draws) = (seed.at(index).rng(), vec![0.0; outcome.design().samples()]);
+        let drawn = patients.iter().filter_map(|_| patients.choose(&mut rng));
+        drawn.flatten().for_each(|&sample| draws[sample] += 1.0);
+        let left_out = |sample: usize| f64::from(draws[sample] == 0.0);
+        let best = runs[winner(runs, outcome, &|sample| draws[sample])];
+        draws.contains(&0.0).then(|| best.headline(outcome, left_out))
+    };
+    let mut scores: Vec<f64> = (0..BOOTSTRAPS).into_par_iter().filter_map(replicate).collect();
+    Estimate {
+        estimate: mean(scores.iter().copied()),
+        low: quantile(&mut scores, 0.025),
+        high: quantile(&mut scores, 0.975),
     }
 }

@@ -14,7 +14,7 @@ mod survival;
 
 pub use average_ranks::{AverageRanks, Contender};
 pub use clinical::{ClinicalError, covariates, offered_covariates};
-pub use comparison::{Compared, Comparison, Entry};
+pub use comparison::{Compared, Comparison, Entry, bias_corrected};
 pub use experiment::{Experiment, Fold};
 pub use held_out::{Baseline, BaselineKind, HeldOut, PanelSize, Role};
 pub use learner::Learnable;

@@ -4,9 +4,11 @@
 mod clustering;
 mod damaged;
 mod enrichment;
+mod estimates;
 mod files;
 mod filters;
 mod follow_up;
+mod heap;
 mod honesty;
 mod irda;
 mod model;

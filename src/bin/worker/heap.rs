@@ -14,10 +14,7 @@ const SIZES: usize = 64;
 /// What one thread may keep in blocks of one size.
 const MOST_KEPT_BYTES: usize = 32 * 1024;
 
-#[global_allocator]
-static HEAP: Heap = Heap;
-
-struct Heap;
+pub struct Heap;
 
 /// Free blocks of one size. Each holds the address of the next.
 struct Shelf {

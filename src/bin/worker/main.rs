@@ -16,6 +16,9 @@ use wasm_bindgen::prelude::*;
 #[cfg(target_feature = "atomics")]
 use wasm_bindgen_rayon as _;
 
+#[global_allocator]
+static HEAP: heap::Heap = heap::Heap;
+
 thread_local! {
     static DESK: RefCell<Option<Desk>> = const { RefCell::new(None) };
 }

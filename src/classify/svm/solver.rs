@@ -46,7 +46,8 @@ fn larger(best: f32, other: f32) -> f32 {
 /// afterwards is quicker than keeping track of positions.
 #[inline]
 fn locate(largest: [f32; LANES], count: usize, value: impl Fn(usize) -> f32) -> (usize, f32) {
-    let lane = (1..LANES).fold(0, |best, lane| if largest[lane] > largest[best] { lane } else { best });
+    let lane =
+        (1..LANES).fold(0, |best, lane| if largest[lane] > largest[best] { lane } else { best });
     let position = (lane..count).step_by(LANES).find(|&it| value(it) == largest[lane]);
     (position.unwrap_or(lane), largest[lane])
 }
@@ -119,8 +120,11 @@ impl Solver {
     /// Updates the gradient for a step, and finds its highest among the samples that can rise.
     fn advance(&mut self, kernel: &Gram, [i, j]: [usize; 2], step: f32) -> (usize, f32) {
         let mut largest = [f32::NEG_INFINITY; LANES];
-        let slopes = self.gradient.as_chunks_mut::<LANES>().0.iter_mut().zip(blocks(&self.can_rise));
-        for ((gradient, can_rise), (a, b)) in slopes.zip(blocks(kernel.row(i)).zip(blocks(kernel.row(j)))) {
+        let slopes =
+            self.gradient.as_chunks_mut::<LANES>().0.iter_mut().zip(blocks(&self.can_rise));
+        for ((gradient, can_rise), (a, b)) in
+            slopes.zip(blocks(kernel.row(i)).zip(blocks(kernel.row(j))))
+        {
             let moved: [f32; LANES] = from_fn(|lane| gradient[lane] - step * (a[lane] - b[lane]));
             largest = from_fn(|lane| larger(largest[lane], moved[lane] + can_rise[lane]));
             *gradient = moved;
