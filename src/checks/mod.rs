@@ -1,26 +1,29 @@
 //! What is worth knowing about the data before a run. Nothing here feeds a model.
 
-mod batches;
 mod cloud;
-mod neighbours;
+mod observations;
+mod outliers;
 mod record;
+mod review;
+mod technical;
 #[cfg(test)]
 mod tests;
 
-pub use batches::Batch;
-pub use cloud::Components;
+pub use observations::Observation;
+pub(crate) use observations::{FEW_PATIENTS, SPARSE};
 pub use record::{BatchCounts, CheckedSample, Record, Remark, SampleGroup};
+pub(crate) use review::Asked;
+pub(crate) use technical::Factor;
+pub use technical::{Association, Technical};
 
-use crate::cohort::Cohort;
+use crate::cohort::{Cohort, NON_DETECT};
 use crate::prepare::{Preparation, Profiles, Scale};
 use crate::stats::summary::{centre_and_spread, quantile};
-use cloud::Cloud;
+use cloud::{Cloud, Components};
 use rayon::prelude::*;
 
 /// The share of a sample's values below each point of its distribution.
 const QUANTILES: [f64; 5] = [0.05, 0.25, 0.5, 0.75, 0.95];
-/// A sample is sparse when it lacks more than this share of its values.
-pub const SPARSE: f64 = 0.2;
 /// Enough values to draw a sample's distribution.
 const DRAWN_VALUES: usize = 5_000;
 /// With fewer genes or samples, samples differ or agree too much by chance to be judged.
@@ -30,35 +33,40 @@ const FEWEST_SAMPLES: usize = 6;
 /// All that does not depend on the outcome. A sample is its position in the cohort.
 #[derive(Clone, Debug)]
 pub struct Checks {
-    pub scale: Scale,
+    scale: Scale,
     /// For each sample.
-    pub missing: Vec<usize>,
+    missing: Vec<usize>,
     /// Genes with a gap in more than half of the samples.
-    pub sparse_genes: usize,
-    pub constant_genes: usize,
+    sparse_genes: usize,
+    constant_genes: usize,
     /// Each sample's `QUANTILES` after its own transform, unless it has no value.
-    pub distributions: Vec<Option<[f64; 5]>>,
-    /// Each exact copy, after the sample that it copies.
-    pub copies: Vec<(usize, usize)>,
-    pub components: Option<Components>,
+    distributions: Vec<Option<[f64; 5]>>,
+    components: Option<Components>,
     /// Absent where the data are too small to tell.
-    pub oddities: Option<Oddities>,
+    oddities: Option<Oddities>,
+    /// The depth, the missing values and the zeros.
+    measured: Vec<Factor>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Oddities {
-    /// Samples far more alike than others are, though not equal.
-    pub twins: Vec<(usize, usize)>,
-    /// Samples far from all the others.
-    pub outliers: Vec<usize>,
-    /// Samples whose values as a whole are at another level or spread.
-    pub shifted: Vec<usize>,
+struct Oddities {
+    outliers: Vec<usize>,
+    shifted: Vec<usize>,
 }
 
 impl Checks {
+    /// Prepares the matrix only in order to check it.
     pub fn of(cohort: &Cohort, scale: Option<Scale>) -> Self {
+        Self::of_prepared(
+            cohort,
+            &Profiles::of(cohort, Preparation { scale, ..Preparation::default() }),
+        )
+    }
+
+    pub(crate) fn of_prepared(cohort: &Cohort, profiles: &Profiles) -> Self {
         let samples = cohort.samples.len();
-        let (mut missing, mut sparse_genes, mut constant_genes) = (vec![0; samples], 0, 0);
+        let (mut missing, mut zeros) = (vec![0; samples], vec![0; samples]);
+        let (mut sparse_genes, mut constant_genes) = (0, 0);
         for gene in cohort.values.rows() {
             let mut present = gene.iter().filter(|value| !value.is_nan());
             let first = present.next();
@@ -66,42 +74,41 @@ impl Checks {
                 samples > 1 && first.is_some() && present.all(|value| Some(value) == first),
             );
             let mut gaps = 0;
-            for (count, value) in missing.iter_mut().zip(gene) {
-                *count += usize::from(value.is_nan());
+            for ((missing, zeros), &value) in missing.iter_mut().zip(&mut zeros).zip(gene) {
+                *missing += usize::from(value.is_nan());
+                *zeros += usize::from(value == 0.0 || value == NON_DETECT);
                 gaps += usize::from(value.is_nan());
             }
             sparse_genes += usize::from(2 * gaps > samples);
         }
-        let mut firsts = crate::stats::sets::DisjointSets::new(samples);
-        firsts.join_each(cohort.copies());
-        let firsts = firsts.firsts();
-        let profiles = Profiles::of(cohort, Preparation { scale, ..Preparation::default() });
         let rows: Vec<&[f32]> = (0..samples).map(|sample| profiles.row(sample)).collect();
         let distributions: Vec<_> = rows.par_iter().map(|row| distribution(row)).collect();
         let cloud = Cloud::of(&rows);
         let components = cloud.components();
-        let judged = cloud.genes() >= FEWEST_GENES && samples >= FEWEST_SAMPLES;
-        let oddities = components.as_ref().filter(|_| judged).map(|components| {
+        let is_judged =
+            components.is_some() && cloud.genes() >= FEWEST_GENES && samples >= FEWEST_SAMPLES;
+        let oddities = is_judged.then(|| {
             // A copy is reported as one, and a sample full of gaps only seems average.
-            let whole = |&sample: &usize| {
-                firsts[sample] == sample && 2 * missing[sample] < cohort.features.len()
-            };
-            let among = neighbours::Among::new(&cloud, (0..samples).filter(whole).collect());
+            let mut is_whole: Vec<bool> =
+                missing.iter().map(|gaps| 2 * gaps < cohort.features.len()).collect();
+            cohort
+                .copies()
+                .iter()
+                .flat_map(|group| &group[1..])
+                .for_each(|&it| is_whole[it] = false);
+            let whole: Vec<usize> = (0..samples).filter(|&sample| is_whole[sample]).collect();
             Oddities {
-                twins: among.twins(components),
-                outliers: among.outliers(),
+                outliers: outliers::outliers(&cloud, &whole),
                 shifted: shifted(&distributions),
             }
         });
-        let copies =
-            firsts.into_iter().zip(0..).filter(|(first, sample)| first != sample).collect();
         Self {
             scale: profiles.scale(),
+            measured: Factor::measured(cohort, profiles.scales(), &missing, &zeros),
             missing,
             sparse_genes,
             constant_genes,
             distributions,
-            copies,
             components,
             oddities,
         }

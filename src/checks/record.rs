@@ -1,23 +1,24 @@
 //! What the checks found, in a form that a saved study can keep. No part of it points into another.
 
+use super::Observation;
 use crate::prepare::Scale;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Record {
-    pub remarks: Vec<Remark>,
+    pub remarks: Vec<Observation>,
     pub scale: Scale,
     /// How many genes the map of the samples rests on, and each axis's share of their variance.
     pub axes: Option<(usize, [f64; 2])>,
     /// The column that the samples are grouped by.
     pub grouping: Option<String>,
     pub groups: Vec<SampleGroup>,
-    /// The outcome's classes, and for each column that is confounded with it, their samples by batch.
+    /// The outcome's classes, and for each batch that is confounded with it, their samples in each.
     pub classes: Vec<String>,
     pub confounded: Vec<BatchCounts>,
 }
 
-/// What one check found.
+/// What one check found, in words.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Remark {
     /// A few words, such as "Outliers".
@@ -62,7 +63,20 @@ impl Record {
         self
     }
 
-    pub fn cautions(&self) -> impl Iterator<Item = &Remark> {
-        self.remarks.iter().filter(|remark| remark.caution)
+    /// Deals the samples into named groups, given each one's position in the file.
+    pub(crate) fn group_by(
+        &mut self,
+        column: &str,
+        names: &[String],
+        group: impl Fn(usize) -> Option<usize>,
+    ) {
+        let mut samples: Vec<_> = self.groups.drain(..).flat_map(|it| it.samples).collect();
+        samples.sort_by_key(|sample| sample.number);
+        let all = names.iter().cloned().map(Some).chain([None]);
+        self.groups = all.map(|name| SampleGroup { name, samples: vec![] }).collect();
+        for (place, sample) in samples.into_iter().enumerate() {
+            self.groups[group(place).unwrap_or(names.len())].samples.push(sample);
+        }
+        self.grouping = Some(column.into());
     }
 }

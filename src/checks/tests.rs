@@ -19,7 +19,9 @@ fn expected() -> Expected {
 }
 
 fn cohort(values: Array2<f32>) -> Cohort {
-    let features = vec![Feature::default(); values.nrows()];
+    let features = (0..values.nrows())
+        .map(|gene| Feature { id: gene.to_string(), ..Feature::default() })
+        .collect();
     let samples = (0..values.ncols()).map(|sample| sample.to_string()).collect();
     Cohort { values, features, samples, ..Cohort::default() }
 }
@@ -48,8 +50,8 @@ fn components_agree_with_scikit_learn() {
 #[test]
 fn a_small_class_is_not_odd() {
     let checks = Checks::of(&cohort(plain()), None);
-    let Oddities { twins, outliers, shifted } = checks.oddities.unwrap();
-    assert_eq!((twins, outliers, shifted, checks.copies), (vec![], vec![], vec![], vec![]));
+    let Oddities { outliers, shifted } = checks.oddities.unwrap();
+    assert_eq!((outliers, shifted), (vec![], vec![]));
 }
 
 #[test]
@@ -57,17 +59,20 @@ fn planted_faults_are_found() {
     let mut values = plain();
     for (gene, mut row) in values.rows_mut().into_iter().enumerate() {
         row[11] = row[10];
-        row[21] = row[20] + 0.02 * (gene % 3) as f32;
         row[30] = ((gene * 5) % 8) as f32 + 0.5;
         row[35] += 6.0;
     }
     values.row_mut(7).fill(1.1);
     values.row_mut(8).iter_mut().skip(12).for_each(|value| *value = f32::NAN);
-    let checks = Checks::of(&cohort(values), None);
+    let cohort = cohort(values);
+    let checks = Checks::of(&cohort, Some(Scale::AsGiven));
     assert_eq!((checks.constant_genes, checks.sparse_genes), (1, 1));
-    assert_eq!((checks.missing[11], checks.missing[12], checks.copies), (0, 1, vec![(10, 11)]));
-    let Oddities { twins, outliers, shifted } = checks.oddities.unwrap();
-    assert_eq!((twins, outliers, shifted), (vec![(20, 21)], vec![30, 35], vec![35]));
+    assert_eq!(
+        (checks.missing[11], checks.missing[12], cohort.copies()),
+        (0, 1, &[vec![10, 11]][..])
+    );
+    let Oddities { outliers, shifted } = checks.oddities.unwrap();
+    assert_eq!((outliers, shifted), (vec![30, 35], vec![35]));
 }
 
 #[test]
@@ -91,10 +96,12 @@ fn confounding_agrees_with_scipy() {
     let mut cohort = cohort(Array2::zeros((1, classes.len())));
     let named = [("Scan date", batches.clone()), ("grade", batches), ("class", classes)];
     cohort.columns = named.map(|(name, values)| Column { name: name.into(), values }).into();
-    let target = Target::new(&cohort, &Question { outcome: "class".into(), ..Question::default() });
-    let [batch] = &Batch::all(&cohort, &target.unwrap(), "class")[..] else {
+    let question = Question { outcome: "class".into(), ..Question::default() };
+    let target = Target::new(&cohort, &question).unwrap();
+    let [factor] = &Factor::batches(&cohort, &question, &[])[..] else {
         panic!("one batch column")
     };
+    let batch = factor.against(&target.samples, &target.labels).unwrap();
     assert!((batch.strength - expected.strength).abs() < 1e-9);
-    assert!((batch.p_value - expected.p_value).abs() < 1e-9 && batch.is_confounded());
+    assert!((batch.p_value - expected.p_value).abs() < 1e-9 && batch.is_confounded);
 }

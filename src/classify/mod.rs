@@ -242,7 +242,7 @@ impl Classifier {
             Self::SvmGrid(kernels) => Box::new(SvmScorer::new(panel, folds, kernels.first())),
             Self::Svm(parameters) => Box::new(SvmScorer::new(panel, folds, parameters)),
             Self::Neighbours(k) => Box::new(NeighbourScorer::new(panel, folds, k)),
-            Self::MlKnn => Box::new(NeighbourScorer::new(panel, folds, MlKnn::NEIGHBOURS)),
+            Self::MlKnn => Box::new(NeighbourScorer::new(panel, folds, MlKnn::neighbours(panel))),
             _ => Box::new(LdaScorer::new(panel, folds, lda_scorer::SHRUNK_RIDGE)),
         }
     }

@@ -123,7 +123,8 @@ impl<'a> Validator<'a> {
             outcome: 0,
             sample,
             repeat: 0,
-            fold: self.ground.folds[sample],
+            // The papers pool their folds.
+            fold: 0,
             call: ClassCall {
                 truth: classes[sample],
                 predicted: argmax(scores),

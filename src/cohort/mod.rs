@@ -6,6 +6,7 @@ mod follow_up;
 mod labels;
 mod moments;
 mod names;
+mod negation;
 mod outcomes;
 mod panel;
 mod question;

@@ -24,6 +24,9 @@ pub struct Question {
     /// A sample must pass every filter.
     pub subset: Vec<SampleFilter>,
     pub patients: Patients,
+    /// A column to check against the outcome as a batch, besides those that look like one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch: Option<String>,
     /// Identifiers or symbols of the only genes that may be chosen. When empty, any may.
     pub candidates: Vec<String>,
 }

@@ -1,6 +1,7 @@
 //! A question, resolved against a cohort into classes and patients.
 
 use super::follow_up::later_columns;
+use super::negation::positivity;
 use super::{
     ClassRule, Cohort, Column, Design, FollowUpAccount, FollowUpError, Followed, Labels,
     MOST_OUTCOMES, Question, Related, SurvivalData, pick,
@@ -9,30 +10,6 @@ use crate::stats::sets::repeats;
 use serde::{Deserialize, Serialize};
 
 pub const MOST_CLASSES: usize = 30;
-
-/// Level names that mark the class to compare against, in lower case.
-const REFERENCE_LEVELS: [&str; 20] = [
-    "0",
-    "no",
-    "false",
-    "neg",
-    "negative",
-    "normal",
-    "control",
-    "ctrl",
-    "healthy",
-    "benign",
-    "untreated",
-    "wt",
-    "wild type",
-    "wildtype",
-    "absent",
-    "alive",
-    "living",
-    "low",
-    "vehicle",
-    "none",
-];
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum QuestionError {
@@ -110,6 +87,7 @@ impl Target {
             return Self::of_several(cohort, question);
         }
         let outcome = cohort.required_column(&question.outcome)?;
+        question.batch.iter().try_for_each(|name| cohort.required_column(name).map(drop))?;
         let mut samples: Vec<usize> = (0..cohort.samples.len()).collect();
         for filter in &question.subset {
             let column = cohort.required_column(&filter.column)?;
@@ -231,7 +209,7 @@ fn ordered_classes(
     question: &Question,
 ) -> Result<Vec<String>, QuestionError> {
     let mut names: Vec<&str> = present.iter().map(|name| name.as_str()).collect();
-    names.sort_by_cached_key(|&name| (!is_reference(name), name.to_lowercase(), name));
+    names.sort_by_cached_key(|&name| (name.to_lowercase(), name));
     names.dedup();
     let column = outcome.name.clone();
     match names.len() {
@@ -241,17 +219,13 @@ fn ordered_classes(
         }
         _ => {}
     }
+    let all = names.clone();
+    names.sort_by_cached_key(|name| positivity(name, &all));
     if let Some(positive) = &question.positive {
         let positive = find_level(&names, positive, &column)?;
         names.sort_by_key(|&name| name == positive);
     }
     Ok(names.into_iter().map(String::from).collect())
-}
-
-fn is_reference(level: &str) -> bool {
-    let level = level.to_lowercase();
-    let negates = ["at most ", "non", "no ", "not "].iter().any(|start| level.starts_with(start));
-    negates || REFERENCE_LEVELS.contains(&level.as_str())
 }
 
 fn levels_as_written<'a>(

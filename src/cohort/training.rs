@@ -13,14 +13,15 @@ pub struct Training<'a, Y = Labels> {
     profiles: Vec<&'a [f32]>,
     outcome: Y,
     candidates: Arc<[usize]>,
-    moments: OnceLock<ClassMoments>,
+    /// Shared by the views of the same samples.
+    moments: Arc<OnceLock<ClassMoments>>,
 }
 
 impl<'a, Y: Outcome> Training<'a, Y> {
     /// Every gene starts as a candidate.
     pub fn new(profiles: Vec<&'a [f32]>, outcome: Y) -> Self {
         let candidates = (0..profiles.first().map_or(0, |profile| profile.len())).collect();
-        Self { profiles, outcome, candidates, moments: OnceLock::new() }
+        Self { profiles, outcome, candidates, moments: Arc::default() }
     }
 
     /// `candidates` must be in rising order.
@@ -56,7 +57,7 @@ impl<'a, Y: Outcome> Training<'a, Y> {
             profiles: samples.iter().map(|&sample| self.profiles[sample]).collect(),
             outcome: self.outcome.subset(samples),
             candidates: self.candidates.clone(),
-            moments: OnceLock::new(),
+            moments: Arc::default(),
         }
     }
 

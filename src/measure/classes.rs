@@ -34,7 +34,8 @@ impl Endpoint for Labels {
     }
 
     fn statistic(&self, predictions: &[Prediction]) -> f64 {
-        Ranking::macro_auc(predictions, self.class_count)
+        let outcomes = Prediction::by_outcome(predictions).into_iter();
+        mean(outcomes.map(|own| Confusion::of(own, self.class_count).balanced_accuracy()))
     }
 
     fn merit(call: &ClassCall) -> f64 {
@@ -99,9 +100,9 @@ impl<'a> Scorecard<'a> {
         let share = 1.0 / count as f64;
         let (overall, own) = (joined(share), joined(1.0));
         let class = |(class, ranking): (usize, &Ranking)| {
-            let (ordered, members, others) = ranking.pairs(|sample| weights[sample]);
+            let (auc, members, others) = ranking.auc(|sample| weights[sample]);
             let (extra, extra_right) = (share * (wrong + right), share * right);
-            let ordered = ordered + extra_right * (members + others + extra);
+            let ordered = auc * members * others + extra_right * (members + others + extra);
             let (sensitivity, specificity) = (own.sensitivity(class), own.specificity(class));
             // A call that is never made tells nothing.
             let value =

@@ -20,7 +20,7 @@ pub trait Endpoint: Outcome {
         repeat: &'a [Prediction<Self::Call>],
     ) -> impl Fn(&[f64], Imagined) -> Performance<f64> + Sync + 'a;
 
-    /// What the permutation test compares. Higher is better.
+    /// What the permutation test compares: the headline measure of one repeat.
     fn statistic(&self, predictions: &[Prediction<Self::Call>]) -> f64;
 
     /// One number for a call, from whose means over the repeats [`Self::headline`] follows.

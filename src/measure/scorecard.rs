@@ -89,9 +89,12 @@ impl Confusion {
 }
 
 /// Predictions in rising order of one class's probability, sorted once for any weighting.
+///
+/// Samples are ranked only within a fold, since each fold's model has its own priors and scale.
 pub struct Ranking(Vec<Ranked>);
 
 struct Ranked {
+    fold: usize,
     probability: f64,
     sample: usize,
     is_member: bool,
@@ -100,35 +103,47 @@ struct Ranked {
 impl Ranking {
     pub fn of<'a>(predictions: impl IntoIterator<Item = &'a Prediction>, class: usize) -> Self {
         let rank = |p: &Prediction| Ranked {
+            fold: p.fold,
             probability: p.call.probabilities[class],
             sample: p.sample,
             is_member: p.call.truth == class,
         };
         let mut ranked: Vec<Ranked> = predictions.into_iter().map(rank).collect();
-        ranked.sort_by(|a, b| a.probability.total_cmp(&b.probability));
+        ranked.sort_by_key(|it| it.fold);
+        // Folds of one class each, as in leaving one out, can only be pooled.
+        if ranked
+            .windows(2)
+            .all(|it| it[0].fold != it[1].fold || it[0].is_member == it[1].is_member)
+        {
+            ranked.iter_mut().for_each(|it| it.fold = 0);
+        }
+        ranked.sort_by(|a, b| a.fold.cmp(&b.fold).then(a.probability.total_cmp(&b.probability)));
         Self(ranked)
     }
 
     /// The mean over outcomes and classes of the AUC of each against the rest.
     pub fn macro_auc(predictions: &[Prediction], classes: usize) -> f64 {
-        let auc = |own: &[&Prediction], class| {
-            let (ordered, members, others) = Self::of(own.iter().copied(), class).pairs(|_| 1.0);
-            ratio(ordered, members * others)
-        };
+        let auc = |own: &[&Prediction], class| Self::of(own.iter().copied(), class).auc(|_| 1.0).0;
         let outcomes = Prediction::by_outcome(predictions);
         mean(outcomes.iter().flat_map(|own| (0..classes).map(|class| auc(own, class))))
     }
 
-    /// The weight of pairs whose member ranks higher (a tie counts half), of members and of others.
-    pub(super) fn pairs(&self, weight: impl Fn(usize) -> f64) -> (f64, f64, f64) {
-        let (mut ordered, mut members, mut others) = (0.0, 0.0, 0.0);
-        for tied in self.0.chunk_by(|a, b| a.probability == b.probability) {
-            let mut weights = [0.0; 2];
-            tied.iter().for_each(|r| weights[usize::from(r.is_member)] += weight(r.sample));
-            ordered += weights[1] * (others + weights[0] / 2.0);
-            others += weights[0];
-            members += weights[1];
+    /// The share of pairs whose member ranks higher (a tie counts half), and the weight of the
+    /// members and of the others.
+    pub(super) fn auc(&self, weight: impl Fn(usize) -> f64) -> (f64, f64, f64) {
+        let (mut ordered, mut pairs, mut all) = (0.0, 0.0, [0.0; 2]);
+        for fold in self.0.chunk_by(|a, b| a.fold == b.fold) {
+            let (mut members, mut others) = (0.0, 0.0);
+            for tied in fold.chunk_by(|a, b| a.probability == b.probability) {
+                let mut weights = [0.0; 2];
+                tied.iter().for_each(|r| weights[usize::from(r.is_member)] += weight(r.sample));
+                ordered += weights[1] * (others + weights[0] / 2.0);
+                others += weights[0];
+                members += weights[1];
+            }
+            pairs += members * others;
+            all = [all[0] + members, all[1] + others];
         }
-        (ordered, members, others)
+        (ratio(ordered, pairs), all[0], all[1])
     }
 }

@@ -1,6 +1,5 @@
 //! How much a gene list depends on which patients happened to be in the study.
 
-use crate::stats::significance::NORMAL_975;
 use crate::stats::summary::{mean, ratio};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -10,10 +9,9 @@ const RECURRENT: f64 = 0.05;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Stability {
-    /// Nogueira, Sechidis and Brown (2018): 1 for identical lists, 0 for random ones.
+    /// Nogueira, Sechidis and Brown (2018): 1 for identical lists, 0 for random ones. It has no
+    /// interval, since the paper's takes the lists for independent, and folds share their patients.
     pub nogueira: f64,
-    pub nogueira_low: f64,
-    pub nogueira_high: f64,
     /// Luque-Baena and others (2014): the mean selection frequency of recurrent genes.
     pub robustness: f64,
     pub mean_genes: f64,
@@ -41,21 +39,8 @@ impl Stability {
         // Lists that are all empty agree on nothing.
         let nogueira = if mean_genes > 0.0 { 1.0 - disagreement } else { 0.0 };
 
-        // The paper's Theorem 7: each list's influence on the estimate.
-        let influence = |list: &&[usize]| {
-            let share = list.len() as f64 / features;
-            let agreement = list.iter().map(|gene| frequencies[gene]).sum::<f64>() / features;
-            let size_effect = 2.0 * share * density - share - density + 1.0;
-            ratio(agreement - share * density + nogueira / 2.0 * size_effect, random_variance)
-        };
-        let influences: Vec<f64> = lists.iter().map(influence).collect();
-        let centre = mean(influences.iter().copied());
-        let spread = mean(influences.iter().map(|value| (value - centre) * (value - centre)));
-        let margin = NORMAL_975 * (4.0 * spread / runs).sqrt();
         Self {
             nogueira,
-            nogueira_low: nogueira - margin,
-            nogueira_high: (nogueira + margin).min(1.0),
             robustness: mean(frequencies.into_values().filter(|&share| share > RECURRENT)),
             mean_genes,
         }

@@ -11,6 +11,7 @@ mod irda_details;
 mod ml_cfs;
 mod pafs;
 mod pathway_ga;
+mod probes;
 mod recipe;
 mod recommended;
 mod regression;

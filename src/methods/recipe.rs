@@ -1,5 +1,6 @@
 //! A method with everything that the user chose for it, checked and ready to run on any fold.
 
+use super::probes::Probes;
 use super::{Form, METHODS, Method, Selection, Selector, Settings, Trait, USUAL_GENES};
 use crate::classify::{CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
 use crate::cohort::{Cohort, Feature, Training};
@@ -69,6 +70,7 @@ pub struct Recipe<'a> {
     pub selector: Arc<dyn Selector>,
     /// For naming genes in a method's details.
     pub features: &'a [Feature],
+    pub(crate) probes: Probes,
     settings: Settings,
     choice: &'static ClassifierChoice,
 }
@@ -110,6 +112,7 @@ impl<'a> Recipe<'a> {
             genes: request.genes,
             selector: selector.into(),
             features: &cohort.features,
+            probes: Probes::of(&cohort.features),
             settings,
             choice,
         })
@@ -173,7 +176,10 @@ impl<'a> Recipe<'a> {
         if training.candidates().is_empty() {
             return Selection::ranked(vec![], self);
         }
-        let selection = self.selector.select(training, self, task);
+        let mut selection = self.selector.select(&self.probes.best_of_each(training), self, task);
+        if selection.model.is_none() {
+            self.probes.drop_repeats(&mut selection.genes);
+        }
         let classifier = selection.classifier.tuned_on(training, &selection.genes, task.seed);
         Selection { classifier, ..selection }
     }

@@ -5,7 +5,7 @@ mod predictor;
 pub use predictor::{Link, Predictor};
 
 use crate::cohort::Feature;
-use crate::prepare::{QuantileReference, ReferenceGene, Scale};
+use crate::prepare::{Level, QuantileReference, ReferenceGene, Scale};
 use crate::stats::summary::mean;
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,9 @@ pub struct Gene {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FrozenSteps {
     pub scale: Scale,
+    /// How each sample's overall level is removed, if it is.
+    #[serde(default, skip_serializing_if = "Level::is_kept")]
+    pub level: Level,
     /// Each step in plain words.
     pub steps: Vec<String>,
     /// What single training samples looked like; empty if they had too few features to tell.
@@ -71,8 +74,8 @@ impl Pipeline {
         if self.predictor.model.is_rank_based() {
             return;
         }
-        let FrozenSteps { scale, reference, quantiles, .. } = &self.preparation;
-        scale.transform_partial(profile, reference, absent);
+        let FrozenSteps { scale, level, reference, quantiles, .. } = &self.preparation;
+        level.transform_partial(*scale, profile, reference, absent);
         if let Some(quantiles) = quantiles {
             quantiles.apply(profile);
         }

@@ -5,13 +5,17 @@
 
 mod ct;
 mod fitted;
+mod level;
 mod profiles;
 mod quantile;
 mod reference;
 mod scale;
+mod thinning;
 
 pub use crate::cohort::Scale;
 pub use fitted::Fitted;
+pub use level::Level;
+pub(crate) use level::{FEWEST_FEATURES_FOR_A_LEVEL, levels, spread_of_levels};
 pub use profiles::Profiles;
 pub use quantile::QuantileReference;
 pub use reference::ReferenceGene;
@@ -21,7 +25,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preparation {
-    /// Recognised from the values when absent.
+    /// When absent, it is recognised from the values, and each sample's overall level is removed.
     pub scale: Option<Scale>,
     /// Offer only each gene's brightest probe.
     pub collapse_probes: bool,
@@ -31,9 +35,9 @@ pub struct Preparation {
 
 impl Preparation {
     /// What is done to values on this scale, in order and in plain words.
-    pub fn steps(&self, scale: Scale) -> Vec<String> {
+    pub fn steps(&self, scale: Scale, level: Level) -> Vec<String> {
         let steps = [
-            (true, scale.step()),
+            (true, level.step(scale)),
             (
                 self.quantile,
                 "Each sample is given the mean distribution of the training samples (quantile normalisation).",

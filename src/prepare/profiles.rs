@@ -1,7 +1,7 @@
 //! The matrix after the steps that need only one sample, which therefore cannot leak.
 
 use super::quantile::Ranked;
-use super::{Preparation, Scale};
+use super::{Level, Preparation, Scale};
 use crate::cohort::Cohort;
 use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
@@ -27,12 +27,14 @@ pub struct Profiles {
     /// Groups of probes for one gene, if they are to be collapsed.
     pub(super) siblings: Vec<Vec<usize>>,
     scales: Vec<Scale>,
+    levels: Vec<Level>,
 }
 
 impl Profiles {
     pub fn of(cohort: &Cohort, preparation: Preparation) -> Self {
         let scales = Scale::of_each_sample(cohort, preparation.scale);
-        let mut profiles = Self::transformed(cohort.values.view(), scales, preparation);
+        let levels = Level::of_each_sample(cohort, preparation.scale);
+        let mut profiles = Self::transformed(cohort.values.view(), scales, levels, preparation);
         if preparation.collapse_probes {
             let name = |&gene: &usize| cohort.features[gene].name();
             let mut genes = profiles.candidates.clone();
@@ -46,10 +48,20 @@ impl Profiles {
     /// `values` has features in rows.
     pub fn of_matrix(values: ArrayView2<f32>, preparation: Preparation) -> Self {
         let scale = preparation.scale.unwrap_or_else(|| Scale::recognise(values));
-        Self::transformed(values, vec![scale; values.ncols()], preparation)
+        Self::transformed(
+            values,
+            vec![scale; values.ncols()],
+            vec![Level::Kept; values.ncols()],
+            preparation,
+        )
     }
 
-    fn transformed(values: ArrayView2<f32>, scales: Vec<Scale>, preparation: Preparation) -> Self {
+    fn transformed(
+        values: ArrayView2<f32>,
+        scales: Vec<Scale>,
+        levels: Vec<Level>,
+        preparation: Preparation,
+    ) -> Self {
         let mut rows = vec![vec![]; values.ncols()];
         rows.par_chunks_mut(BLOCK).enumerate().for_each(|(block, rows)| {
             rows.iter_mut().for_each(|row| row.reserve_exact(values.nrows()));
@@ -58,16 +70,25 @@ impl Profiles {
                     row.extend(genes.column(sample));
                 }
             }
-            rows.iter_mut()
-                .zip(&scales[block * BLOCK..])
-                .for_each(|(row, scale)| scale.transform(row));
+            for (row, sample) in rows.iter_mut().zip(block * BLOCK..) {
+                levels[sample].transform(scales[sample], row);
+            }
         });
+        // A gene with one value in every sample would otherwise become the level that was removed.
+        if levels.iter().any(|level| !level.is_kept()) && !preparation.quantile {
+            for (gene, raw) in values.rows().into_iter().enumerate() {
+                if raw.iter().all(|&value| value == raw[0]) {
+                    let first = rows[0][gene];
+                    rows.iter_mut().for_each(|row| row[gene] = first);
+                }
+            }
+        }
         let has_gaps =
             rows.par_iter().map(|row| row.iter().fold(false, |gap, v| gap | v.is_nan())).collect();
         let ranked =
             rows.par_iter().filter(|_| preparation.quantile).map(|row| Ranked::of(row)).collect();
         let candidates = (0..values.nrows()).collect();
-        Self { rows, has_gaps, ranked, preparation, candidates, siblings: vec![], scales }
+        Self { rows, has_gaps, ranked, preparation, candidates, siblings: vec![], scales, levels }
     }
 
     /// Restricts the choice of genes. Normalisation has already used the whole profile.
@@ -90,6 +111,11 @@ impl Profiles {
     /// The scale of most samples. Cohorts may differ in it.
     pub fn scale(&self) -> Scale {
         Scale::commonest(&self.scales)
+    }
+
+    /// How the overall level of most samples was removed.
+    pub fn level(&self) -> Level {
+        Level::usual(&self.levels, &self.scales)
     }
 
     /// The scale that each sample was transformed from.

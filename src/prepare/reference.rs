@@ -15,7 +15,7 @@ pub struct ReferenceGene(pub String, pub Option<u32>, pub f32);
 impl Profiles {
     /// Empty when each gene's prepared value depends on that gene alone.
     pub fn reference_genes(&self, samples: &[usize], features: &[Feature]) -> Vec<ReferenceGene> {
-        if !self.scale().needs_whole_profile() && !self.preparation.quantile {
+        if !self.level().needs_whole_profile(self.scale()) && !self.preparation.quantile {
             return vec![];
         }
         let (mut sums, mut counts) = (vec![0.0; features.len()], vec![0.0; features.len()]);

@@ -12,7 +12,6 @@ pub mod performance;
 mod records;
 mod related;
 mod shared;
-mod standing;
 mod study;
 mod table;
 pub mod terms;
@@ -20,7 +19,7 @@ mod text;
 
 pub use crate::model::RESEARCH_USE;
 pub use blocks::{Block, Document, Figure, KeyFigure, Notice, Section, Tone, Verdict};
-pub use checks::{CheckReport, checks_for_study};
+pub use checks::CheckReport;
 pub use escape::{Escaped, spreadsheet_text};
 pub use exports::{EXPORTS, Export};
 pub use html::html;

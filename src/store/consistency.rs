@@ -19,7 +19,8 @@ pub(super) fn of_model(model: &LockedModel) -> Consistent {
     let Pipeline { genes, preparation, predictor, .. } = &model.pipeline;
     let (classes, outcomes) = (model.outcome().classes.len(), model.outcomes.len());
     let needs_reference = !predictor.model.is_rank_based()
-        && (preparation.scale.needs_whole_profile() || preparation.quantiles.is_some());
+        && (preparation.level.needs_whole_profile(preparation.scale)
+            || preparation.quantiles.is_some());
     let is_referenced =
         |gene: &Gene| preparation.reference.iter().any(|it| it.0 == gene.feature.id);
     let is_joint = matches!(predictor.model, Model::Together { .. } | Model::Apart { .. });

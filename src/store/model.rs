@@ -117,7 +117,7 @@ impl From<ModelFile> for LockedModel {
             outcomes,
             method: file.method,
             pipeline: Pipeline { genes, preparation: file.preparation, predictor, farthest },
-            verdict: file.verdict,
+            verdict: file.verdict.restored(file.performance.as_ref()),
             performance: file.performance,
             labels: file.labels,
             training_files: files,

@@ -10,7 +10,7 @@ use crate::measure::{Performance, Predictions, Stability};
 use crate::methods::Details;
 use crate::methods::cluster::Atlas;
 use crate::pipeline::Pipeline;
-use crate::prepare::{Preparation, Scale};
+use crate::prepare::{Level, Preparation, Scale};
 use crate::validate::{
     Baseline, Comparison, PanelSize, Published, SizeCurve, StrategyComparison, Survival, Verdict,
 };
@@ -29,7 +29,7 @@ pub struct Findings {
     pub pipeline: Pipeline,
     /// The gene trees, if the method grew any.
     pub atlas: Option<Atlas>,
-    /// The checks of the data. They feed no model, so whoever runs the study adds them.
+    /// The checks of the data, once the held-out folds are done.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checks: Option<Record>,
 }
@@ -168,7 +168,7 @@ impl DataSummary {
         dataset: &Dataset,
         target: &Target,
         preparation: &Preparation,
-        scale: Scale,
+        (scale, level): (Scale, Level),
         candidates: usize,
     ) -> Self {
         let class = |(name, (samples, patients)): (&String, _)| ClassSummary {
@@ -195,7 +195,7 @@ impl DataSummary {
             candidates,
             mapping: dataset.mapping.clone(),
             scale,
-            preparation: preparation.steps(scale),
+            preparation: preparation.steps(scale, level),
             notes: dataset.notes.clone(),
             files: FileDigest::of(dataset),
         }

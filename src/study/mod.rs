@@ -7,8 +7,10 @@ mod history;
 mod outcomes;
 mod plan;
 mod preview;
+mod review;
 mod run;
 mod signature;
+mod verdict;
 
 pub use error::StudyError;
 pub use findings::{

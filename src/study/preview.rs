@@ -5,7 +5,7 @@ use crate::cohort::Target;
 use crate::dataset::Dataset;
 use crate::enrich::usual_collections;
 use crate::knowledge::Source;
-use crate::prepare::Scale;
+use crate::prepare::{Level, Scale};
 use crate::validate::offered_covariates;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,9 @@ pub struct Preview {
 pub fn preview(dataset: &Dataset, plan: &Plan, source: &dyn Source) -> Result<Preview, StudyError> {
     let cohort = &dataset.cohort;
     let target = Target::new(cohort, &plan.question)?;
-    let scale = Scale::commonest(&Scale::of_each_sample(cohort, plan.preparation.scale));
+    let scales = Scale::of_each_sample(cohort, plan.preparation.scale);
+    let level = Level::usual(&Level::of_each_sample(cohort, plan.preparation.scale), &scales);
+    let scale = (Scale::commonest(&scales), level);
     let candidates = candidates(&plan.question.candidates, &cohort.features, source)?.len();
     Ok(Preview {
         data: DataSummary::of(dataset, &target, &plan.preparation, scale, candidates),

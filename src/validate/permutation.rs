@@ -1,135 +1,239 @@
-//! The permutation test: could the whole procedure do this well on meaningless labels?
+//! The permutation test: could the whole procedure do this well on meaningless outcomes?
+//!
+//! It compares the headline measure, as a mean over repeated cross-validation. Repeating every
+//! shuffle as often would take ten times as long, so a shuffle is repeated only while it is too
+//! close to the real outcomes to call, and more shuffles are drawn only near the line.
 
 use super::{Experiment, Learnable};
 use crate::methods::Recipe;
-use crate::progress::{Cancelled, Stage, Task};
+use crate::progress::{Cancelled, Stage, Task, Unwatched};
 use crate::resample::{Split, cross_validation, permute, permute_within};
+use crate::stats::Seed;
+use crate::stats::summary::{mean, variance};
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 pub const SIGNIFICANCE: f64 = 0.05;
+/// Fewer shuffles cannot reach [`SIGNIFICANCE`].
+const FEWEST_TO_DECIDE: usize = 19;
+/// The first shuffles get one repeat each. They show the spread, and end the test if enough match.
+const PILOT: usize = 20;
+const PILOT_MATCHES: usize = 6;
+/// Near the line there are up to this many times the plan's repeats, and its shuffles.
+const DEEPER: usize = 3;
+const LONGER: usize = 4;
+/// From this many shuffles on, the p-value is precise enough without more.
+const PLENTY: usize = 999;
+/// About twice the share of one repeat's spread that is the luck of its folds.
+const CLOSE: f64 = 1.1;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Verdict {
-    /// Absent when untested, or when so few permutations were allowed that none could show a signal.
-    pub signal: Option<bool>,
-    pub p_value: Option<f64>,
-    /// How many were run: fewer than allowed when the answer was no.
+pub struct PermutationTest<'a, Y> {
+    pub experiment: Experiment<'a, Y>,
+    pub recipe: &'a Recipe<'a>,
+    pub folds: usize,
+    pub repeats: usize,
     pub permutations: usize,
+    /// What made the held-out folds and their fits, so that the real outcomes meet the same ones.
+    pub held_out: (Seed, Task<'a>),
 }
 
-impl Verdict {
-    /// Compares the statistic of one cross-validation on the real outcomes with that on permuted ones.
-    /// Also returns the subsets scored.
-    pub fn test<Y: Learnable>(
-        experiment: Experiment<Y>,
-        recipe: &Recipe,
-        folds: usize,
-        permutations: usize,
-        task: Task,
-    ) -> Result<(Self, u64), Cancelled> {
-        if permutations == 0 {
-            return Ok((Self::default(), 0));
-        }
-        let stage = Stage::begin(
-            "Checking against shuffled outcomes",
-            (permutations + 1) * folds,
-            task.watcher,
-        );
-        let split =
-            |outcome: &Y, task: Task| cross_validation(outcome, folds, 1, task.seed.named("folds"));
-        // Gene trees cost far more than the rest and ignore the labels, so their folds are kept.
-        let kept = recipe.grows_trees().then(|| split(experiment.outcome, task.named("real")));
-        let grow = |split: &Split| {
-            let grown = experiment
-                .in_fold(split, |fold| recipe.with_trees(&fold.training.by_stratum(), task));
-            Some((split.fold, grown?))
-        };
-        let grown = experiment.side_by_side(kept.as_deref().unwrap_or_default(), grow);
-        let grown: BTreeMap<usize, Recipe> = grown.into_iter().flatten().collect();
-        let statistic = |outcome: &Y, task: Task| {
-            let splits = kept.clone().unwrap_or_else(|| split(outcome, task));
-            let results = Experiment { outcome, ..experiment }.in_folds(
-                &splits,
-                &stage,
-                task,
-                |fold, task| {
-                    let recipe = grown.get(&fold.split.fold).unwrap_or(recipe);
-                    let mut fit = Y::fit_uncalibrated(recipe, &fold.training, task);
-                    // Priors differ between folds, and would add noise to the pooled ranking.
-                    for calibration in fit.predictor.calibrations_mut() {
-                        calibration.priors.fill(1.0);
-                        calibration.slope *= UNSATURATED;
-                    }
-                    (fold.predict(&fit.predictor), fit.selection.candidates)
-                },
-            )?;
-            let (predictions, candidates): (Vec<_>, Vec<u64>) = results.into_iter().unzip();
-            Ok((outcome.statistic(&predictions.concat()), candidates.iter().sum::<u64>()))
-        };
-        let permuted = |index: usize| {
-            let task = task.named("permuted").at(index);
-            let outcome = match &kept {
-                Some(splits) => permute_within(experiment.outcome, splits, &mut task.seed.rng()),
-                None => permute(experiment.outcome, &mut task.seed.rng()),
-            };
-            statistic(&outcome, task)
-        };
-        let (observed, mut candidates) = statistic(experiment.outcome, task.named("real"))?;
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tested {
+    pub signal: Option<bool>,
+    pub p_value: Option<f64>,
+    pub permutations: usize,
+    /// The subsets that the searches scored.
+    pub candidates: u64,
+}
 
-        let (mut done, mut matched) = (0, 0);
-        while done < permutations {
-            let room = (experiment.profiles.folds_at_once() / folds).max(1);
-            let batch = done..permutations.min(done + room.min(2 * rayon::current_num_threads()));
-            for (statistic, scored) in
-                batch.into_par_iter().map(permuted).collect::<Result<Vec<_>, Cancelled>>()?
-            {
-                done += 1;
-                candidates += scored;
-                matched += usize::from(statistic >= observed - 1e-12);
-                let p_value = early_p_value(matched, done, permutations);
-                if p_value.is_some() {
-                    return Ok((
-                        Self { signal: Some(false), p_value, permutations: done },
-                        candidates,
-                    ));
-                }
-            }
-        }
-        let decisive = decisive(permutations);
-        let p_value = Some((matched + 1) as f64 / (permutations + 1) as f64);
-        Ok((
-            Self { signal: (decisive > 0).then_some(matched < decisive), p_value, permutations },
-            candidates,
-        ))
+/// The repeats run so far on one set of outcomes, real or shuffled.
+#[derive(Clone)]
+struct Series<'a, Y> {
+    outcome: Y,
+    folds: Seed,
+    fits: Task<'a>,
+    scores: Vec<f64>,
+    candidates: u64,
+}
+
+impl<Y> Series<'_, Y> {
+    fn mean(&self) -> f64 {
+        mean(self.scores.iter().copied())
+    }
+
+    fn matches(&self, real: &Self) -> bool {
+        self.mean() >= real.mean() - 1e-12
     }
 }
 
-/// When this many permutations match the real labels, the answer must be no.
-fn decisive(permutations: usize) -> usize {
-    (SIGNIFICANCE * (permutations + 1) as f64 + 1e-9) as usize
+/// Gene trees cost far more than the rest and ignore the outcome, so one repeat's are kept.
+struct Trees<'a> {
+    splits: Vec<Split>,
+    recipes: BTreeMap<usize, Recipe<'a>>,
 }
 
-/// Besag and Clifford: stop once the answer must be no, unless their p-value would say yes.
-fn early_p_value(matched: usize, done: usize, permutations: usize) -> Option<f64> {
-    let share = matched as f64 / done as f64;
-    let is_decided = (1..=matched).contains(&decisive(permutations));
-    (is_decided && done < permutations && share > SIGNIFICANCE).then_some(share)
+impl<'a, Y: Learnable> PermutationTest<'a, Y> {
+    pub fn run(&self, task: Task<'a>) -> Result<Tested, Cancelled> {
+        if self.permutations == 0 {
+            return Ok(Tested::default());
+        }
+        let mut stage =
+            Stage::begin("Checking against shuffled outcomes", self.permutations + 1, task.watcher);
+        let trees = self.trees(task);
+        let trees = trees.as_ref();
+        let deepest = if trees.is_some() { 1 } else { DEEPER * self.repeats };
+        let (outcome, (folds, fits)) = (self.experiment.outcome.clone(), self.held_out);
+        let mut real = Series { outcome, folds, fits, scores: vec![], candidates: 0 };
+        self.extend(&mut real, self.repeats.min(deepest), trees)?;
+        stage.finish_step()?;
+
+        let (mut pilot, piloted) = (vec![], PILOT.min(self.permutations));
+        while pilot.len() < piloted {
+            let first_repeat = |index| {
+                let mut series = self.shuffled(index, trees, task);
+                self.extend(&mut series, 1, trees)?;
+                stage.finish_step().map(|()| series)
+            };
+            for series in self.batch(pilot.len()..piloted, first_repeat)? {
+                pilot.push(series);
+                if pilot.iter().filter(|it| it.matches(&real)).count() == PILOT_MATCHES {
+                    let candidates = pilot.iter().chain([&real]).map(|it| it.candidates).sum();
+                    return Ok(self.tested(PILOT_MATCHES, pilot.len(), candidates));
+                }
+            }
+        }
+        let singles: Vec<f64> = pilot.iter().map(Series::mean).collect();
+        let spread = variance(&singles).sqrt();
+        if real.mean() < mean(singles) + 2.5 * spread {
+            self.extend(&mut real, deepest, trees)?;
+        }
+
+        let (mut done, mut matched, mut candidates) = (0, 0, real.candidates);
+        loop {
+            if done == self.permutations {
+                stage = Stage::begin(
+                    "Shuffling more, since it is close",
+                    self.most() - done,
+                    task.watcher,
+                );
+            }
+            let settled = |index: usize| {
+                let mut series =
+                    pilot.get(index).cloned().unwrap_or_else(|| self.shuffled(index, trees, task));
+                self.extend(&mut series, 1, trees)?;
+                while let depth = series.scores.len()
+                    && depth < deepest
+                    && (series.mean() - real.mean()).abs()
+                        < CLOSE * spread * (1.0 / depth as f64 - 1.0 / deepest as f64).sqrt()
+                {
+                    self.extend(&mut series, deepest.min(2 * depth), trees)?;
+                }
+                if index < piloted { task.watcher.check() } else { stage.finish_step() }
+                    .map(|()| series)
+            };
+            let end = if done < self.permutations { self.permutations } else { self.most() };
+            for series in self.batch(done..end, settled)? {
+                done += 1;
+                matched += usize::from(series.matches(&real));
+                candidates += series.candidates;
+                if done == self.most() || is_clear(matched, done, self.permutations) {
+                    return Ok(self.tested(matched, done, candidates));
+                }
+            }
+        }
+    }
+
+    /// How many shuffles there may be near the line.
+    fn most(&self) -> usize {
+        let can_decide = self.permutations >= FEWEST_TO_DECIDE;
+        let longer = (LONGER * (self.permutations + 1) - 1).min(PLENTY);
+        self.permutations.max(if can_decide { longer } else { 0 })
+    }
+
+    fn tested(&self, matched: usize, done: usize, candidates: u64) -> Tested {
+        let p_value = (matched + 1) as f64 / (done + 1) as f64;
+        let signal = (self.permutations >= FEWEST_TO_DECIDE).then_some(p_value <= SIGNIFICANCE);
+        Tested { signal, p_value: Some(p_value), permutations: done, candidates }
+    }
+
+    /// The first few of these shuffles, side by side. They are judged in order afterwards, so the
+    /// number of threads changes nothing.
+    fn batch<T: Send>(
+        &self,
+        indices: Range<usize>,
+        work: impl Fn(usize) -> Result<T, Cancelled> + Sync,
+    ) -> Result<Vec<T>, Cancelled> {
+        let room = (self.experiment.profiles.folds_at_once() / self.folds).max(1);
+        let end = indices.end.min(indices.start + room.min(2 * rayon::current_num_threads()));
+        (indices.start..end).into_par_iter().map(&work).collect()
+    }
+
+    fn shuffled(&self, index: usize, trees: Option<&Trees>, task: Task<'a>) -> Series<'a, Y> {
+        let (fits, real) = (task.named("permuted").at(index), self.experiment.outcome);
+        let outcome = match trees {
+            Some(trees) => permute_within(real, &trees.splits, &mut fits.seed.rng()),
+            None => permute(real, &mut fits.seed.rng()),
+        };
+        Series { outcome, folds: fits.seed.named("folds"), fits, scores: vec![], candidates: 0 }
+    }
+
+    fn extend(
+        &self,
+        series: &mut Series<Y>,
+        repeats: usize,
+        trees: Option<&Trees>,
+    ) -> Result<(), Cancelled> {
+        let mut splits = match trees {
+            Some(trees) => trees.splits.clone(),
+            None => cross_validation(&series.outcome, self.folds, repeats, series.folds),
+        };
+        splits.retain(|split| split.repeat >= series.scores.len());
+        let experiment = Experiment { outcome: &series.outcome, ..self.experiment };
+        let unseen = Stage::begin("", splits.len(), &Unwatched);
+        let folds = experiment.in_folds(&splits, &unseen, series.fits, |fold, task| {
+            let grown = trees.and_then(|trees| trees.recipes.get(&fold.split.fold));
+            let fit = Y::fit_uncalibrated(grown.unwrap_or(self.recipe), &fold.training, task);
+            (fold.predict(&fit.predictor), fit.selection.candidates)
+        })?;
+        let (predictions, candidates): (Vec<_>, Vec<u64>) = folds.into_iter().unzip();
+        let predictions = predictions.concat();
+        let repeats = predictions.chunk_by(|a, b| a.repeat == b.repeat);
+        series.scores.extend(repeats.map(|repeat| series.outcome.statistic(repeat)));
+        series.candidates += candidates.iter().sum::<u64>();
+        Ok(())
+    }
+
+    fn trees(&self, task: Task) -> Option<Trees<'a>> {
+        let outcome = self.recipe.grows_trees().then_some(self.experiment.outcome)?;
+        let splits = cross_validation(outcome, self.folds, 1, self.held_out.0);
+        let grow = |split: &Split| {
+            let grown = self
+                .experiment
+                .in_fold(split, |fold| self.recipe.with_trees(&fold.training.by_stratum(), task));
+            Some((split.fold, grown?))
+        };
+        let recipes = self.experiment.side_by_side(&splits, grow).into_iter().flatten().collect();
+        Some(Trees { splits, recipes })
+    }
 }
 
-/// Uncalibrated scores can be so large that their probabilities would round to ties at 0 and 1.
-const UNSATURATED: f64 = 0.1;
+/// Whether the matches lie so far from the line that more shuffles would hardly cross it. Before
+/// the `planned` number are done, only a plain no ends the test.
+fn is_clear(matched: usize, done: usize, planned: usize) -> bool {
+    let expected = SIGNIFICANCE * done as f64;
+    let errors = (matched as f64 - expected) / (expected * (1.0 - SIGNIFICANCE)).sqrt();
+    if done < planned { matched >= 5 && errors > 2.5 } else { matched == 0 || errors.abs() > 1.5 }
+}
 
 #[cfg(test)]
 mod tests {
-    use super::early_p_value;
+    use super::is_clear;
 
     #[test]
-    fn an_early_no_never_comes_with_a_significant_p_value() {
-        assert_eq!(early_p_value(1, 10, 35), Some(0.1));
-        assert_eq!(early_p_value(1, 28, 35), None);
-        assert_eq!(early_p_value(4, 10, 99), None);
-        assert_eq!(early_p_value(5, 98, 99), Some(5.0 / 98.0));
+    fn only_a_close_result_draws_more_shuffles() {
+        assert!(is_clear(5, 20, 99) && !is_clear(4, 10, 99) && !is_clear(0, 98, 99));
+        assert!(is_clear(0, 19, 19) && is_clear(1, 99, 99) && is_clear(9, 99, 99));
+        assert!((2..=8).all(|matched| !is_clear(matched, 99, 99)));
     }
 }

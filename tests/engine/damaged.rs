@@ -1,7 +1,6 @@
 //! A model or study that was edited and sealed again is refused, or works. It never panics.
 
 use crate::simulated::{Population, plan, run};
-use fewgenes::checks::Checks;
 use fewgenes::cohort::{Column, FollowUp, FurtherOutcome, Question};
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::{Bytes, Corrections};
@@ -9,11 +8,9 @@ use fewgenes::knowledge::Bundled;
 use fewgenes::methods::Request;
 use fewgenes::model::LockedModel;
 use fewgenes::progress::Unwatched;
-use fewgenes::report::{
-    EXPORTS, checks_for_study, html, model_document, scored_document, scored_tsv,
-};
+use fewgenes::report::{EXPORTS, html, model_document, scored_document, scored_tsv};
 use fewgenes::store::{SavedStudy, checksum};
-use fewgenes::study::{Findings, Plan, Protocol};
+use fewgenes::study::{Plan, Protocol};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -112,10 +109,8 @@ fn studies() -> Vec<(SavedStudy, Dataset)> {
     followed.question.follow_up =
         Some(FollowUp { time: Some("years".into()), ..Default::default() });
     plans.push(followed);
-    let (cohort, checked) = (&dataset.cohort, Checks::of(&dataset.cohort, None));
     let study = |plan| {
-        let checks = Some(checks_for_study(&checked, cohort, &plan));
-        let findings = Findings { checks, ..run(&dataset, plan) };
+        let findings = run(&dataset, plan);
         SavedStudy { corrections: Corrections::default(), findings }
     };
     plans.into_iter().map(|plan| (study(plan), dataset.clone())).collect()

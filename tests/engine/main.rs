@@ -28,3 +28,5 @@ mod simulated;
 mod snapshots;
 mod study;
 mod survival_numerics;
+mod technical;
+mod verdicts;

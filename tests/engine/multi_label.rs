@@ -143,8 +143,9 @@ fn the_model_and_the_study_survive_their_files() {
         let model = LockedModel::from_json("model.json", json.as_bytes()).unwrap();
         assert_eq!(model.warning().is_some(), classifier == "ml-knn");
         let scored = model.score(&new, None).unwrap();
-        let inputs: Vec<f32> =
-            genes(&findings).iter().map(|&gene| new.cohort.values[[gene, 0]]).collect();
+        let mut profile = new.cohort.values.column(0).to_vec();
+        findings.pipeline.prepare(&mut profile, &[]);
+        let inputs: Vec<f32> = genes(&findings).iter().map(|&gene| profile[gene]).collect();
         for (outcome, (class, probabilities)) in
             findings.pipeline.predictor.classify(&inputs).into_iter().enumerate()
         {

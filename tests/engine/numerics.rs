@@ -121,16 +121,11 @@ fn moderated_statistics_are_those_of_limma() {
 }
 
 #[test]
-fn stability_is_that_of_stabm_and_its_error_that_of_the_jackknife() {
+fn stability_is_that_of_stabm() {
     let lists: Vec<Vec<usize>> = get(&R["lists"]);
     let stability =
         Stability::of(&lists.iter().map(Vec::as_slice).collect::<Vec<_>>(), PROFILES[0].len());
     assert_close(&[stability.nogueira], &R["nogueira"], 1e-6);
-    assert_close(
-        &[(stability.nogueira - stability.nogueira_low) / 1.96],
-        &R["nogueira_error"],
-        2e-3,
-    );
 }
 
 #[test]

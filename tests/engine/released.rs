@@ -31,7 +31,9 @@ fn assert_same_scores(now: &str, then: &str, run: &str) {
 fn lost(now: &Value, then: &Value, place: String) -> Option<String> {
     match then {
         Value::Object(fields) => {
-            fields.iter().find_map(|(key, field)| lost(&now[key], field, format!("{place}.{key}")))
+            // The stability index has no interval now, since the old one was far too narrow.
+            let mut kept = fields.iter().filter(|(key, _)| !key.starts_with("nogueira_"));
+            kept.find_map(|(key, field)| lost(&now[key], field, format!("{place}.{key}")))
         }
         Value::Array(items) => (items.iter().enumerate())
             .find_map(|(index, item)| lost(&now[index], item, format!("{place}[{index}]"))),

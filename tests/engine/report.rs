@@ -1,7 +1,6 @@
 //! What a reader is told.
 
 use crate::simulated::{Population, plan, run};
-use fewgenes::checks::Checks;
 use fewgenes::formats::Corrections;
 use fewgenes::knowledge::Bundled;
 use fewgenes::methods::{METHODS, Request};
@@ -101,11 +100,8 @@ fn the_checks_of_the_data_reach_the_report_and_outlast_saving() {
     let mut dataset = SIGNAL.dataset(&[10, 10], 1, 1);
     let plates = (0..20).map(|sample| Some(["A", "B"][sample / 10].into())).collect();
     dataset.cohort.columns.push(fewgenes::cohort::Column { name: "plate".into(), values: plates });
-    let (cohort, plan) = (&dataset.cohort, plan("recommended", 1));
-    let checks = report::checks_for_study(&Checks::of(cohort, None), cohort, &plan);
-    let mut saved =
-        SavedStudy { corrections: Corrections::default(), findings: run(&dataset, plan) };
-    saved.findings.checks = Some(checks);
+    let findings = run(&dataset, plan("recommended", 1));
+    let saved = SavedStudy { corrections: Corrections::default(), findings };
 
     let document = report::document(&saved.findings);
     assert_well_formed(&document);

@@ -104,3 +104,47 @@ pub fn run(dataset: &Dataset, plan: Plan) -> Findings {
     let study = Study::new(dataset, plan, &Bundled).unwrap();
     study.run(&mut RunHistory::default(), &Unwatched, &|_| ()).unwrap()
 }
+
+/// What a sequencer makes of a cohort of noise whose second class is read `depth` times as deeply.
+#[derive(Clone, Copy)]
+pub struct Sequencing {
+    pub genes: usize,
+    /// The median gene's reads in the first class.
+    pub reads: f32,
+    pub depth: f32,
+    /// As log2(count + 1), to two decimals.
+    pub is_logged: bool,
+}
+
+impl Sequencing {
+    pub fn dataset(&self, class_sizes: [usize; 2], seed: u64) -> Dataset {
+        let mut dataset =
+            Population { genes: self.genes, effect: 0.0 }.dataset(&class_sizes, 1, seed);
+        let rng = &mut Seed::new(seed).named("reads").rng();
+        let depth = |sample| {
+            (0.15 * normal(rng)).exp() * if sample < class_sizes[0] { 1.0 } else { self.depth }
+        };
+        let depths: Vec<f32> = (0..dataset.cohort.samples.len()).map(depth).collect();
+        for mut gene in dataset.cohort.values.rows_mut() {
+            let usual = self.reads * (1.5 * normal(rng)).exp();
+            for (value, depth) in gene.iter_mut().zip(&depths) {
+                let count = poisson(usual * depth * (0.3 * *value).exp(), rng);
+                *value = if self.is_logged {
+                    ((count + 1.0).log2() * 100.0).round() / 100.0
+                } else {
+                    count
+                };
+            }
+        }
+        dataset
+    }
+}
+
+fn poisson(mean: f32, rng: &mut Rng) -> f32 {
+    if mean > 50.0 {
+        return (mean + mean.sqrt() * normal(rng)).round().max(0.0);
+    }
+    let arrivals =
+        std::iter::successors(Some(0.0), |time| Some(time - (1.0 - rng.random::<f32>()).ln()));
+    arrivals.skip(1).take_while(|&time| time < mean).count() as f32
+}

@@ -52,7 +52,6 @@ moderated <- function(y) {
 
 lists <- lapply(1:40, function(i) sort(sample(genes, 3 + i %% 4, prob = 1 / seq_len(genes)^2)))
 nogueira <- function(l) stabm::stabilityNogueira(l, genes)
-jackknife <- sapply(seq_along(lists), function(i) nogueira(lists[-i]))
 
 table <- round(matrix(rnorm(24, sd = 0.02), 3) + c(0.9, 0.91, 0.93), 3)
 long <- data.frame(y = c(table), treatment = factor(c(row(table))), block = factor(c(col(table))))
@@ -70,7 +69,6 @@ jsonlite::write_json(list(
   path_steps = steps, path_penalties = path$lambda[steps], path_weights = t(as.matrix(path$beta[, steps])),
   moderated_f = moderated(classes), moderated_t_squared = moderated(binary),
   lists = lapply(lists, `-`, 1), nogueira = nogueira(lists),
-  nogueira_error = sqrt(39 / 40 * sum((jackknife - mean(jackknife))^2)),
   table = table, anova_p = anova(model)$`Pr(>F)`[1], contrast_p = coef(summary(model))["treatment3", 4],
   corrected_p = 2 * pt(-abs(t.test(gains)$statistic[[1]]) / sqrt(1 + 8 / 4), 7),
   clopper_pearson = c(binom.test(33, 40)$conf.int)

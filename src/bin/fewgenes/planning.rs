@@ -49,7 +49,7 @@ pub struct PlanArgs {
     /// Times that they are split afresh
     #[arg(long, value_name = "N", default_value_t = Plan::default().repeats)]
     repeats: usize,
-    /// Shuffles of the outcome for the verdict; 0 skips it
+    /// Shuffles of the outcome for the verdict, and up to four times as many if it is close; 0 skips it
     #[arg(long, value_name = "N", default_value_t = Plan::default().permutations)]
     permutations: usize,
     /// Decides every random choice

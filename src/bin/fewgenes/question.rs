@@ -27,6 +27,9 @@ pub struct QuestionArgs {
     /// Count each sample as a patient of its own, however alike they are, unless they are identical
     #[arg(long, conflicts_with = "patient")]
     no_patient: bool,
+    /// A column to check against the outcome as a batch, besides those that look like one
+    #[arg(long, value_name = "COLUMN")]
+    batch: Option<String>,
     /// A text file with the only genes that may be chosen
     #[arg(long, value_name = "FILE")]
     candidates: Option<PathBuf>,
@@ -94,6 +97,7 @@ impl QuestionArgs {
                 None if self.no_patient => Patients::OnePerSample,
                 None => Patients::Recognised,
             },
+            batch: self.batch.clone(),
             candidates,
         })
     }

@@ -4,13 +4,11 @@ use crate::bar::Bar;
 use crate::inputs::Inputs;
 use crate::outputs::Folder;
 use crate::planning::PlanArgs;
-use fewgenes::checks::Checks;
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
 use fewgenes::model::shared_genes;
-use fewgenes::report::checks_for_study;
 use fewgenes::store::SavedStudy;
-use fewgenes::study::{Findings, RunHistory, Study};
+use fewgenes::study::{RunHistory, Study};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -57,12 +55,9 @@ pub fn run(args: &Args) -> crate::Outcome {
         let other = Inputs::of(&args.platform).open(&[], &bar)?.cohort.features;
         plan.question.candidates = shared_genes(&dataset.cohort.features, &other)?;
     }
-    let study = Study::new(&dataset, plan.clone(), &Bundled)?;
+    let study = Study::new(&dataset, plan, &Bundled)?;
     let out = Folder::create(&args.out)?;
-    let cohort = &dataset.cohort;
-    let checks = checks_for_study(&Checks::of(cohort, plan.preparation.scale), cohort, &plan);
-    let findings =
-        Findings { checks: Some(checks), ..study.run(&mut RunHistory::default(), &bar, &|_| ())? };
+    let findings = study.run(&mut RunHistory::default(), &bar, &|_| ())?;
     drop(bar);
 
     out.write_study(&SavedStudy { corrections, findings }, args.figures)

@@ -57,17 +57,11 @@ impl Desk {
             }
             Request::Run { sources, plan, mut history } => {
                 let dataset = open(&sources)?;
-                let checks =
-                    self.checks.get(&dataset.cohort, sources.revision, plan.preparation.scale);
-                let checks = Some(report::checks_for_study(checks, &dataset.cohort, &plan));
                 let show =
                     |so_far: &Findings| page::reply(&Reply::Partial(report::document(so_far)));
                 let findings =
                     Study::new(&dataset, plan, site)?.run(&mut history, watcher, &show)?;
-                let study = SavedStudy {
-                    corrections: sources.corrections,
-                    findings: Findings { checks, ..findings },
-                };
+                let study = SavedStudy { corrections: sources.corrections, findings };
                 Reply::Finished { result: results::finished(&study), history }
             }
             Request::SharedGenes { sources, other } => {

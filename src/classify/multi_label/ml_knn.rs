@@ -13,11 +13,15 @@ pub struct MlKnn {
     /// Which training samples have each label.
     labels: Vec<Vec<bool>>,
     /// For each label, the evidence when none, one, and up to all of the neighbours have it.
-    evidence: Vec<[f64; NEIGHBOURS + 1]>,
+    evidence: Vec<Vec<f64>>,
 }
 
 impl MlKnn {
-    pub const NEIGHBOURS: usize = NEIGHBOURS;
+    /// The paper's ten, or a quarter of a small cohort. Were they as many as a class has patients,
+    /// a new patient would get a count of votes that no training patient could have had.
+    pub fn neighbours(panel: &Panel) -> usize {
+        (panel.labels.design.by_patient().len() / 4).clamp(1, NEIGHBOURS)
+    }
 
     /// A sample's own patient is never its neighbour, as a new patient's could not be.
     pub fn fit(panel: &Panel) -> Self {
@@ -31,13 +35,15 @@ impl MlKnn {
             (0..panel.samples()).into_par_iter().map_init(Vec::new, neighbours).collect();
         for (label, evidence) in model.labels.iter().zip(&mut model.evidence) {
             // Laplace smoothing.
-            let mut counts = [[1.0; NEIGHBOURS + 1]; 2];
+            let mut counts = [vec![1.0; evidence.len()], vec![1.0; evidence.len()]];
             for (&has, nearest) in label.iter().zip(&neighbours) {
                 counts[usize::from(has)][votes(label, nearest)] += 1.0;
             }
             let share =
                 |has: usize, votes: usize| counts[has][votes] / counts[has].iter().sum::<f64>();
-            *evidence = std::array::from_fn(|votes| libm::log(share(1, votes) / share(0, votes)));
+            *evidence = (0..evidence.len())
+                .map(|votes| libm::log(share(1, votes) / share(0, votes)))
+                .collect();
         }
         model
     }
@@ -45,14 +51,15 @@ impl MlKnn {
     /// Binary relevance with plain nearest neighbours: a label is as probable as it is common
     /// among them, with one imagined neighbour who has it at its base rate.
     pub fn voting(panel: &Panel) -> Self {
-        let labels = panel.labels.indicators();
+        let (labels, neighbours) = (panel.labels.indicators(), Self::neighbours(panel));
         let evidence = |label: &Vec<bool>| {
             let members = label.iter().filter(|&&has| has).count();
             let rate = (members + 1) as f64 / (label.len() + 2) as f64;
-            std::array::from_fn(|votes| {
-                let (with, without) = (votes as f64, (NEIGHBOURS - votes) as f64);
+            let of_votes = |votes: usize| {
+                let (with, without) = (votes as f64, (neighbours - votes) as f64);
                 libm::log((1.0 + with / rate) / (1.0 + without / (1.0 - rate)))
-            })
+            };
+            (0..=neighbours).map(of_votes).collect()
         };
         Self {
             values: (0..panel.genes()).map(|gene| panel.gene(gene).into()).collect(),
@@ -75,6 +82,7 @@ impl MlKnn {
         let lengths = self.values.iter().map(Vec::len).chain(self.labels.iter().map(Vec::len));
         [self.values.len(), self.labels.len(), self.evidence.len()] == [genes, labels, labels]
             && lengths.into_iter().all(|length| length == self.samples())
+            && self.evidence.iter().all(|it| it.len() > 1 && it.len() == self.evidence[0].len())
     }
 
     /// Squared distances with their samples; the earlier wins a tie. `distances` is scratch.
@@ -89,14 +97,15 @@ impl MlKnn {
         for (gene, value) in self.values.iter().zip(values) {
             distances.iter_mut().zip(gene).for_each(|(sum, x)| *sum += (x - value) * (x - value));
         }
-        let mut nearest: Vec<(f32, usize)> = Vec::with_capacity(NEIGHBOURS + 1);
+        let neighbours = self.evidence.first().map_or(1, |evidence| evidence.len() - 1);
+        let mut nearest: Vec<(f32, usize)> = Vec::with_capacity(neighbours + 1);
         let mut limit = f32::INFINITY;
         for (other, &distance) in distances.iter().enumerate() {
             if distance < limit && allowed(other) {
                 let place = nearest.partition_point(|near| near.0 <= distance);
                 nearest.insert(place, (distance, other));
-                nearest.truncate(NEIGHBOURS);
-                limit = nearest.get(NEIGHBOURS - 1).map_or(limit, |last| last.0);
+                nearest.truncate(neighbours);
+                limit = nearest.get(neighbours - 1).map_or(limit, |last| last.0);
             }
         }
         nearest

@@ -5,12 +5,11 @@ mod groups;
 mod remarks;
 
 use super::number::listed;
-use super::{Block, Section, Text, Tone};
-use crate::checks::{Batch, BatchCounts, CheckedSample, Checks, Record, Remark};
-use crate::cohort::{Cohort, Target};
+use super::{Block, Section, Text, Tone, related};
+use crate::checks::{Checks, Observation, Record, Remark};
+use crate::cohort::Cohort;
 use crate::study::Plan;
 use crate::text;
-use groups::Groups;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,66 +26,58 @@ pub struct CheckReport {
 impl CheckReport {
     /// `colour` names the column that colours the map of the samples, if not the outcome.
     pub fn new(checks: &Checks, cohort: &Cohort, plan: &Plan, colour: Option<&str>) -> Self {
-        let record = record(checks, cohort, plan, colour);
+        let mut record = plan.review(checks, cohort);
+        if let Some(column) = colour.and_then(|name| cohort.column(name)) {
+            groups::colour_by(&mut record, column);
+        }
         Self {
+            remarks: record.remarks.iter().map(remarks::worded).collect(),
             concerns: concerns(&record),
             prose: prose(&record),
-            exhibits: figures::exhibits(&record),
-            remarks: record.remarks,
+            exhibits: exhibits(&record),
         }
     }
 }
 
-/// What [`Findings::checks`](crate::study::Findings::checks) holds.
-pub fn checks_for_study(checks: &Checks, cohort: &Cohort, plan: &Plan) -> Record {
-    record(checks, cohort, plan, None).without_ordinary_names()
+/// For the verdict, which names whatever follows the outcome.
+pub(super) fn cautions(record: &Record) -> Option<String> {
+    let confounded = record.remarks.iter().flat_map(Observation::confounded);
+    let names: Vec<String> = confounded.map(|it| it.what.to_string()).collect();
+    let follows =
+        (!names.is_empty()).then(|| format!(" The outcome goes with {}.", listed(&names, 6)));
+    Some(format!(
+        "The checks of the data raise a caution about {}.{}",
+        concerns(record)?,
+        follows.unwrap_or_default()
+    ))
 }
 
-fn record(checks: &Checks, cohort: &Cohort, plan: &Plan, colour: Option<&str>) -> Record {
-    let (target, outcome) = (Target::new(cohort, &plan.question).ok(), &plan.question.outcome);
-    let batches: Vec<Batch> =
-        target.iter().flat_map(|it| Batch::all(cohort, it, outcome)).collect();
-    let groups = Groups::new(cohort, colour, outcome, target.as_ref());
-    // JSON has no way to write any other number.
-    let are_finite = |numbers: &[f64]| numbers.iter().all(|number| number.is_finite());
-    let components = checks.components.as_ref().filter(|it| are_finite(&it.shares));
-    let odd = checks.oddities.as_ref();
-    let sample = |(sample, name): (usize, &String)| CheckedSample {
-        name: name.clone(),
-        number: sample as u32 + 1,
-        place: components.map(|it| it.scores[sample]).filter(|&(x, y)| are_finite(&[x, y])),
-        distribution: checks.distributions[sample].filter(|points| are_finite(points)),
-        is_outlier: odd.is_some_and(|odd| odd.outliers.contains(&sample)),
-        is_shifted: odd.is_some_and(|odd| odd.shifted.contains(&sample)),
-    };
-    let counts = |Batch { column, counts, .. }| BatchCounts { column, counts };
-    Record {
-        remarks: remarks::all(checks, cohort, plan, target.as_ref().map(|it| (it, &batches[..]))),
-        scale: checks.scale,
-        axes: components.map(|it| (it.genes, it.shares)),
-        groups: groups.deal(cohort.samples.iter().enumerate().map(sample)),
-        grouping: groups.column,
-        classes: target.map(|target| target.class_names).unwrap_or_default(),
-        confounded: batches.into_iter().filter(Batch::is_confounded).map(counts).collect(),
-    }
-}
-
-pub(super) fn concerns(record: &Record) -> Option<String> {
-    let topics: Vec<_> = record.cautions().map(|remark| remark.topic.to_lowercase()).collect();
+fn concerns(record: &Record) -> Option<String> {
+    let cautions = record.remarks.iter().filter(|it| it.is_caution());
+    let topics: Vec<_> = cautions.map(|it| remarks::worded(it).topic.to_lowercase()).collect();
     (!topics.is_empty()).then(|| listed(&topics, usize::MAX))
 }
 
 fn prose(record: &Record) -> Vec<Block> {
-    let sentence =
-        |remark: &Remark| text![Text::strong(format!("{}. ", remark.topic)), &remark.text];
-    let passed = record.remarks.iter().filter(|remark| !remark.caution).map(sentence).collect();
-    let cautions = record.cautions().map(|remark| Block::notice(Tone::Caution, sentence(remark)));
-    cautions.chain([Block::List(passed)]).collect()
+    let sentence = |remark: Remark| text![Text::strong(format!("{}. ", remark.topic)), remark.text];
+    let (cautions, passed): (Vec<_>, Vec<_>) =
+        record.remarks.iter().map(remarks::worded).partition(|it| it.caution);
+    let cautions =
+        cautions.into_iter().map(|remark| Block::notice(Tone::Caution, sentence(remark)));
+    cautions.chain([Block::List(passed.into_iter().map(sentence).collect())]).collect()
+}
+
+fn exhibits(record: &Record) -> Vec<Block> {
+    let groups = record.remarks.iter().filter_map(|remark| match remark {
+        Observation::Related { groups, .. } => related::table(groups),
+        _ => None,
+    });
+    figures::exhibits(record).into_iter().chain(groups.map(Block::from)).collect()
 }
 
 pub(super) fn section(record: &Record) -> Section {
-    let explanation = "They changed no data and fed no model. Class sizes and batches concern the samples that were analysed; the other checks cover every sample of the files.";
+    let explanation = "They changed no value. Class sizes, related samples, batches and depth concern the samples that were analysed; the other checks cover every sample of the files.";
     Section::folded("checks", "Checks of the data", explanation)
         .with_all(prose(record))
-        .with_all(figures::exhibits(record))
+        .with_all(exhibits(record))
 }

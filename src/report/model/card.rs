@@ -5,11 +5,11 @@ use crate::model::LockedModel;
 use crate::report::number::{counted, listed, significant};
 use crate::report::performance::headline_figures;
 use crate::report::shared::{gene_labels, outcomes_in_words, pairs};
-use crate::report::standing::Standing;
 use crate::report::terms::HELD_OUT;
 use crate::report::{Block, Cell, Document, Section, Table, Text, Tone, Verdict};
 use crate::stats::summary::argmax;
 use crate::text;
+use crate::validate::Standing;
 
 pub fn model_document(model: &LockedModel) -> Document {
     let patients: Vec<String> = model
@@ -55,11 +55,14 @@ pub(super) fn labels(model: &LockedModel) -> Vec<String> {
 
 /// A reason to distrust every call of this model.
 pub(super) fn doubt(model: &LockedModel) -> Option<Text> {
-    let standing = Standing::judge(model.performance.as_ref(), model.verdict.signal, false);
+    let standing = model.verdict.standing;
     if standing.is_negative() {
         Some(Text::strong(
             "The analysis that made this model found no reliable signal, so its calls may be no better than guesses.",
         ))
+    } else if standing == Standing::Confounded {
+        let headline = &model.verdict.headline;
+        Some(Text::strong(format!("The analysis that made this model warned: {headline}.")))
     } else if model.classifier().is_rank_based() && model.was_trained_on_z_scores() {
         Some(Text::strong(
             "This model was trained on standardised genes, so its pairs hold only for values that were standardised in the same way.",

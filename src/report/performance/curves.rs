@@ -31,6 +31,8 @@ impl Evaluation<'_> {
             AUC,
             "; the dashed line is guessing.",
             self.pooling(),
+            (self.predictions.iter().any(|it| it.fold > 0))
+                .then_some(" The AUC itself is measured within each fold."),
         ];
         let alt = format!(
             "ROC curve with an AUC of {}.",

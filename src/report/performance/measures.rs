@@ -20,7 +20,8 @@ pub fn headline_figures(names: &[&str], performance: &Performance) -> Vec<KeyFig
     if let ([_, name], [_, positive]) = (names, &performance.classes[..]) {
         let label = text![SENSITIVITY.capitalised(), " for ", *name];
         figures.push(key_figure(label, positive.sensitivity, percent));
-        figures.push(key_figure(SPECIFICITY.capitalised(), positive.specificity, percent));
+        let label = text![SPECIFICITY.capitalised(), " for ", *name];
+        figures.push(key_figure(label, positive.specificity, percent));
     } else {
         figures.push(key_figure(ACCURACY.capitalised(), performance[Measure::Accuracy], percent));
     }

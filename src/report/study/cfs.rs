@@ -1,6 +1,6 @@
 //! What multi-label CFS saw in its genes: their correlations, and their pathways.
 
-use super::{Standing, class_names, signature_labels};
+use super::{class_names, is_negative, signature_labels};
 use crate::methods::{CfsDetails, Details, ListedPathway};
 use crate::report::chart::Crosstab;
 use crate::report::number::{counted, two_places};
@@ -15,7 +15,7 @@ const MOST_COLUMNS: usize = 30;
 pub(super) fn section(findings: &Findings) -> Option<Section> {
     let results = &findings.results;
     let Details::Cfs(details) = &results.details else { return None };
-    let merit = details.merits.last().filter(|_| !Standing::of(findings).is_negative())?;
+    let merit = details.merits.last().filter(|_| !is_negative(findings))?;
     let explanation = format!(
         "Genes were added while they raised the merit, which rewards following the outcomes and penalises following each other. It reached {}.",
         two_places((*merit).into())

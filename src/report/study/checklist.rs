@@ -1,6 +1,6 @@
 //! The topics of the TRIPOD+AI reporting guideline, answered where the program knows the answer.
 
-use super::{Standing, evaluation, subject};
+use super::{evaluation, subject};
 use crate::measure::Measure;
 use crate::report::number::{counted, percent, two_places};
 use crate::report::performance::range;
@@ -49,7 +49,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         two_places(auc.estimate),
         range(auc, two_places)
     );
-    let meaning = format!("{}.", Standing::of(findings).headline());
+    let meaning = format!("{}.", findings.results.verdict.headline);
 
     #[rustfmt::skip]
     let items: [(&str, &str, &str); 27] = [

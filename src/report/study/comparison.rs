@@ -1,7 +1,6 @@
 //! Several methods on the same folds.
 
 use super::meaning;
-use super::stability::nogueira;
 use crate::measure::Measure;
 use crate::report::chart::{Axis, Dot, Ink, Matrix, Plot, Scatter};
 use crate::report::number::{percent, two_places};
@@ -62,7 +61,7 @@ fn table(methods: &[Compared]) -> Table {
             estimate_cell(method.performance[Measure::BalancedAccuracy], percent),
             estimate_cell(method.performance[Measure::Auc], two_places),
             Cell::decimal(method.performance[Measure::Mcc].estimate, 2),
-            estimate_cell(nogueira(&method.stability), two_places),
+            Cell::number(method.stability.nogueira, two_places),
             Cell::count(method.signature.len()),
         ]
     };

@@ -113,7 +113,7 @@ pub(super) fn provenance(results: &Results) -> Section {
             plan.request.genes.map_or("The method's default".into(), |genes| genes.to_string()),
         ),
         ("Folds × repeats", format!("{} × {}", plan.folds, plan.repeats)),
-        ("Permutations allowed", plan.permutations.to_string()),
+        ("Permutations planned", plan.permutations.to_string()),
     ];
     let general = general.map(|(label, value)| (label.to_owned(), value));
     let settings = general.into_iter().chain(method_settings(results));

@@ -1,6 +1,6 @@
 //! What the signature's genes are, and the gene sets that they share or follow.
 
-use super::{Standing, class_names, signature_labels};
+use super::{class_names, is_negative, signature_labels};
 use crate::enrich::{EnrichedCounts, Enrichment, Gsea, GseaRow, PERMUTATIONS, SET_SIZES};
 use crate::knowledge::{Collection, collection};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot};
@@ -35,7 +35,7 @@ const ROWS_PRINTED: usize = 8;
 /// Genes that are no finding are given no story.
 pub(super) fn sections(findings: &Findings) -> Vec<Section> {
     let results = &findings.results;
-    if results.signature.is_empty() || Standing::of(findings).is_negative() {
+    if results.signature.is_empty() || is_negative(findings) {
         return vec![];
     }
     let collections =

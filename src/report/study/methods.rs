@@ -84,7 +84,7 @@ fn validation(results: &Results) -> Vec<String> {
         Some(match plan.permutations {
             0 => "No permutation test was run.".into(),
             most => format!(
-                "To test for a signal at the 5% level, the AUC of one cross-validation of the whole procedure was compared with that under up to {} of the outcome among patients, stopping early once significance was out of reach (Besag and Clifford, 1991).",
+                "To test for a signal at the 5% level, the headline measure of the whole procedure, averaged over the repeats, was compared with that under {} of the outcome among patients. The test was sequential (after Besag and Clifford, 1991): it stopped early when the result was plainly negative, and near the threshold used up to three times the repeats and four times the permutations.",
                 counted(most, "permutation"),
             ),
         }),

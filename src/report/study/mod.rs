@@ -11,6 +11,7 @@ mod methods;
 mod outcomes;
 mod pathways;
 mod published;
+mod qualifications;
 mod references;
 mod signature;
 mod size_curves;
@@ -23,8 +24,7 @@ mod verdict;
 
 use super::performance::Evaluation;
 use super::shared::{gene_labels, outcomes_in_words};
-use super::standing::Standing;
-use super::{Document, checks, spreadsheet_text};
+use super::{Document, Section, checks, spreadsheet_text};
 use crate::study::{Findings, Results};
 
 pub use clusters::CLUSTERS_SECTION;
@@ -32,6 +32,8 @@ pub use clusters::CLUSTERS_SECTION;
 /// Works on partial findings too: what is not known yet is left out, or marked as pending.
 pub fn document(findings: &Findings) -> Document {
     let results = &findings.results;
+    // A search finds genes with high scores of its own even in noise.
+    let of_genes = |section: Option<Section>| section.filter(|_| !is_negative(findings));
     let sections = [
         Some(validation::headline(findings)),
         published::section(results),
@@ -40,16 +42,16 @@ pub fn document(findings: &Findings) -> Document {
         outcomes::ranks(results),
         signature::section(findings),
         // What only the chosen method has to show.
-        subsets::section(results),
+        of_genes(subsets::section(results)),
         cfs::section(findings),
-        clusters::section(results),
-        pathways::section(results),
+        of_genes(clusters::section(results)),
+        of_genes(pathways::section(results)),
         strategies::held_out(results),
-        clusters::figures(findings),
-        strategies::genes(results),
+        of_genes(clusters::figures(findings)),
+        of_genes(strategies::genes(results)),
         strategies::as_published(results),
-        subsets::as_published(results),
-        irda::section(findings),
+        of_genes(subsets::as_published(results)),
+        of_genes(irda::section(findings)),
         size_curves::section(results),
         // The details that every method has.
         signature::by_class(findings),
@@ -77,7 +79,7 @@ pub fn gmt(findings: &Findings) -> String {
     let results = &findings.results;
     let name =
         format!("fewgenes_{}", results.plan.question.outcome_names().join("+")).replace(' ', "_");
-    let description = format!("{}; {}", results.method.name, Standing::of(findings).headline());
+    let description = format!("{}; {}", results.method.name, findings.results.verdict.headline);
     let mut fields = vec![name.as_str(), &description];
     for gene in &results.signature {
         if !fields[2..].contains(&gene.feature.name()) {
@@ -92,6 +94,11 @@ pub fn gmt(findings: &Findings) -> String {
 
 fn subject(results: &Results) -> String {
     outcomes_in_words(&results.plan.question.outcome_names())
+}
+
+/// Whether the genes must not be presented as a finding.
+fn is_negative(findings: &Findings) -> bool {
+    findings.results.verdict.standing.is_negative()
 }
 
 fn is_multi_label(results: &Results) -> bool {

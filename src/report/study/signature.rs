@@ -1,6 +1,6 @@
 //! The genes, and their values in the patients.
 
-use super::{Standing, class_names, is_multi_label, signature_labels};
+use super::{class_names, is_multi_label, is_negative, signature_labels};
 use crate::report::chart::{Heatmap, StripPanel, Strips};
 use crate::report::number::significant;
 use crate::report::shared::pairs;
@@ -18,7 +18,7 @@ const FLATTERING: &str =
 pub(super) fn section(findings: &Findings) -> Option<Section> {
     let results = &findings.results;
     results.signature.first()?;
-    let section = if Standing::of(findings).is_negative() {
+    let section = if is_negative(findings) {
         let warning = "With thousands of genes to choose from, some always differ between the classes by luck, and their heatmap can look convincing. Do not report these as markers.";
         Section::folded(
             "picked",
@@ -115,10 +115,7 @@ fn heatmap(findings: &Findings) -> Figure {
 
 pub(super) fn by_class(findings: &Findings) -> Option<Section> {
     let (labels, classes) = (signature_labels(&findings.results), class_names(&findings.results));
-    if labels.is_empty()
-        || is_multi_label(&findings.results)
-        || Standing::of(findings).is_negative()
-    {
+    if labels.is_empty() || is_multi_label(&findings.results) || is_negative(findings) {
         return None;
     }
     let panel = |(gene, title): (usize, &String)| {

@@ -1,10 +1,8 @@
 //! Whether other patients would have given the same genes, and how few would do.
 
-use super::{Standing, gene_labels, signature_labels};
-use crate::measure::{Estimate, Stability};
+use super::{gene_labels, is_negative, signature_labels};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Row, RowChart};
 use crate::report::number::{counted, decimal, percent, two_places};
-use crate::report::performance::key_figure;
 use crate::report::terms::{BALANCED_ACCURACY, FREQUENCY, NOGUEIRA, ROBUSTNESS, SUBSTITUTE};
 use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
 use crate::study::{Findings, FrequentGene, Results, SignatureGene, Substitute};
@@ -17,7 +15,11 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     let results = &findings.results;
     let stability = results.stability.as_ref()?;
     let figures = vec![
-        key_figure(NOGUEIRA.capitalised(), nogueira(stability), two_places),
+        KeyFigure {
+            label: NOGUEIRA.capitalised(),
+            value: two_places(stability.nogueira),
+            detail: "among these folds".into(),
+        },
         KeyFigure {
             label: ROBUSTNESS.capitalised(),
             value: two_places(stability.robustness),
@@ -31,7 +33,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     ];
     let explanation = text![
         "Each fold chose its own genes from a different part of the patients. The folds share most of their patients, so ",
-        if Standing::of(findings).is_negative() {
+        if is_negative(findings) {
             "some genes keep coming back even from noise."
         } else {
             "a wholly new cohort would agree less. Genes that keep coming back are the safer ones."
@@ -46,14 +48,6 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
             .with_all(panel_sizes(results))
             .with_all(substitutes(results)),
     )
-}
-
-pub(super) fn nogueira(stability: &Stability) -> Estimate {
-    Estimate {
-        estimate: stability.nogueira,
-        low: stability.nogueira_low,
-        high: stability.nogueira_high,
-    }
 }
 
 fn frequencies(results: &Results) -> Option<Figure> {

@@ -1,6 +1,6 @@
 //! How well the procedure classified patients that it had not seen.
 
-use super::{Standing, class_names, evaluation, is_multi_label, outcomes};
+use super::{class_names, evaluation, is_multi_label, is_negative, outcomes};
 use crate::measure::{Measure, Performance};
 use crate::report::number::{counted, listed, percent, two_places};
 use crate::report::performance::{Evaluation, key_figure};
@@ -114,7 +114,7 @@ fn baselines(results: &Results, evaluation: &Evaluation) -> Figure {
 
 /// With no signal, a mistake says nothing about the patient.
 pub(super) fn misclassified(findings: &Findings) -> Option<Section> {
-    if Standing::of(findings).is_negative() || is_multi_label(&findings.results) {
+    if is_negative(findings) || is_multi_label(&findings.results) {
         return None;
     }
     let (evaluation, classes) = (evaluation(findings)?, class_names(&findings.results));

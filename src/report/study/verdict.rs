@@ -1,58 +1,68 @@
 //! The answer in plain words.
 
 use super::{
-    Standing, class_names, evaluation, is_multi_label, outcomes, signature_labels, subject,
+    class_names, evaluation, is_multi_label, outcomes, qualifications, signature_labels, subject,
 };
 use crate::measure::Measure;
 use crate::report::number::{counted, listed, p_equals, percent};
 use crate::report::performance::{Evaluation, range};
 use crate::report::terms::{BALANCED_ACCURACY, HELD_OUT, INTERVAL, PERMUTATION_TEST};
-use crate::report::{Text, Verdict, checks, kept_together};
+use crate::report::{Text, Tone, Verdict, checks, kept_together};
 use crate::study::{Findings, Results};
 use crate::text;
-
-/// Below this, most genes differ from one fold's list to the next.
-const UNSTABLE: f64 = 0.4;
+use crate::validate::Standing;
 
 pub(super) fn of(findings: &Findings) -> Verdict {
-    let (standing, results) = (Standing::of(findings), &findings.results);
-    let mut paragraphs = match evaluation(findings) {
+    let results = &findings.results;
+    let standing = results.verdict.standing;
+    let mut paragraphs = qualifications::leading(results);
+    let is_explained = !paragraphs.is_empty();
+    paragraphs.extend(match evaluation(findings) {
         None => vec![text![
             genes(results, "The method picked"),
             " It would pick some even from noise, so wait for the test on ",
             HELD_OUT,
             " patients.",
         ]],
-        Some(evaluation) if standing.is_negative() => vec![
-            text![
-                format!("These data do not show that gene expression can {}. ", task(results)),
-                score(&evaluation),
-                chance_test(results, standing),
-            ],
-            "The genes that the method picked are not a finding. A weak signal may still exist, and could take more patients to detect.".into(),
-        ],
-        Some(evaluation) => {
-            let opening = match standing {
-                Standing::Signal | Standing::WeakSignal => format!("Gene expression helps to {}. ", task(results)),
-                _ => format!("The task is to {}. ", task(results)),
+        Some(_) if standing == Standing::Uninformative => vec![],
+        Some(evaluation) if standing.is_negative() => {
+            let (opening, hope) = if is_explained {
+                (format!("“{}” could not {}. ", results.method.name, task(results)), "")
+            } else {
+                (
+                    format!("These data do not show that gene expression can {}. ", task(results)),
+                    " A weak signal may still exist, and could take more patients to detect.",
+                )
             };
-            let lead = if standing == Standing::BeingTested { "The candidate signature has" } else { "The signature has" };
             vec![
-                text![opening, score(&evaluation), chance_test(results, standing), outcomes::summary(results)],
-                text![genes(results, lead), cautions(results)],
+                text![opening, score(&evaluation), chance_test(results)],
+                text!["The genes that the method picked are not a finding.", hope],
+            ]
+        }
+        Some(evaluation) => {
+            let (opening, lead) = match standing {
+                Standing::Signal | Standing::WeakSignal => ("Gene expression helps to", "The signature has"),
+                Standing::Untested => ("The task is to", "The signature has"),
+                _ => ("The task is to", "The candidate signature has"),
+            };
+            vec![
+                text![format!("{opening} {}. ", task(results)), score(&evaluation), chance_test(results), outcomes::summary(results)],
+                text![genes(results, lead), qualifications::of_the_genes(results), selection(results)],
                 "The estimate belongs to the procedure, which chose its genes afresh in every test, and not to this final list. Confirm the list in an independent cohort.".into(),
             ]
         }
-    };
+    });
     let follow_up = super::survival::account(results);
     paragraphs.extend((!follow_up.is_empty()).then(|| follow_up.join(" ").into()));
     paragraphs.extend(kept_together(&results.data).map(Text::from));
-    let concerns = findings.checks.as_ref().and_then(checks::concerns);
-    paragraphs
-        .extend(concerns.map(|topics| {
-            text![format!("The checks of the data raise a caution about {topics}.")]
-        }));
-    Verdict { tone: standing.tone(), headline: standing.headline().into(), paragraphs }
+    paragraphs.extend(findings.checks.as_ref().and_then(checks::cautions).map(Text::from));
+    let tone = match standing {
+        Standing::NotYetValidated | Standing::BeingTested => Tone::Pending,
+        Standing::Signal => Tone::Good,
+        Standing::Untested => Tone::Neutral,
+        _ => Tone::Caution,
+    };
+    Verdict { tone, headline: results.verdict.headline.clone(), paragraphs }
 }
 
 fn task(results: &Results) -> String {
@@ -82,19 +92,32 @@ fn score(evaluation: &Evaluation) -> Text {
     ]
 }
 
-fn chance_test(results: &Results, standing: Standing) -> Text {
-    let test = |words: &str| {
-        let p = results.verdict.p_value.map(|p| format!(", {}", p_equals(p)));
-        text![format!(" {words} ("), PERMUTATION_TEST, p, ")."]
+fn chance_test(results: &Results) -> Text {
+    let verdict = &results.verdict;
+    let test = |words: &str, conflict: &str| {
+        let p = verdict.p_value.map(|p| format!(", {}", p_equals(p)));
+        text![format!(" {words} ("), PERMUTATION_TEST, p, ").", conflict.to_owned()]
     };
-    match standing {
-        Standing::Signal | Standing::WeakSignal => test("Chance is an unlikely explanation"),
-        Standing::NoSignal => test("Shuffled outcomes did as well too often to rule out chance"),
-        Standing::BeingTested | Standing::NotYetValidated => {
+    let is_clear = results.performance.as_ref().is_some_and(|it| it.beats_chance());
+    match verdict.signal {
+        Some(true) if is_clear => test("Chance is an unlikely explanation", ""),
+        Some(true) => test(
+            "Shuffled outcomes rarely did as well",
+            " The interval still reaches down to guessing: the genes are probably related to the outcome, but these patients are too few to show that they predict it usefully.",
+        ),
+        Some(false) => test(
+            "Shuffled outcomes did as well too often to rule out chance",
+            if is_clear {
+                " That test counts for more than the interval, which allows less for luck in the choice of genes."
+            } else {
+                ""
+            },
+        ),
+        None if verdict.standing == Standing::BeingTested => {
             text![" The ", PERMUTATION_TEST, " is still running."]
         }
-        _ if results.plan.permutations == 0 => text![" The ", PERMUTATION_TEST, " was skipped."],
-        _ => text![" The ", PERMUTATION_TEST, " had too few permutations to decide."],
+        None if results.plan.permutations == 0 => text![" The ", PERMUTATION_TEST, " was skipped."],
+        None => text![" The ", PERMUTATION_TEST, " had too few permutations to decide."],
     }
 }
 
@@ -111,20 +134,14 @@ fn genes(results: &Results, lead: &str) -> Text {
     }
 }
 
-fn cautions(results: &Results) -> Text {
-    let unstable =
-        results.stability.as_ref().is_some_and(|stability| stability.nogueira < UNSTABLE);
-    let compared = results.comparison.as_ref().map(|comparison| {
+/// Keeping the best of several analyses is selection too.
+fn selection(results: &Results) -> Option<String> {
+    results.comparison.as_ref().map(|comparison| {
         format!(
             " This is the result of “{}”. You tried {} analyses on these patients; if you keep the best, report its corrected estimate of {}.",
             results.method.name,
             comparison.methods.len(),
             percent(comparison.corrected.estimate),
         )
-    });
-    text![
-        unstable
-            .then_some(" The list is unstable: other patients would give largely different genes."),
-        compared
-    ]
+    })
 }

@@ -30,12 +30,12 @@ impl Study<'_> {
                 values: selection.genes.iter().map(|&gene| profile[gene]).collect(),
             };
             let samples: Vec<_> = training.profiles().iter().enumerate().map(sample).collect();
-            let scale = experiment.profiles.scale();
+            let (scale, level) = (experiment.profiles.scale(), experiment.profiles.level());
             let atlas = Atlas::of(&training, recipe, &selection, &self.target.class_names, task);
             let results = Results {
                 version: env!("CARGO_PKG_VERSION").into(),
                 signature: signature::describe(&training, &selection.genes, &cohort.features),
-                verdict: Verdict::default(),
+                verdict: Verdict::pending(),
                 performance: None,
                 labels: vec![],
                 multi_label: None,
@@ -60,7 +60,7 @@ impl Study<'_> {
                     self.dataset,
                     &self.target,
                     &self.plan.preparation,
-                    scale,
+                    (scale, level),
                     self.candidates.len(),
                 ),
                 plan: self.plan.clone(),
@@ -68,6 +68,7 @@ impl Study<'_> {
             };
             let preparation = FrozenSteps {
                 scale,
+                level,
                 steps: results.data.preparation.clone(),
                 apparent_scales: self.apparent_scales(),
                 quantiles: all.quantile_reference().cloned(),

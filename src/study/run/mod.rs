@@ -4,10 +4,12 @@ mod classes;
 mod final_fit;
 mod held_out;
 mod papers;
+mod verdict;
 
 use super::candidates::candidates;
 use super::outcomes::check_method;
-use super::{Findings, Plan, Protocol, RunHistory, StudyError};
+use super::{Findings, Plan, Protocol, Results, RunHistory, StudyError};
+use crate::checks::Checks;
 use crate::cohort::{Design, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Library;
@@ -17,7 +19,7 @@ use crate::prepare::{Preparation, Profiles};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Split, cross_validation};
 use crate::stats::Seed;
-use crate::validate::{Experiment, HeldOut, Learnable, Verdict, covariates};
+use crate::validate::{Experiment, HeldOut, Learnable, covariates};
 
 /// A plan that has been checked against a dataset, with the knowledge that it needs loaded.
 pub struct Study<'a> {
@@ -114,14 +116,15 @@ impl<'a> Study<'a> {
         on_partial(&findings);
 
         let held_out = self.validate(&mut findings, experiment, history, task)?;
+        let Results { verdict, performance, .. } = &mut findings.results;
+        verdict.conclude(performance.as_ref(), self.plan.permutations > 0);
         complete(self, &mut findings, experiment, &held_out, task, on_partial)?;
         drop(held_out);
 
-        let Plan { folds, permutations, .. } = self.plan;
-        let (verdict, candidates) =
-            Verdict::test(experiment, &self.recipe, folds, permutations, task.named("verdict"))?;
-        findings.results.verdict = verdict;
-        findings.results.work.candidates += candidates;
+        let cohort = &self.dataset.cohort;
+        let checks = Checks::of_prepared(cohort, &profiles);
+        findings.checks = Some(self.plan.review(&checks, cohort).without_ordinary_names());
+        self.reach_verdict(&mut findings.results, experiment, &checks, task)?;
         findings.complete = true;
         Ok(findings)
     }

@@ -47,6 +47,7 @@ pub fn QuestionStep() -> impl IntoView {
                         </Show>
                         <div class="columns">
                             <samples::PatientColumn />
+                            <samples::BatchColumn />
                             <candidates::Candidates />
                         </div>
                     </Part>
@@ -62,6 +63,7 @@ fn refinements(question: &Question) -> String {
         (!question.classes.is_empty(), "classes edited"),
         (!question.subset.is_empty() && question.follow_up.is_none(), "a subset of the samples"),
         (question.patients != Patients::Recognised, "patients set by hand"),
+        (question.batch.is_some(), "a batch column"),
         (!question.candidates.is_empty(), "candidate genes only"),
     ];
     let made: Vec<_> = made.into_iter().filter_map(|(made, words)| made.then_some(words)).collect();

@@ -1,7 +1,7 @@
 //! Which samples take part, and which of them come from one patient.
 
 use crate::session::Session;
-use crate::widgets::{AddSelect, Check, Field, Select, toggle};
+use crate::widgets::{AddSelect, Check, Field, Select, or_none, toggle};
 use fewgenes::cohort::{Patients, SampleFilter};
 use fewgenes::dataset::ColumnSummary;
 use fewgenes::report::number::counted;
@@ -91,6 +91,25 @@ pub fn PatientColumn() -> impl IntoView {
                 options
                 value=session.reads(|plan| plan.question.patients.clone())
                 on_change=session.writes(|plan, patients| plan.question.patients = patients)
+            />
+        </Field>
+    }
+}
+
+#[component]
+pub fn BatchColumn() -> impl IntoView {
+    let session = Session::get();
+    let options = move || {
+        let outcome = session.plan.read().question.outcome.clone();
+        let varied = session.columns(|column| column.name != outcome && column.distinct > 1);
+        or_none("Find batches for me", varied.into_iter().map(|it| (it.name.clone(), it.name)))
+    };
+    view! {
+        <Field label="Batch column" hint="The verdict says if it predicts the outcome as well as the genes.">
+            <Select
+                options
+                value=session.reads(|plan| plan.question.batch.clone())
+                on_change=session.writes(|plan, batch| plan.question.batch = batch)
             />
         </Field>
     }

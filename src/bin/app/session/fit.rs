@@ -69,6 +69,7 @@ pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) -> Vec<String> {
     {
         question.patients = Patients::default();
     }
+    question.batch.take_if(|name| !keeps(find(name).is_some(), "the batch column", name));
     plan.clinical.retain(|name| keeps(find(name).is_some(), "the clinical variable", name));
     dropped
 }

@@ -1,0 +1,77 @@
+//! The last stage: whether chance, or something technical, could explain the result.
+
+use super::Study;
+use crate::checks::{Checks, Factor};
+use crate::cohort::Design;
+use crate::progress::{Cancelled, Stage, Task};
+use crate::study::Results;
+use crate::validate::{Experiment, Learnable, PermutationTest, Qualification};
+
+/// One variable's result hardly depends on the folds.
+const REPEATS_OF_A_FACTOR: usize = 2;
+
+impl Study<'_> {
+    pub(super) fn reach_verdict<Y: Learnable>(
+        &self,
+        results: &mut Results,
+        experiment: Experiment<Y>,
+        checks: &Checks,
+        task: Task,
+    ) -> Result<(), Cancelled> {
+        let test = PermutationTest {
+            experiment,
+            recipe: &self.recipe,
+            folds: self.plan.folds,
+            repeats: self.plan.repeats,
+            permutations: self.plan.permutations,
+            held_out: (task.seed.named("folds"), task.named("held out")),
+        };
+        let tested = test.run(task.named("verdict"))?;
+        let verdict = &mut results.verdict;
+        (verdict.signal, verdict.p_value) = (tested.signal, tested.p_value);
+        verdict.permutations = tested.permutations;
+        results.work.candidates += tested.candidates;
+
+        if let Some(bar) = results.confounding_bar().filter(|_| tested.signal != Some(false)) {
+            let factors = checks.factors(&self.dataset.cohort, &self.plan.question, &self.target);
+            for factor in factors {
+                results
+                    .verdict
+                    .qualifications
+                    .extend(self.confounding(&factor, bar, experiment, task)?);
+            }
+        }
+        results.conclude(self.splits.len());
+        Ok(())
+    }
+
+    /// Tests a technical factor alone on the same folds, as the clinical variables are.
+    fn confounding<Y: Learnable>(
+        &self,
+        factor: &Factor,
+        bar: f64,
+        experiment: Experiment<Y>,
+        task: Task,
+    ) -> Result<Option<Qualification>, Cancelled> {
+        let mut covariates = factor.covariates(experiment.samples);
+        covariates.retain(|values| {
+            values.iter().flatten().any(|it| Some(it) != values.iter().flatten().next())
+        });
+        if covariates.is_empty() {
+            return Ok(None);
+        }
+        let design = Design { covariates, ..experiment.outcome.design().clone() };
+        let outcome = &experiment.outcome.reassigned(&Vec::from_iter(0..design.samples()), design);
+        let splits =
+            &self.splits[..self.splits.partition_point(|it| it.repeat < REPEATS_OF_A_FACTOR)];
+        let stage = Stage::begin("Checking batches and depth", splits.len(), task.watcher);
+        let folds =
+            Experiment { outcome, ..experiment }.in_folds(splits, &stage, task, |fold, task| {
+                fold.predict(&Y::fit_adjusted(&fold.training, &[], task.seed))
+            })?;
+        let performance = self.measure(outcome, &folds.concat());
+        let alone = performance.headline().1;
+        let is_rival = performance.beats_chance() && alone.estimate >= bar;
+        Ok(is_rival.then(|| Qualification::Confounded { by: factor.what.clone(), alone }))
+    }
+}
