@@ -69,11 +69,7 @@ pub enum Request {
     },
     /// A model file or a saved study.
     Reopen(Chosen),
-    /// The same findings, told for another prevalence.
-    Restate {
-        study: String,
-        prevalence: Option<f64>,
-    },
+    Restate(Restatement),
     Replay {
         sources: Sources,
         study: String,
@@ -83,6 +79,18 @@ pub enum Request {
         model: String,
         truth: Option<Question>,
     },
+}
+
+/// Asks for a result's findings as they are told for another prevalence.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Restatement {
+    /// Which result.
+    pub serial: u64,
+    /// The text of its study, which is sent only once the worker has said that it lacks it.
+    pub study: Option<String>,
+    pub prevalence: Option<f64>,
+    /// The name of the download that is wanted, if not the document.
+    pub file: Option<String>,
 }
 
 /// Each request gets one final reply.
@@ -104,6 +112,8 @@ pub enum Reply {
         /// What had been made of the files when it failed.
         files: Vec<FileReport>,
     },
+    /// No sample has these names, which were among those to leave out.
+    UnknownSamples(Vec<String>),
     Checked(CheckReport),
     Previewed(Preview),
     /// The result so far; more follows.
@@ -119,6 +129,11 @@ pub enum Reply {
         plan: Box<Plan>,
         corrections: Corrections,
     },
+    /// The document, with only those of its sections that differ from the result's.
+    Restated(Document),
+    File(String),
+    /// The worker does not have that result's study, as when it has been replaced.
+    Forgotten,
     Reproduced,
     Predicted {
         document: Document,
@@ -137,6 +152,8 @@ impl Reply {
 /// A whole result, which needs nothing more of the worker.
 #[derive(Serialize, Deserialize)]
 pub struct Finished {
+    /// Tells it from the other results of this tab.
+    pub serial: u64,
     pub document: Document,
     pub downloads: Vec<Download>,
     pub model: OpenModel,

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { BRIEF, simulated } from "./support/cohorts.js";
-import { visit } from "./support/visit.js";
+import { visit, without } from "./support/visit.js";
 
 const COHORT = simulated({
   classes: ["mild", "none", "severe", "unsure"],
@@ -77,14 +77,38 @@ test("a value out of bounds holds the run back, in sight", async (t) => {
   assert.equal(await app.result.count(), 0);
 });
 
-test("a new prevalence changes the result in place", async (t) => {
-  const { app } = await visit(t);
+test("a new prevalence changes the result in place, and little passes to the worker and back", async (t) => {
+  // With no service worker, Cancel replaces the worker, which then lacks the study.
+  const { app } = await visit(t, { edit: without("sw.js") });
   await app.drop(simulated());
   await app.setOptions(BRIEF);
   await app.run();
+  const study = (await app.takeAway("study.json")).buffer.length;
+  await app.page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    const count = (data) => {
+      window.passed += JSON.stringify(data, (_, it) => (typeof it === "bigint" ? 0 : it)).length;
+    };
+    window.passed = 0;
+    Worker.prototype.postMessage = function (data) {
+      if (data.Restate) {
+        count(data);
+        this.addEventListener("message", (reply) => count(reply.data), { once: true });
+      }
+      post.call(this, data);
+    };
+  });
   await app.setOptions({ "Prevalence (%)": 2 });
+  const { passed } = await app.page.evaluate(() => ({ passed: window.passed }));
+  assert.ok(passed > 0 && passed < study, `${passed} characters, against ${study} in the study`);
+  assert.match(await app.result.textContent(), /for the prevalence that you gave/);
   assert.equal((await app.resultJson()).plan.prevalence, 0.02);
   assert.equal(await app.page.getByText("have changed since").count(), 0);
+
+  await app.setOptions({ Repeats: 200, Permutations: 9999, Method: "PAFS" });
+  await app.button("Find signature").click();
+  await app.button("Cancel").click();
+  assert.equal((await app.resultJson()).plan.prevalence, 0.02);
 });
 
 test("the picker offers a few methods, and the rest on request", async (t) => {

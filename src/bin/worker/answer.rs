@@ -2,6 +2,7 @@
 
 use crate::datasets::{self, Datasets, KeptChecks};
 use crate::files::{ChosenFile, Site};
+use crate::kept::KeptStudy;
 use crate::page::{self, PageWatcher};
 use crate::results;
 use fewgenes::dataset::{self, Dataset};
@@ -21,12 +22,18 @@ type Answer = Result<Reply, Box<dyn std::error::Error>>;
 pub struct Desk {
     site: Site,
     datasets: Datasets,
+    study: KeptStudy,
     checks: KeptChecks,
 }
 
 impl Desk {
     pub fn new(site: Site) -> Self {
-        Self { site, datasets: Datasets::default(), checks: KeptChecks::default() }
+        Self {
+            site,
+            datasets: Datasets::default(),
+            study: KeptStudy::default(),
+            checks: KeptChecks::default(),
+        }
     }
 
     pub fn answer(&mut self, request: Request) -> Reply {
@@ -62,20 +69,17 @@ impl Desk {
                 let findings =
                     Study::new(&dataset, plan, site)?.run(&mut history, watcher, &show)?;
                 let study = SavedStudy { corrections: sources.corrections, findings };
-                Reply::Finished { result: results::finished(&study), history }
+                let result = results::finished(&study);
+                self.study.keep(result.serial, study);
+                Reply::Finished { result, history }
             }
             Request::SharedGenes { sources, other } => {
                 let other =
                     datasets::read(&other, &Corrections::default(), site, watcher)?.cohort.features;
                 Reply::Genes(model::shared_genes(&open(&sources)?.cohort.features, &other)?)
             }
-            Request::Reopen(file) => reopen(&ChosenFile::new(&file.0))?,
-            Request::Restate { study, prevalence } => {
-                let mut study =
-                    SavedStudy::from_json(FileKind::Study.file_name(), study.as_bytes())?;
-                study.findings.results.plan.prevalence = prevalence;
-                results::reopened(study)
-            }
+            Request::Reopen(file) => reopen(&ChosenFile::new(&file.0), &mut self.study)?,
+            Request::Restate(asked) => self.study.restate(asked)?,
             Request::Replay { sources, study } => replay(&*open(&sources)?, &study, site, watcher)?,
             Request::Predict { sources, model, truth } => {
                 let model = LockedModel::from_json(FileKind::Model.file_name(), model.as_bytes())?;
@@ -91,6 +95,9 @@ fn describe(opened: Result<Rc<Dataset>, dataset::Error>) -> Reply {
         Err(error) if error.is_incomplete() => {
             Reply::Incomplete { lack: error.to_string(), files: error.reports().into() }
         }
+        Err(error) if !error.unknown_samples().is_empty() => {
+            Reply::UnknownSamples(error.unknown_samples().into())
+        }
         Err(error) => match error.file() {
             Some(name) => Reply::BadFile {
                 name: name.into(),
@@ -102,14 +109,14 @@ fn describe(opened: Result<Rc<Dataset>, dataset::Error>) -> Reply {
     }
 }
 
-fn reopen(file: &dyn Input) -> Answer {
+fn reopen(file: &dyn Input, kept: &mut KeptStudy) -> Answer {
     let (name, mut bytes) = (file.name(), Vec::new());
     let read = file
         .open()
         .and_then(|it| it.take(fewgenes::store::MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|cause| format!("{name} cannot be read: {cause}. Choose it again."))?;
     Ok(match FileKind::of(&bytes) {
-        Some(FileKind::Study) => results::reopened(SavedStudy::from_json(name, &bytes)?),
+        Some(FileKind::Study) => results::reopened(SavedStudy::from_json(name, &bytes)?, kept),
         _ => Reply::Model(results::open_model(&LockedModel::from_json(name, &bytes)?)),
     })
 }

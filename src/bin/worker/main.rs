@@ -4,6 +4,7 @@ mod answer;
 mod datasets;
 mod files;
 mod heap;
+mod kept;
 mod page;
 mod results;
 

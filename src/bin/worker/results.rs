@@ -1,5 +1,6 @@
 //! Findings and scores, in the form that the page shows and saves.
 
+use crate::kept::KeptStudy;
 use fewgenes::model::{LockedModel, Scored};
 use fewgenes::protocol::{Download, Finished, OpenModel, Reply};
 use fewgenes::report::{self, EXPORTS, Export};
@@ -16,6 +17,7 @@ pub fn finished(study: &SavedStudy) -> Finished {
     };
     let atlas = study.findings.atlas.as_ref().filter(|atlas| atlas.is_drawable());
     Finished {
+        serial: js_sys::Date::now() as u64,
         atlas: atlas.map(|atlas| atlas.for_screen().into()),
         document: report::document(&study.findings),
         downloads: EXPORTS.iter().map(download).collect(),
@@ -23,13 +25,11 @@ pub fn finished(study: &SavedStudy) -> Finished {
     }
 }
 
-pub fn reopened(study: SavedStudy) -> Reply {
-    let result = finished(&study);
-    Reply::Study {
-        result,
-        plan: study.findings.results.plan.into(),
-        corrections: study.corrections,
-    }
+pub fn reopened(study: SavedStudy, kept: &mut KeptStudy) -> Reply {
+    let (result, plan) = (finished(&study), study.findings.results.plan.clone().into());
+    let corrections = study.corrections.clone();
+    kept.keep(result.serial, study);
+    Reply::Study { result, plan, corrections }
 }
 
 pub fn open_model(model: &LockedModel) -> OpenModel {

@@ -29,6 +29,7 @@ pub enum Task {
     SharedGenes,
     Reopen,
     Restate,
+    Export,
     Predict,
     /// Any of the others, cancelled, until the worker has noticed.
     Stopping,

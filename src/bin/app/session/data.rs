@@ -201,6 +201,11 @@ impl Data {
             match reply {
                 Reply::Opened(summary) => self.accept(attempt, summary.files.clone(), Ok(summary)),
                 Reply::Incomplete { lack, files } => self.accept(attempt, files, Err(lack)),
+                Reply::UnknownSamples(strays) => {
+                    let mut sources = attempt.sources;
+                    sources.corrections.without.retain(|name| !strays.contains(name));
+                    self.open(Attempt { sources, strays, ..attempt });
+                }
                 Reply::BadFile { message, files, .. } if attempt.is_removal => {
                     self.accept(attempt, files, Err(message));
                 }

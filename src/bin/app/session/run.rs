@@ -3,11 +3,13 @@
 use super::data::Data;
 use super::form::Form;
 use super::shared::Shared;
+use crate::browser;
 use crate::engine::{Engine, Task};
-use fewgenes::protocol::{Finished, Reply, Request};
-use fewgenes::report::Document;
+use fewgenes::protocol::{Finished, Reply, Request, Restatement};
+use fewgenes::report::{Document, Section};
 use fewgenes::study::{Plan, RunHistory};
 use leptos::prelude::*;
+use std::rc::Rc;
 
 pub const REPORT: &str = "report.html";
 /// The downloads that between them keep a result: a study holds both the report and the model.
@@ -28,6 +30,8 @@ struct Last {
     /// The revision of the files that it came from; absent for a saved study.
     revision: Option<u32>,
     plan: Plan,
+    /// The document for the plan's prevalence, if that has changed since the run.
+    restated: Option<Shared<Document>>,
     /// The names of its downloads that the user has saved.
     saved: Vec<String>,
 }
@@ -65,9 +69,11 @@ impl Run {
         let shown = Memo::new(move |_| last.get().filter(|last| last.lineage == data.lineage()));
         let result = Memo::new(move |_| shown.read().as_ref().map(|last| last.result.clone()));
         let is_running = Memo::new(move |_| engine.is_doing(Task::Run));
+        let restated = Memo::new(move |_| shown.read().as_ref()?.restated.clone());
         let document = Memo::new(move |_| match is_running.get() {
             true => partial.get(),
-            false => result.read().as_ref().map(|result| result.document.clone()),
+            false => (restated.get().as_deref().cloned())
+                .or_else(|| result.read().as_ref().map(|result| result.document.clone())),
         });
         let (history, message) = (StoredValue::default(), RwSignal::default());
         let run =
@@ -90,8 +96,34 @@ impl Run {
         last.as_ref().is_some_and(|it| it.is_unsaved() && self.data.can_restore(it.lineage))
     }
 
-    pub fn note_saved(self, name: &str) {
-        self.last.update(|last| last.iter_mut().for_each(|last| last.saved.push(name.into())));
+    /// Downloads one of the result's files, for the prevalence on show.
+    pub fn save(self, name: &str) {
+        let Some(Last { result, plan, restated, .. }) = self.shown.get_untracked() else { return };
+        let own_name = name.to_owned();
+        let save = move |content: &str| {
+            browser::download(&own_name, content);
+            let mut last = self.last.write();
+            last.iter_mut().for_each(|last| last.saved.push(own_name.clone()));
+        };
+        if restated.is_none() {
+            return save(result.file(name));
+        }
+        let asked = Restatement {
+            serial: result.serial,
+            study: None,
+            prevalence: plan.prevalence,
+            file: Some(name.into()),
+        };
+        self.restate(
+            Task::Export,
+            result,
+            asked,
+            Rc::new(move |reply| {
+                if let Reply::File(content) = reply {
+                    save(&content);
+                }
+            }),
+        );
     }
 
     pub fn is_reopened(self) -> bool {
@@ -148,14 +180,41 @@ impl Run {
         if last.plan.prevalence == prevalence || !is_same_study(&last.plan, &inputs.plan) {
             return;
         }
-        let request = Request::Restate { study: last.result.study(), prevalence };
-        self.engine.send(Task::Restate, request, move |reply| match reply {
-            Reply::Study { result, .. } => {
-                let (result, plan) = (Shared::new(result), inputs.plan.clone());
-                self.last.set(Some(Last { result, plan, ..last.clone() }));
+        let (result, serial) = (last.result.clone(), last.result.serial);
+        let asked = Restatement { serial, study: None, prevalence, file: None };
+        self.restate(
+            Task::Restate,
+            result.clone(),
+            asked,
+            Rc::new(move |reply| {
+                let Reply::Restated(changed) = reply else { return };
+                let newest = |old: &Section| {
+                    changed.sections.iter().find(|new| new.id == old.id).unwrap_or(old).clone()
+                };
+                let sections = result.document.sections.iter().map(newest).collect();
+                if let Some(last) = self.last.write().as_mut().filter(|last| last.result == result)
+                {
+                    last.restated = Some(Shared::new(Document { sections, ..changed }));
+                    last.plan.prevalence = prevalence;
+                }
+            }),
+        );
+    }
+
+    fn restate(
+        self,
+        task: Task,
+        result: Shared<Finished>,
+        asked: Restatement,
+        on_success: Rc<dyn Fn(Reply)>,
+    ) {
+        self.engine.send(task, Request::Restate(asked.clone()), move |reply| match reply {
+            Reply::Forgotten => {
+                let asked = Restatement { study: Some(result.study()), ..asked.clone() };
+                self.restate(task, result.clone(), asked, Rc::clone(&on_success));
             }
-            Reply::Failed(message) => self.message.set(Some((inputs.clone(), Err(message)))),
-            _ => {}
+            Reply::Failed(message) => self.message.set(Some((self.inputs(), Err(message)))),
+            success => on_success(success),
         });
     }
 
@@ -174,7 +233,14 @@ impl Run {
 
     fn show(self, result: Finished, lineage: u32, revision: Option<u32>, plan: Plan) {
         let result = Shared::new(result);
-        self.last.set(Some(Last { result, lineage, revision, plan, saved: Vec::new() }));
+        self.last.set(Some(Last {
+            result,
+            lineage,
+            revision,
+            plan,
+            restated: None,
+            saved: Vec::new(),
+        }));
     }
 }
 

@@ -4,6 +4,7 @@ use super::answer::Answer;
 use super::data::Data;
 use super::run::Run;
 use super::shared::Shared;
+use crate::browser;
 use crate::engine::{Engine, Task};
 use fewgenes::cohort::Question;
 use fewgenes::dataset::Summary;
@@ -100,7 +101,8 @@ impl Scoring {
         self.scores.get()?.ok()
     }
 
-    pub fn note_saved(self) {
+    pub fn save(self, name: &str, content: &str) {
+        browser::download(name, content);
         self.saved.set(self.scored());
     }
 

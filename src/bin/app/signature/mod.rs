@@ -2,7 +2,6 @@
 
 mod launch;
 
-use crate::browser;
 use crate::clusters;
 use crate::document::DocumentView;
 use crate::engine::Task;
@@ -20,7 +19,7 @@ pub fn SignatureStep() -> impl IntoView {
     let finished = Memo::new(move |_| run.finished());
     let is_finished = move || finished.read().is_some();
     let is_outdated = move || is_finished() && run.is_outdated();
-    let on_save = move |name: &str| run.note_saved(name);
+    let on_save = move |name: &str, _: &str| run.save(name);
     view! {
         <Launch />
         <div class="stack" id="findings" tabindex="-1">
@@ -54,12 +53,7 @@ pub fn SignatureStep() -> impl IntoView {
 #[component]
 fn NextSteps() -> impl IntoView {
     let Session { run, scoring, .. } = Session::get();
-    let save = move |_| {
-        if let Some(result) = run.finished() {
-            browser::download(REPORT, result.file(REPORT));
-            run.note_saved(REPORT);
-        }
-    };
+    let save = move |_| run.save(REPORT);
     view! {
         <div class="row next">
             <button type="button" on:click=save>"Save the report"</button>

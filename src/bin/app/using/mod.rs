@@ -96,7 +96,7 @@ fn Scores(scoring: Scoring) -> impl IntoView {
     let document = Memo::new(move |_| scoring.scored().map(|it| it.document.clone()));
     let downloads = move || {
         let files = scoring.scored()?.downloads.clone();
-        Some(view! { <Downloads files on_save=move |_| scoring.note_saved() /> })
+        Some(view! { <Downloads files on_save=move |name, content| scoring.save(name, content) /> })
     };
     // The answer to new files comes below the fold. A new model alone is no reason to scroll.
     Effect::new(move |answered: Option<Vec<Chosen>>| {

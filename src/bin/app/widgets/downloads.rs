@@ -1,16 +1,15 @@
-use crate::browser;
 use fewgenes::protocol::Download;
 use leptos::prelude::*;
 
-/// A card for each file. `on_save` learns the name of each that the user saves.
+/// A card for each file. `on_save` gets the name and content of each that the user asks for.
 #[component]
-pub fn Downloads(files: Vec<Download>, on_save: impl Fn(&str) + Copy + 'static) -> impl IntoView {
+pub fn Downloads(
+    files: Vec<Download>,
+    on_save: impl Fn(&str, &str) + Copy + 'static,
+) -> impl IntoView {
     let card = move |Download { name, label, help, warning, content }| {
         let file_name = name.clone();
-        let save = move |_| {
-            browser::download(&name, &content);
-            on_save(&name);
-        };
+        let save = move |_| on_save(&name, &content);
         view! {
             <button type="button" on:click=save>
                 <span><strong>{label}</strong> " " <span class="hint">{file_name}</span></span>
