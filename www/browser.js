@@ -79,3 +79,47 @@ export async function fetchFile(path) {
   if (!response.ok) throw new Error(`the site answered ${response.status}`);
   return new File([await response.blob()], path.replaceAll("/", "-"));
 }
+
+/**
+ * @param {File} file
+ * @param {string} name
+ * @returns {File} the same bytes, which are not copied
+ */
+export function renamed(file, name) {
+  return new File([file], name, { lastModified: file.lastModified });
+}
+
+/**
+ * The files of a drop and of its folders. One from a folder is named after its whole path.
+ * @param {DataTransfer} transfer which is emptied as soon as its event has been handled
+ * @returns {Promise<File[]>}
+ */
+export async function droppedFiles(transfer) {
+  const items = Array.from(transfer.items).filter((item) => item.kind === "file");
+  const found = items.map((item) => {
+    const entry = item.webkitGetAsEntry();
+    return entry?.isDirectory ? filesUnder(entry) : (item.getAsFile() ?? []);
+  });
+  return (await Promise.all(found)).flat();
+}
+
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<File[]>} without hidden files
+ */
+async function filesUnder(entry) {
+  if (entry.name.startsWith(".")) return [];
+  if (entry.isFile) {
+    const file = await new Promise((...settle) => /** @type {FileSystemFileEntry} */ (entry).file(...settle));
+    return [renamed(file, entry.fullPath.slice(1))];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  const files = [];
+  // A folder is listed in batches, of which the last is empty.
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((...settle) => reader.readEntries(...settle));
+    if (batch.length === 0) return files;
+    files.push(...(await Promise.all(batch.map(filesUnder))).flat());
+  }
+}

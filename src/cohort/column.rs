@@ -1,5 +1,6 @@
 //! What is known about each sample besides its expression.
 
+use super::Cohort;
 use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -97,4 +98,15 @@ pub(crate) fn mentions(name: &str, list: &str) -> bool {
 pub(crate) fn is_named_as_identifier(name: &str) -> bool {
     let last = words_of(name).pop().unwrap_or_default();
     mentions(&last, "id identifier barcode uuid mrn accession")
+}
+
+impl Column {
+    /// The column of this name in each cohort, end to end, with gaps for a cohort that lacks it.
+    pub(crate) fn stacked<'c>(name: &str, cohorts: impl Iterator<Item = &'c Cohort>) -> Self {
+        let own = |cohort: &Cohort| match cohort.columns.iter().find(|column| column.name == name) {
+            Some(column) => column.values.clone(),
+            None => vec![None; cohort.samples.len()],
+        };
+        Self { name: name.into(), values: cohorts.flat_map(own).collect() }
+    }
 }

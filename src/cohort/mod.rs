@@ -1,6 +1,7 @@
 //! The data as read, the question asked of it, and the views that methods learn from.
 
 mod column;
+mod defaults;
 mod design;
 mod follow_up;
 mod labels;

@@ -23,6 +23,8 @@ pub enum QuestionError {
         "“{0}” is not numeric, so it cannot be split at a threshold. Choose its levels instead."
     )]
     NotNumeric(String),
+    #[error("The cohorts seem to spell “{column}” differently: {}, and {}. Say which values are the same, under Cohorts on the page or with --same-value; or name the classes, if they do differ.", .cohorts[0], .cohorts[1])]
+    OtherSpelling { column: String, cohorts: [String; 2] },
     #[error("“{level}” of “{column}” is in two classes. Keep it in one.")]
     LevelInTwoClasses { column: String, level: String },
     #[error(
@@ -93,6 +95,13 @@ impl Target {
             let column = cohort.required_column(&filter.column)?;
             let levels = levels_as_written(column, &filter.levels)?;
             samples.retain(|&s| column.values[s].as_deref().is_some_and(|v| levels.contains(&v)));
+        }
+        cohort.keep_tumours(question, outcome, &mut samples);
+        if question.follow_up.is_none()
+            && question.classes.is_empty()
+            && question.threshold.is_none()
+        {
+            cohort.check_spelling(outcome, &samples)?;
         }
         let survival = survival_data(cohort, outcome, question, &samples)?;
         let named: Vec<Option<String>> = match &survival {

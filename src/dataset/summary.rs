@@ -1,9 +1,9 @@
 //! A dataset without its matrix: what the page and `inspect` show.
 
-use super::Dataset;
+use super::{CohortSummary, Dataset};
 use crate::cohort::Column;
 use crate::cohort::ColumnKind;
-use crate::formats::FileReport;
+use crate::formats::{FILE_COLUMN, FileReport};
 use crate::knowledge::Mapping;
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,11 @@ pub struct Summary {
     pub mapping: Mapping,
     pub gene_sets: usize,
     pub columns: Vec<ColumnSummary>,
+    /// Empty unless the files hold several cohorts.
+    pub cohorts: Vec<CohortSummary>,
     pub notes: Vec<String>,
+    /// Those of the notes that could change how a result is read.
+    pub cautions: Vec<String>,
     pub files: Vec<FileReport>,
 }
 
@@ -44,6 +48,10 @@ pub struct ColumnSummary {
     /// Present where every value is a number, so that a threshold can split it.
     pub range: Option<Range>,
     pub is_outcome: bool,
+    /// Whether two cohorts seem to spell its values differently.
+    pub is_spelled_differently: bool,
+    /// The cohorts in which no sample has a value.
+    pub absent_from: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,6 +94,8 @@ impl ColumnSummary {
                 median: numbers[(present - 1) / 2].midpoint(numbers[present / 2]),
                 max,
             }),
+            is_spelled_differently: false,
+            absent_from: Vec::new(),
             is_outcome: !names_patients
                 && (2..=most).contains(&distinct)
                 && 3 * distinct <= 2 * present,
@@ -102,6 +112,8 @@ impl Dataset {
             let measured = if value.is_finite() { value } else { 0.0 };
             (missing + usize::from(value.is_nan()), sum + f64::from(measured))
         });
+        let mut columns: Vec<_> = cohort.columns.iter().map(describe).collect();
+        self.compare_cohorts(&mut columns);
         Summary {
             samples: cohort.samples.len(),
             features: cohort.features.len(),
@@ -109,9 +121,41 @@ impl Dataset {
             sum,
             mapping: self.mapping.clone(),
             gene_sets: cohort.gene_sets.len(),
-            columns: cohort.columns.iter().map(describe).collect(),
+            columns,
+            cohorts: self.cohorts.clone(),
+            cautions: self.cautions.clone(),
             notes: self.notes.clone(),
             files: self.files.clone(),
         }
+    }
+}
+
+impl Dataset {
+    /// Adds how the cohorts differ in each column. The cohort is itself an outcome only if nothing
+    /// else is, as when cases are in one file and controls in another.
+    fn compare_cohorts(&self, summaries: &mut [ColumnSummary]) {
+        let cohort = &self.cohort;
+        let Some(cohorts) = cohort.cohort_column.as_ref().and_then(|name| cohort.column(name))
+        else {
+            return;
+        };
+        let samples: Vec<usize> = (0..cohort.samples.len()).collect();
+        for (summary, column) in summaries.iter_mut().zip(&cohort.columns) {
+            summary.is_outcome &= column.name != FILE_COLUMN;
+            summary.is_spelled_differently =
+                summary.is_outcome && cohort.check_spelling(column, &samples).is_err();
+            let mut absent = cohorts.levels();
+            for (name, _) in
+                cohorts.values.iter().flatten().zip(&column.values).filter(|(_, it)| it.is_some())
+            {
+                absent.remove(name.as_str());
+            }
+            summary.absent_from = absent.into_keys().map(String::from).collect();
+        }
+        let has_other = summaries.iter().any(|it| it.is_outcome && it.name != cohorts.name);
+        summaries
+            .iter_mut()
+            .filter(|it| it.name == cohorts.name)
+            .for_each(|it| it.is_outcome &= !has_other);
     }
 }

@@ -51,7 +51,7 @@ fn combine(known: &mut Feature, other: Feature) {
 }
 
 /// Makes the column that names the most features the table's key, unless the key is settled.
-pub fn choose_key(table: &Table, layout: &mut Layout, features: &[Feature]) {
+pub fn choose_key(table: &Table, layout: &mut Layout, features: &[&mut Feature]) {
     let ids: rustc_hash::FxHashSet<&str> = features.iter().map(|feature| &*feature.id).collect();
     let hits = |at: usize| table.head.iter().filter(|row| ids.contains(row.cell(at))).count();
     let guessed = layout.column(ColumnRole::Id);
@@ -64,7 +64,7 @@ pub fn choose_key(table: &Table, layout: &mut Layout, features: &[Feature]) {
 pub fn apply(
     table: &Table,
     layout: &Layout,
-    features: &mut [Feature],
+    features: &mut [&mut Feature],
     notes: &mut Notes,
 ) -> Result<(), Fault> {
     // The key may itself be the symbol.

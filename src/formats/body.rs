@@ -27,6 +27,7 @@ struct Reader<'r> {
     entrez: Option<usize>,
     skipped: Vec<String>,
     infinite: usize,
+    non_detects: usize,
     unnamed: usize,
     budget: TextBudget,
     scratch: String,
@@ -58,6 +59,7 @@ pub fn read(
         entrez: layout.column(ColumnRole::Entrez),
         skipped: Vec::new(),
         infinite: 0,
+        non_detects: 0,
         unnamed: 0,
         budget: TextBudget::default(),
         scratch: String::new(),
@@ -158,6 +160,7 @@ impl Reader<'_> {
                         .unusual(cell.trim())
                         .map_err(|problem| problem.at(row.line).in_column(at))?,
                 };
+                self.non_detects += usize::from(self.values[place] == NON_DETECT);
             }
         }
         let mut feature = annotation::feature(row, self.symbol, self.entrez, &self.layout.names);
@@ -222,6 +225,18 @@ impl Reader<'_> {
             );
         }
         notes.add_list("These rows hold totals or remarks, and were left out", &self.skipped);
+        if self.layout.samples_in == SamplesIn::Rows {
+            notes.caution_list(
+                "These rows are named like totals and were left out. If one is a sample, mark it as values",
+                self.skipped.iter().filter(|name| words::is_summary(name)),
+            );
+        }
+        if self.non_detects > 0 {
+            notes.add(format!(
+                "Values too low to detect count as the lowest, and not as missing: {}.",
+                self.non_detects
+            ));
+        }
         if self.infinite > 0 {
             notes.add(format!("Infinite values were read as missing: {}.", self.infinite));
         }

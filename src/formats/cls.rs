@@ -4,13 +4,17 @@ use super::error::{Fault, Problem};
 use super::limits::TextBudget;
 use super::names::stem;
 use super::notes::{Notes, list};
+use super::parts::Origin;
+use super::paths;
 use super::stream::Stream;
 use crate::cohort::{Cohort, Column};
-use std::ops::{ControlFlow, Range};
+use rustc_hash::FxHashSet;
+use std::ops::ControlFlow;
 
 pub struct Classes {
     pub columns: Vec<Column>,
     note: Option<String>,
+    doubt: Option<String>,
 }
 
 fn tokens(line: &str) -> impl Iterator<Item = &str> {
@@ -55,7 +59,11 @@ pub fn read(stream: &Stream) -> Result<Classes, Fault> {
             name,
             values: labels.into_iter().map(Some).collect(),
         };
-        return Ok(Classes { columns: blocks.into_iter().map(column).collect(), note: None });
+        return Ok(Classes {
+            columns: blocks.into_iter().map(column).collect(),
+            note: None,
+            doubt: None,
+        });
     };
     let (title, labels, line) = blocks.pop().unwrap_or_default();
     if labels.len() != declared {
@@ -70,16 +78,22 @@ fn name_classes(names: &[&str], labels: &[String]) -> Result<Classes, Problem> {
         let exact = names.iter().find(|name| *name == label);
         exact.or_else(|| names.iter().find(|name| name.eq_ignore_ascii_case(label))).copied()
     };
-    let mut note = None;
+    let (mut note, mut doubt) = (None, None);
     let classes: Vec<&str> = if names.is_empty() {
         labels.iter().map(String::as_str).collect()
     } else if let Some(classes) = labels.iter().map(named).collect() {
         classes
-    } else if let Some(classes) = labels.iter().map(numbered).collect() {
-        if labels.first().is_some_and(|label| label != "0") {
-            note = Some(format!(
-                "0 was read as {}, as GenePattern does. GSEA would give that name to the first sample's class, so check the class sizes.",
-                names[0]
+    } else if let Some(classes) = labels.iter().map(numbered).collect::<Option<Vec<_>>>() {
+        let mut seen = FxHashSet::default();
+        let firsts: Vec<_> =
+            labels.iter().zip(&classes).filter(|(label, _)| seen.insert(*label)).collect();
+        if firsts.iter().zip(names).any(|((_, class), name)| *class != name) {
+            let ours = list(firsts.iter().map(|(label, class)| format!("{label} as {class}")));
+            let theirs = list(
+                firsts.iter().zip(names).map(|((label, _), name)| format!("{label} as {name}")),
+            );
+            doubt = Some(format!(
+                "The classes' names may be swapped. The labels were read as GenePattern does ({ours}), but GSEA would read them in order of appearance ({theirs}). Write the names in place of the numbers to settle it."
             ));
         }
         classes
@@ -96,33 +110,40 @@ fn name_classes(names: &[&str], labels: &[String]) -> Result<Classes, Problem> {
         classes
     };
     let values = classes.into_iter().map(|class| Some(class.into())).collect();
-    Ok(Classes { columns: vec![Column { name: "class".into(), values }], note })
+    Ok(Classes { columns: vec![Column { name: "class".into(), values }], note, doubt })
 }
 
 impl Classes {
-    /// Labels the samples of the one expression file that has as many, or the same `name`.
+    /// Labels the samples of the one expression file that has as many, or else of the nearest.
     pub fn join(
         self,
-        name: &str,
-        files: &[(String, Range<usize>)],
-        cohort: &mut Cohort,
+        origin: &Origin,
+        files: &mut [(&Origin, &mut Cohort)],
         notes: &mut Notes,
     ) -> Result<(), Problem> {
-        for Column { name: column, values: labels } in self.columns {
-            let mut fitting: Vec<_> =
-                files.iter().filter(|(_, samples)| samples.len() == labels.len()).collect();
-            if fitting.len() > 1 {
-                fitting.retain(|(file, _)| stem(file) == name);
-                fitting.first().ok_or(Problem::AmbiguousLabels)?;
+        let nearness = paths::nearness(
+            &origin.path,
+            &files.iter().map(|(file, _)| &*file.path).collect::<Vec<_>>(),
+        );
+        for column in self.columns {
+            let labels = column.values.len();
+            let claim = |&at: &usize| (nearness[at], stem(&files[at].0.name) == stem(&origin.name));
+            let fitting = || (0..files.len()).filter(|&at| files[at].1.samples.len() == labels);
+            let samples = files.iter().map(|(_, cohort)| cohort.samples.len()).sum();
+            let best =
+                fitting().max_by_key(claim).ok_or(Problem::LabelCount { labels, samples })?;
+            if fitting().any(|other| other != best && claim(&other) == claim(&best)) {
+                return Err(Problem::AmbiguousLabels);
             }
-            let count = Problem::LabelCount { labels: labels.len(), samples: cohort.samples.len() };
-            let (file, samples) = fitting.first().ok_or(count)?;
-            let mut values = vec![None; cohort.samples.len()];
-            values.splice(samples.clone(), labels);
-            cohort.columns.push(Column { name: column, values });
-            notes.add(format!("Its labels were matched by position to the samples of {file}, as the format requires."));
+            let (file, cohort) = &mut files[best];
+            cohort.columns.push(column);
+            notes.add(format!(
+                "Its labels were matched by position to the samples of {}, as the format requires.",
+                file.name
+            ));
         }
         self.note.into_iter().for_each(|note| notes.add(note));
+        self.doubt.into_iter().for_each(|doubt| notes.caution(doubt));
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 use super::survey::{Kind, Survey};
 use super::table::Table;
 use super::{ColumnRole, IsGene, words};
+use crate::cohort::words_of;
 use std::collections::BTreeMap;
 
 /// Class codes have no more levels than this.
@@ -80,9 +81,13 @@ impl Guesser<'_> {
         }
         // One sample measured several ways, as Salmon, kallisto, RSEM and STAR write it.
         let values = with_values(&roles);
-        let ranks: Option<Vec<_>> =
-            values.iter().map(|&at| words::measure_rank(&names[at])).collect();
-        let best = ranks.and_then(|ranks| ranks.into_iter().zip(&values).min());
+        let ranked =
+            || values.iter().filter_map(|at| Some((words::measure_rank(&names[*at])?, at)));
+        let qualifies = |&at: &usize| {
+            words_of(&names[at]).iter().any(|word| words::measure_rank(word).is_some())
+        };
+        let is_lone = ranked().count() > 1 || values.iter().all(qualifies) || values.len() == 1;
+        let best = ranked().min().filter(|_| is_lone);
         let star = header.is_none() && self.table.head[0].cell(0) == "N_unmapped";
         if let Some(&kept) = best.map(|(_, at)| at).or(values.first().filter(|_| star)) {
             let chosen =
@@ -92,6 +97,35 @@ impl Guesser<'_> {
             }
         }
         roles
+    }
+
+    /// Where every sample is given in several measures, such as counts and FPKM, keeps the best.
+    /// Returns the samples' own names.
+    pub fn keep_one_measure(&self, roles: &mut [ColumnRole]) -> BTreeMap<usize, String> {
+        let mut measures: BTreeMap<usize, BTreeMap<&str, usize>> = BTreeMap::new();
+        for at in with_values(roles) {
+            let name = &self.survey.names[at];
+            // A column that does not name its measure is the one that the others were made from.
+            let (sample, rank) =
+                words::sample_and_measure(name).map_or((&**name, 0), |(it, rank)| (it, rank + 1));
+            measures.entry(rank).or_default().insert(sample, at);
+        }
+        let is_marked = |samples: &&BTreeMap<&str, usize>| {
+            samples.values().any(|at| self.settled.contains_key(at))
+        };
+        let widest = measures.values().map(BTreeMap::len).max().unwrap_or(0);
+        let whole = || measures.values().filter(|samples| 2 * samples.len() > widest);
+        let Some(kept) = whole().find(is_marked).or(whole().next()) else { return BTreeMap::new() };
+        let repeats = measures
+            .values()
+            .flatten()
+            .filter(|(sample, at)| kept.get(*sample).is_some_and(|own| own != *at));
+        let repeats: Vec<usize> = repeats.map(|(_, &at)| at).collect();
+        repeats.iter().for_each(|&at| self.demote(roles, at, ColumnRole::Ignored));
+        kept.iter()
+            .filter(|_| !repeats.is_empty())
+            .map(|(&sample, &at)| (at, sample.into()))
+            .collect()
     }
 
     /// Where each row is a sample. An outcome taken for a gene would predict itself, so a column

@@ -1,5 +1,6 @@
 //! The roles of files, rows and columns, and how a user overrules a guess about them.
 
+use crate::cohort::Scale;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -103,6 +104,26 @@ pub struct Corrections {
     pub labels: Vec<String>,
     /// Samples to leave out, by name.
     pub without: Vec<String>,
+    /// By the name that the cohort's files gave it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub cohorts: BTreeMap<String, CohortCorrections>,
+    /// Columns that some cohorts name differently, each with the name to give it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub same_columns: BTreeMap<String, String>,
+    /// For a column, the values that some cohorts spell differently, each with the spelling to use.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub same_levels: BTreeMap<String, BTreeMap<String, String>>,
+}
+
+/// What the user says about one cohort.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CohortCorrections {
+    /// Cohorts that are given one name count as one.
+    pub name: Option<String>,
+    /// It takes no part in the study, and so can test the finished model.
+    pub held_back: bool,
+    pub scale: Option<Scale>,
 }
 
 impl FileCorrections {

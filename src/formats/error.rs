@@ -80,7 +80,7 @@ pub enum Problem {
     )]
     ConflictingRows { sample: String, first: u64 },
     #[error(
-        "sample \"{sample}\" also has values in {other}. Keep only one of the files, or rename the samples if they differ."
+        "sample \"{sample}\" also has values in {other}. Keep only one of the files. If they are different cohorts, add each together with its own sample table."
     )]
     SampleTwice { sample: String, other: String },
     #[error(

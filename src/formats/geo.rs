@@ -109,6 +109,20 @@ impl Collector {
     }
 }
 
+/// Splits `patient: P1; age: 40` before each name. A mark within a value stays there.
+fn unpack(cell: &str, mark: char) -> Vec<&str> {
+    let starts_pair = |rest: &str| {
+        let name = rest.split_once(':').map(|(name, _)| name.trim());
+        name.is_some_and(|name| name.starts_with(char::is_alphabetic) && !name.contains(mark))
+    };
+    let ends =
+        cell.match_indices(mark).map(|(at, _)| at).filter(|&at| starts_pair(&cell[at + 1..]));
+    let mut start = 0;
+    ends.chain([cell.len()])
+        .map(|end| cell[std::mem::replace(&mut start, end + 1)..end].trim_end_matches(mark))
+        .collect()
+}
+
 /// A series with no values is only a sample table. It comes with the reason, to give if no file has them.
 pub fn series<'a>(
     stream: Stream<'a>,
@@ -126,15 +140,26 @@ pub fn series<'a>(
         let (key, channel) =
             key.strip_suffix("_ch2").map_or((key, ""), |key| (key, " (channel 2)"));
         let key = key.trim_end_matches("_ch1");
-        for (sample, cell) in row.iter().skip(1).take(samples).enumerate() {
+        let cells = || row.iter().skip(1).take(samples);
+        let packing = [';', '|', ','].into_iter().find(|&mark| {
+            let packed = cells().filter(|cell| unpack(cell, mark).len() > 1).count();
+            2 * packed > cells().filter(|cell| !cell.is_empty()).count()
+        });
+        for (sample, cell) in cells().enumerate() {
             // Samples need not list their characteristics in the same order.
-            let (name, value) = match key {
-                "characteristics" => cell.split_once(':').unwrap_or((key, cell)),
-                "title" | "description" => (key, cell),
-                "source_name" => ("source", cell),
+            let pairs = match key {
+                "characteristics" => {
+                    let pieces = packing.map_or_else(|| vec![cell], |mark| unpack(cell, mark));
+                    pieces
+                        .into_iter()
+                        .map(|piece| piece.split_once(':').unwrap_or((key, piece)))
+                        .collect()
+                }
+                "title" | "description" => vec![(key, cell)],
+                "source_name" => vec![("source", cell)],
                 _ => break,
             };
-            if !value.trim().is_empty() {
+            for (name, value) in pairs.into_iter().filter(|(_, value)| !value.trim().is_empty()) {
                 collector.set(&format!("{}{channel}", name.trim()), sample, value.trim())?;
             }
         }

@@ -7,6 +7,16 @@ pub trait Input {
     /// The name that messages use.
     fn name(&self) -> &str;
 
+    /// With the folders that tell it from the other files. They say which cohort it belongs to.
+    fn path(&self) -> &str {
+        self.name()
+    }
+
+    /// Whether it came with the rest of its folder, and so may be of no use.
+    fn is_from_folder(&self) -> bool {
+        false
+    }
+
     /// In bytes, as stored.
     fn size(&self) -> u64;
 

@@ -31,7 +31,7 @@ pub fn groups_in_names(names: &[String]) -> Option<Vec<Option<String>>> {
 }
 
 /// Turns the spellings of "missing" into gaps, and gives each level one spelling.
-fn tidy(column: &mut Column, notes: &mut Notes) {
+pub fn tidy(column: &mut Column, notes: &mut Notes) {
     let mut absent = BTreeSet::new();
     for value in &mut column.values {
         *value = value.take().map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
@@ -155,9 +155,13 @@ pub fn finish(cohort: &mut Cohort, notes: &mut Notes) {
     } else if cohort.columns.iter().all(|column| column.name == super::merge::FILE_COLUMN)
         && let Some(values) = groups_in_names(&cohort.samples)
     {
-        add(cohort, "name group", values);
-        notes.add("No classes were given, so the column \"name group\" was made from a word that the samples' names share.");
+        cohort.columns.push(name_groups(values, notes));
     }
+}
+
+pub fn name_groups(values: Vec<Option<String>>, notes: &mut Notes) -> Column {
+    notes.add("No classes were given, so the column \"name group\" was made from a word that the samples' names share.");
+    Column { name: "name group".into(), values }
 }
 
 /// Text that is not UTF-8 has been read with a mark in place of each such letter.

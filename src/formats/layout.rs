@@ -3,6 +3,7 @@
 use super::cells::{Notation, is_integer, is_missing_value, is_number};
 use super::columns::{Guesser, MOST_CODES, with_values};
 use super::error::{Fault, Problem};
+use super::names::loose;
 use super::notes::{Notes, list};
 use super::survey::{Kind, Survey};
 use super::table::{Row, Table};
@@ -25,6 +26,10 @@ pub struct Layout {
     /// In lower case, the rows that the user says are not genes.
     labels: Vec<String>,
     id: Option<usize>,
+    /// Rows that are named like totals, but that another file shows to be samples.
+    spared: Vec<String>,
+    /// The names of the samples, by column, where the header adds a measure to each.
+    bare_names: BTreeMap<usize, String>,
 }
 
 pub struct Draft<'d> {
@@ -32,6 +37,8 @@ pub struct Draft<'d> {
     pub survey: &'d Survey,
     pub corrections: &'d FileCorrections,
     pub labels: &'d [String],
+    /// The samples that other files name, in loose spelling.
+    pub listed: &'d FxHashSet<String>,
     pub is_gene: IsGene<'d>,
 }
 
@@ -102,6 +109,22 @@ impl Draft<'_> {
             (_, SamplesIn::Columns) => guesser.for_genes_in_rows(),
             (_, SamplesIn::Rows) => guesser.for_samples_in_rows(),
         };
+        let mut bare_names = BTreeMap::new();
+        if role == FileRole::Expression && samples_in == SamplesIn::Columns {
+            let is_listed = |name: &str| !is_number(name) && self.listed.contains(&loose(name));
+            for at in (0..columns.len())
+                .filter(|at| !settled.contains_key(at) && survey.kinds[*at].is_numeric())
+            {
+                if columns[at] == ColumnRole::Ignored
+                    && !survey.names[at].is_empty()
+                    && is_listed(&survey.names[at])
+                {
+                    columns[at] = ColumnRole::Values;
+                }
+            }
+            bare_names = guesser.keep_one_measure(&mut columns);
+            bare_names.retain(|&at, _| !is_listed(&survey.names[at]));
+        }
         for marked in [ColumnRole::Symbol, ColumnRole::Entrez] {
             if self.corrections.columns.values().any(|&role| role == marked) {
                 let guessed =
@@ -127,6 +150,15 @@ impl Draft<'_> {
             start: survey.header.unwrap_or(survey.start),
             open: table.declared.role != Some(FileRole::Expression),
             labels,
+            spared: (table
+                .head
+                .iter()
+                .filter(|_| samples_in == SamplesIn::Rows)
+                .flat_map(|row| row.filled().take(3)))
+            .filter(|name| words::is_summary(name) && self.listed.contains(&loose(name)))
+            .map(String::from)
+            .collect(),
+            bare_names,
         };
         if layout.open && role == FileRole::Expression && samples_in == SamplesIn::Columns {
             self.find_label_rows(&mut layout);
@@ -212,7 +244,9 @@ impl Layout {
 
     /// The header's name for a column, or else its position.
     pub fn column_name(&self, at: usize) -> String {
-        if self.names[at].is_empty() {
+        if let Some(name) = self.bare_names.get(&at) {
+            name.clone()
+        } else if self.names[at].is_empty() {
             format!("column {}", at + 1)
         } else {
             self.names[at].clone()
@@ -236,7 +270,9 @@ impl Layout {
         let alone = self.columns.len() > 1 && row.filled().nth(1).is_none();
         let remark =
             alone && (first.starts_with(['#', '!', '`']) || first.matches(' ').count() > 2);
-        if remark || words::is_summary(name) || words::is_summary(first) {
+        let sums_up =
+            |name: &str| words::is_summary(name) && !self.spared.iter().any(|it| it == name);
+        if remark || sums_up(name) || sums_up(first) {
             return RowRole::Ignored;
         }
         let present = || {
@@ -267,8 +303,7 @@ impl Layout {
     }
 
     /// Says what was guessed about the columns of an expression table.
-    pub fn explain(&self, draft: &Draft, notes: &mut Notes) {
-        let Draft { table, survey, .. } = draft;
+    pub fn explain(&self, table: &Table, survey: &Survey, notes: &mut Notes) {
         if self.open && table.head[0].line < survey.start {
             notes.add("The title or comment above the table was skipped.");
         }
@@ -289,6 +324,15 @@ impl Layout {
         let mut seen = FxHashSet::default();
         let names = ignored.map(|at| self.column_name(at)).filter(|name| seen.insert(name.clone()));
         notes.add_list("These columns were not taken for expression values", names);
+        let may_be_sample = |&at: &usize| {
+            self.samples_in == SamplesIn::Columns
+                && survey.kinds[at].is_numeric()
+                && words::is_statistic(&self.names[at])
+        };
+        notes.caution_list(
+            "These columns are named like statistics and were left out. If one is a sample, mark it as values",
+            guessed(ColumnRole::Ignored).filter(may_be_sample).map(|at| self.column_name(at)),
+        );
         let labels = guessed(ColumnRole::Label).map(|at| self.column_name(at));
         notes.add_list(
             "These columns were taken to describe the samples, and not for genes",

@@ -1,9 +1,9 @@
-//! Puts the samples of several expression files side by side, matching genes by name.
+//! Puts the samples of one cohort's files side by side, matching genes by name.
 
 use super::error::Problem;
 use super::limits::check_shape;
 use super::notes::{Notes, clip};
-use crate::cohort::{Cohort, Column, Feature};
+use crate::cohort::{Cohort, Column, Feature, Scale};
 use ndarray::Array2;
 use rustc_hash::FxHashMap;
 
@@ -20,8 +20,9 @@ struct Block {
 
 #[derive(Default)]
 pub struct Merger {
-    pub features: Vec<Feature>,
-    pub samples: Vec<String>,
+    features: Vec<Feature>,
+    samples: Vec<String>,
+    scales: Vec<Scale>,
     blocks: Vec<Block>,
     /// The rows that have each ID, in order.
     places: FxHashMap<String, Vec<usize>>,
@@ -30,17 +31,10 @@ pub struct Merger {
 }
 
 impl Merger {
-    pub fn has_feature(&self, id: &str) -> bool {
-        self.places.contains_key(id)
-    }
-
-    pub fn has_sample(&self, name: &str) -> bool {
-        self.owners.contains_key(name)
-    }
-
-    /// On failure nothing has changed.
     pub fn add(&mut self, file: &str, part: Cohort) -> Result<(), Problem> {
-        let shared = part.features.iter().filter(|feature| self.has_feature(&feature.id)).count();
+        self.scales.extend(&part.scales);
+        let shared =
+            part.features.iter().filter(|feature| self.places.contains_key(&feature.id)).count();
         if let Some(first) = self.blocks.first() {
             // Where the header holds classes, both files repeat the same names.
             let named = super::header::is_distinct(part.samples.iter().map(String::as_str));
@@ -90,7 +84,8 @@ impl Merger {
 
     pub fn finish(mut self, notes: &mut Notes) -> Cohort {
         let (features, samples) = (self.features, self.samples);
-        let mut cohort = Cohort { features, samples, ..Cohort::default() };
+        let scales = if self.scales.len() == samples.len() { self.scales } else { Vec::new() };
+        let mut cohort = Cohort { features, samples, scales, ..Cohort::default() };
         if let [only] = &mut self.blocks[..] {
             (cohort.values, cohort.columns) =
                 (std::mem::take(&mut only.values), std::mem::take(&mut only.columns));

@@ -33,6 +33,7 @@ mod notes;
 mod orange;
 mod orientation;
 mod parts;
+mod paths;
 mod record;
 mod report;
 mod res;
@@ -42,17 +43,21 @@ mod short_number;
 mod stream;
 mod survey;
 mod table;
+mod tcga;
 mod typing;
 mod words;
 mod workbook;
 
 pub use corrections::{
-    ColumnRole, Corrections, DateOrder, Decimal, FileCorrections, FileRole, RowRole, SamplesIn,
+    CohortCorrections, ColumnRole, Corrections, DateOrder, Decimal, FileCorrections, FileRole,
+    RowRole, SamplesIn,
 };
 pub use error::{Error, Problem};
 pub use input::{Bytes, Input};
-pub use join::{Joined, read};
+pub use join::{Joined, NamedCohort, read};
 pub use limits::Limit;
+pub(crate) use limits::check_shape;
+pub use merge::FILE_COLUMN;
 pub use report::{FileReport, Preview, PreviewColumn, PreviewRow};
 
 /// Says whether a name is an official gene symbol, which helps to tell genes from samples and outcomes.

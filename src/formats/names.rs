@@ -32,7 +32,7 @@ pub fn make_unique<'n>(names: impl Iterator<Item = &'n mut String>) -> Vec<Strin
 
 /// A file's name without its folders and the endings that tools add.
 pub fn stem(path: &str) -> &str {
-    const ENDINGS: &str = ".gz .txt .tsv .csv .tab .out .bam .sam .cel .sf .results .genes .counts .count _counts .htseq _htseq .readspergene readspergene .sortedbycoord aligned .sorted _sorted .gct .res .cls .xlsx .rcc .";
+    const ENDINGS: &str = ".gz .txt .tsv .csv .tab .out .bam .sam .cel .sf .results .genes .counts .count _counts .htseq _htseq .readspergene readspergene .sortedbycoord aligned .sorted _sorted .gct .res .cls .xlsx .xls .zip .soft .rcc .isoforms .";
     let mut parts = path.rsplit(['/', '\\']);
     let mut name = parts.next().unwrap_or(path);
     let shorten = |name: &str, ending: &str| {

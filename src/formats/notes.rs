@@ -26,6 +26,7 @@ pub struct Notes {
     /// Each note, with the files that it holds for.
     entries: Vec<(String, Vec<String>)>,
     file: Option<String>,
+    cautions: Vec<String>,
 }
 
 impl Notes {
@@ -38,6 +39,7 @@ impl Notes {
     pub fn add(&mut self, note: impl Into<String>) {
         let note = note.into();
         match self.entries.iter_mut().find(|(known, _)| *known == note) {
+            Some((_, files)) if files.last() == self.file.as_ref() => {}
             Some((_, files)) => files.extend(self.file.clone()),
             None => self.entries.push((note, self.file.iter().cloned().collect())),
         }
@@ -51,12 +53,29 @@ impl Notes {
         }
     }
 
-    pub fn into_sentences(self) -> Vec<String> {
-        let sentence = |(note, files): (String, Vec<String>)| match &files[..] {
-            [] => note,
+    /// A note that could change how a result is read, and so is never folded away.
+    pub fn caution(&mut self, note: impl Into<String>) {
+        let note = note.into();
+        self.cautions.push(note.clone());
+        self.add(note);
+    }
+
+    /// As [`Self::add_list`], for a caution.
+    pub fn caution_list<T: Display>(&mut self, lead: &str, items: impl IntoIterator<Item = T>) {
+        let items = list(items);
+        if !items.is_empty() {
+            self.caution(format!("{lead}: {items}."));
+        }
+    }
+
+    /// All the notes, and those of them that are cautions.
+    pub fn into_sentences(self) -> (Vec<String>, Vec<String>) {
+        let sentence = |(note, files): &(String, Vec<String>)| match &files[..] {
+            [] => note.clone(),
             [file] => format!("{file}: {note}"),
             [file, others @ ..] => format!("{file} and {} more: {note}", others.len()),
         };
-        self.entries.into_iter().map(sentence).collect()
+        let cautions = self.entries.iter().filter(|(note, _)| self.cautions.contains(note));
+        (self.entries.iter().map(sentence).collect(), cautions.map(sentence).collect())
     }
 }

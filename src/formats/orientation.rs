@@ -18,7 +18,7 @@ pub struct Hints {
     pub counts: Vec<usize>,
 }
 
-fn share(names: &[&str], test: impl Fn(&str) -> bool) -> f64 {
+pub fn share(names: &[&str], test: impl Fn(&str) -> bool) -> f64 {
     let step = names.len() / 200 + 1;
     let tested = names.iter().step_by(step);
     tested.clone().filter(|name| test(name)).count() as f64 / tested.count().max(1) as f64

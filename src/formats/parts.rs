@@ -5,7 +5,9 @@ use super::limits::{Limit, MOST_FILES};
 use super::stream::{Archive, Stream, damaged};
 use super::table::Table;
 use super::{Corrections, FileRole, Input};
-use super::{arff, binary, cbioportal, cls, delimited, gct, geo, gmt, orange, res, workbook};
+use super::{
+    arff, binary, cbioportal, cls, delimited, gct, geo, gmt, orange, paths, res, workbook,
+};
 use crate::progress::{Progress, Watcher};
 use sha2::{Digest, Sha256};
 use std::io::Cursor;
@@ -17,6 +19,9 @@ pub struct Origin {
     /// `file`, or `file/part` for a member of an archive or one of several sheets.
     pub name: String,
     pub input: String,
+    /// The name, with any folders that it does not show.
+    pub path: String,
+    from_folder: bool,
     pub sha256: String,
     /// The workbook's name and the sheet's.
     pub sheet: Option<(String, String)>,
@@ -27,13 +32,18 @@ impl Origin {
         fault.into().in_file(&self.name, Some(&self.input))
     }
 
-    /// One of several things in an input, which need not all be of use.
+    /// One of several things in an archive, a workbook or a folder, which need not all be of use.
+    pub fn is_optional(&self) -> bool {
+        self.is_inner() || self.from_folder
+    }
+
     pub fn is_inner(&self) -> bool {
         self.name != self.input
     }
 
     fn inner(&self, name: &str) -> Self {
-        Self { name: format!("{}/{name}", self.name), ..self.clone() }
+        let [name, path] = [&self.name, &self.path].map(|outer| format!("{outer}/{name}"));
+        Self { name, path, ..self.clone() }
     }
 }
 
@@ -76,10 +86,20 @@ impl<'a> Parts<'a> {
         // In order of name, so that the order of dropping changes nothing.
         let mut inputs = inputs.to_vec();
         inputs.sort_by_key(|input| input.name().to_owned());
-        for input in inputs {
+        let all: Vec<&str> = inputs.iter().map(|input| input.path()).collect();
+        for &input in inputs
+            .iter()
+            .filter(|it| !it.is_from_folder() || !paths::is_by_product(it.path(), &all))
+        {
             let name = input.name().to_owned();
-            let mut origin =
-                Origin { input: name.clone(), name, sha256: String::new(), sheet: None };
+            let mut origin = Origin {
+                input: name.clone(),
+                name,
+                path: input.path().into(),
+                from_folder: input.is_from_folder(),
+                sha256: String::new(),
+                sheet: None,
+            };
             let stream = Stream::new(input, watcher).map_err(|limit| origin.blame(limit))?;
             origin.sha256 =
                 digest(&stream, &origin, watcher).map_err(|fault| origin.blame(fault))?;
@@ -121,8 +141,8 @@ impl<'a> Parts<'a> {
     ) -> Result<(), Error> {
         let Err(error) = open(self, &origin) else { return Ok(()) };
         let role = corrections.files.get(&origin.name).and_then(|file| file.role);
-        let extra =
-            origin.is_inner() && matches!(error.problem(), Problem::NotText(..) | Problem::Empty);
+        let extra = origin.is_optional()
+            && matches!(error.problem(), Problem::NotText(..) | Problem::Empty);
         if !extra && role != Some(FileRole::Ignored) {
             return Err(error);
         }
@@ -157,7 +177,11 @@ impl<'a> Parts<'a> {
                     return Err(origin
                         .blame(Problem::NotText("an archive in an archive", "Unpack it first.")));
                 }
-                for (name, member) in stream.members(&archive).map_err(|p| origin.blame(p))? {
+                let members = stream.members(&archive).map_err(|p| origin.blame(p))?;
+                let all: Vec<&str> = members.iter().map(|(name, _)| &**name).collect();
+                for (name, member) in
+                    members.iter().filter(|(name, _)| !paths::is_by_product(name, &all)).cloned()
+                {
                     self.attempt(origin.inner(&name), corrections, |found, origin| {
                         found.unpack(origin, member, corrections)
                     })?;

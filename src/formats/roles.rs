@@ -1,19 +1,32 @@
 //! Which table holds the expression values, and what each of the others is for.
 
+use super::cells::is_number;
 use super::error::{Error, Fault, Problem};
-use super::merge::Merger;
 use super::names::{loose, match_names};
 use super::notes::list;
-use super::orientation::Hints;
+use super::orientation::{Hints, share};
 use super::parts::Origin;
 use super::survey::{Kind, Survey};
 use super::table::Table;
-use super::{ColumnRole, Corrections, FileCorrections, FileRole, words};
+use super::{ColumnRole, Corrections, FileCorrections, FileRole, IsGene, words};
 use crate::cohort::Cohort;
 use rustc_hash::FxHashSet;
 
 /// Tables are compared in pairs only while they are this few.
 const FEW_TABLES: usize = 20;
+
+/// The names in the first table of expression values.
+pub struct Known {
+    genes: FxHashSet<String>,
+    samples: FxHashSet<String>,
+}
+
+impl Known {
+    pub fn new(cohort: &Cohort) -> Self {
+        let genes = cohort.features.iter().map(|feature| feature.id.clone()).collect();
+        Self { genes, samples: cohort.samples.iter().cloned().collect() }
+    }
+}
 
 pub struct Candidate<'a> {
     pub origin: Origin,
@@ -81,28 +94,74 @@ impl<'a> Candidate<'a> {
     }
 
     /// Whether it has more samples for the genes already read.
-    pub fn extends(&self, merged: &Merger) -> bool {
+    pub fn extends(&self, known: &Known) -> bool {
         let mostly = |names: Vec<&str>, test: &dyn Fn(&str) -> bool| {
             !names.is_empty()
                 && 2 * names.iter().filter(|name| test(name)).count()
-                    >= names.len().min(merged.features.len())
+                    >= names.len().min(known.genes.len())
         };
-        let genes = |names| mostly(names, &|name| merged.has_feature(name));
+        let genes = |names| mostly(names, &|name| known.genes.contains(name));
         let corner = self.id.map_or("", |at| &self.survey.names[at]);
-        let lists_samples = self.down().all(|name| merged.has_sample(name))
-            || words::is_sample_id(corner) && self.table.length < merged.features.len();
+        let lists_samples = self.down().all(|name| known.samples.contains(name))
+            || words::is_sample_id(corner) && self.table.length < known.genes.len();
         let annotates = self.measured.len() == 1
-            && merged.samples.len() > 1
+            && known.samples.len() > 1
             && self.survey.names.iter().any(|name| words::is_symbol(name))
             && self
                 .across()
                 .all(|name| words::measure_rank(name).is_none() && !words::looks_like_sample(name));
         let same_samples =
-            self.table.length > 100 && self.across().any(|name| merged.has_sample(name));
+            self.table.length > 100 && self.across().any(|name| known.samples.contains(name));
         self.weight() > 0.0
             && (genes(self.down().collect()) && !lists_samples && !annotates
                 || genes(self.across().collect())
                 || same_samples)
+    }
+
+    /// Whether it has values for a sample that already has some.
+    pub fn repeats(&self, known: &Known) -> bool {
+        self.across().chain(self.down()).any(|name| known.samples.contains(name))
+    }
+
+    /// Whether it could be the values of one sample.
+    pub fn is_one_sample(&self) -> bool {
+        self.weight() > 0.0
+            && (self.survey.header.is_none()
+                || self.across().any(|it| words::measure_rank(it).is_some()))
+    }
+
+    /// Whether it is plainly expression values, whatever other files there are.
+    fn is_measurements(&self, is_gene: IsGene) -> bool {
+        const MANY: usize = 100;
+        let genes = |names: Vec<&str>| {
+            share(&names, |name| words::looks_like_gene(name) || is_gene(name)) >= 0.3
+        };
+        let corner = self.id.map_or("", |at| &self.survey.names[at]);
+        let rows_are_genes = || {
+            genes(self.down().collect())
+                || !words::is_sample_id(corner)
+                    && (words::is_gene_id(corner) || self.table.length > 10 * MANY)
+        };
+        let (measured, width) = (self.measured.len(), self.survey.names.len());
+        self.weight() > 0.0
+            && ((measured >= 4 && 2 * measured > width || self.is_one_sample()) && rows_are_genes()
+                || measured >= MANY && 10 * measured >= 8 * width
+                || measured >= MANY / 5 && genes(self.across().collect()))
+    }
+
+    /// The samples that it lists, without the totals below them.
+    fn listed(&self) -> Vec<String> {
+        let mut rows: Vec<_> = self.survey.data(&self.table).collect();
+        while rows
+            .pop_if(|row| words::is_summary(row.first()) && row.filled().skip(1).all(is_number))
+            .is_some()
+        {}
+        // A row with no number is no part of the survey's data, if another has one.
+        let worded = self.table.head.iter().filter(|row| {
+            Some(row.line) > self.survey.header && !row.filled().skip(1).any(is_number)
+        });
+        let rows = rows.into_iter().chain(worded);
+        rows.filter_map(|row| Some(loose(row.cell(self.id?)))).collect()
     }
 
     /// Whether its header, and not a column, names the samples.
@@ -121,8 +180,8 @@ impl<'a> Candidate<'a> {
     }
 
     /// For a table that is not expression values.
-    pub fn supporting_role(&self, cohort: &Cohort) -> FileRole {
-        let most = |names: FxHashSet<&str>| {
+    pub fn supporting_role(&self, samples: &[String], genes: &FxHashSet<&str>) -> FileRole {
+        let most = |names: &FxHashSet<&str>| {
             let hits = |at| {
                 self.table
                     .head
@@ -134,8 +193,8 @@ impl<'a> Candidate<'a> {
             };
             (0..self.survey.names.len()).map(hits).max().unwrap_or(0)
         };
-        let genes = most(cohort.features.iter().map(|feature| &*feature.id).collect());
-        let samples = most(cohort.samples.iter().map(String::as_str).collect());
+        let genes = most(genes);
+        let samples = most(&samples.iter().map(String::as_str).collect());
         let names_samples = self.survey.names.iter().any(|name| words::is_sample_id(name));
         let about_genes = samples == 0 && self.survey.names_genes() || genes > samples;
         if about_genes && !names_samples { FileRole::Annotation } else { FileRole::Samples }
@@ -168,17 +227,32 @@ pub fn primary(tables: &[Candidate]) -> Option<usize> {
     weights.iter().position(|&weight| weight > 0.0 && weight >= 0.7 * most)
 }
 
-pub fn hints(tables: &[Candidate], primary: usize, counts: Vec<usize>) -> Hints {
+/// Whether a table is expression values of its own, such as another platform's.
+pub fn holds_other_measurements(tables: &[Candidate], at: usize, is_gene: IsGene) -> bool {
+    let table = &tables[at];
+    // A wide table of findings lists another's samples, and is far the smaller.
+    let describes =
+        |other: &Candidate| other.weight() > 10.0 * table.weight() && table.describes(other);
+    table.is_measurements(is_gene) && !tables.iter().any(describes)
+}
+
+pub fn hints(tables: &[Candidate], primary: usize, counts: Vec<usize>, is_gene: IsGene) -> Hints {
+    let describes_any = |table: &Candidate| {
+        table.describes(&tables[primary])
+            || tables.len() <= FEW_TABLES
+                && !table.is_measurements(is_gene)
+                && tables.iter().any(|other| table.describes(other))
+    };
     let about_samples = |table: &&Candidate| match table.role {
         None => {
             !table.survey.names_genes()
                 && !table.survey.names.iter().any(|name| words::is_description(name))
-                && (table.weight() == 0.0 || table.describes(&tables[primary]))
+                && (table.weight() == 0.0 || describes_any(table))
         }
         role => role == Some(FileRole::Samples),
     };
     let others = tables.iter().enumerate().filter(|&(at, _)| at != primary).map(|(_, table)| table);
-    let names = others.filter(about_samples).take(FEW_TABLES).flat_map(Candidate::down).map(loose);
+    let names = others.filter(about_samples).take(FEW_TABLES).flat_map(Candidate::listed);
     Hints { names: names.collect(), counts }
 }
 

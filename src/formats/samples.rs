@@ -9,7 +9,7 @@ use super::notes::{Notes, clip, list};
 use super::table::{Described, Table};
 use super::typing::{self, Spelling, Unclear};
 use super::{ColumnRole, RowRole, SamplesIn, header, words};
-use crate::cohort::{Cohort, Column};
+use crate::cohort::{Cohort, Column, words_of};
 use ndarray::Array2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow::Continue;
@@ -32,9 +32,20 @@ pub struct Link {
     through: Option<usize>,
     rows: Vec<Option<usize>>,
     exact: bool,
+    /// The only rows that were looked at, if not all.
+    among: Option<Vec<bool>>,
 }
 
 impl Link {
+    pub fn rows(&self) -> &[Option<usize>] {
+        &self.rows
+    }
+
+    /// Whether the table named the cohort of each row.
+    pub fn is_by_cohort(&self) -> bool {
+        self.among.is_some()
+    }
+
     /// Whether some name was only a near match.
     pub fn is_loose(&self) -> bool {
         !self.exact
@@ -106,10 +117,40 @@ impl Sheet {
 
     /// The key that reaches the most samples: by their names, or through a column such as the patient.
     pub fn link(&self, cohort: &Cohort) -> Option<Link> {
+        self.link_rows(cohort, None)
+    }
+
+    /// The rows of one cohort, where a column names each of these cohorts.
+    pub fn rows_of_cohort(&self, names: &[&str], at: usize) -> Option<Vec<bool>> {
+        let is = |cell: &str, name: &str| {
+            let (cell, name) = (words_of(cell), words_of(name));
+            !cell.is_empty() && name.windows(cell.len()).any(|words| words == cell)
+        };
+        let names_each = |cells: &&Vec<String>| {
+            let levels: FxHashSet<&String> = cells.iter().collect();
+            let named = |level: &str| names.iter().filter(|name| is(level, name)).count();
+            2 * levels.len() <= cells.len()
+                && names
+                    .iter()
+                    .all(|name| levels.iter().any(|level| is(level, name) && named(level) == 1))
+        };
+        let cells = self.cells.iter().filter(|_| names.len() > 1).find(names_each)?;
+        Some(cells.iter().map(|cell| is(cell, names[at])).collect())
+    }
+
+    /// How nearly its rows and the cohort's samples are the same list, in thousandths.
+    pub fn fit(&self, link: &Link) -> usize {
+        let shared = link.rows.iter().flatten().count();
+        1000 * shared / (self.lines.len() + link.rows.len() - shared)
+    }
+
+    pub fn link_rows(&self, cohort: &Cohort, among: Option<&[bool]>) -> Option<Link> {
         let mut best: Option<(_, Link)> = None;
         for &key in &self.keys {
             let (name, cells) = (&self.names[key], &self.cells[key]);
-            let theirs: Vec<&str> = cells.iter().map(String::as_str).collect();
+            let theirs: Vec<&str> = (cells.iter().enumerate())
+                .map(|(row, cell)| if among.is_none_or(|among| among[row]) { cell } else { "" })
+                .collect();
             let distinct = theirs.iter().collect::<FxHashSet<_>>().len();
             let named = words::is_id(name) || words::is_patient_id(name);
             // Ages or row numbers may equal numeric sample names by chance.
@@ -155,7 +196,10 @@ impl Sheet {
                     named,
                 );
                 if !reached.is_empty() && best.as_ref().is_none_or(|(known, _)| merit > *known) {
-                    best = Some((merit, Link { key, through, rows, exact }));
+                    best = Some((
+                        merit,
+                        Link { key, through, rows, exact, among: among.map(Vec::from) },
+                    ));
                 }
             }
         }
@@ -199,7 +243,8 @@ impl Sheet {
         let keys = &self.cells[link.key];
         let mut rows: FxHashMap<&str, Vec<usize>> =
             link.rows.iter().flatten().map(|&row| (&*keys[row], Vec::new())).collect();
-        for (row, key) in keys.iter().enumerate() {
+        let is_own = |row: usize| link.among.as_ref().is_none_or(|among| among[row]);
+        for (row, key) in keys.iter().enumerate().filter(|(row, _)| is_own(*row)) {
             rows.entry(key).and_modify(|rows| rows.push(row));
         }
         let repeated = rows.values().filter(|rows| rows.len() > 1).count();
@@ -236,6 +281,17 @@ impl Sheet {
         (Column { name: name.clone(), values }, disputed)
     }
 
+    pub fn note_spare_rows(&self, links: &[&Link], notes: &mut Notes) {
+        let Some(keys) = links.first().map(|link| &self.cells[link.key]) else { return };
+        let rows = links.iter().flat_map(|link| link.rows.iter().flatten());
+        let mut reached: FxHashSet<&str> = rows.map(|&row| &*keys[row]).collect();
+        let spare: Vec<_> = keys.iter().filter(|key| reached.insert(key)).collect();
+        notes.add_list(
+            &format!("Rows left out because they have no expression values ({})", spare.len()),
+            spare,
+        );
+    }
+
     pub fn join(&self, link: &Link, cohort: &mut Cohort, notes: &mut Notes) -> Result<(), Fault> {
         let (keys, by_key) = (&self.cells[link.key], self.rows_by_key(link)?);
         let rows: Vec<&[usize]> =
@@ -258,13 +314,6 @@ impl Sheet {
         let absent: Vec<_> =
             pairs().filter(|(_, row)| row.is_none()).map(|(name, _)| name).collect();
         notes.add_list(&format!("Samples that it does not list ({})", absent.len()), absent);
-        let mut reached: FxHashSet<&str> =
-            link.rows.iter().flatten().map(|&row| &*keys[row]).collect();
-        let spare: Vec<_> = keys.iter().filter(|key| reached.insert(key)).collect();
-        notes.add_list(
-            &format!("Rows left out because they have no expression values ({})", spare.len()),
-            spare,
-        );
         // A key that several samples share says which of them belong together.
         let groups = !header::is_distinct(link.rows.iter().flatten().map(|&row| &*keys[row]));
         let mut disputed = Vec::new();
@@ -294,26 +343,34 @@ fn latest<'c>(times: &[&'c str]) -> Option<&'c str> {
     numbers?.into_iter().zip(times).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, &time)| time)
 }
 
-pub fn leave_out(names: &[String], cohort: &mut Cohort, notes: &mut Notes) -> Result<(), Problem> {
+pub fn leave_out(
+    names: &[String],
+    cohorts: &mut [&mut Cohort],
+    notes: &mut Notes,
+) -> Result<(), Problem> {
     if names.is_empty() {
         return Ok(());
     }
-    let known: FxHashSet<&String> = cohort.samples.iter().collect();
+    let samples = || cohorts.iter().flat_map(|cohort| &cohort.samples);
+    let (known, unwanted): (FxHashSet<_>, FxHashSet<_>) =
+        (samples().collect(), names.iter().collect());
     let unknown: Vec<String> = names.iter().filter(|name| !known.contains(name)).cloned().collect();
     if !unknown.is_empty() {
-        return Err(Problem::UnknownSamples { names: unknown, known: list(&cohort.samples) });
-    }
-    let unwanted: FxHashSet<&String> = names.iter().collect();
-    let kept: Vec<usize> =
-        (0..cohort.samples.len()).filter(|&at| !unwanted.contains(&cohort.samples[at])).collect();
-    if kept.is_empty() {
+        return Err(Problem::UnknownSamples { names: unknown, known: list(samples()) });
+    } else if unwanted.len() == known.len() {
         return Err(Problem::NoSamplesLeft);
     }
-    let shape = (cohort.features.len(), kept.len());
-    cohort.values = Array2::from_shape_fn(shape, |(gene, at)| cohort.values[(gene, kept[at])]);
-    cohort.samples = kept.iter().map(|&at| cohort.samples[at].clone()).collect();
-    for column in &mut cohort.columns {
-        column.values = kept.iter().map(|&at| column.values[at].take()).collect();
+    for cohort in cohorts {
+        let kept: Vec<usize> = (0..cohort.samples.len())
+            .filter(|&at| !unwanted.contains(&cohort.samples[at]))
+            .collect();
+        let shape = (cohort.features.len(), kept.len());
+        cohort.values = Array2::from_shape_fn(shape, |(gene, at)| cohort.values[(gene, kept[at])]);
+        cohort.samples = kept.iter().map(|&at| cohort.samples[at].clone()).collect();
+        cohort.scales = kept.iter().filter_map(|&at| cohort.scales.get(at).copied()).collect();
+        for column in &mut cohort.columns {
+            column.values = kept.iter().map(|&at| column.values[at].take()).collect();
+        }
     }
     notes.add_list("Samples left out by choice", names);
     Ok(())

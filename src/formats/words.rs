@@ -91,16 +91,22 @@ pub fn is_description(name: &str) -> bool {
     words(name).iter().any(|word| among(word, "description title desc definition"))
 }
 
+/// Heads a summary of the samples or a remark, and yet could be a patient's name or initials.
+pub fn is_statistic(name: &str) -> bool {
+    const NAMES: &str = "mean average avg median sd stdev variance total sum min max stat p note notes comment comments remarks alias";
+    among(&squash(name), NAMES) || is_description(name)
+}
+
 /// Heads something known about genes, which may be a number but is not a sample.
 pub fn is_annotation(name: &str) -> bool {
-    const NAMES: &str = "chr chrom chromosome seqnames start end stop strand position pos length genelength effectivelength efflength width gc gccontent row index no number gi gweight gorder mean average avg median sd stdev variance total sum min max basemean aveexpr logfc log2fc foldchange log2foldchange lfcse logcpm stat p pval pvalue padj adjpval fdr qvalue taxid coverage note notes comment comments remarks alias";
+    const NAMES: &str = "chr chrom chromosome seqnames start end stop strand position pos length genelength effectivelength efflength width gc gccontent row index no number gi gweight gorder basemean aveexpr logfc log2fc foldchange log2foldchange lfcse logcpm pval pvalue padj adjpval fdr qvalue taxid coverage";
     let parts = words(name);
     let ends = |list| parts.len() > 1 && parts.last().is_some_and(|word| among(word, list));
     among(&squash(name), NAMES)
+        || is_statistic(name)
         || is_symbol(name)
         || is_entrez(name)
         || is_gene_id(name)
-        || is_description(name)
         || ends("id length start end position") && !name.contains(|c: char| c.is_ascii_digit())
 }
 
@@ -191,4 +197,16 @@ fn is_numbering(rest: &str) -> bool {
 pub fn is_non_detect(cell: &str) -> bool {
     const WORDS: &str = "nd undetermined undet undetected undetectable notdetected nondetect noct nocq noamp bdl bql blq blod bloq lod loq lloq belowlod";
     cell.len() < 16 && among(&squash(cell), WORDS)
+}
+
+/// Splits a name such as `Liver1_fpkm` or `TPM.Liver1` into the sample's name and its measure's rank.
+pub fn sample_and_measure(name: &str) -> Option<(&str, usize)> {
+    let gaps = || {
+        name.match_indices(['_', '.', '-', ' ', ':', '('])
+            .map(|(at, _)| (&name[..at], &name[at + 1..]))
+    };
+    let splits = gaps().chain(gaps().rev().map(|(measure, sample)| (sample, measure)));
+    splits
+        .filter(|(sample, _)| !sample.is_empty())
+        .find_map(|(sample, measure)| Some((sample.trim(), measure_rank(measure)?)))
 }

@@ -1,7 +1,8 @@
 //! Finds the gene that each feature measures.
 
-use super::shapes::{accession_in_probe, is_numbering, recognise};
+use super::shapes::{accession_in_probe, as_written, is_numbering, recognise};
 use super::source::{KnowledgeError, Source, Table};
+use super::tables::{Name, Tables};
 use crate::cohort::Feature;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -48,12 +49,19 @@ pub struct Mapping {
     pub by: Option<IdType>,
     /// Features left unmapped because their name fits several genes.
     pub ambiguous: usize,
+    /// The symbols are a mouse's or a rat's, and were matched to their human namesakes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub other_species: bool,
 }
 
 impl fmt::Display for Mapping {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { mapped, total, by, ambiguous } = self;
+        let Self { mapped, total, by, ambiguous, other_species } = self;
         match by {
+            _ if *other_species => write!(
+                f,
+                "{mapped} of {total} features were matched to the human genes with the same symbols."
+            )?,
             Some(by) => write!(f, "{mapped} of {total} features were matched to genes by {by}.")?,
             None => write!(f, "None of the {total} features was recognised as a human gene.")?,
         }
@@ -77,20 +85,11 @@ enum Match {
 type Keys = Vec<(usize, String)>;
 
 struct Resolver<'a> {
-    source: &'a dyn Source,
-    symbols: Option<Table>,
+    tables: &'a Tables<'a>,
     matches: Vec<Match>,
 }
 
 impl Resolver<'_> {
-    fn symbols(&mut self) -> Result<impl Iterator<Item = (&str, &str)>, KnowledgeError> {
-        let table = match self.symbols.take() {
-            Some(table) => table,
-            None => Table::require("symbols", self.source)?,
-        };
-        Ok(self.symbols.insert(table).pairs())
-    }
-
     fn record(&mut self, keys: &Keys, found: Vec<Match>) {
         for ((feature, _), found) in keys.iter().zip(found) {
             self.matches[*feature] = found;
@@ -102,27 +101,28 @@ impl Resolver<'_> {
         keys
     }
 
-    fn by_table(&mut self, name: &str, keys: &Keys) -> Result<(), KnowledgeError> {
+    fn by_table(&mut self, name: Name, keys: &Keys) -> Result<(), KnowledgeError> {
         if !keys.is_empty() {
-            self.record(keys, scan(Table::require(name, self.source)?.pairs(), keys));
+            self.record(keys, scan(self.tables.pairs(name)?, keys));
         }
         Ok(())
     }
 
     fn by_probe(&mut self, keys: Keys) -> Result<(), KnowledgeError> {
-        self.by_table("affymetrix", &keys)?;
+        self.by_table(Name::Affymetrix, &keys)?;
         let named = |(i, probe): &(usize, String)| Some((*i, accession_in_probe(probe)?.into()));
         let count = keys.len();
         let rest: Keys = self.unknown(keys).iter().filter_map(named).collect();
         // A few control probes on a newer chip are not worth the largest table.
-        if rest.len() * 100 > count { self.by_table("accessions", &rest) } else { Ok(()) }
+        if rest.len() * 100 > count { self.by_table(Name::Accessions, &rest) } else { Ok(()) }
     }
 
     fn by_number(&mut self, keys: Keys) -> Result<(), KnowledgeError> {
         if keys.is_empty() || is_numbering(keys.iter().map(|(_, key)| &**key)) {
             return Ok(());
         }
-        let found = scan(self.symbols()?.map(|(entrez, _)| (entrez, entrez)), &keys);
+        let found =
+            scan(self.tables.pairs(Name::Symbols)?.map(|(entrez, _)| (entrez, entrez)), &keys);
         if share_known(&found) >= KNOWN_NUMBERS {
             self.record(&keys, found);
         }
@@ -134,12 +134,13 @@ impl Resolver<'_> {
         if keys.is_empty() || is_numbering(keys.iter().map(|(_, key)| &**key)) {
             return Ok(());
         }
-        let found = scan(self.symbols()?.map(|(entrez, symbol)| (symbol, entrez)), &keys);
+        let found =
+            scan(self.tables.pairs(Name::Symbols)?.map(|(entrez, symbol)| (symbol, entrez)), &keys);
         if share_known(&found) < least_share {
             return Ok(());
         }
         self.record(&keys, found);
-        self.by_table("aliases", &self.unknown(keys))
+        self.by_table(Name::Aliases, &self.unknown(keys))
     }
 }
 
@@ -182,10 +183,28 @@ fn texts<'a>(
 
 /// Fills in each feature's Entrez ID and symbol, and keeps those that it already has.
 pub fn annotate(features: &mut [Feature], source: &dyn Source) -> Result<Mapping, KnowledgeError> {
+    Tables::new(source).annotate(features)
+}
+
+impl Tables<'_> {
+    /// As [`annotate`], with the tables that are already unpacked.
+    pub fn annotate(&self, features: &mut [Feature]) -> Result<Mapping, KnowledgeError> {
+        resolve(features, self)
+    }
+}
+
+/// Mouse and rat symbols have only their first letter in upper case.
+fn is_rodents(symbol: &str) -> bool {
+    let mut letters = symbol.chars().filter(char::is_ascii_alphabetic);
+    letters.next().is_some_and(char::is_uppercase)
+        && !symbol.contains("orf")
+        && letters.next().is_some_and(char::is_lowercase)
+}
+
+fn resolve(features: &mut [Feature], tables: &Tables) -> Result<Mapping, KnowledgeError> {
     // Where the user's table leaves a probe without a gene, ours does not overrule it.
     let annotated = features.iter().any(|feature| feature.entrez.is_some());
-    let mut resolver =
-        Resolver { source, symbols: None, matches: vec![Match::Unknown; features.len()] };
+    let mut resolver = Resolver { tables, matches: vec![Match::Unknown; features.len()] };
     let mut kinds = vec![IdType::Annotation; features.len()];
 
     let mut given = Keys::new();
@@ -214,12 +233,12 @@ pub fn annotate(features: &mut [Feature], source: &dyn Source) -> Result<Mapping
         let stray = keys.len() * 5 < features.len();
         match kind {
             IdType::Symbol => resolver.by_symbol(keys, KNOWN_SYMBOLS)?,
-            IdType::Ensembl => resolver.by_table("ensembl", &keys)?,
+            IdType::Ensembl => resolver.by_table(Name::Ensembl, &keys)?,
             _ if annotated || stray => {}
             IdType::Entrez => resolver.by_number(keys)?,
-            IdType::Accession => resolver.by_table("accessions", &keys)?,
+            IdType::Accession => resolver.by_table(Name::Accessions, &keys)?,
             IdType::Affymetrix => resolver.by_probe(keys)?,
-            IdType::Illumina => resolver.by_table("illumina", &keys)?,
+            IdType::Illumina => resolver.by_table(Name::Illumina, &keys)?,
             IdType::Annotation => {}
         }
     }
@@ -236,8 +255,17 @@ pub fn annotate(features: &mut [Feature], source: &dyn Source) -> Result<Mapping
     }
     mapping.by = counts.into_iter().min_by_key(|&(_, count)| Reverse(count)).map(|(kind, _)| kind);
 
+    let rodents = features.iter().filter(|it| it.entrez.is_some() && is_rodents(it.name())).count();
+    mapping.other_species = 2 * rodents > mapping.mapped;
+    for feature in features
+        .iter_mut()
+        .filter(|it| mapping.other_species && it.entrez.is_some() && is_rodents(it.name()))
+    {
+        feature.symbol.get_or_insert_with(|| as_written(&feature.id).into());
+    }
+
     if features.iter().any(|feature| feature.entrez.is_some() && feature.symbol.is_none()) {
-        let symbols = texts(resolver.symbols()?, features.iter().filter_map(|f| f.entrez));
+        let symbols = texts(tables.pairs(Name::Symbols)?, features.iter().filter_map(|f| f.entrez));
         for feature in features.iter_mut().filter(|feature| feature.symbol.is_none()) {
             feature.symbol = feature.entrez.and_then(|gene| symbols[&gene]).map(String::from);
         }

@@ -8,7 +8,7 @@ mod identifiers;
 mod keywords;
 mod shapes;
 mod source;
-mod symbols;
+mod tables;
 
 pub use collections::{COLLECTIONS, Collection, OWN_COLLECTION, Pathway, collection, pathways};
 pub use gene_presets::{GENE_PRESETS, GenePreset, gene_preset};
@@ -17,7 +17,7 @@ pub use keywords::{KEYWORD_PRESETS, KeywordHit, KeywordPreset, keyword_hits, pre
 #[cfg(feature = "cli")]
 pub use source::Bundled;
 pub use source::{KnowledgeError, Source};
-pub use symbols::OfficialSymbols;
+pub use tables::Tables;
 
 #[cfg(all(test, feature = "cli"))]
 mod tests;

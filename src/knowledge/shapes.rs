@@ -40,7 +40,8 @@ pub(super) fn recognise(id: &str) -> (IdType, String) {
     let id = as_written(id).to_ascii_uppercase();
     // `TP53|7157` is how TCGA writes genes, and `TP53 (7157)` is how DepMap does.
     let paired = id.rsplit_once('|').or_else(|| id.strip_suffix(')')?.rsplit_once(" ("));
-    let ensembl = id.split(['.', '|', '_']).next().filter(|key| key.starts_with("ENSG0"));
+    // GENCODE names a transcript together with its gene.
+    let ensembl = id.split(['.', '|', '_']).find(|key| key.starts_with("ENSG0"));
     let (kind, key) = if let Some(key) = ensembl {
         (IdType::Ensembl, key)
     } else if digits(&id) {

@@ -44,7 +44,7 @@ fn every_kind_of_identifier_finds_the_same_genes() {
         let (features, mapping) = annotated(ids);
         let found: Vec<_> = features.iter().map(|f| (f.name(), f.entrez.unwrap_or(0))).collect();
         assert_eq!(found, [("TP53", 7157), ("ERBB2", 2064), ("CST3", 1471)], "{ids:?}");
-        assert_eq!(mapping, Mapping { mapped: 3, total: 3, by: Some(by), ambiguous: 0 });
+        assert_eq!(mapping, Mapping { mapped: 3, total: 3, by: Some(by), ..Mapping::default() });
     }
 }
 

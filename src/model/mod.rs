@@ -2,13 +2,12 @@
 
 mod external;
 mod locked;
-mod matching;
 mod reading;
 mod scoring;
 
+pub use crate::dataset::{NoSharedGenes, shared_genes};
 pub use external::Validation;
 pub use locked::{Decision, LockedModel, OutcomeDefinition};
-pub use matching::{NoSharedGenes, shared_genes};
 pub use reading::ScoreError;
 pub use scoring::{Call, Flag, Scored, ScoredSample};
 

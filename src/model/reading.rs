@@ -1,7 +1,7 @@
 //! From a new file's values to the prepared values of a model's genes, one sample at a time.
 
-use super::matching::Matcher;
 use crate::cohort::{Cohort, Feature, QuestionError};
+use crate::dataset::Matcher;
 use crate::pipeline::{Gene, Pipeline};
 use crate::prepare::Scale;
 

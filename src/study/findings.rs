@@ -131,6 +131,9 @@ pub struct DataSummary {
     pub preparation: Vec<String>,
     /// Every guess and repair made in reading the files.
     pub notes: Vec<String>,
+    /// Those of the notes that could change how the result is read.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cautions: Vec<String>,
     pub files: Vec<FileDigest>,
 }
 
@@ -197,6 +200,7 @@ impl DataSummary {
             scale,
             preparation: preparation.steps(scale, level),
             notes: dataset.notes.clone(),
+            cautions: dataset.cautions.clone(),
             files: FileDigest::of(dataset),
         }
     }

@@ -66,7 +66,7 @@ impl Population {
             gene_sets: (0..self.genes / MODULE).map(gene_set).collect(),
             ..Cohort::default()
         };
-        Dataset { cohort, notes: vec![], files: vec![], mapping: Default::default() }
+        Dataset { cohort, ..Dataset::default() }
     }
 }
 

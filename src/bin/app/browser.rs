@@ -2,7 +2,9 @@
 
 use leptos::prelude::{document, request_animation_frame};
 use wasm_bindgen::prelude::*;
-use web_sys::{File, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition, Worker};
+use web_sys::{
+    DataTransfer, File, HtmlElement, ScrollIntoViewOptions, ScrollLogicalPosition, Worker,
+};
 
 #[wasm_bindgen(raw_module = "./browser.js")]
 extern "C" {
@@ -20,6 +22,11 @@ extern "C" {
     #[wasm_bindgen(js_name = chooseFiles)]
     fn choose_files_untyped() -> js_sys::Promise;
 
+    pub fn renamed(file: &File, name: &str) -> File;
+
+    #[wasm_bindgen(js_name = droppedFiles)]
+    fn dropped_files_untyped(transfer: &DataTransfer) -> js_sys::Promise;
+
     #[wasm_bindgen(js_name = fetchFile, catch)]
     async fn fetch_file_untyped(path: &str) -> Result<JsValue, JsValue>;
 }
@@ -31,7 +38,16 @@ pub async fn fetch_file(path: &str) -> Result<File, JsValue> {
 
 /// Shows the browser's dialog, and calls back unless it is dismissed.
 pub fn choose_files(on_files: impl FnOnce(Vec<File>) + 'static) {
-    let chosen = wasm_bindgen_futures::JsFuture::from(choose_files_untyped());
+    with_files(choose_files_untyped(), on_files);
+}
+
+/// Calls back with the files of a drop, once its folders have been listed.
+pub fn list_drop(transfer: &DataTransfer, on_files: impl FnOnce(Vec<File>) + 'static) {
+    with_files(dropped_files_untyped(transfer), on_files);
+}
+
+fn with_files(files: js_sys::Promise, on_files: impl FnOnce(Vec<File>) + 'static) {
+    let chosen = wasm_bindgen_futures::JsFuture::from(files);
     leptos::task::spawn_local(async move {
         let chosen = chosen.await.map(|list| js_sys::Array::from(&list)).unwrap_or_default();
         if chosen.length() > 0 {

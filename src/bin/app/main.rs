@@ -31,7 +31,7 @@ fn App() -> impl IntoView {
     provide_context(session);
     window_event_listener(ev::dragover, |event| event.prevent_default());
     window_event_listener(ev::drop, move |event| {
-        opening::take_stray_files(session, widgets::dropped_files(&event))
+        widgets::take_drop(&event, move |files| opening::take_stray_files(session, files))
     });
     window_event_listener(ev::beforeunload, move |event| {
         if session.has_unsaved_work() {

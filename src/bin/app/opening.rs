@@ -11,9 +11,10 @@ use web_sys::File;
 const REPLACE_RESULT: &str =
     "The result on this page has not been saved, and the study will replace it. Open the study?";
 
-/// No format of data is JSON. The worker tells the kind from the content.
+/// No format of data is JSON. The worker tells the kind from the content. Those in a folder are
+/// other programs' records.
 pub fn is_saved(file: &File) -> bool {
-    file.name().to_lowercase().ends_with(".json")
+    file.name().to_lowercase().ends_with(".json") && !file.name().contains('/')
 }
 
 /// The user's own files take the place of an example, once they have been accepted.

@@ -1,5 +1,7 @@
 //! The files that every command takes, and the options that correct a guess about them.
 
+use crate::disk::{self, OnDisk};
+use fewgenes::cohort::Scale;
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::{
     ColumnRole, Corrections, DateOrder, Decimal, FileCorrections, FileRole, Input, RowRole,
@@ -9,15 +11,15 @@ use fewgenes::knowledge::Bundled;
 use fewgenes::progress::Watcher;
 use fewgenes::report::number::listed;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 const HEADING: &str = "Corrections (FILE: may be left out for the expression file)";
+const COHORTS: &str = "Several cohorts (as `inspect` names them)";
 
 #[derive(clap::Args, Default)]
 pub struct Inputs {
-    /// Expression, sample, annotation and gene-set files, in any order
+    /// Expression, sample, annotation and gene-set files or folders, in any order
     #[arg(required = true, value_name = "FILE")]
     pub files: Vec<PathBuf>,
     /// What a file holds: expression, samples, annotation, gene-sets or ignored
@@ -44,6 +46,23 @@ pub struct Inputs {
     /// A sample to leave out, such as a failed assay
     #[arg(long, value_name = "SAMPLE", help_heading = HEADING)]
     without: Vec<String>,
+    /// Rename a cohort; cohorts of one name count as one
+    #[arg(long, value_name = "COHORT=NAME", value_parser = assignment::<String>, help_heading = COHORTS)]
+    rename_cohort: Vec<(String, String)>,
+    /// A cohort to keep out of the study
+    #[arg(long, value_name = "COHORT", help_heading = COHORTS)]
+    hold_back: Vec<String>,
+    /// What one cohort's values are: counts, abundance, intensities, panel, ct or as-given
+    #[arg(long, value_name = "COHORT=SCALE", value_parser = assignment::<Scale>, help_heading = COHORTS)]
+    cohort_scale: Vec<(String, Scale)>,
+    /// A column that one cohort names differently, and the name that the others use
+    #[arg(long, value_name = "COLUMN=NAME", value_parser = assignment::<String>, help_heading = COHORTS)]
+    same_column: Vec<(String, String)>,
+    /// A value that one cohort spells differently, and the spelling that the others use
+    #[arg(long, value_name = "COLUMN:VALUE=SPELLING", value_parser = same_value, help_heading = COHORTS)]
+    same_value: Vec<[String; 3]>,
+    #[arg(skip)]
+    listed: OnceLock<Result<Vec<OnDisk>, String>>,
 }
 
 fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
@@ -54,7 +73,7 @@ fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
 }
 
 fn assignment<T: DeserializeOwned>(text: &str) -> Result<(String, T), String> {
-    let (target, role) = text.rsplit_once('=').ok_or("expected = and a role")?;
+    let (target, role) = text.rsplit_once('=').ok_or("expected = and a value after it")?;
     Ok((target.into(), word(role)?))
 }
 
@@ -69,6 +88,13 @@ fn row(text: &str) -> Result<(String, u64, RowRole), String> {
     let line =
         line.parse().ok().filter(|&line| line > 0).ok_or("expected a line number, from 1")?;
     Ok((file.into(), line, role))
+}
+
+fn same_value(text: &str) -> Result<[String; 3], String> {
+    let (target, spelling) = assignment::<String>(text)?;
+    let (column, value) =
+        target.split_once(':').ok_or("expected a column and : before the value")?;
+    Ok([column.into(), value.into(), spelling])
 }
 
 impl Inputs {
@@ -87,11 +113,7 @@ impl Inputs {
         corrections: Corrections,
         watcher: &dyn Watcher,
     ) -> crate::Outcome<Dataset> {
-        self.files.iter().try_for_each(|path| require_a_file(path))?;
-        let files: Vec<_> =
-            self.files.iter().map(|path| OnDisk { path, name: self.name_of(path) }).collect();
-        let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
-        let dataset = Dataset::open(&inputs, &corrections, &Bundled, watcher)?;
+        let dataset = Dataset::open(&self.inputs()?, &corrections, &Bundled, watcher)?;
         let parts = &dataset.files;
         let is_known = |name: &String| {
             name.is_empty() || parts.iter().any(|part| part.name == *name || part.input == *name)
@@ -105,24 +127,30 @@ impl Inputs {
         }
     }
 
-    /// The last part of the path, unless another file shares it.
-    fn name_of(&self, path: &Path) -> String {
-        let alone = self.files.iter().all(|p| p == path || p.file_name() != path.file_name());
-        path.file_name().filter(|_| alone).unwrap_or(path.as_os_str()).to_string_lossy().into()
+    /// Every file, those in folders too.
+    pub fn inputs(&self) -> Result<Vec<&dyn Input>, String> {
+        Ok(self.listed()?.iter().map(|file| file as _).collect())
+    }
+
+    fn listed(&self) -> Result<&[OnDisk], String> {
+        self.listed.get_or_init(|| disk::list(&self.files)).as_deref().map_err(Clone::clone)
     }
 
     /// Splits `FILE:rest`. The rest may have colons of its own.
     fn split<'a>(&self, target: &'a str) -> (&'a str, &'a str) {
         let names_a_file = |text: &str| {
             let text = self.key(text);
-            self.files.iter().any(|path| Path::new(&text).starts_with(self.name_of(path)))
+            self.listed()
+                .into_iter()
+                .flatten()
+                .any(|file| Path::new(&text).starts_with(file.name()))
         };
         target.split_once(':').filter(|(file, _)| names_a_file(file)).unwrap_or(("", target))
     }
 
     fn key(&self, file: &str) -> String {
-        let given = self.files.iter().find(|path| *path == Path::new(file));
-        given.map_or_else(|| file.into(), |path| self.name_of(path))
+        let given = self.listed().into_iter().flatten().find(|it| it.place == Path::new(file));
+        given.map_or(file, Input::name).into()
     }
 
     fn entry<'a>(&self, all: &'a mut Corrections, file: &str) -> &'a mut FileCorrections {
@@ -157,42 +185,19 @@ impl Inputs {
             let (file, name) = self.split(target);
             self.entry(&mut all, file).columns.insert(name.into(), *role);
         }
+        for (cohort, name) in &self.rename_cohort {
+            all.cohorts.entry(cohort.clone()).or_default().name = Some(name.clone());
+        }
+        for cohort in &self.hold_back {
+            all.cohorts.entry(cohort.clone()).or_default().held_back = true;
+        }
+        for (cohort, scale) in &self.cohort_scale {
+            all.cohorts.entry(cohort.clone()).or_default().scale = Some(*scale);
+        }
+        all.same_columns.extend(self.same_column.iter().cloned());
+        for [column, value, spelling] in self.same_value.iter().cloned() {
+            all.same_levels.entry(column).or_default().insert(value, spelling);
+        }
         all
-    }
-}
-
-/// A path that does not exist is left to the reader, which says so.
-fn require_a_file(path: &Path) -> Result<(), String> {
-    let name = path.display();
-    if path.is_dir() {
-        Err(format!(
-            "{name} is a folder. Name the files in it, such as {}.",
-            path.join("*").display()
-        ))
-    } else if path == Path::new("-") || path.exists() && !path.is_file() {
-        Err(format!(
-            "{name} is a stream, which cannot be read twice. Save it as a file; gzip and zip are read as they are."
-        ))
-    } else {
-        Ok(())
-    }
-}
-
-struct OnDisk<'a> {
-    path: &'a Path,
-    name: String,
-}
-
-impl Input for OnDisk<'_> {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn size(&self) -> u64 {
-        self.path.metadata().map_or(0, |metadata| metadata.len())
-    }
-
-    fn open(&self) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(File::open(self.path)?))
     }
 }

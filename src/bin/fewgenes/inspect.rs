@@ -4,7 +4,7 @@ use crate::inputs::Inputs;
 use crate::outputs::{Folder, print};
 use fewgenes::checks::Checks;
 use fewgenes::cohort::Target;
-use fewgenes::dataset::{Dataset, Summary};
+use fewgenes::dataset::{CohortSummary, Dataset, Summary};
 use fewgenes::progress::Unwatched;
 use fewgenes::report::number::listed;
 use fewgenes::report::{Block, CheckReport};
@@ -70,6 +70,7 @@ fn as_json(summary: &Summary) -> Value {
     let files: Vec<_> = (summary.files.iter())
         .map(|f| json!({"name": f.name, "format": f.format, "role": f.role, "sha256": f.sha256}))
         .collect();
+    let cohort = |it: &CohortSummary| json!({"name": it.name, "samples": it.samples, "features": it.mapping.total, "scale": it.scale, "held_back": it.held_back});
     json!({
         "samples": summary.samples,
         "features": summary.features,
@@ -80,7 +81,9 @@ fn as_json(summary: &Summary) -> Value {
         "mapped": summary.mapping.mapped,
         "gene_sets": summary.gene_sets,
         "files": files,
+        "cohorts": summary.cohorts.iter().map(cohort).collect::<Vec<_>>(),
         "notes": summary.notes,
+        "cautions": summary.cautions,
     })
 }
 
@@ -105,10 +108,18 @@ fn describe(summary: &Summary, checks: &CheckReport) -> String {
     let remarks = checks.remarks.iter().map(|it| {
         format!("{}{}. {}", if it.caution { "CAUTION: " } else { "" }, it.topic, it.text)
     });
+    let cohorts = summary.cohorts.iter().map(|it| {
+        let (scale, held_back) = (it.scale.name(), if it.held_back { " Held back." } else { "" });
+        format!("{}: {} samples. {} Scale: {scale}.{held_back}", it.name, it.samples, it.mapping)
+    });
+    let notes = summary.notes.iter().map(|note| {
+        format!("{}{note}", if summary.cautions.contains(note) { "CAUTION: " } else { "" })
+    });
     let parts = [
         ("Files", files.collect()),
+        ("Cohorts", cohorts.collect()),
         ("Possible outcomes", outcomes),
-        ("Guesses and repairs", summary.notes.clone()),
+        ("Guesses and repairs", notes.collect()),
         ("Checks", remarks.collect()),
     ];
     let mut text =

@@ -1,6 +1,7 @@
 //! The command line: the page's engine, for scripts, replay and benchmarks.
 
 mod bar;
+mod disk;
 mod follow_up;
 mod inputs;
 mod inspect;

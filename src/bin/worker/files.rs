@@ -28,6 +28,10 @@ impl Input for ChosenFile {
         &self.name
     }
 
+    fn is_from_folder(&self) -> bool {
+        self.name.contains('/')
+    }
+
     fn size(&self) -> u64 {
         self.file.size() as u64
     }

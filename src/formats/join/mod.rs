@@ -1,19 +1,25 @@
-//! Reads every part in its role, and joins them into one cohort.
+//! Reads every part in its role, and joins them into cohorts.
 
+mod cohorts;
 mod sheets;
 mod values;
+
+pub use cohorts::NamedCohort;
 
 use super::cls::Classes;
 use super::error::{Error, Fault, Problem};
 use super::layout::{Draft, Layout};
-use super::names::make_unique;
+use super::names::{loose, make_unique};
 use super::notes::{Notes, list};
 use super::parts::{Content, Origin, Part, Parts};
 use super::roles::{self, Candidate};
 use super::{ColumnRole, Corrections, FileReport, FileRole, Input, IsGene, Preview, SamplesIn};
-use super::{annotation, dates, gmt, labels, samples};
-use crate::cohort::Cohort;
+use super::{annotation, dates, gmt, labels, paths, samples, tcga};
+use crate::cohort::{Cohort, Feature};
 use crate::progress::Watcher;
+use cohorts::Group;
+use rustc_hash::FxHashSet;
+use sheets::Waiting;
 
 /// Previews are kept for this many files, which is all of them unless there is one for each sample.
 const MOST_PREVIEWS: usize = 40;
@@ -21,8 +27,11 @@ const MOST_PREVIEWS: usize = 40;
 /// The files, read and joined.
 #[derive(Debug)]
 pub struct Joined {
-    pub cohort: Cohort,
+    /// At least one. Their columns agree in spelling, and no sample name is in two.
+    pub cohorts: Vec<NamedCohort>,
     pub notes: Vec<String>,
+    /// Those of the notes that could change how a result is read.
+    pub cautions: Vec<String>,
     pub files: Vec<FileReport>,
 }
 
@@ -41,10 +50,12 @@ pub fn read(
         notes: Notes::default(),
         files: Vec::new(),
         classes: Vec::new(),
+        listed: FxHashSet::default(),
     };
     match joiner.join(parts) {
-        Ok(cohort) => {
-            Ok(Joined { cohort, notes: joiner.notes.into_sentences(), files: joiner.files })
+        Ok(cohorts) => {
+            let (notes, cautions) = joiner.notes.into_sentences();
+            Ok(Joined { cohorts, notes, cautions, files: joiner.files })
         }
         Err(mut error) => {
             error.files = joiner.files;
@@ -61,51 +72,87 @@ struct Joiner<'j> {
     files: Vec<FileReport>,
     /// CLS files that have not yet found their samples.
     classes: Vec<(Origin, Classes)>,
+    /// The samples that the other files name, in loose spelling.
+    listed: FxHashSet<String>,
 }
 
 impl<'j> Joiner<'j> {
-    fn join(&mut self, parts: Parts) -> Result<Cohort, Error> {
+    fn join(&mut self, parts: Parts) -> Result<Vec<NamedCohort>, Error> {
         let tables = self.sort_out(parts.parts);
         let mut tables = roles::correct(tables, self.corrections)?;
         let Some(primary) = roles::primary(&tables) else {
             return Err(self.without_expression(&tables, parts.lack));
         };
-        let mut cohort = self.expression(&mut tables, primary)?;
-        let mut sheets = Vec::new();
-        for table in &mut tables {
-            let role = table.role.unwrap_or_else(|| table.supporting_role(&cohort));
+        let blocks = self.expression(&mut tables, primary)?;
+        let others =
+            tables.iter().filter(|table| matches!(table.role, None | Some(FileRole::Samples)));
+        let others: Vec<&str> = others.map(|table| &*table.origin.path).collect();
+        let mut groups = cohorts::group(blocks, &others, self.notes.about(None))?;
+        let origin = tables[primary].origin.clone();
+        self.support(&mut tables, &mut groups)?;
+        cohorts::check_repeats(&groups)?;
+        self.finish(&mut groups).map_err(|problem| origin.blame(problem))?;
+        let named =
+            |Group { name, origin, cohort, .. }| NamedCohort { name, file: origin.name, cohort };
+        Ok(groups.into_iter().map(named).filter(|it| !it.cohort.samples.is_empty()).collect())
+    }
+
+    /// Adds what the tables that are not expression values say.
+    fn support(&mut self, tables: &mut [Candidate], groups: &mut [Group]) -> Result<(), Error> {
+        let samples = groups.iter().flat_map(|group| group.cohort.samples.clone());
+        let all = Cohort { samples: samples.collect(), ..Cohort::default() };
+        self.listed = all.samples.iter().map(|name| loose(name)).collect();
+        let genes = groups.iter().flat_map(|group| &group.cohort.features);
+        let genes: FxHashSet<&str> = match tables.iter().any(|table| table.role.is_none()) {
+            true => genes.map(|feature| &*feature.id).collect(),
+            false => FxHashSet::default(),
+        };
+        for table in tables.iter_mut().filter(|table| table.role.is_none()) {
+            table.role = Some(table.supporting_role(&all.samples, &genes));
+        }
+        let (mut sheets, mut annotation) = (Vec::new(), Vec::new());
+        for table in tables {
+            let role = table.role.unwrap_or(FileRole::Ignored);
             self.files[table.report].role = role;
             self.notes.about(Some(&table.origin.name));
-            let outcome = match role {
-                FileRole::Samples => {
-                    self.sheet(table, &cohort).map(|sheet| sheets.push((&*table, sheet)))
-                }
-                FileRole::Annotation => self.annotate(table, &mut cohort),
-                FileRole::GeneSets => {
-                    gmt::read(&table.table).map(|sets| cohort.gene_sets.extend(sets))
-                }
-                FileRole::Expression | FileRole::Ignored => Ok(()),
-            };
-            outcome.or_else(|fault| self.excuse(table, fault))?;
+            match role {
+                FileRole::Samples => match self.sheet(table, &all) {
+                    Ok(sheet) => sheets.push(Waiting::new(table, sheet, groups)),
+                    Err(fault) => self.excuse(table, fault)?,
+                },
+                FileRole::Annotation => annotation.push(&*table),
+                FileRole::GeneSets => match gmt::read(&table.table) {
+                    Ok(sets) => {
+                        groups.iter_mut().for_each(|it| it.cohort.gene_sets.extend(sets.clone()))
+                    }
+                    Err(fault) => self.excuse(table, fault)?,
+                },
+                FileRole::Expression | FileRole::Ignored => {}
+            }
         }
-        self.join_sheets(sheets, &mut cohort)?;
-        self.finish(&mut cohort).map_err(|problem| tables[primary].origin.blame(problem))?;
-        Ok(cohort)
+        self.annotate_each(&annotation, groups)?;
+        self.join_sheets(sheets, groups)
     }
 
     /// Repairs the names and levels of the whole, and leaves out the unwanted samples.
-    fn finish(&mut self, cohort: &mut Cohort) -> Result<(), Problem> {
+    fn finish(&mut self, groups: &mut [Group]) -> Result<(), Problem> {
+        let several = groups.len() > 1;
+        for Group { name, cohort, .. } in groups.iter_mut() {
+            let notes = self.notes.about(several.then_some(name));
+            dates::restore(&mut cohort.features, notes);
+            let repeated = make_unique(cohort.features.iter_mut().map(|feature| &mut feature.id));
+            notes.add_list(
+                "Repeated gene IDs were all kept, and told apart by #2, #3 and so on",
+                repeated,
+            );
+            labels::finish(cohort, notes);
+            tcga::add_sample_types(cohort, notes);
+            labels::note_unreadable_letters(cohort, notes);
+        }
         let notes = self.notes.about(None);
-        dates::restore(&mut cohort.features, notes);
-        let repeated = make_unique(cohort.features.iter_mut().map(|feature| &mut feature.id));
-        notes.add_list(
-            "Repeated gene IDs were all kept, and told apart by #2, #3 and so on",
-            repeated,
-        );
-        labels::finish(cohort, notes);
-        samples::leave_out(&self.corrections.without, cohort, notes)?;
-        labels::note_unreadable_letters(cohort, notes);
-        Ok(())
+        cohorts::align(groups, self.corrections, notes)?;
+        let mut cohorts: Vec<_> = groups.iter_mut().map(|group| &mut group.cohort).collect();
+        samples::leave_out(&self.corrections.without, &mut cohorts, notes)
     }
 
     /// Starts a report on each part, and returns the tables.
@@ -159,9 +206,9 @@ impl<'j> Joiner<'j> {
             self.files[table.report].role = role;
             if let Err(fault) = self.layout(table, role, way) {
                 return table.origin.blame(fault);
-            } else if table.survey.names.len() < 2 && !table.origin.is_inner() {
+            } else if table.survey.names.len() < 2 && !table.origin.is_optional() {
                 return table.origin.blame(Problem::NoTable);
-            } else if table.survey.data(&table.table).len() == 0 && !table.origin.is_inner() {
+            } else if table.survey.data(&table.table).len() == 0 && !table.origin.is_optional() {
                 return table.origin.blame(Problem::NoRows);
             }
         }
@@ -169,16 +216,14 @@ impl<'j> Joiner<'j> {
         lack.unwrap_or_else(|| Fault::from(Problem::NoExpression).in_file(&names, None))
     }
 
-    fn draft<'d>(&self, table: &'d Candidate) -> Draft<'d>
-    where
-        'j: 'd,
-    {
+    fn draft<'d>(&'d self, table: &'d Candidate) -> Draft<'d> {
         let Candidate { table, survey, corrections, .. } = table;
         Draft {
             table,
             survey,
             corrections,
             labels: &self.corrections.labels,
+            listed: &self.listed,
             is_gene: self.is_gene,
         }
     }
@@ -206,7 +251,7 @@ impl<'j> Joiner<'j> {
             fault.problem,
             Problem::NoSampleMatches { .. } | Problem::NoRows | Problem::Ragged { .. }
         );
-        if !misfit || !table.origin.is_inner() || table.corrections.role.is_some() {
+        if !misfit || !table.origin.is_optional() || table.corrections.role.is_some() {
             return Err(table.origin.blame(fault));
         }
         self.leave_out(table, &fault.problem.to_string());
@@ -218,12 +263,32 @@ impl<'j> Joiner<'j> {
         self.notes.about(Some(&table.origin.name)).add(format!("It was left out because {why}"));
     }
 
-    fn annotate(&mut self, table: &Candidate, cohort: &mut Cohort) -> Result<(), Fault> {
+    /// Platforms may number their probes alike, so a table that is nearer to another cohort names
+    /// only the genes of a cohort that has no nearer table.
+    fn annotate_each(&mut self, tables: &[&Candidate], groups: &mut [Group]) -> Result<(), Error> {
+        let places: Vec<&str> = groups.iter().map(|group| &*group.path).collect();
+        let near: Vec<_> =
+            tables.iter().map(|it| paths::nearness(&it.origin.path, &places)).collect();
+        for (table, nearness) in tables.iter().zip(&near) {
+            let is_theirs = |at: usize| {
+                nearness.iter().any(|&other| other > nearness[at])
+                    && near.iter().any(|other| other[at] > nearness[at])
+            };
+            let own = groups.iter_mut().enumerate().filter(|(at, _)| !is_theirs(*at));
+            let mut features: Vec<_> =
+                own.flat_map(|(_, group)| &mut group.cohort.features).collect();
+            self.notes.about(Some(&table.origin.name));
+            self.annotate(table, &mut features).or_else(|fault| self.excuse(table, fault))?;
+        }
+        Ok(())
+    }
+
+    fn annotate(&mut self, table: &Candidate, features: &mut [&mut Feature]) -> Result<(), Fault> {
         let mut layout = self.layout(table, FileRole::Annotation, SamplesIn::Columns)?;
         if !table.corrections.columns.values().any(|&role| role == ColumnRole::Id) {
-            annotation::choose_key(&table.table, &mut layout, &cohort.features);
+            annotation::choose_key(&table.table, &mut layout, features);
             self.show(table, &layout);
         }
-        annotation::apply(&table.table, &layout, &mut cohort.features, &mut self.notes)
+        annotation::apply(&table.table, &layout, features, &mut self.notes)
     }
 }

@@ -1,20 +1,85 @@
-//! Reads the tables about samples or patients, and joins them in an order that links them all.
+//! Reads the tables about samples or patients, and joins each to the cohorts that it describes.
 
 use super::Joiner;
+use super::cohorts::Group;
 use crate::cohort::Cohort;
 use crate::formats::error::{Error, Fault};
 use crate::formats::layout::Layout;
+use crate::formats::names::loose;
+use crate::formats::notes::Notes;
+use crate::formats::paths::{self, Nearness};
 use crate::formats::roles::Candidate;
-use crate::formats::samples::Sheet;
+use crate::formats::samples::{Link, Sheet};
 use crate::formats::survey::Survey;
 use crate::formats::typing::Spelling;
-use crate::formats::{FileRole, RowRole, SamplesIn};
+use crate::formats::{FileRole, RowRole, SamplesIn, cells, words};
+use rustc_hash::FxHashSet;
+
+/// A table that has been read, and how it stands to each cohort.
+pub(super) struct Waiting<'w> {
+    table: &'w Candidate<'w>,
+    sheet: Sheet,
+    layout: Option<Layout>,
+    nearness: Vec<Nearness>,
+    links: Vec<Option<Link>>,
+    joined: Vec<bool>,
+}
+
+impl<'w> Waiting<'w> {
+    pub fn new(
+        table: &'w Candidate,
+        (sheet, layout): (Sheet, Option<Layout>),
+        groups: &[Group],
+    ) -> Self {
+        let paths: Vec<&str> = groups.iter().map(|group| &*group.path).collect();
+        let nearness = paths::nearness(&table.origin.path, &paths);
+        let links = groups.iter().map(|_| None).collect();
+        Self { table, sheet, layout, nearness, links, joined: vec![false; groups.len()] }
+    }
+
+    /// The table's own column of cohorts, if it has one, settles which rows are whose.
+    fn link(&self, groups: &[Group], at: usize) -> Option<Link> {
+        let names: Vec<&str> = groups.iter().map(|group| &*group.name).collect();
+        self.sheet.link_rows(&groups[at].cohort, self.sheet.rows_of_cohort(&names, at).as_deref())
+    }
+
+    fn claim(&self, groups: &[Group], at: usize) -> impl Ord + use<> {
+        let fit = self.links[at].as_ref().map(|link| self.sheet.fit(link));
+        (self.nearness[at], fit, paths::same_copy_number(&self.table.origin.path, &groups[at].path))
+    }
+
+    /// Whether samples of one name in two cohorts would be given the same row.
+    fn is_contested(&self, groups: &[Group], a: usize, b: usize) -> bool {
+        let taken = |at: usize| {
+            let rows = self.links[at].iter().flat_map(Link::rows);
+            rows.zip(&groups[at].cohort.samples)
+                .filter_map(|(row, name)| Some(((*row)?, loose(name))))
+        };
+        let first: FxHashSet<_> = taken(a).collect();
+        taken(b).any(|pair| first.contains(&pair))
+    }
+}
+
+/// A table describes each cohort whose samples it names, unless it is plainly another's: that one
+/// has a better claim to the same rows, or is nearer to it while this one has a nearer table.
+fn describes(sheets: &[Waiting], sheet: usize, groups: &[Group], at: usize) -> bool {
+    let own = &sheets[sheet];
+    let has_nearer =
+        sheets.iter().any(|it| it.links[at].is_some() && it.nearness[at] > own.nearness[at]);
+    let is_theirs = |other: usize| {
+        has_nearer && own.nearness[other] > own.nearness[at]
+            || own.claim(groups, other) > own.claim(groups, at)
+                && own.is_contested(groups, at, other)
+    };
+    own.links[at].is_some() && !(0..groups.len()).any(is_theirs)
+}
 
 impl Joiner<'_> {
+    /// `all` names the samples of every cohort.
     pub(super) fn sheet(
         &mut self,
         table: &mut Candidate,
-        cohort: &Cohort,
+        all: &Cohort,
     ) -> Result<(Sheet, Option<Layout>), Fault> {
         if let Some(described) = &table.table.declared.described {
             table.table.declared.notes.iter().for_each(|note| self.notes.add(note));
@@ -23,7 +88,7 @@ impl Joiner<'_> {
         if let Some(line) = table
             .survey
             .header
-            .filter(|_| table.corrections.rows.is_empty() && table.lacks_header(cohort))
+            .filter(|_| table.corrections.rows.is_empty() && table.lacks_header(all))
         {
             table.corrections.rows.insert(line, RowRole::Values);
             table.survey = Survey::new(&table.table, &table.corrections);
@@ -32,7 +97,7 @@ impl Joiner<'_> {
             self.notes.add("No header row was found, so the columns were numbered.");
         }
         let guess =
-            || if table.has_samples_across(cohort) { SamplesIn::Columns } else { SamplesIn::Rows };
+            || if table.has_samples_across(all) { SamplesIn::Columns } else { SamplesIn::Rows };
         let layout = self.layout(
             table,
             FileRole::Samples,
@@ -41,32 +106,120 @@ impl Joiner<'_> {
         Ok((Sheet::read(&table.table, &layout)?, Some(layout)))
     }
 
-    /// Tables of samples go first, since a table of patients is joined through one of them.
+    /// In rounds, since a table of patients is joined through a table of samples.
     pub(super) fn join_sheets(
         &mut self,
-        mut sheets: Vec<(&Candidate, (Sheet, Option<Layout>))>,
-        cohort: &mut Cohort,
+        mut sheets: Vec<Waiting>,
+        groups: &mut [Group],
     ) -> Result<(), Error> {
-        while !sheets.is_empty() {
-            let links = sheets
+        let mut sources: Vec<Vec<&str>> =
+            groups.iter().map(|it| vec![""; it.cohort.columns.len()]).collect();
+        let pairs: Vec<_> = (0..sheets.len())
+            .flat_map(|sheet| (0..groups.len()).map(move |at| (sheet, at)))
+            .collect();
+        loop {
+            for &(sheet, at) in &pairs {
+                if !sheets[sheet].joined[at] {
+                    sheets[sheet].links[at] = sheets[sheet].link(groups, at);
+                }
+            }
+            let is_due = |&(sheet, at): &(usize, usize)| {
+                !sheets[sheet].joined[at] && describes(&sheets, sheet, groups, at)
+            };
+            let mut due: Vec<_> = pairs.iter().copied().filter(is_due).collect();
+            // A near match waits, since another table may yet give it an exact one.
+            let is_loose = |&(sheet, at): &(usize, usize)| {
+                sheets[sheet].links[at].as_ref().is_some_and(Link::is_loose)
+            };
+            if !due.iter().all(is_loose) {
+                due.retain(|pair| !is_loose(pair));
+            } else if let Some(&(first, _)) = due.first() {
+                due.retain(|&(sheet, at)| sheet == first || sheets[first].links[at].is_none());
+            } else {
+                break;
+            }
+            for (sheet, at) in due {
+                let (table, group) = (sheets[sheet].table, &mut groups[at]);
+                self.join_sheet(&mut sheets[sheet], group, at)
+                    .map_err(|fault| table.origin.blame(fault))?;
+                sources[at].resize(group.cohort.columns.len(), &table.origin.name);
+            }
+        }
+        for (group, sources) in groups.iter_mut().zip(sources) {
+            name_rival_columns(group, &sources, self.notes.about(None));
+        }
+        for Waiting { table, sheet, links, joined, nearness, .. } in sheets {
+            let used: Vec<&Link> = links
                 .iter()
-                .enumerate()
-                .filter_map(|(at, (_, (sheet, _)))| Some((at, sheet.link(cohort)?)));
-            let Some((at, link)) = links.min_by_key(|(_, link)| link.is_loose()) else { break };
-            let (table, (mut sheet, layout)) = sheets.remove(at);
-            if let Some((mut layout, key)) = layout.zip(sheet.key_place(&link)) {
+                .zip(joined)
+                .filter_map(|(link, joined)| link.as_ref().filter(|_| joined))
+                .collect();
+            if used.is_empty() {
+                let nearest = (0..groups.len()).max_by_key(|&at| nearness[at]).unwrap_or(0);
+                self.excuse(table, sheet.mismatch(&groups[nearest].cohort).into())?;
+            } else {
+                sheet.note_spare_rows(&used, self.notes.about(Some(&table.origin.name)));
+            }
+        }
+        Ok(())
+    }
+
+    fn join_sheet(
+        &mut self,
+        waiting: &mut Waiting,
+        group: &mut Group,
+        at: usize,
+    ) -> Result<(), Fault> {
+        let Waiting { table, sheet, layout, links, joined, .. } = waiting;
+        let Some(link) = &links[at] else { return Ok(()) };
+        self.notes.about(Some(&table.origin.name));
+        if !joined.contains(&true) {
+            if let Some((mut layout, key)) = layout.take().zip(sheet.key_place(link)) {
                 layout.set_id(key);
                 self.show(table, &layout);
             }
-            let notes = self.notes.about(Some(&table.origin.name));
             let spelling = Spelling::of(&table.table, &table.corrections, self.corrections);
-            sheet
-                .settle_types(&link, spelling, notes)
-                .map_err(|fault| table.origin.blame(fault))?;
-            sheet.join(&link, cohort, notes).map_err(|fault| table.origin.blame(fault))?;
+            sheet.settle_types(link, spelling, &mut self.notes)?;
         }
-        sheets
-            .into_iter()
-            .try_for_each(|(table, (sheet, _))| self.excuse(table, sheet.mismatch(cohort).into()))
+        joined[at] = true;
+        group.sheets.insert(table.report);
+        group.describes_itself |= link.is_by_cohort();
+        sheet.join(link, &mut group.cohort, &mut self.notes)
     }
+}
+
+/// Where two files disagree on a column, neither keeps its name, so that the user must choose.
+fn name_rival_columns(group: &mut Group, sources: &[&str], notes: &mut Notes) {
+    let columns = &mut group.cohort.columns;
+    let differ = |(a, b): (&Option<String>, &Option<String>)| {
+        let said = |value: &Option<String>| {
+            value.as_deref().filter(|it| !cells::is_missing(it)).map(words::squash)
+        };
+        said(a).zip(said(b)).is_some_and(|(a, b)| a != b)
+    };
+    let are_rivals = |a: usize, b: usize| {
+        let name = &columns[a].name;
+        sources[a] != sources[b]
+            && name.eq_ignore_ascii_case(&columns[b].name)
+            // Renaming a column of patients would let their samples be parted.
+            && !words::is_patient_id(name)
+            && columns[a].values.iter().zip(&columns[b].values).any(differ)
+    };
+    let places = 0..columns.len();
+    let disputed: FxHashSet<String> =
+        (places.clone().filter(|&a| (0..a).any(|b| are_rivals(a, b))))
+            .map(|at| columns[at].name.to_lowercase())
+            .collect();
+    let mut renamed = Vec::new();
+    for (column, source) in
+        columns.iter_mut().zip(sources).filter(|(it, _)| disputed.contains(&it.name.to_lowercase()))
+    {
+        column.name +=
+            &format!(" ({})", if source.is_empty() { &group.origin.name } else { *source });
+        renamed.push(column.name.clone());
+    }
+    notes.caution_list(
+        "Two files disagree on a column, so each one's is named after its file",
+        renamed,
+    );
 }

@@ -55,6 +55,7 @@ pub(super) fn of(findings: &Findings) -> Verdict {
     let follow_up = super::survival::account(results);
     paragraphs.extend((!follow_up.is_empty()).then(|| follow_up.join(" ").into()));
     paragraphs.extend(kept_together(&results.data).map(Text::from));
+    paragraphs.extend(results.data.cautions.iter().cloned().map(Text::from));
     paragraphs.extend(findings.checks.as_ref().and_then(checks::cautions).map(Text::from));
     let tone = match standing {
         Standing::NotYetValidated | Standing::BeingTested => Tone::Pending,

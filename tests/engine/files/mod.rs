@@ -1,5 +1,6 @@
 //! Opening files. `tools/expected/files.py` writes the fixtures.
 
+mod cohorts;
 mod formats;
 mod joining;
 mod layouts;

@@ -53,11 +53,13 @@ fn read(files: &Files, corrections: &Corrections) -> Option<Joined> {
     let files: Vec<_> = files.iter().map(|(name, bytes)| Bytes::new(name, &**bytes)).collect();
     let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
     let joined = formats::read(&inputs, corrections, &|name| name == "TP53", &Unwatched).ok()?;
-    let cohort = &joined.cohort;
+    let cohort = &joined.cohorts[0].cohort;
     let genes: BTreeSet<_> = cohort.features.iter().map(|feature| &feature.id).collect();
     let samples: BTreeSet<_> = cohort.samples.iter().collect();
     assert_eq!(cohort.values.dim(), (genes.len(), samples.len()));
-    assert!(!cohort.values.is_empty() && !cohort.values.iter().any(|value| value.is_infinite()));
+    assert!(
+        !cohort.values.is_empty() && !cohort.values.iter().any(|&value| value == f32::INFINITY)
+    );
     assert!(cohort.columns.iter().all(|column| column.values.len() == samples.len()));
     Some(joined)
 }
@@ -119,6 +121,6 @@ proptest! {
             text.extend(row.iter().map(|value| format!("{separator}{value:e}")));
         }
         let joined = read(&vec![("a".into(), text.into())], &Corrections::default()).unwrap();
-        prop_assert_eq!(joined.cohort.values.into_raw_vec_and_offset().0, rows.concat());
+        prop_assert_eq!(joined.cohorts[0].cohort.values.clone().into_raw_vec_and_offset().0, rows.concat());
     }
 }

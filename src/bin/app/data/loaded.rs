@@ -62,3 +62,36 @@ pub fn Overview(data: Data, on_clear: impl Fn() + Copy + Send + 'static) -> impl
         })
     }
 }
+
+/// Says what became of earlier files with the names of the last ones, and offers the other way.
+#[component]
+pub fn Namesakes(data: Data) -> impl IntoView {
+    move || {
+        let (told, offer) = match data.kept_namesakes()? {
+            true => (
+                "The new files have the names of earlier ones, and were added as another cohort.",
+                "Replace the earlier files",
+            ),
+            false => ("The new files replaced earlier ones of the same name.", "Keep both"),
+        };
+        Some(view! {
+            <div class="notice row spread" role="status">
+                <p>{told}</p>
+                <button type="button" on:click=move |_| data.reconsider_namesakes()>{offer}</button>
+            </div>
+        })
+    }
+}
+
+/// The guesses that could change how a result is read.
+#[component]
+pub fn Cautions(data: Data) -> impl IntoView {
+    move || {
+        let cautions =
+            data.summary.read().as_ref().map(|it| it.cautions.clone()).unwrap_or_default();
+        cautions
+            .into_iter()
+            .map(|text| view! { <p class="notice caution" role="status">{text}</p> })
+            .collect_view()
+    }
+}

@@ -1,6 +1,7 @@
 //! The Data step.
 
 mod checks;
+mod cohorts;
 mod examples;
 mod grid;
 mod loaded;
@@ -13,7 +14,7 @@ use crate::session::data::Data;
 use crate::widgets::{DropZone, Working};
 use examples::Examples;
 use leptos::prelude::*;
-use loaded::{FileList, Overview};
+use loaded::{Cautions, FileList, Namesakes, Overview};
 use web_sys::File;
 
 #[component]
@@ -33,7 +34,7 @@ pub fn DataStep() -> impl IntoView {
                 on_clear=move || session.data.clear()
                 invitation="Drop your files here"
                 advice="A table of gene expression and a table of each sample's outcome, or one file with both. \
-                    Text, Excel, GEO, GCT and more, plain or compressed. A saved study or model opens here too."
+                    Text, Excel, GEO, GCT and more, plain or compressed, or a folder for each cohort. A saved study or model opens here too."
             />
             <checks::Checks />
             <Examples offered=Signal::derive(move || !session.data.has_files()) />
@@ -68,7 +69,10 @@ pub fn Files(
         <Working engine=Session::get().engine task=data.task() />
         {move || data.problems.get().into_iter().map(problem).collect_view()}
         {move || data.lacking().map(|text| view! { <p class="notice" role="status">{text}</p> })}
+        <Namesakes data />
         <Overview data on_clear />
+        <cohorts::Cohorts data />
+        <Cautions data />
         <reading::Reading data />
     }
 }

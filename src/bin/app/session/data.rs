@@ -1,10 +1,12 @@
 //! The files that are loaded, and what the worker made of them.
 
+use crate::browser;
 use crate::engine::{Engine, Task};
 use fewgenes::dataset::Summary;
 use fewgenes::formats::{Corrections, FileCorrections, FileReport};
 use fewgenes::protocol::{Chosen, Reply, Request, Slot, Sources};
 use leptos::prelude::*;
+use std::collections::HashSet;
 use web_sys::File;
 
 /// The files as they were last accepted.
@@ -37,6 +39,14 @@ struct Refused {
     part: String,
 }
 
+/// Files that were just added, of which some have the names of earlier ones.
+#[derive(Clone)]
+struct Namesakes {
+    before: Sources,
+    files: Vec<File>,
+    are_kept: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct Data {
     engine: Engine,
@@ -50,6 +60,7 @@ pub struct Data {
     refused: RwSignal<Option<Refused>, LocalStorage>,
     /// What there was before the last file was removed.
     removed: RwSignal<Option<(Loaded, Option<Summary>)>, LocalStorage>,
+    namesakes: RwSignal<Option<Namesakes>, LocalStorage>,
 }
 
 impl Attempt {
@@ -72,6 +83,7 @@ impl Data {
             problems: RwSignal::default(),
             refused: RwSignal::new_local(None),
             removed: RwSignal::new_local(None),
+            namesakes: RwSignal::new_local(None),
         }
     }
 
@@ -130,17 +142,69 @@ impl Data {
         self.summary.set(summary);
     }
 
-    /// A file takes the place of an earlier one of its name.
+    /// A file takes the place of an earlier one of its name, as when it has been mended. Several
+    /// that all differ from their namesakes are more likely another cohort, and join them.
     pub fn add(self, files: Vec<File>) {
+        let before = self.latest();
+        let namesake = |file: &File| {
+            Some((
+                before.files.iter().find(|it| it.0.name() == file.name())?.0.clone(),
+                file.clone(),
+            ))
+        };
+        let pairs: Vec<(File, File)> = files.iter().filter_map(namesake).collect();
+        let is_same = |(old, new): &(File, File)| {
+            old.size() == new.size() && old.last_modified() == new.last_modified()
+        };
+        let differ =
+            !pairs.iter().any(is_same) && pairs.iter().any(|(old, new)| old.size() != new.size());
+        let are_kept = differ && pairs.len() > 1 && matches!(self.slot, Slot::Training);
+        let added = Namesakes { before, files, are_kept };
+        self.place(&added);
+        self.namesakes.set((!pairs.iter().all(is_same)).then_some(added));
+    }
+
+    /// Whether earlier files were kept beside the last ones, if those had their names.
+    pub fn kept_namesakes(self) -> Option<bool> {
+        self.namesakes.read().as_ref().map(|it| it.are_kept)
+    }
+
+    /// Adds the last files the other way: beside their namesakes, or in their place.
+    pub fn reconsider_namesakes(self) {
+        let Some(added) = self.namesakes.get_untracked() else { return };
+        let added = Namesakes { are_kept: !added.are_kept, ..added };
+        self.place(&added);
+        self.namesakes.set(Some(added));
+    }
+
+    fn place(self, added: &Namesakes) {
         self.change(|sources| {
-            files.iter().for_each(|file| forget(sources, &file.name()));
-            sources.files.extend(files.into_iter().map(Chosen));
+            sources.clone_from(&added.before);
+            added
+                .files
+                .iter()
+                .filter(|_| !added.are_kept)
+                .for_each(|file| forget(sources, &file.name()));
+            let mut taken: HashSet<String> = sources.files.iter().map(|it| it.0.name()).collect();
+            for file in &added.files {
+                let own = file.name();
+                let mut names =
+                    [own.clone()].into_iter().chain((2..).map(|copy| numbered(&own, copy)));
+                let name =
+                    names.find(|name| taken.insert(name.clone())).filter(|name| *name != own);
+                sources.files.push(Chosen(
+                    name.map_or_else(|| file.clone(), |name| browser::renamed(file, &name)),
+                ));
+            }
         });
     }
 
     pub fn remove(self, file: &Chosen) {
         let mut sources = self.latest();
         forget(&mut sources, &file.0.name());
+        // These may name cohorts, columns and values that are no longer there.
+        let Corrections { cohorts, same_columns, same_levels, .. } = &mut sources.corrections;
+        (*cohorts, *same_columns, *same_levels) = Default::default();
         if sources.files.is_empty() {
             return self.clear();
         }
@@ -169,6 +233,9 @@ impl Data {
         let mut sources = refused.unwrap_or_else(|| self.latest());
         edit(&mut sources.corrections);
         sources.corrections.files.retain(|_, file| *file != FileCorrections::default());
+        sources.corrections.cohorts.retain(|_, cohort| *cohort != Default::default());
+        sources.corrections.same_levels.retain(|_, levels| !levels.is_empty());
+        self.namesakes.set(None);
         self.problems.set(Vec::new());
         self.open(Attempt { sources, strays: Vec::new(), is_removal: false });
     }
@@ -188,6 +255,7 @@ impl Data {
     }
 
     fn forget_attempts(self) {
+        self.namesakes.set(None);
         self.refused.set(None);
         self.problems.set(Vec::new());
     }
@@ -265,6 +333,17 @@ impl Data {
 fn forget(sources: &mut Sources, name: &str) {
     if let Some(at) = sources.files.iter().position(|file| file.0.name() == name) {
         sources.files.remove(at);
-        sources.corrections.files.retain(|part, _| part.split('/').next() != Some(name));
+        sources
+            .corrections
+            .files
+            .retain(|part, _| part != name && !part.starts_with(&format!("{name}/")));
     }
+}
+
+/// As in `samples (2).tsv`. The reader pairs files by this number when nothing else tells.
+fn numbered(name: &str, copy: u32) -> String {
+    let start = name.rfind('/').unwrap_or(0);
+    let (stem, endings) =
+        name.split_at(name[start..].find('.').map_or(name.len(), |dot| start + dot));
+    format!("{stem} ({copy}){endings}")
 }

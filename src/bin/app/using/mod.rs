@@ -7,7 +7,7 @@ use crate::document::DocumentView;
 use crate::engine::Task;
 use crate::session::Session;
 use crate::session::scoring::Scoring;
-use crate::widgets::{Downloads, Problem, Working, dropped_files};
+use crate::widgets::{Downloads, Problem, Working, take_drop};
 use crate::{browser, opening};
 use fewgenes::protocol::Chosen;
 use leptos::prelude::*;
@@ -40,7 +40,7 @@ pub fn UseStep() -> impl IntoView {
         }
     };
     view! {
-        <fieldset class="stack" disabled=move || session.is_running() on:drop=move |event| take(dropped_files(&event))>
+        <fieldset class="stack" disabled=move || session.is_running() on:drop=move |event| take_drop(&event, take)>
             <div class="row spread">
                 <p class="muted">{advice}</p>
                 <button type="button" on:click=move |_| browser::choose_files(open_model)>"Open a model…"</button>

@@ -1,3 +1,4 @@
+use crate::browser;
 use leptos::prelude::*;
 use web_sys::{DragEvent, File, FileList};
 
@@ -6,13 +7,12 @@ fn listed(files: Option<FileList>) -> Vec<File> {
 }
 
 /// Takes the files of a drop, which the browser would otherwise open in place of the page.
-pub fn dropped_files(event: &DragEvent) -> Vec<File> {
-    let files = listed(event.data_transfer().and_then(|transfer| transfer.files()));
-    if !files.is_empty() {
+pub fn take_drop(event: &DragEvent, on_files: impl FnOnce(Vec<File>) + 'static) {
+    if let Some(transfer) = event.data_transfer().filter(|it| !listed(it.files()).is_empty()) {
         event.prevent_default();
         event.stop_propagation();
+        browser::list_drop(&transfer, on_files);
     }
-    files
 }
 
 /// A place to drop files, which is also a button that chooses them.
@@ -24,7 +24,6 @@ pub fn DropZone(
 ) -> impl IntoView {
     let over = RwSignal::new(false);
     let take = move |files: Vec<File>| {
-        over.set(false);
         if !files.is_empty() {
             on_files(files);
         }
@@ -36,7 +35,10 @@ pub fn DropZone(
             class:over=over
             on:dragover=move |_| over.set(true)
             on:dragleave=move |_| over.set(false)
-            on:drop=move |event| take(dropped_files(&event))
+            on:drop=move |event| {
+                over.set(false);
+                take_drop(&event, take);
+            }
         >
             <input
                 type="file"

@@ -1,6 +1,6 @@
 //! The fields that say how a status and its times are read, for a study or for new patients.
 
-use super::{Field, Select, or_none};
+use super::fields::{Field, Select, or_none};
 use fewgenes::cohort::{ColumnKind, FollowUp, Status, TimeUnit};
 use fewgenes::dataset::ColumnSummary;
 use fewgenes::report::number::counted;

@@ -8,7 +8,7 @@ mod tooltip;
 mod working;
 
 pub use downloads::Downloads;
-pub use drop_zone::{DropZone, dropped_files};
+pub use drop_zone::{DropZone, take_drop};
 pub use fields::{
     AddSelect, Check, Field, NumberInput, Select, TextArea, TextInput, or_none, toggle, worded,
 };

@@ -3,7 +3,7 @@
 use crate::cohort::Feature;
 use rustc_hash::FxHashMap;
 
-pub(super) struct Matcher<'a> {
+pub(crate) struct Matcher<'a> {
     features: &'a [Feature],
     by_id: FxHashMap<&'a str, usize>,
     by_entrez: FxHashMap<u32, Vec<usize>>,
@@ -43,6 +43,12 @@ impl<'a> Matcher<'a> {
             .or_else(|| self.by_entrez.get(&entrez?).cloned())
             .or_else(|| named(symbol?))
             .unwrap_or_default()
+    }
+
+    /// The row of the very same probe.
+    pub fn same_row(&self, feature: &Feature) -> Option<usize> {
+        let row = *self.by_id.get(&*feature.id)?;
+        feature.entrez.zip(self.features[row].entrez).is_none_or(|(a, b)| a == b).then_some(row)
     }
 
     pub fn rows_of(&self, feature: &Feature) -> Vec<usize> {
