@@ -3,6 +3,7 @@
 //! A module imports only from those listed before it in `docs/architecture.md`. The library knows
 //! nothing of the DOM or the file system.
 
+pub mod catalogue;
 pub mod checks;
 pub mod classify;
 pub mod cohort;
@@ -13,6 +14,7 @@ pub mod knowledge;
 pub mod measure;
 pub mod methods;
 pub mod model;
+pub mod papers;
 pub mod pipeline;
 pub mod prepare;
 pub mod progress;

@@ -1,10 +1,10 @@
 //! What the page and its worker say to each other. The matrix never leaves the worker.
 
+use crate::catalogue::Catalogue;
 use crate::cohort::Question;
 use crate::dataset::Summary;
 use crate::formats::{Corrections, FileReport};
-use crate::methods::Catalogue;
-use crate::methods::cluster::Atlas;
+use crate::papers::clustering::Atlas;
 use crate::progress::Progress;
 use crate::report::{CheckReport, Document};
 use crate::store::FileKind;

@@ -2,11 +2,11 @@
 //! findings, and then in the plain and the threaded build, which must give the same.
 #![cfg(feature = "cli")]
 
+use fewgenes::catalogue::METHODS;
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::{Bytes, Corrections};
 use fewgenes::knowledge::Bundled;
 use fewgenes::measure::Measure;
-use fewgenes::methods::METHODS;
 use fewgenes::progress::Unwatched;
 use fewgenes::study::{Findings, Plan, RunHistory, Study};
 use sha2::{Digest, Sha256};

@@ -2,9 +2,9 @@
 
 use crate::cohort::{OUTCOMES, Simulated};
 use crate::{Job, Work};
+use fewgenes::catalogue::{self, METHODS};
 use fewgenes::cohort::{FurtherOutcome, Target};
 use fewgenes::knowledge::Bundled;
-use fewgenes::methods::{METHODS, Recipe};
 use fewgenes::model::LockedModel;
 use fewgenes::prepare::Profiles;
 use fewgenes::progress::{Task, Unwatched};
@@ -47,7 +47,7 @@ fn fit<'a>(cohort: &'a Simulated, method: &str) -> Result<Work<'a>, String> {
     let (dataset, plan) = (cohort.dataset(), plan(method));
     Study::new(dataset, plan.clone(), &Bundled).map_err(|refusal| refusal.to_string())?;
     let recipe =
-        Recipe::new(&plan.request, &dataset.cohort, &Bundled).expect("the study checked it");
+        catalogue::recipe(&plan.request, &dataset.cohort, &Bundled).expect("the study checked it");
     let target = Target::new(&dataset.cohort, &plan.question).expect("the study checked it");
     let profiles = Profiles::of(&dataset.cohort, plan.preparation);
     Ok(Box::new(move || {

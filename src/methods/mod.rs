@@ -1,68 +1,24 @@
-//! What a user picks. A new method is one module here and one line in [`METHODS`].
+//! What a method is, and the methods that belong to no paper of their own.
 
-mod catalogue;
-mod class_tree;
-pub mod cluster;
-mod filters;
-mod ga;
-mod guide;
-mod information;
-mod irda_details;
-mod ml_cfs;
-mod pafs;
-mod pathway_ga;
+pub(crate) mod filters;
 mod probes;
 mod recipe;
-mod recommended;
-mod regression;
+pub(crate) mod recommended;
+pub(crate) mod regression;
 mod selector;
 mod settings;
-mod strategies;
-mod subset_details;
-mod tsp;
-mod wrappers;
+pub(crate) mod tsp;
 
-pub use catalogue::{Catalogue, ClassifierCard, MethodCard, catalogue};
-pub use guide::{Guide, PathwayRow, PathwayTable};
-pub use information::FourFilters;
-pub use irda_details::{IrdaDetails, RatioPlot, RelevanceGroup, SubsetGene};
-pub use ml_cfs::{CfsDetails, Contest, ListedPathway, METHOD as MULTI_LABEL};
+pub(crate) use recipe::find;
 pub use recipe::{Fit, MOST_GENES, MOST_PAIRED_SAMPLES, Recipe, RecipeError, Request};
 pub use selector::{Selector, plain};
+pub(crate) use settings::items;
 pub use settings::{Form, SettingCard, SettingKind, Settings};
-pub use strategies::{Strategies, Strategy, StrategyRun};
-pub use subset_details::{BestSubset, BestSubsets, NodeDetails, TreeDetails};
 
 use crate::classify::{Classifier, Model};
 use serde::{Deserialize, Serialize};
-
-/// In the order of the method picker. The first is the default.
-pub static METHODS: &[&Method] = &[
-    &recommended::METHOD,
-    &pathway_ga::METHOD,
-    &ga::KEGG_GA,
-    &ga::GA,
-    &information::IRDA,
-    &information::MRMR,
-    &information::CMIM,
-    &information::JMI,
-    &information::FCBF,
-    &filters::INFO_GAIN,
-    &filters::GAIN_RATIO,
-    &filters::CONSISTENCY,
-    &filters::RELIEFF,
-    &pafs::METHOD,
-    &class_tree::METHOD,
-    &wrappers::FORWARD,
-    &wrappers::BACKWARD,
-    &wrappers::FLOATING,
-    &wrappers::SWARM,
-    &ml_cfs::METHOD,
-    &cluster::METHOD,
-    &tsp::METHOD,
-    &regression::MODERATED,
-    &regression::ELASTIC_NET,
-];
+use std::any::Any;
+use std::sync::Arc;
 
 /// The size of a signature, unless the user or the method says otherwise.
 pub const USUAL_GENES: usize = 10;
@@ -132,32 +88,17 @@ pub struct Selection {
     pub model: Option<Model>,
     /// Subsets scored, cache hits included.
     pub candidates: u64,
-    pub details: Details,
+    /// What its own views show. The module that made it knows its type.
+    pub details: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Selection {
     /// The result of a method that scores no subsets and has no view of its own.
     pub fn ranked(genes: Vec<usize>, recipe: &Recipe) -> Self {
-        Self {
-            genes,
-            classifier: recipe.classifier,
-            model: None,
-            candidates: 0,
-            details: Details::None,
-        }
+        Self { genes, classifier: recipe.classifier, model: None, candidates: 0, details: None }
     }
-}
 
-/// What a method's own views show.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Details {
-    #[default]
-    None,
-    Pathways(PathwayTable),
-    Clusters(Vec<cluster::TreeResult>),
-    Irda(IrdaDetails),
-    Subsets(BestSubsets),
-    Tree(TreeDetails),
-    Cfs(CfsDetails),
+    pub fn with_details(self, details: impl Any + Send + Sync) -> Self {
+        Self { details: Some(Arc::new(details)), ..self }
+    }
 }

@@ -1,7 +1,7 @@
 //! A method with everything that the user chose for it, checked and ready to run on any fold.
 
 use super::probes::Probes;
-use super::{Form, METHODS, Method, Selection, Selector, Settings, Trait, USUAL_GENES};
+use super::{Form, Method, Selection, Selector, Settings, Trait, USUAL_GENES};
 use crate::classify::{CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
 use crate::cohort::{Cohort, Feature, Training};
 use crate::knowledge::{KnowledgeError, Source};
@@ -82,14 +82,12 @@ pub struct Fit {
 }
 
 impl<'a> Recipe<'a> {
-    /// Reads the cohort's features and gene sets, never its values.
-    pub fn new(
+    pub(crate) fn new(
+        method: &'static Method,
         request: &Request,
         cohort: &'a Cohort,
         source: &dyn Source,
     ) -> Result<Self, RecipeError> {
-        let method =
-            *find("method", METHODS, |m| m.id, request.method.as_deref().unwrap_or(METHODS[0].id))?;
         let choice = find(
             "classifier",
             CLASSIFIERS,
@@ -119,12 +117,12 @@ impl<'a> Recipe<'a> {
     }
 
     /// The same classifier behind another method, at that method's defaults.
-    pub(super) fn with_method(&self, method: &'static Method, genes: usize) -> Self {
+    pub(crate) fn with_method(&self, method: &'static Method, genes: usize) -> Self {
         let selector = (method.configure)(&mut Form::default()).into();
         Self { method, selector, genes: Some(genes), settings: Settings::new(), ..self.clone() }
     }
 
-    pub(super) fn selector_as<S: Selector>(&self) -> Option<&S> {
+    pub(crate) fn selector_as<S: Selector>(&self) -> Option<&S> {
         (&*self.selector as &dyn Any).downcast_ref()
     }
 
@@ -227,7 +225,7 @@ impl<'a> Recipe<'a> {
     }
 }
 
-fn find<T>(
+pub(crate) fn find<T>(
     kind: &'static str,
     items: &'static [T],
     id: fn(&T) -> &'static str,

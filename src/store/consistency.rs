@@ -3,8 +3,8 @@
 
 use crate::classify::{Calibration, Model};
 use crate::measure::{Measure, Performance, Prediction};
-use crate::methods::Details;
 use crate::model::LockedModel;
+use crate::papers::Details;
 use crate::pipeline::{Gene, Link, Pipeline};
 use crate::study::{Findings, LabelResult, Results};
 

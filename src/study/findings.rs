@@ -7,13 +7,14 @@ use crate::dataset::Dataset;
 use crate::enrich::Meaning;
 use crate::knowledge::Mapping;
 use crate::measure::{Performance, Predictions, Stability};
-use crate::methods::Details;
-use crate::methods::cluster::Atlas;
+use crate::papers::Details;
+use crate::papers::Published;
+use crate::papers::clustering::Atlas;
+use crate::papers::irda::SizeCurve;
+use crate::papers::pathway_ga::StrategyComparison;
 use crate::pipeline::Pipeline;
 use crate::prepare::{Level, Preparation, Scale};
-use crate::validate::{
-    Baseline, Comparison, PanelSize, Published, SizeCurve, StrategyComparison, Survival, Verdict,
-};
+use crate::validate::{Baseline, Comparison, PanelSize, Survival, Verdict};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

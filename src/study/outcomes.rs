@@ -1,10 +1,12 @@
 //! What a study of several outcomes adds to one of a single outcome.
 
 use super::{Plan, StudyError};
+use crate::catalogue::MULTI_LABEL;
 use crate::cohort::Target;
 use crate::measure::{LabelMeasures, Performance, Prediction};
-use crate::methods::{MULTI_LABEL, Recipe};
-use crate::validate::{AverageRanks, BaselineKind, HeldOut};
+use crate::methods::Recipe;
+use crate::papers::ml_cfs::AverageRanks;
+use crate::validate::{BaselineKind, HeldOut};
 use serde::{Deserialize, Serialize};
 
 /// Keeps the held-out predictions, and the saved study that holds them, within about 100 MB.

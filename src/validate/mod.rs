@@ -1,19 +1,14 @@
 //! Testing a procedure on patients that it has not seen.
 
-mod average_ranks;
 mod clinical;
 mod comparison;
 mod experiment;
 mod held_out;
 mod learner;
 mod permutation;
-mod published;
-mod size_curves;
-mod strategies;
 mod survival;
 mod verdict;
 
-pub use average_ranks::{AverageRanks, Contender};
 pub use clinical::{ClinicalError, covariates, offered_covariates};
 pub use comparison::{Compared, Comparison, Entry, bias_corrected};
 pub use experiment::{Experiment, Fold};
@@ -21,8 +16,5 @@ pub use held_out::{Baseline, BaselineKind, HeldOut, PanelSize, Role};
 pub use learner::Learnable;
 pub(crate) use permutation::PermutationTest;
 pub use permutation::SIGNIFICANCE;
-pub use published::Published;
-pub use size_curves::{SizeCurve, SizePoint};
-pub use strategies::{GeneShare, Membership, StrategyComparison, StrategyResult};
 pub use survival::Survival;
 pub use verdict::{Qualification, Standing, Verdict};

@@ -5,7 +5,7 @@ use fewgenes::cohort::{Labels, Training};
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::{Bytes, Corrections};
 use fewgenes::knowledge::Bundled;
-use fewgenes::methods::Details;
+use fewgenes::papers::Details;
 use fewgenes::progress::{Task, Unwatched};
 use fewgenes::report::{document, result_json};
 use fewgenes::select::clusters::{Forest, Linkage};

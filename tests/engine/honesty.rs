@@ -1,10 +1,10 @@
 //! The promises that every method must keep. A new method joins these tests by being registered.
 
 use crate::simulated::{Population, plan, run};
+use fewgenes::catalogue::METHODS;
 use fewgenes::classify::CLASSIFIERS;
 use fewgenes::dataset::Dataset;
 use fewgenes::measure::Measure;
-use fewgenes::methods::METHODS;
 use fewgenes::prepare::{Preparation, Scale};
 use fewgenes::report::{predictions_tsv, result_json};
 use fewgenes::stats::summary::mean;

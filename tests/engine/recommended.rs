@@ -1,10 +1,11 @@
 //! The default method: its arithmetic, and what makes it work in another laboratory.
 
 use crate::simulated::normal;
+use fewgenes::catalogue;
 use fewgenes::classify::Model;
 use fewgenes::cohort::{Cohort, Design, Feature, Labels, Training};
 use fewgenes::knowledge::Bundled;
-use fewgenes::methods::{Recipe, Request};
+use fewgenes::methods::Request;
 use fewgenes::pipeline::Predictor;
 use fewgenes::progress::Task;
 use fewgenes::stats::summary::argmax;
@@ -54,7 +55,7 @@ impl Samples {
         let labels =
             Labels::new(self.classes.clone(), self.classes.iter().max().unwrap() + 1, design);
         let training = Training::new(self.profiles.iter().map(Vec::as_slice).collect(), labels);
-        let recipe = Recipe::new(&request, &cohort, &Bundled).unwrap();
+        let recipe = catalogue::recipe(&request, &cohort, &Bundled).unwrap();
         recipe.fit_uncalibrated(&training, Task::unwatched(0)).predictor
     }
 

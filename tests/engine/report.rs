@@ -1,9 +1,10 @@
 //! What a reader is told.
 
 use crate::simulated::{Population, plan, run};
+use fewgenes::catalogue::METHODS;
 use fewgenes::formats::Corrections;
 use fewgenes::knowledge::Bundled;
-use fewgenes::methods::{METHODS, Request};
+use fewgenes::methods::Request;
 use fewgenes::model::LockedModel;
 use fewgenes::progress::Unwatched;
 use fewgenes::report::{self, Block, Document, Tone};

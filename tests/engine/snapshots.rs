@@ -4,8 +4,8 @@
 
 use crate::released::unpack;
 use crate::saved::{fewgenes, folder, read};
+use fewgenes::catalogue::METHODS;
 use fewgenes::classify::CLASSIFIERS;
-use fewgenes::methods::METHODS;
 use sha2::{Digest, Sha256};
 
 const SNAPSHOTS: &str = "tests/fixtures/snapshots.tsv";

@@ -1,9 +1,10 @@
 //! The verdict's own statistics, and what it says of the rest of the result.
 
 use crate::simulated::{Population, plan, run};
+use fewgenes::catalogue::METHODS;
 use fewgenes::cohort::Column;
 use fewgenes::measure::Measure;
-use fewgenes::methods::{METHODS, Request};
+use fewgenes::methods::Request;
 use fewgenes::report;
 use fewgenes::study::{Findings, Plan};
 use fewgenes::validate::{BaselineKind, Qualification, Standing};

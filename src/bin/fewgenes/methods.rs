@@ -1,7 +1,7 @@
 //! `fewgenes methods`: the methods, their settings and the classifiers.
 
+use fewgenes::catalogue::METHODS;
 use fewgenes::classify::CLASSIFIERS;
-use fewgenes::methods::METHODS;
 use std::fmt::Write;
 
 pub fn run() -> crate::Outcome {

@@ -2,9 +2,10 @@
 
 use crate::question::{QuestionArgs, pair};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fewgenes::catalogue::METHODS;
 use fewgenes::classify::CLASSIFIERS;
 use fewgenes::knowledge::COLLECTIONS;
-use fewgenes::methods::{METHODS, Request};
+use fewgenes::methods::Request;
 use fewgenes::prepare::{Preparation, Scale};
 use fewgenes::study::{Plan, Protocol};
 

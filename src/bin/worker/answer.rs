@@ -12,7 +12,7 @@ use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Reply, Request, Sources};
 use fewgenes::store::{FileKind, SavedStudy};
 use fewgenes::study::{self, Findings, RunHistory, Study};
-use fewgenes::{methods, report};
+use fewgenes::{catalogue, report};
 use std::io::Read;
 use std::rc::Rc;
 
@@ -50,7 +50,7 @@ impl Desk {
         let mut open = |sources: &Sources| self.datasets.get(sources, site, watcher);
         Ok(match request {
             Request::Start => Reply::Started {
-                catalogue: methods::catalogue(),
+                catalogue: catalogue::catalogue(),
                 threads: rayon::current_num_threads(),
             },
             Request::Open(sources) => describe(open(&sources)),

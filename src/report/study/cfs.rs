@@ -1,7 +1,8 @@
 //! What multi-label CFS saw in its genes: their correlations, and their pathways.
 
 use super::{class_names, is_negative, signature_labels};
-use crate::methods::{CfsDetails, Details, ListedPathway};
+use crate::papers::Details;
+use crate::papers::ml_cfs::{CfsDetails, ListedPathway};
 use crate::report::chart::Crosstab;
 use crate::report::number::{counted, two_places};
 use crate::report::terms::PATHWAY;

@@ -1,7 +1,7 @@
 //! The gene trees of selection by clustering: the paper's tables and figures.
 
-use crate::methods::Details;
-use crate::methods::cluster::{Atlas, AtlasGene, TreeResult};
+use crate::papers::Details;
+use crate::papers::clustering::{Atlas, AtlasGene, TreeResult};
 use crate::report::chart::{Axis, Dendrogram, Dot, Guide, Ink, Line, Plot, Scatter};
 use crate::report::number::{counted, listed, percent};
 use crate::report::terms::Term;

@@ -1,7 +1,8 @@
 //! What went in, and what it takes to get the same out again.
 
 use super::{is_multi_label, subject};
-use crate::methods::{SettingCard, SettingKind, catalogue};
+use crate::catalogue::catalogue;
+use crate::methods::{SettingCard, SettingKind};
 use crate::report::number::{counted, listed};
 use crate::report::shared::{files, titled_list};
 use crate::report::{Cell, Section, Table, kept_together};

@@ -1,7 +1,8 @@
 //! iRDA's relevance groups, its subsets, and the case for looking at pairs.
 
 use super::{class_names, gene_labels};
-use crate::methods::{Details, IrdaDetails, RatioPlot, SubsetGene};
+use crate::papers::Details;
+use crate::papers::irda::{IrdaDetails, RatioPlot, SubsetGene};
 use crate::report::chart::{Axis, Dot, Guide, Ink, Network, Partner, Plot, Row, RowChart, Scatter};
 use crate::report::number::{count, counted, decimal, percent};
 use crate::report::terms::Term;

@@ -2,6 +2,7 @@
 
 use super::validation::baseline_name;
 use crate::measure::{LabelMeasures, Measure};
+use crate::papers::ml_cfs::Contender;
 use crate::report::chart::{Axis, Ink, PLOT_HEIGHT, Row, RowChart};
 use crate::report::number::{count, listed, percent, two_places};
 use crate::report::performance::estimate_cell;
@@ -9,7 +10,6 @@ use crate::report::terms::*;
 use crate::report::{Cell, Figure, Section, Table, Text};
 use crate::study::{LabelResult, Results};
 use crate::text;
-use crate::validate::Contender;
 
 const CHARTED_OUTCOMES: usize = 25;
 

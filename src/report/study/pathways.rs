@@ -1,7 +1,8 @@
 //! The pathways that guided a search.
 
 use crate::knowledge;
-use crate::methods::{Details, PathwayRow, PathwayTable};
+use crate::papers::Details;
+use crate::papers::pathway_ga::{PathwayRow, PathwayTable};
 use crate::report::number::{count, counted, listed};
 use crate::report::terms::{PATHWAY, Term};
 use crate::report::{Block, Cell, Section, Table, Text, Tone};

@@ -1,12 +1,12 @@
 //! Four information filters at each size of signature.
 
+use crate::papers::irda::{SizeCurve, SizePoint};
 use crate::report::chart::{Axis, Ink, Line, Plot};
 use crate::report::number::{percent, two_places};
 use crate::report::terms::{AUC, HELD_OUT, MCC, PUBLISHED};
 use crate::report::{Cell, Figure, Section, Table, Text};
 use crate::study::Results;
 use crate::text;
-use crate::validate::{SizeCurve, SizePoint};
 
 struct Measure {
     name: &'static str,

@@ -2,14 +2,14 @@
 
 use super::published::protocol;
 use super::{class_names, gene_labels};
-use crate::methods::Strategy;
+use crate::papers::pathway_ga::Strategy;
+use crate::papers::pathway_ga::{GeneShare, Membership, StrategyComparison, StrategyResult};
 use crate::report::chart::{Axis, Dot, Ink, PLOT_HEIGHT, Plot, Row, RowChart, Scatter};
 use crate::report::number::{p_value, percent, tenths_of_percent, two_places};
 use crate::report::terms::{ACCURACY, HELD_OUT, NOGUEIRA, PUBLISHED, ROBUSTNESS};
 use crate::report::{Cell, Figure, Section, Table, Text};
 use crate::study::Results;
 use crate::text;
-use crate::validate::{GeneShare, Membership, StrategyComparison, StrategyResult};
 
 const MEMBERSHIPS: [(Membership, &str, Ink); 3] = [
     (Membership::ThisPathway, "This pathway", Ink::ACCENT),

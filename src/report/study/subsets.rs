@@ -3,7 +3,8 @@
 use super::{class_names, gene_labels};
 use crate::measure::Measure;
 use crate::measure::Performance;
-use crate::methods::{BestSubset, BestSubsets, Details, NodeDetails, TreeDetails};
+use crate::papers::Details;
+use crate::papers::pafs::{BestSubset, BestSubsets, NodeDetails, TreeDetails};
 use crate::report::chart::{Card, Flow, Ink};
 use crate::report::number::{counted, decimal, listed, percent, tenths_of_percent};
 use crate::report::terms::{ACCURACY, AUC, HELD_OUT, MCC, Term};

@@ -3,8 +3,9 @@
 use super::Study;
 use crate::cohort::Training;
 use crate::enrich::{Meaning, Signature};
-use crate::methods::cluster::Atlas;
 use crate::methods::{Fit, Recipe};
+use crate::papers::Details;
+use crate::papers::clustering::Atlas;
 use crate::pipeline::{FrozenSteps, Pipeline, Predictor};
 use crate::prepare::Scale;
 use crate::progress::Task;
@@ -64,7 +65,7 @@ impl Study<'_> {
                     self.candidates.len(),
                 ),
                 plan: self.plan.clone(),
-                details: selection.details,
+                details: Details::of(&selection).clone(),
             };
             let preparation = FrozenSteps {
                 scale,

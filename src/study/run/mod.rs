@@ -9,6 +9,7 @@ mod verdict;
 use super::candidates::candidates;
 use super::outcomes::check_method;
 use super::{Findings, Plan, Protocol, Results, RunHistory, StudyError};
+use crate::catalogue;
 use crate::checks::Checks;
 use crate::cohort::{Design, Target};
 use crate::dataset::Dataset;
@@ -44,11 +45,11 @@ impl<'a> Study<'a> {
         if plan.question.has_several_outcomes() {
             plan.fit_to_several_outcomes()?;
         }
-        let recipe = Recipe::new(&plan.request, cohort, source)?;
+        let recipe = catalogue::recipe(&plan.request, cohort, source)?;
         let rivals: Vec<_> = plan
             .compare
             .iter()
-            .map(|r| Recipe::new(r, cohort, source))
+            .map(|r| catalogue::recipe(r, cohort, source))
             .collect::<Result<_, _>>()?;
         if plan.protocol == Protocol::Published && recipe.method.published.is_none() {
             return Err(StudyError::NotPublished(recipe.method.name));

@@ -2,7 +2,7 @@
 
 use super::state::Explorer;
 use super::surface::{Palette, Pen, Surface};
-use fewgenes::methods::cluster::Atlas;
+use fewgenes::papers::clustering::Atlas;
 use fewgenes::report::chart::{Ink, Point};
 use fewgenes::report::number::percent;
 use leptos::ev;

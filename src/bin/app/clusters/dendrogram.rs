@@ -3,7 +3,7 @@
 use super::state::Explorer;
 use super::surface::{Palette, Pen, Surface};
 use crate::widgets::Tooltip;
-use fewgenes::methods::cluster::{Atlas, Heat};
+use fewgenes::papers::clustering::{Atlas, Heat};
 use fewgenes::report::chart::Ink;
 use fewgenes::report::number::{count, counted};
 use fewgenes::stats::hierarchy::Fork;

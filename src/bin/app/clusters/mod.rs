@@ -8,7 +8,7 @@ mod surface;
 
 use crate::session::Session;
 use crate::widgets::{Field, NumberInput, Select};
-use fewgenes::methods::cluster::{self, Atlas};
+use fewgenes::papers::clustering::{self, Atlas};
 use fewgenes::report::number::{counted, decimal, significant};
 use leptos::prelude::*;
 use state::Explorer;
@@ -61,7 +61,8 @@ fn Controls(explorer: Explorer) -> impl IntoView {
     let run_again = move |event: leptos::ev::SubmitEvent| {
         event.prevent_default();
         let linkage = explorer.atlas().trees[explorer.tree.get()].linkage;
-        session.edit(|plan| cluster::ask_for_cut(&mut plan.request, linkage, explorer.cut.get()));
+        session
+            .edit(|plan| clustering::ask_for_cut(&mut plan.request, linkage, explorer.cut.get()));
         session.find_signature();
     };
     let on_typed = move |cut: Option<f64>| cut.into_iter().for_each(|cut| explorer.cut_at(cut));

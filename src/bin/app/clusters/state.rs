@@ -1,7 +1,7 @@
 //! What the three views share.
 
 use fewgenes::methods::MOST_GENES;
-use fewgenes::methods::cluster::Atlas;
+use fewgenes::papers::clustering::Atlas;
 use fewgenes::report::chart::Ink;
 use leptos::prelude::*;
 use std::ops::Range;

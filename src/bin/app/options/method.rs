@@ -3,7 +3,8 @@
 use crate::session::Session;
 use crate::session::form::card;
 use crate::widgets::{Check, Field, NumberInput, Select, TextArea, or_none};
-use fewgenes::methods::{MOST_GENES, MethodCard, Request, SettingCard, SettingKind};
+use fewgenes::catalogue::MethodCard;
+use fewgenes::methods::{MOST_GENES, Request, SettingCard, SettingKind};
 use leptos::prelude::*;
 
 /// One of the plan's methods.

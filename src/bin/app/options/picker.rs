@@ -3,7 +3,7 @@
 use super::method::suitable_methods;
 use crate::session::Session;
 use crate::widgets::Part;
-use fewgenes::methods::MethodCard;
+use fewgenes::catalogue::MethodCard;
 use fewgenes::report::number::listed;
 use leptos::prelude::*;
 

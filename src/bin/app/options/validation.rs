@@ -2,7 +2,7 @@
 
 use crate::session::Session;
 use crate::widgets::{Check, Field, NumberInput, toggle};
-use fewgenes::methods::MethodCard;
+use fewgenes::catalogue::MethodCard;
 use fewgenes::study::{Plan, Protocol};
 use leptos::prelude::*;
 

@@ -2,9 +2,10 @@
 
 use super::data::Data;
 use super::fit::fit_to_columns;
+use fewgenes::catalogue::{Catalogue, MethodCard};
 use fewgenes::cohort::Question;
 use fewgenes::dataset::ColumnSummary;
-use fewgenes::methods::{Catalogue, MethodCard, Request};
+use fewgenes::methods::Request;
 use fewgenes::study::{Plan, Protocol};
 use leptos::prelude::*;
 

@@ -1,15 +1,15 @@
 //! The pathway paper's study: its strategies side by side on identical splits.
 
-use super::published::in_bootstrap_folds;
-use super::{Experiment, Fold};
+use super::protocol::in_bootstrap_folds;
+use super::strategies::{Strategies, Strategy, StrategyRun};
 use crate::cohort::{Feature, Training};
 use crate::measure::{Confusion, Stability, selection_frequencies};
-use crate::methods::{Strategies, Strategy, StrategyRun};
 use crate::pipeline::Predictor;
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::Split;
 use crate::stats::significance::{BlockAnova, bonferroni, corrected_resampled_t};
 use crate::stats::summary::{argmax, mean, ratio, variance};
+use crate::validate::{Experiment, Fold};
 use serde::{Deserialize, Serialize};
 
 const SHOWN_GENES: usize = 10;

@@ -1,10 +1,14 @@
 //! Multi-label CFS: one set of genes for several outcomes, with the baselines of its thesis.
 
-use super::guide::named_pathways;
-use super::settings::items;
-use super::{Details, Form, Method, Recipe, RecipeError, Selection, Selector, Trait};
+mod average_ranks;
+
+pub use average_ranks::{AverageRanks, Contender};
+
+use super::pathway_names::named_pathways;
 use crate::cohort::{Cohort, Training};
 use crate::knowledge::{self, KnowledgeError, OWN_COLLECTION, Pathway, Source};
+use crate::methods::{Form, Method, Recipe, RecipeError, Selection, Selector, Trait, items};
+use crate::papers::Details;
 use crate::pipeline::Predictor;
 use crate::progress::Task;
 use crate::select::filters::multi_label_relieff_weights;
@@ -121,7 +125,7 @@ impl Selector for Cfs {
             pathways: self.pathways.iter().map(listed).collect(),
             guided: self.pathway_use != PathwayUse::None,
         });
-        Selection { candidates, details, ..Selection::ranked(genes, recipe) }
+        Selection { candidates, ..Selection::ranked(genes, recipe) }.with_details(details)
     }
 
     fn describe(&self, recipe: &Recipe) -> String {

@@ -1,9 +1,56 @@
-//! The methods and classifiers as plain data, from which the page builds its form.
+//! Every method by its ID, and the methods and classifiers as plain data for the page's form.
 
-use super::{METHODS, Method, SettingCard, Trait};
 use crate::classify::{CLASSIFIERS, ClassifierChoice};
-use crate::cohort::Question;
+use crate::cohort::{Cohort, Question};
+use crate::knowledge::Source;
+use crate::methods::{
+    Method, Recipe, RecipeError, Request, SettingCard, Trait, filters, find, recommended,
+    regression, tsp,
+};
+use crate::papers::pafs::{self, class_tree, wrappers};
+use crate::papers::{clustering, irda, ml_cfs, pathway_ga};
 use serde::{Deserialize, Serialize};
+
+/// In the order of the method picker. The first is the default.
+pub static METHODS: &[&Method] = &[
+    &recommended::METHOD,
+    &pathway_ga::METHOD,
+    &pathway_ga::KEGG_GA,
+    &pathway_ga::GA,
+    &irda::IRDA,
+    &irda::MRMR,
+    &irda::CMIM,
+    &irda::JMI,
+    &irda::FCBF,
+    &filters::INFO_GAIN,
+    &filters::GAIN_RATIO,
+    &filters::CONSISTENCY,
+    &filters::RELIEFF,
+    &pafs::METHOD,
+    &class_tree::METHOD,
+    &wrappers::FORWARD,
+    &wrappers::BACKWARD,
+    &wrappers::FLOATING,
+    &wrappers::SWARM,
+    &ml_cfs::METHOD,
+    &clustering::METHOD,
+    &tsp::METHOD,
+    &regression::MODERATED,
+    &regression::ELASTIC_NET,
+];
+
+/// The default for several outcomes.
+pub static MULTI_LABEL: &Method = &ml_cfs::METHOD;
+
+/// Reads the cohort's features and gene sets, never its values.
+pub fn recipe<'a>(
+    request: &Request,
+    cohort: &'a Cohort,
+    source: &dyn Source,
+) -> Result<Recipe<'a>, RecipeError> {
+    let id = request.method.as_deref().unwrap_or(METHODS[0].id);
+    Recipe::new(find("method", METHODS, |method| method.id, id)?, request, cohort, source)
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Catalogue {

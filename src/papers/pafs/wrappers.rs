@@ -1,8 +1,8 @@
 //! The mRMR-ranked wrappers that PAFS was compared with.
 
-use super::{
-    BestSubsets, Form, Method, PublishedProtocol, SEARCH_CALIBRATION_FOLDS, Selection, Selector,
-    plain,
+use super::BestSubsets;
+use crate::methods::{
+    Form, Method, PublishedProtocol, SEARCH_CALIBRATION_FOLDS, Selection, Selector, plain,
 };
 use crate::select::information::{BIN_WIDTH, Binned, mrmr};
 use crate::select::wrappers::{LARGEST_POOL, Wrapper};

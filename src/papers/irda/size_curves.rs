@@ -1,14 +1,14 @@
 //! The iRDA paper's comparison: four filters under 3-NN, at each size of signature.
 
-use super::published::leave_one_out;
-use super::{Experiment, Fold};
+use super::FourFilters;
+use super::protocol::leave_one_out;
 use crate::classify::Classifier;
 use crate::measure::{Confusion, Prediction, Ranking};
-use crate::methods::FourFilters;
 use crate::pipeline::Predictor;
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::Split;
 use crate::stats::summary::mean;
+use crate::validate::{Experiment, Fold};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,10 @@
 //! One run of the paper's genetic algorithm: on all features, or on those with a pathway.
 
-use super::{Form, Guide, Method, PublishedProtocol, Recipe, RecipeError, Selection, Selector};
+use super::Guide;
 use crate::classify::{Classifier, inner_folds};
 use crate::cohort::{Cohort, Training};
 use crate::knowledge::Source;
+use crate::methods::{Form, Method, PublishedProtocol, Recipe, RecipeError, Selection, Selector};
 use crate::progress::Task;
 use crate::select::genetic::{self, Evolution, Fitness, GenePool, Rates};
 use crate::select::relevance::Relevance;

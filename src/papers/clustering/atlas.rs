@@ -2,7 +2,8 @@
 
 use super::Clustering;
 use crate::cohort::Training;
-use crate::methods::{Details, Recipe, Selection};
+use crate::methods::{Recipe, Selection};
+use crate::papers::Details;
 use crate::progress::Task;
 use crate::select::clusters::{Cloud, Forest, Grown, Linkage};
 use crate::stats::components::principal;
@@ -57,7 +58,7 @@ impl Atlas {
         class_names: &[String],
         task: Task,
     ) -> Option<Self> {
-        let Details::Clusters(results) = &selection.details else { return None };
+        let Details::Clusters(results) = Details::of(selection) else { return None };
         let chosen = results.iter().find(|result| result.chosen)?;
         let clustering = recipe.selector_as::<Clustering>()?;
         let genes = Cloud::genes_of(training, clustering.most_genes);

@@ -1,13 +1,13 @@
 //! The multi-label thesis's comparison: versions and baselines, ranked on five measures at
 //! several sizes of the pool of genes.
 
-use super::{Experiment, Fold};
+use super::Contest;
 use crate::measure::{LabelMeasures, Prediction};
-use crate::methods::Contest;
 use crate::pipeline::Predictor;
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::Split;
 use crate::stats::summary::mean;
+use crate::validate::{Experiment, Fold};
 use serde::{Deserialize, Serialize};
 
 const POOL_SIZES: [usize; 4] = [100, 200, 300, 400];

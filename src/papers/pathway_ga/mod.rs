@@ -1,17 +1,31 @@
-//! The pathway-guided genetic algorithm: rank the pathways, then search in the best.
+//! The pathway-guided genetic algorithm of Luque-Baena and others (2014): rank the pathways, then
+//! search in the best.
 
-use super::ga::{Ga, ONLY_PATHWAY_GENES};
-use super::{
-    Details, Form, Guide, Method, PublishedProtocol, Recipe, RecipeError, Selection, Selector,
-    Trait,
-};
+mod comparison;
+mod ga;
+mod guide;
+pub(super) mod protocol;
+mod strategies;
+
+pub use comparison::{GeneShare, Membership, StrategyComparison, StrategyResult};
+pub(crate) use ga::{GA, KEGG_GA};
+pub use guide::{PathwayRow, PathwayTable};
+pub(super) use strategies::Strategies;
+pub use strategies::Strategy;
+
 use crate::classify::Classifier;
 use crate::cohort::{Cohort, Training};
 use crate::knowledge::Source;
+use crate::methods::{
+    Form, Method, PublishedProtocol, Recipe, RecipeError, Selection, Selector, Trait,
+};
+use crate::papers::Details;
 use crate::progress::Task;
 use crate::select::consensus::{Consensus, PATHWAY_GENES, RUNS_A_PATHWAY};
 use crate::select::relevance::Relevance;
 use crate::stats::Seed;
+use ga::{Ga, ONLY_PATHWAY_GENES};
+use guide::Guide;
 
 pub static METHOD: Method = Method {
     id: "pathway-ga",
@@ -35,10 +49,10 @@ enum Search {
     Shuffled,
 }
 
-pub(super) struct PathwayGa {
-    pub guide: Guide,
-    pub ga: Ga,
-    pub compares_strategies: bool,
+struct PathwayGa {
+    guide: Guide,
+    ga: Ga,
+    compares_strategies: bool,
     search: Search,
     is_filtered: bool,
 }
@@ -108,9 +122,8 @@ impl Selector for PathwayGa {
         };
         let signature: Vec<_> =
             selection.genes.iter().map(|&gene| (gene, recipe.features[gene].id.as_str())).collect();
-        selection.details = Details::Pathways(guide.table(&ranked, &chosen, &signature));
         selection.candidates += ranked.len() as u64;
-        selection
+        selection.with_details(Details::Pathways(guide.table(&ranked, &chosen, &signature)))
     }
 
     fn describe(&self, recipe: &Recipe) -> String {

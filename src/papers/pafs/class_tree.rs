@@ -1,9 +1,10 @@
 //! The class tree: PAFS for each class against the rest, peeling off the easiest each time.
 
-use super::pafs::{self, Pafs};
-use super::{BestSubsets, Details, Method, NodeDetails, Recipe, Selection, Selector, TreeDetails};
+use super::{BestSubsets, NodeDetails, Pafs, TreeDetails};
 use crate::classify::{ClassNode, ClassTree, Classifier, Model};
 use crate::cohort::{Labels, Scaling, Training, pick};
+use crate::methods::{Method, Recipe, Selection, Selector};
+use crate::papers::Details;
 use crate::progress::Task;
 use crate::select::contrasted_classes;
 use crate::select::pafs::{Found, Search};
@@ -15,7 +16,7 @@ pub static METHOD: Method = Method {
     advice: "For subtypes: a flow chart that settles one class at a time, each with its own few genes.",
     traits: &[],
     configure: |form| Box::new(Tree(Pafs::read(form))),
-    ..pafs::METHOD
+    ..super::METHOD
 };
 
 struct Tree(Pafs);
@@ -71,7 +72,7 @@ fn grow(pafs: &Pafs, training: &Training, recipe: &Recipe, task: Task) -> Select
     }
     if let (Some(&last), false) = (remaining.first(), nodes.is_empty()) {
         selection.model = Some(Model::Tree(ClassTree { classes: counts.len(), nodes, last }));
-        selection.details = Details::Tree(TreeDetails { nodes: details, last });
+        selection = selection.with_details(Details::Tree(TreeDetails { nodes: details, last }));
     }
     selection
 }

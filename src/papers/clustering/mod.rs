@@ -5,12 +5,13 @@ mod budget;
 
 pub use atlas::{Atlas, AtlasGene, Heat};
 
-use super::{
-    Details, Form, MOST_GENES, Method, PublishedProtocol, Recipe, RecipeError, Request, Selection,
-    Selector, Trait,
-};
 use crate::classify::{Classifier, Kernels};
 use crate::cohort::Training;
+use crate::methods::{
+    Form, MOST_GENES, Method, PublishedProtocol, Recipe, RecipeError, Request, Selection, Selector,
+    Trait,
+};
+use crate::papers::Details;
 use crate::progress::Task;
 use crate::resample::{assign_folds, share};
 use crate::select::clusters::{
@@ -206,6 +207,7 @@ impl Selector for Clustering {
         };
         let result = |(grown, subset)| TreeResult::of(grown, subset, std::ptr::eq(subset, winner));
         let details = Details::Clusters(forest.trees.iter().zip(&subsets).map(result).collect());
-        Selection { candidates, details, ..Selection::ranked(winner.genes.clone(), recipe) }
+        Selection { candidates, ..Selection::ranked(winner.genes.clone(), recipe) }
+            .with_details(details)
     }
 }

@@ -1,12 +1,17 @@
 //! PAFS: a filter, then a joint search over subsets of genes and classifier parameters.
 
-use super::{
-    BestSubsets, Form, Method, PublishedProtocol, Recipe, SEARCH_CALIBRATION_FOLDS, Selection,
-    Selector, Trait,
-};
+pub(crate) mod class_tree;
+mod details;
+pub(crate) mod wrappers;
+
+pub use details::{BestSubset, BestSubsets, NodeDetails, TreeDetails};
+
 use crate::classify::Classifier;
 use crate::cohort::{Question, Training};
 use crate::knowledge::gene_preset;
+use crate::methods::{
+    Form, Method, PublishedProtocol, Recipe, SEARCH_CALIBRATION_FOLDS, Selection, Selector, Trait,
+};
 use crate::progress::Task;
 use crate::select::filters::{gain_ratios, information_gains};
 use crate::select::pafs::{Options, SHORTLIST, Search, Space, TUNED};
@@ -24,12 +29,12 @@ pub static METHOD: Method = Method {
     configure: |form| Box::new(Pafs::read(form)),
 };
 
-pub(super) struct Pafs {
+struct Pafs {
     by_gain_ratio: bool,
     pool: usize,
     size: usize,
     beam: usize,
-    pub is_full: bool,
+    is_full: bool,
     supplied: Vec<String>,
     grid: bool,
     also_neighbours: bool,
@@ -37,7 +42,7 @@ pub(super) struct Pafs {
 
 impl Pafs {
     #[rustfmt::skip]
-    pub fn read(form: &mut Form) -> Self {
+    fn read(form: &mut Form) -> Self {
         Self {
             by_gain_ratio: form.field("filter", "Filter", "Ranks single genes before the search.")
                 .choice(&[("info-gain", "Information gain", false), ("gain-ratio", "Gain ratio", true)]),
@@ -59,7 +64,7 @@ impl Pafs {
     }
 
     /// Filters the candidates and scores the single genes.
-    pub fn start(
+    fn start(
         &self,
         training: &Training,
         recipe: &Recipe,

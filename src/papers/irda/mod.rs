@@ -1,10 +1,15 @@
 //! iRDA and the other filters that work on three bins a gene.
 
-use super::{
-    Details, Form, IrdaDetails, Method, PublishedProtocol, Recipe, Selection, Selector, Trait,
-    plain,
-};
+mod details;
+pub(super) mod protocol;
+mod size_curves;
+
+pub use details::{IrdaDetails, RatioPlot, RelevanceGroup, SubsetGene};
+pub use size_curves::{SizeCurve, SizePoint};
+
 use crate::cohort::Training;
+use crate::methods::{Form, Method, PublishedProtocol, Recipe, Selection, Selector, Trait, plain};
+use crate::papers::Details;
 use crate::progress::Task;
 use crate::select::information::{BIN_WIDTH, Binned, Irda, cmim, fcbf, jmi, mrmr};
 
@@ -99,7 +104,7 @@ impl Selector for IrdaSelector {
         let binned = Binned::new(training, self.width);
         let irda = Irda::run(&binned, recipe.genes.unwrap_or(PAPER_GENES));
         let details = IrdaDetails::of(&irda, &binned, recipe.features, task.seed);
-        Selection { details: Details::Irda(details), ..Selection::ranked(irda.genes, recipe) }
+        Selection::ranked(irda.genes, recipe).with_details(Details::Irda(details))
     }
 
     fn describe(&self, recipe: &Recipe) -> String {

@@ -1,9 +1,10 @@
 //! The strategies that the pathway paper compares, all run on one training view.
 
+use super::Guide;
+use super::PathwayGa;
 use super::ga::Ga;
-use super::pathway_ga::PathwayGa;
-use super::{Guide, Method, Recipe, Selection, filters};
 use crate::cohort::Training;
+use crate::methods::{Method, Recipe, Selection, filters};
 use crate::progress::Task;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};

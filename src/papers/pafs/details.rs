@@ -1,8 +1,9 @@
 //! What the views of PAFS, the class tree and the wrappers show.
 
-use super::{Details, Recipe, Selection};
 use crate::classify::Merit;
 use crate::cohort::Feature;
+use crate::methods::{Recipe, Selection};
+use crate::papers::Details;
 use crate::select::pafs::{Found, Parameters, Scored};
 use crate::stats::summary::mean;
 use serde::{Deserialize, Serialize};
@@ -57,9 +58,9 @@ impl BestSubsets {
         Selection {
             classifier: found.classifier,
             candidates: found.candidates,
-            details: Details::Subsets(Self::of(found, recipe.features)),
             ..Selection::ranked(found.genes(), recipe)
         }
+        .with_details(Details::Subsets(Self::of(found, recipe.features)))
     }
 
     pub fn chosen(&self) -> &BestSubset {
@@ -70,17 +71,5 @@ impl BestSubsets {
 impl TreeDetails {
     pub fn mean_accuracy(&self) -> f64 {
         mean(self.nodes.iter().map(|node| node.best.chosen().merit.accuracy))
-    }
-}
-
-impl Details {
-    /// The accuracy that a search gave its own choice; of a tree, the mean over its nodes.
-    pub fn own_accuracy(&self) -> Option<f64> {
-        match self {
-            Self::Subsets(best) => Some(best.chosen().merit.accuracy),
-            Self::Tree(tree) => Some(tree.mean_accuracy()),
-            Self::Clusters(trees) => trees.iter().map(|tree| tree.accuracy).reduce(f64::max),
-            _ => None,
-        }
     }
 }
