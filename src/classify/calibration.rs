@@ -1,6 +1,7 @@
 //! From a classifier's scores to probabilities that can be taken at face value.
 
-use crate::stats::summary::{mean, softmax};
+use super::Cutoff;
+use crate::stats::summary::{argmax, mean, softmax};
 use serde::{Deserialize, Serialize};
 
 /// The range of typical log odds that calibration may give. The floor keeps the samples' order.
@@ -15,12 +16,19 @@ pub struct Calibration {
     pub priors: Vec<f64>,
     #[serde(rename = "sharpness")]
     pub slope: f64,
+    /// Of two classes, where the user asked for other than the highest score to win.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cutoff: Option<Cutoff>,
 }
 
 impl Calibration {
     pub fn new(counts: &[usize], slope: f64) -> Self {
         let total = counts.iter().sum::<usize>() as f64;
-        Self { priors: counts.iter().map(|&count| count as f64 / total).collect(), slope }
+        Self {
+            priors: counts.iter().map(|&count| count as f64 / total).collect(),
+            slope,
+            cutoff: None,
+        }
     }
 
     /// The likeliest slope, given the true class and scores of samples that were not trained on.
@@ -53,6 +61,37 @@ impl Calibration {
             *(if slope > 0.0 { &mut low } else { &mut high }) = calibration.slope;
         }
         calibration
+    }
+
+    /// Sets the cut afresh for the aim of another calibration, on samples as for [`Self::fit`].
+    pub fn keeping_aim_of(self, other: &Self, unseen: &[(usize, Vec<f64>)]) -> Self {
+        Self { cutoff: other.cutoff.and_then(|it| it.aim.cutoff(unseen)), ..self }
+    }
+
+    /// The class that these scores are called.
+    pub fn call(&self, scores: &[f64]) -> usize {
+        self.cutoff.map_or_else(|| argmax(scores), |it| (scores[1] - scores[0] > it.margin).into())
+    }
+
+    /// Of two classes, the margin above which the second is called.
+    pub fn margin(&self) -> f64 {
+        self.cutoff.map_or(0.0, |cutoff| cutoff.margin)
+    }
+
+    pub fn zone(&self) -> Option<[f64; 2]> {
+        self.cutoff?.zone
+    }
+
+    pub fn is_indeterminate(&self, probabilities: &[f64]) -> bool {
+        let exceeds = |margin| self.exceeds(probabilities, margin);
+        self.zone().is_some_and(|[low, high]| exceeds(low) && !exceeds(high))
+    }
+
+    /// Whether the probabilities of two classes come from a margin above this one. Odds keep their
+    /// order where a probability has rounded to one.
+    pub fn exceeds(&self, probabilities: &[f64], margin: f64) -> bool {
+        let at_margin = self.probabilities(&[0.0, margin]);
+        probabilities[1] * at_margin[0] > at_margin[1] * probabilities[0]
     }
 
     pub fn probabilities(&self, scores: &[f64]) -> Vec<f64> {

@@ -2,6 +2,7 @@
 
 mod calibration;
 mod class_tree;
+mod cutoff;
 mod fold_lanes;
 mod forest;
 mod gram;
@@ -19,6 +20,7 @@ mod validator;
 
 pub use calibration::Calibration;
 pub use class_tree::{ClassNode, ClassTree};
+pub use cutoff::{Aim, Cutoff};
 pub use forest::Forest;
 pub use knn::Neighbours;
 pub use linear::Linear;

@@ -2,7 +2,7 @@
 
 use super::probes::Probes;
 use super::{Form, Method, Selection, Selector, Settings, Trait, USUAL_GENES};
-use crate::classify::{CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
+use crate::classify::{Aim, CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
 use crate::cohort::{Cohort, Feature, Training};
 use crate::knowledge::{KnowledgeError, Source};
 use crate::pipeline::Predictor;
@@ -29,6 +29,9 @@ pub struct Request {
     pub classifier: Option<String>,
     /// A cap on the signature's size.
     pub genes: Option<usize>,
+    /// Whether to keep fewer genes than that, where fewer do as well.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub smallest_panel: bool,
     pub settings: Settings,
 }
 
@@ -67,6 +70,9 @@ pub struct Recipe<'a> {
     pub classifier: Classifier,
     /// The user's cap on the signature's size.
     pub genes: Option<usize>,
+    pub smallest_panel: bool,
+    /// What the threshold between two classes is set for.
+    pub aim: Aim,
     pub selector: Arc<dyn Selector>,
     /// For naming genes in a method's details.
     pub features: &'a [Feature],
@@ -108,6 +114,8 @@ impl<'a> Recipe<'a> {
             method,
             classifier: choice.classifier,
             genes: request.genes,
+            smallest_panel: request.smallest_panel,
+            aim: Aim::default(),
             selector: selector.into(),
             features: &cohort.features,
             probes: Probes::of(&cohort.features),
@@ -120,6 +128,10 @@ impl<'a> Recipe<'a> {
     pub(crate) fn with_method(&self, method: &'static Method, genes: usize) -> Self {
         let selector = (method.configure)(&mut Form::default()).into();
         Self { method, selector, genes: Some(genes), settings: Settings::new(), ..self.clone() }
+    }
+
+    pub fn aiming_at(self, aim: Aim) -> Self {
+        Self { aim, ..self }
     }
 
     pub(crate) fn selector_as<S: Selector>(&self) -> Option<&S> {
@@ -141,6 +153,7 @@ impl<'a> Recipe<'a> {
             method: Some(self.method.id.into()),
             classifier: Some(self.choice.id.into()),
             genes: self.genes,
+            smallest_panel: self.smallest_panel,
             settings: self.settings.clone(),
         }
     }
@@ -219,6 +232,7 @@ impl<'a> Recipe<'a> {
                 };
                 let unseen: Vec<_> = scores.iter().flatten().map(own).collect();
                 *calibration = Calibration::fit(&labels.counts(), &unseen);
+                calibration.cutoff = self.aim.cutoff(&unseen);
             }
         }
         fit

@@ -1,6 +1,6 @@
 //! The locked model: a pipeline with what it predicts and how well, and no sample's name.
 
-use crate::classify::Model;
+use crate::classify::{Calibration, Model};
 use crate::cohort::{ClassRule, FollowUp, Question};
 use crate::measure::Performance;
 use crate::pipeline::{Link, Pipeline};
@@ -47,6 +47,27 @@ pub struct Decision {
     pub rule: String,
     /// Of two classes, the probability of the second above which it is predicted.
     pub threshold: Option<f64>,
+    /// The probabilities of the second class between which a call is indeterminate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub indeterminate: Option<[f64; 2]>,
+}
+
+impl Decision {
+    fn chosen(calibration: &Calibration, positive: &str) -> Self {
+        let probability = |margin: f64| calibration.probabilities(&[0.0, margin])[1];
+        let threshold = probability(calibration.margin());
+        let indeterminate = calibration.zone().map(|zone| zone.map(probability));
+        let aim = calibration.cutoff.map(|cutoff| cutoff.aim).unwrap_or_default();
+        let mut rule = format!(
+            "“{positive}” is predicted when its probability exceeds {:.1}%, which is set for {}.",
+            100.0 * threshold,
+            aim.purpose(),
+        );
+        if let Some([low, high]) = indeterminate.map(|zone| zone.map(|edge| 100.0 * edge)) {
+            rule += &format!(" From {low:.1}% to {high:.1}% the call is indeterminate.");
+        }
+        Self { rule, threshold: Some(threshold), indeterminate }
+    }
 }
 
 impl LockedModel {
@@ -106,6 +127,11 @@ impl LockedModel {
     }
 
     pub fn decision(&self) -> Decision {
+        if let [calibration @ Calibration { cutoff: Some(_), .. }] =
+            self.pipeline.predictor.calibrations()
+        {
+            return Decision::chosen(calibration, self.class_names()[1]);
+        }
         let (rule, threshold) = match (&self.pipeline.predictor.link, &self.class_names()[..]) {
             (Link::Labels(_), _) => ("Each outcome's positive class is predicted when its probability exceeds its share of the training samples, so that a rare class is not ignored.".into(), None),
             (Link::Classes(calibration), [_, positive]) => (
@@ -117,6 +143,6 @@ impl LockedModel {
             ),
             (Link::Classes(_), _) => ("The predicted class is the one whose probability is highest relative to its share of the training samples, so that a rare class is not ignored.".into(), None),
         };
-        Decision { rule, threshold }
+        Decision { rule, threshold, indeterminate: None }
     }
 }

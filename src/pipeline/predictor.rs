@@ -3,7 +3,6 @@
 use crate::classify::{Calibration, Classifier, Model};
 use crate::cohort::{Design, Scaling, Training};
 use crate::stats::Seed;
-use crate::stats::summary::argmax;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,6 +70,13 @@ impl Predictor {
         }
     }
 
+    /// The same, without any threshold that the user chose.
+    pub fn balanced(&self) -> Self {
+        let mut balanced = self.clone();
+        balanced.calibrations_mut().iter_mut().for_each(|it| it.cutoff = None);
+        balanced
+    }
+
     /// What it reads of one sample of a design, with NaN for a gap.
     pub fn inputs(&self, profile: &[f32], design: &Design, sample: usize) -> Vec<f32> {
         let clinical = design.covariates.iter().map(|values| values[sample].unwrap_or(f32::NAN));
@@ -87,7 +93,7 @@ impl Predictor {
     pub fn classify(&self, inputs: &[f32]) -> Vec<(usize, Vec<f64>)> {
         let (scores, calibrations) = (self.scores_of(inputs), self.calibrations());
         let outcomes = scores.chunks(scores.len() / calibrations.len()).zip(calibrations);
-        outcomes.map(|(scores, it)| (argmax(scores), it.probabilities(scores))).collect()
+        outcomes.map(|(scores, it)| (it.call(scores), it.probabilities(scores))).collect()
     }
 
     /// The scores of a whole prepared profile, where no clinical variable is used.

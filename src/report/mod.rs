@@ -16,6 +16,7 @@ mod study;
 mod table;
 pub mod terms;
 mod text;
+mod validation_size;
 
 pub use crate::model::RESEARCH_USE;
 pub use blocks::{Block, Document, Figure, KeyFigure, Notice, Section, Tone, Verdict};
@@ -29,3 +30,4 @@ pub use related::kept_together;
 pub use study::{CLUSTERS_SECTION, document, gmt};
 pub use table::{Cell, Table};
 pub use text::{Span, Text};
+pub use validation_size::{Anticipated, Requirement};

@@ -53,6 +53,10 @@ pub const SPECIFICITY: Term = Term::new(
     "specificity",
     "Of the samples that do not belong to a class, the share not assigned to it.",
 );
+pub const INDETERMINATE: Term = Term::new(
+    "indeterminate zone",
+    "The scores near the threshold, for which the test gives no answer. Such a patient needs another test.",
+);
 pub const PPV: Term = Term::new(
     "positive predictive value",
     "Of the samples assigned to a class, the share that truly belong to it. It falls as the class gets rarer.",

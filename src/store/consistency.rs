@@ -38,6 +38,10 @@ pub(super) fn of_model(model: &LockedModel) -> Consistent {
         ("reference genes", !needs_reference || genes.iter().all(is_referenced)),
         ("classifier's parameters", is_joint == (outcomes > 1)),
         ("classifier's parameters", predictor.model.has_shape(genes.len(), classes * outcomes)),
+        (
+            "thresholds",
+            classes == 2 || predictor.calibrations().iter().all(|it| it.cutoff.is_none()),
+        ),
         ("priors", predictor.calibrations().iter().all(is_calibrated)),
         ("measures", measure_all(model.performance.iter(), &model.labels, classes)),
     ])
@@ -92,6 +96,7 @@ fn of_views(results: &Results) -> Consistent {
     all_hold([
         ("measures", measure_all(baselines.chain(compared), &[], classes)),
         ("panel sizes", results.panel_sizes.iter().all(|it| it.performance.measures.len() == 1)),
+        ("thresholds", classes == 2 || results.cutoff.is_none()),
         ("compared methods", comparison.iter().all(|it| it.winner < it.methods.len())),
         ("strategies", shares.all(|gene| gene.highest_in < classes)),
         ("gene sets", gene_sets.all(|set| set.class < classes)),

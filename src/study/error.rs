@@ -20,6 +20,14 @@ pub enum StudyError {
     OutOfRange { name: &'static str, value: usize, least: usize, most: usize },
     #[error("The prevalence is {0}, but must lie between 0 and 1: 0.2 means one patient in five.")]
     Prevalence(f64),
+    #[error("The {name} is {share}, but must lie between 0 and 1: 0.9 means 90%.")]
+    Aim { name: &'static str, share: f64 },
+    #[error(
+        "One threshold cannot fix both the sensitivity and the specificity. Ask for one, or for an indeterminate zone."
+    )]
+    TwoAims,
+    #[error("{0} needs one outcome of two classes. Leave it out, or merge the classes into two.")]
+    NeedsTwoClasses(&'static str),
     #[error("Each class needs at least {needed} patients, one for each fold, but {}. {}", list_sizes(small), remedy(*feasible_folds))]
     SmallClasses { small: Vec<(String, usize)>, needed: usize, feasible_folds: Option<usize> },
     #[error(

@@ -14,7 +14,9 @@ use crate::papers::irda::SizeCurve;
 use crate::papers::pathway_ga::StrategyComparison;
 use crate::pipeline::Pipeline;
 use crate::prepare::{Level, Preparation, Scale};
-use crate::validate::{Baseline, Comparison, PanelSize, Survival, Verdict};
+use crate::validate::{
+    Baseline, Comparison, CutoffResult, LearningCurve, PanelSize, Survival, Verdict,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,6 +59,11 @@ pub struct Results {
     #[serde(rename = "yardsticks")]
     pub baselines: Vec<Baseline>,
     pub panel_sizes: Vec<PanelSize>,
+    /// What a threshold that the user chose did, beside the balanced one.
+    #[serde(default, rename = "threshold", skip_serializing_if = "Option::is_none")]
+    pub cutoff: Option<CutoffResult>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub learning_curve: Option<LearningCurve>,
     pub comparison: Option<Comparison>,
     /// The pathway paper's strategies, held out.
     pub strategies: Option<StrategyComparison>,

@@ -1,6 +1,7 @@
 //! The record of what has been tried, since trying many things and keeping the best is selection.
 
 use super::Plan;
+use crate::classify::Aim;
 use crate::cohort::Target;
 use crate::methods::Request;
 use crate::prepare::Preparation;
@@ -18,18 +19,21 @@ struct Trial {
     entry: Entry,
 }
 
-/// Runs are comparable when they share these: the samples, their outcomes and the folds.
+/// Runs are comparable when they share these: the samples, their outcomes, the folds and the aim
+/// of the threshold.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Conditions {
     target: Target,
     folds: usize,
     repeats: usize,
     seed: u64,
+    aim: Aim,
 }
 
 impl Conditions {
     fn of(plan: &Plan, target: &Target) -> Self {
-        Self { target: target.clone(), folds: plan.folds, repeats: plan.repeats, seed: plan.seed }
+        let Plan { folds, repeats, seed, aim, .. } = *plan;
+        Self { target: target.clone(), folds, repeats, seed, aim }
     }
 }
 

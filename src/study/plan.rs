@@ -2,6 +2,7 @@
 
 use super::StudyError;
 use super::outcomes::MOST_PREDICTIONS;
+use crate::classify::Aim;
 use crate::cohort::{Question, Target};
 use crate::methods::Request;
 use crate::prepare::Preparation;
@@ -29,6 +30,12 @@ pub struct Plan {
     pub clinical: Vec<String>,
     /// Of the positive class where the signature will be used; the cohort's own when absent.
     pub prevalence: Option<f64>,
+    /// What the threshold between two classes is set for.
+    #[serde(skip_serializing_if = "Aim::is_balanced")]
+    pub aim: Aim,
+    /// Whether to train the folds again on fewer patients.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub learning_curve: bool,
     /// The IDs of the collections to look the signature up in; the usual ones when absent.
     pub enrichment: Option<Vec<String>>,
 }
@@ -56,6 +63,8 @@ impl Default for Plan {
             seed: 1,
             clinical: vec![],
             prevalence: None,
+            aim: Aim::default(),
+            learning_curve: false,
             enrichment: None,
         }
     }
@@ -76,6 +85,7 @@ impl Plan {
         if let Some(prevalence) = self.prevalence.filter(|&share| !(share > 0.0 && share < 1.0)) {
             return Err(StudyError::Prevalence(prevalence));
         }
+        self.check_aim(target)?;
         let several = self.question.has_several_outcomes();
         let predictions =
             (target.samples.len() * target.labels.outcomes.len()) as u64 * self.repeats as u64;
@@ -95,6 +105,18 @@ impl Plan {
         })
     }
 
+    fn check_aim(&self, target: &Target) -> Result<(), StudyError> {
+        if let Some((name, share)) = self.aim.shares().find(|it| !(it.1 > 0.0 && it.1 < 1.0)) {
+            Err(StudyError::Aim { name, share })
+        } else if self.aim.sensitivity.is_some() && self.aim.specificity.is_some() {
+            Err(StudyError::TwoAims)
+        } else if !self.aim.is_balanced() && !target.is_binary() {
+            Err(StudyError::NeedsTwoClasses("A chosen threshold"))
+        } else {
+            Ok(())
+        }
+    }
+
     /// With several outcomes, each class is named after its outcome too.
     pub fn patients_by_class(&self, target: &Target) -> Vec<(String, usize)> {
         let several = self.question.has_several_outcomes();
@@ -110,5 +132,12 @@ impl Plan {
     /// In each class.
     pub fn patients_needed(&self) -> usize {
         self.folds.max(FEWEST_PATIENTS)
+    }
+}
+
+impl Target {
+    /// Whether there is one outcome, of two classes.
+    pub(super) fn is_binary(&self) -> bool {
+        self.labels.class_count == 2 && self.further.is_empty()
     }
 }

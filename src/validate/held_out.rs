@@ -1,5 +1,6 @@
 //! Repeated cross-validation of a whole recipe, with baselines on the same folds.
 
+use super::panel_size::{fit_sized, sizes};
 use super::{Experiment, Learnable};
 use crate::cohort::Labels;
 use crate::measure::{Endpoint, Merits, Performance, Prediction};
@@ -10,9 +11,6 @@ use crate::resample::Split;
 use crate::stats::summary::{mean, variance};
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
-
-/// Panel sizes are tried one by one up to here, and then in steps of half as much again.
-const EVERY_SIZE_UP_TO: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -73,7 +71,7 @@ impl<Y: Learnable> HeldOut<Y> {
     ) -> Result<Self, Cancelled> {
         let folds = experiment.in_folds(splits, stage, task, |fold, task| {
             let (training, seed) = (&fold.training, task.seed);
-            let Fit { selection, predictor } = Y::fit(recipe, training, task);
+            let Fit { selection, predictor } = fit_sized(recipe, training, task);
             let genes = &selection.genes;
             let with = |genes: &[usize]| fold.predict(&Y::refit(training, genes, &selection, seed));
             let adjusted = |genes: &[usize]| fold.predict(&Y::fit_adjusted(training, genes, seed));
@@ -94,7 +92,7 @@ impl<Y: Learnable> HeldOut<Y> {
             };
             let shorter = sizes().take_while(|&size| role == Role::Main && size < genes.len());
             let shorter = shorter.map(|size| merits(&with(&genes[..size])));
-            let merits = shorter.chain([merits(&predictions)]).collect();
+            let merits = shorter.chain([merits(&fold.predict(&predictor.balanced()))]).collect();
             FoldResult {
                 candidates: selection.candidates,
                 predictions,
@@ -166,10 +164,4 @@ impl<Y: Learnable> HeldOut<Y> {
         };
         tried.enumerate().map(panel_size).collect()
     }
-}
-
-fn sizes() -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(1), |&size| {
-        Some(if size < EVERY_SIZE_UP_TO { size + 1 } else { size + size / 2 })
-    })
 }

@@ -2,18 +2,24 @@
 
 mod clinical;
 mod comparison;
+mod cutoff;
 mod experiment;
 mod held_out;
 mod learner;
+mod learning_curve;
+mod panel_size;
 mod permutation;
 mod survival;
 mod verdict;
 
 pub use clinical::{ClinicalError, covariates, offered_covariates};
 pub use comparison::{Compared, Comparison, Entry, bias_corrected};
+pub use cutoff::{CutoffResult, ZoneResult};
 pub use experiment::{Experiment, Fold};
 pub use held_out::{Baseline, BaselineKind, HeldOut, PanelSize, Role};
 pub use learner::Learnable;
+pub use learning_curve::{LearningCurve, LearningPoint};
+pub use panel_size::fit_sized;
 pub(crate) use permutation::PermutationTest;
 pub use permutation::SIGNIFICANCE;
 pub use survival::Survival;

@@ -17,6 +17,7 @@ mod multi_label_numerics;
 mod numerics;
 mod pafs;
 mod pairs;
+mod planning;
 mod project;
 mod recommended;
 mod related;

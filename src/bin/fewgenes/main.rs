@@ -12,6 +12,7 @@ mod predict;
 mod question;
 mod replay;
 mod run;
+mod sample_size;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -36,6 +37,8 @@ enum Command {
     Predict(predict::Args),
     /// Open a saved study again or, given its files, run it again
     Replay(replay::Args),
+    /// Say how many patients a validation study needs
+    SampleSize(sample_size::Args),
     /// List the methods, their settings and the classifiers
     Methods,
 }
@@ -46,6 +49,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Predict(args) => predict::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::SampleSize(args) => sample_size::run(&args),
         Command::Methods => methods::run(),
     };
     match outcome {

@@ -1,9 +1,10 @@
 //! The options that make up a plan.
 
 use crate::question::{QuestionArgs, pair};
+use crate::sample_size::share;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fewgenes::catalogue::METHODS;
-use fewgenes::classify::CLASSIFIERS;
+use fewgenes::classify::{Aim, CLASSIFIERS};
 use fewgenes::knowledge::COLLECTIONS;
 use fewgenes::methods::Request;
 use fewgenes::prepare::{Preparation, Scale};
@@ -35,6 +36,21 @@ pub struct PlanArgs {
     /// The most genes in a signature [default: 10, or what a search settles on]
     #[arg(long, value_name = "N")]
     genes: Option<usize>,
+    /// Keep fewer genes than that where fewer do as well, as each training fold finds
+    #[arg(long)]
+    smallest_panel: bool,
+    /// Set the threshold for this sensitivity, such as 0.9 [default: a balanced threshold]
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    sensitivity: Option<f64>,
+    /// Set the threshold for this specificity
+    #[arg(long, value_name = "SHARE", value_parser = share, conflicts_with = "sensitivity")]
+    specificity: Option<f64>,
+    /// Call a score indeterminate between the thresholds with this sensitivity and this specificity, such as 0.95
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    indeterminate: Option<f64>,
+    /// Train the folds again on fewer patients, to see whether more would help
+    #[arg(long)]
+    learning_curve: bool,
     /// One of the method's settings; repeatable
     #[arg(long, value_name = "KEY=VALUE", value_parser = pair)]
     set: Vec<(String, String)>,
@@ -97,6 +113,7 @@ impl PlanArgs {
                 method: self.method.clone(),
                 classifier: self.classifier.clone(),
                 genes: self.genes,
+                smallest_panel: self.smallest_panel,
                 settings: self.set.iter().cloned().collect(),
             },
             compare: self.compare.iter().map(rival).collect(),
@@ -111,6 +128,12 @@ impl PlanArgs {
             seed: self.seed,
             clinical: self.clinical.clone(),
             prevalence: self.prevalence,
+            aim: Aim {
+                sensitivity: self.sensitivity,
+                specificity: self.specificity,
+                indeterminate: self.indeterminate,
+            },
+            learning_curve: self.learning_curve,
             enrichment: self.enrich.clone(),
         })
     }

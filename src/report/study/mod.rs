@@ -4,10 +4,12 @@ mod cfs;
 mod checklist;
 mod clusters;
 mod comparison;
+mod cutoff;
 mod data;
 mod irda;
 mod meaning;
 mod methods;
+mod next_study;
 mod outcomes;
 mod pathways;
 mod published;
@@ -36,6 +38,7 @@ pub fn document(findings: &Findings) -> Document {
     let of_genes = |section: Option<Section>| section.filter(|_| !is_negative(findings));
     let sections = [
         Some(validation::headline(findings)),
+        cutoff::section(results),
         published::section(results),
         survival::section(results),
         comparison::section(results),
@@ -58,6 +61,7 @@ pub fn document(findings: &Findings) -> Document {
         stability::section(findings),
         validation::measures(findings),
         validation::misclassified(findings),
+        next_study::section(results),
     ];
     let records = [
         Some(data::section(results)),

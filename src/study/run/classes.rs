@@ -3,7 +3,7 @@
 use super::Study;
 use crate::progress::{Cancelled, Task};
 use crate::study::{Findings, LabelResult, MultiLabel};
-use crate::validate::{Experiment, HeldOut, Survival};
+use crate::validate::{CutoffResult, Experiment, HeldOut, Survival};
 
 impl Study<'_> {
     pub(super) fn complete_classes(
@@ -17,8 +17,9 @@ impl Study<'_> {
         let (results, seed) = (&mut findings.results, task.seed.named("censored"));
         results.survival =
             Survival::held_out(experiment, &self.splits, held_out, &self.target, seed);
+        let measure = |own: &[_]| self.measure(experiment.outcome, own);
+        results.cutoff = CutoffResult::held_out(self.plan.aim, held_out, measure);
         if let outcomes @ 2.. = experiment.outcome.outcomes.len() {
-            let measure = |own: &[_]| self.measure(experiment.outcome, own);
             let predictions = findings.predictions.classes();
             results.labels = LabelResult::each(&self.plan, &self.target, predictions, measure);
             results.multi_label = Some(MultiLabel::of(held_out, outcomes));

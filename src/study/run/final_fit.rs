@@ -10,7 +10,7 @@ use crate::pipeline::{FrozenSteps, Pipeline, Predictor};
 use crate::prepare::Scale;
 use crate::progress::Task;
 use crate::study::{DataSummary, Findings, MethodSummary, Results, Sample, Work, signature};
-use crate::validate::{Experiment, Learnable, Verdict};
+use crate::validate::{Experiment, Learnable, Verdict, fit_sized};
 use rayon::prelude::*;
 
 impl Study<'_> {
@@ -22,7 +22,7 @@ impl Study<'_> {
         let (cohort, recipe, labels) = (&self.dataset.cohort, &self.recipe, &self.target.labels);
         experiment.on_all(|all| {
             let Fit { selection, predictor } =
-                Y::fit(recipe, &all.training, task.named("signature"));
+                fit_sized(recipe, &all.training, task.named("signature"));
             let training = all.training.by_stratum();
             let sample = |(index, profile): (usize, &&[f32])| Sample {
                 name: cohort.samples[self.target.samples[index]].clone(),
@@ -44,6 +44,8 @@ impl Study<'_> {
                 frequent_genes: vec![],
                 baselines: vec![],
                 panel_sizes: vec![],
+                cutoff: None,
+                learning_curve: None,
                 comparison: None,
                 strategies: None,
                 size_curves: vec![],

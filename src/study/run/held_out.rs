@@ -92,6 +92,7 @@ impl Study<'_> {
     ) -> Compared {
         let predictions = held_out.predictions();
         let cap = recipe.genes.map(|genes| format!(", up to {genes} genes")).unwrap_or_default();
+        let cap = cap + if recipe.smallest_panel { ", smallest panel" } else { "" };
         let compared = Compared {
             name: format!("{} with {}{cap}", recipe.method.name, recipe.classifier_name()),
             performance: self.measure(outcome, &predictions),

@@ -20,7 +20,7 @@ use crate::prepare::{Preparation, Profiles};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Split, cross_validation};
 use crate::stats::Seed;
-use crate::validate::{Experiment, HeldOut, Learnable, covariates};
+use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve, covariates};
 
 /// A plan that has been checked against a dataset, with the knowledge that it needs loaded.
 pub struct Study<'a> {
@@ -45,11 +45,11 @@ impl<'a> Study<'a> {
         if plan.question.has_several_outcomes() {
             plan.fit_to_several_outcomes()?;
         }
-        let recipe = catalogue::recipe(&plan.request, cohort, source)?;
+        let recipe = catalogue::recipe(&plan.request, cohort, source)?.aiming_at(plan.aim);
         let rivals: Vec<_> = plan
             .compare
             .iter()
-            .map(|r| catalogue::recipe(r, cohort, source))
+            .map(|r| catalogue::recipe(r, cohort, source).map(|it| it.aiming_at(plan.aim)))
             .collect::<Result<_, _>>()?;
         if plan.protocol == Protocol::Published && recipe.method.published.is_none() {
             return Err(StudyError::NotPublished(recipe.method.name));
@@ -121,6 +121,12 @@ impl<'a> Study<'a> {
         verdict.conclude(performance.as_ref(), self.plan.permutations > 0);
         complete(self, &mut findings, experiment, &held_out, task, on_partial)?;
         drop(held_out);
+        if self.plan.learning_curve {
+            let curve =
+                LearningCurve::run(experiment, &self.splits, &self.recipe, task.named("learning"))?;
+            findings.results.learning_curve = Some(curve);
+            on_partial(&findings);
+        }
 
         let cohort = &self.dataset.cohort;
         let checks = Checks::of_prepared(cohort, &profiles);

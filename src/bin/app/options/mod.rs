@@ -1,5 +1,6 @@
 //! The options of a run. Methods, classifiers and their settings come from the worker's catalogue.
 
+mod assay;
 mod compare;
 mod enrichment;
 mod method;
@@ -31,6 +32,7 @@ pub fn Options() -> impl IntoView {
             <h3>"Enrichment"</h3>
             <enrichment::Enrichment />
         </Part>
+        <assay::Assay />
         <compare::Compare />
     }
 }

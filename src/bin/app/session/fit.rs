@@ -16,6 +16,7 @@ pub fn choose_outcome(plan: &mut Plan, column: Option<&ColumnSummary>) {
     question.subset.retain(|filter| filter.column != question.outcome);
     plan.clinical.clear();
     plan.prevalence = None;
+    plan.aim = Default::default();
 }
 
 /// Drops each entry that names a column or a level that is gone, and returns their names. A sole
