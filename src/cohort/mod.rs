@@ -29,7 +29,7 @@ pub use names::{abridged, printable};
 pub use outcomes::{FurtherOutcome, MOST_OUTCOMES};
 pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, Patients, Question, SampleFilter};
-pub use related::{Reason, Related, RelatedCache};
+pub use related::{Reason, Related, RelatedCache, Sketch};
 pub use scale::{NON_DETECT, Scale};
 pub use target::{MOST_CLASSES, QuestionError, Target};
 pub use training::Training;

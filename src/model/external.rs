@@ -15,8 +15,11 @@ pub struct Validation {
     pub predictions: Vec<Prediction>,
     /// Absent unless every class is among them.
     pub performance: Option<Performance>,
-    /// The expression file is the one that the model was trained on.
+    /// Most of the samples come from the patients that the model was trained on.
     pub seen_in_training: bool,
+    /// Otherwise, how many samples were left out for coming from them.
+    #[serde(default)]
+    pub training_patients: usize,
 }
 
 impl Validation {
@@ -51,7 +54,7 @@ impl Validation {
         let labels = Labels::new(classes, outcome.classes.len(), Design::with_patients(labelled));
         let measure = || Performance::of(&predictions, &labels, Seed::new(1).named("intervals"));
         let performance = (!labels.counts().contains(&0)).then(measure);
-        Ok(Self { truth, predictions, performance, seen_in_training })
+        Ok(Self { truth, predictions, performance, seen_in_training, training_patients: 0 })
     }
 }
 

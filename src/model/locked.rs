@@ -1,7 +1,7 @@
 //! The locked model: a pipeline with what it predicts and how well, and no sample's name.
 
 use crate::classify::{Calibration, Model};
-use crate::cohort::{ClassRule, FollowUp, Question};
+use crate::cohort::{Sketch, ClassRule, FollowUp, Question};
 use crate::measure::Performance;
 use crate::pipeline::{Link, Pipeline};
 use crate::study::{ClassSummary, Findings, LabelResult, MethodSummary};
@@ -25,6 +25,8 @@ pub struct LockedModel {
     pub labels: Vec<LabelResult>,
     /// SHA-256 of each training file. Their names could be those of samples.
     pub training_files: Vec<String>,
+    /// Recognises the training patients in other files.
+    pub sketch: Option<Sketch>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -95,6 +97,7 @@ impl LockedModel {
             verdict: results.verdict.clone(),
             performance: results.performance.clone(),
             labels: results.labels.clone(),
+            sketch: findings.sketch.clone(),
             training_files: results.data.files.iter().map(|file| file.sha256.clone()).collect(),
         }
     }

@@ -2,6 +2,8 @@
 
 mod external;
 mod locked;
+mod matching;
+mod overlap;
 mod reading;
 mod scoring;
 

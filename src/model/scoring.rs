@@ -89,10 +89,13 @@ impl LockedModel {
             cohort.samples.par_iter().enumerate().map(score).unzip();
         self.check_file(file, &samples, &values)?;
 
-        let seen_in_training =
-            expression.is_some_and(|file| self.training_files.contains(&file.sha256));
+        let overlap = self.overlap(cohort);
+        let seen_in_training = overlap.is_most
+            || expression.is_some_and(|file| self.training_files.contains(&file.sha256));
         let validate = |outcome, question: &Question| {
-            Validation::of(self, outcome, cohort, question, &samples, seen_in_training)
+            let unseen = overlap.unseen(&samples);
+            let validation = Validation::of(self, outcome, cohort, question, &unseen, seen_in_training)?;
+            Ok::<_, ScoreError>(Validation { training_patients: overlap.left_out.len(), ..validation })
         };
         let namesake = |(place, outcome): (usize, &OutcomeDefinition)| {
             let patients = truth.map(|truth| truth.patients.clone()).unwrap_or_default();
@@ -116,7 +119,7 @@ impl LockedModel {
         Ok(Scored {
             validations,
             matched: reader.gene_rows.iter().map(ids).collect(),
-            notes: [&dataset.notes[..], &reader.notes].concat(),
+            notes: [&dataset.notes[..], &reader.notes, overlap.note(cohort).as_slice()].concat(),
             files: FileDigest::of(dataset),
             samples,
         })

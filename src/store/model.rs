@@ -3,7 +3,7 @@
 use super::envelope::checksum;
 use super::{FileError, FileKind, consistency};
 use crate::classify::{Calibration, Model};
-use crate::cohort::Scaling;
+use crate::cohort::{Scaling, Sketch};
 use crate::measure::Performance;
 use crate::model::{Decision, LockedModel, OutcomeDefinition, RESEARCH_USE};
 use crate::pipeline::{FrozenSteps, Gene, Link, Pipeline, Predictor};
@@ -47,6 +47,8 @@ struct GeneEntry {
 struct TrainingEntry {
     farthest: f64,
     files: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sketch: Option<Sketch>,
 }
 
 impl LockedModel {
@@ -92,7 +94,7 @@ impl From<LockedModel> for ModelFile {
             verdict: model.verdict,
             performance: model.performance,
             labels: model.labels,
-            training: TrainingEntry { farthest, files: model.training_files },
+            training: TrainingEntry { farthest, files: model.training_files, sketch: model.sketch },
             preparation,
         }
     }
@@ -110,7 +112,7 @@ impl From<ModelFile> for LockedModel {
         };
         let predictor =
             Predictor { genes: (0..genes.len()).collect(), scaling, model: file.classifier, link };
-        let TrainingEntry { farthest, files } = file.training;
+        let TrainingEntry { farthest, files, sketch } = file.training;
         Self {
             made_by: file.made_by,
             first_fingerprint: file.first_fingerprint,
@@ -121,6 +123,7 @@ impl From<ModelFile> for LockedModel {
             performance: file.performance,
             labels: file.labels,
             training_files: files,
+            sketch,
         }
     }
 }

@@ -4,7 +4,9 @@ use crate::simulated::{Population, Repeats, plan, run};
 use fewgenes::cohort::{Column, Patients, Reason};
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
+use fewgenes::model::LockedModel;
 use fewgenes::study::{DataSummary, Plan, preview};
+use ndarray::Axis;
 
 const NOISE: Population = Population { genes: 400, effect: 0.0 };
 
@@ -110,11 +112,39 @@ fn repeats_are_found_across_a_cohort_too_large_for_one_block() {
     let order: Vec<usize> = (0..1000).map(|place| place % 500 * 2 + place / 500).collect();
     let cohort = &mut dataset.cohort;
     cohort.values =
-        cohort.values.select(ndarray::Axis(1), &order).as_standard_layout().into_owned();
+        cohort.values.select(Axis(1), &order).as_standard_layout().into_owned();
     cohort.columns[0].values =
         order.iter().map(|&it| cohort.columns[0].values[it].clone()).collect();
     assert!(found(&dataset).0.abs_diff(500) <= 3, "{:?}", found(&dataset));
     assert_eq!(found(&repeated(1000, 1, 0.0)).0, 1000);
     let hinted = with_column(repeated(400, 2, 0.15), "pair", |it| format!("p{}", it / 2));
     assert_eq!(found(&hinted), (400, vec![Reason::Column("pair".into())]));
+}
+
+#[test]
+fn a_model_knows_its_training_patients_without_naming_them() {
+    let population = Population { effect: 2.0, ..NOISE };
+    let both = population.repeated(&[20, 20], Repeats { samples: 2, correlation: 0.95 }, 1);
+    let part = |samples: Vec<usize>| {
+        let mut part = both.clone();
+        let cohort = &mut part.cohort;
+        cohort.values = cohort.values.select(Axis(1), &samples).as_standard_layout().into_owned();
+        cohort.columns[0].values = samples.iter().map(|&it| cohort.columns[0].values[it].clone()).collect();
+        cohort.samples = (0..samples.len()).map(|place| format!("someone{place}")).collect();
+        part
+    };
+    // The first samples of every other patient.
+    let training = part((0..80).step_by(4).collect());
+    let json = LockedModel::of(&run(&training, plan("recommended", 1))).to_json();
+    assert!(!json.contains("someone"));
+    let model = LockedModel::from_json("model.json", json.as_bytes()).unwrap();
+    let validate = |dataset: &Dataset| {
+        let scored = model.score(dataset, Some(&plan("recommended", 1).question)).unwrap();
+        let it = scored.validation().unwrap();
+        (it.seen_in_training, it.training_patients, it.predictions.len())
+    };
+    assert_eq!(validate(&training), (true, 0, 20));
+    assert!(validate(&part((1..80).step_by(4).collect())).0, "their second samples");
+    assert_eq!(validate(&part((2..80).step_by(4).collect())), (false, 0, 20));
+    assert_eq!(validate(&part((2..80).step_by(4).chain([0, 4, 76]).collect())), (false, 3, 20));
 }

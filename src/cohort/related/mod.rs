@@ -7,6 +7,9 @@ mod evidence;
 mod groupings;
 mod likeness;
 mod points;
+mod sketch;
+
+pub use sketch::Sketch;
 
 use super::{Cohort, Column, Patients, Question, QuestionError};
 use crate::stats::Seed;

@@ -148,7 +148,7 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
     let validation = scored.validation();
     if validation.is_some_and(|validation| validation.seen_in_training) {
         (tone, headline) =
-            (Tone::Caution, "This is the training file, so this is no validation".into());
+            (Tone::Caution, "These are the training patients, so this is no validation".into());
     } else if let Some(evaluation) = evaluation {
         (tone, headline) =
             match evaluation.performance[Measure::BalancedAccuracy].low > evaluation.chance() {
@@ -199,6 +199,7 @@ fn agreement(validation: &Validation, evaluation: Option<&Evaluation>) -> Text {
         format!("Of {} with a known class, it called {right} correctly.", counted(compared, "sample")),
         measures.unwrap_or(" The other measures need samples of every class.".into()),
         (unknown > 0).then(|| format!(" Left out for having none of the model's classes: {}.", counted(unknown, "sample"))),
+        (validation.training_patients > 0).then(|| format!(" Left out for seeming to come from training patients: {}.", counted(validation.training_patients, "sample"))),
         validation.seen_in_training.then_some(" A model always does well on the samples that it learned from; report its held-out figures instead."),
     ]
 }

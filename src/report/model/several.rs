@@ -56,7 +56,7 @@ fn verdict(model: &LockedModel, scored: &Scored) -> Verdict {
             .iter()
             .flatten()
             .any(|it| it.seen_in_training)
-            .then(|| Text::strong("This is the training file, so this is no validation.")),
+            .then(|| Text::strong("These are the training patients, so this is no validation.")),
         flagged(scored),
     ];
     let cautions: Vec<Text> = cautions.into_iter().flatten().collect();
