@@ -1,6 +1,6 @@
 //! Held-out performance with 95% intervals.
 //!
-//! Each replicate of a Bayesian bootstrap weights the patients, and scores the repeats in turn, so
+//! Each replicate of a Bayesian bootstrap weights the patients, and blends two repeats in turn, so
 //! the luck of the folds widens the interval too. The lower end adds one imagined patient who is
 //! called wrongly, the upper end one who is called rightly. For the accuracy of one model that is
 //! exactly the Clopper-Pearson interval, which stays open when every call is right.
@@ -13,6 +13,9 @@ use rayon::prelude::*;
 
 const REPLICATES: usize = 1000;
 const TAIL: f64 = 0.025;
+/// The second repeat's share of a replicate. In simulation, one repeat alone covers the truth 98%
+/// of the time, and the mean of ten only 85%, since it hides how much the fitted model varies.
+const BLEND: f64 = 1.0 / 3.0;
 
 impl Performance {
     /// `predictions` must be in order of repeat, and not empty.
@@ -33,11 +36,13 @@ impl Performance {
                 samples.iter().for_each(|&sample| weights[sample] = weight);
             }
             let imagined = samples_a_patient * exponential(&mut rng);
-            let repeat = &repeats[index % repeats.len()];
-            (
-                repeat(&weights, Imagined::Wrong(imagined)),
-                repeat(&weights, Imagined::Right(imagined)),
-            )
+            let blended = |imagined| {
+                let score = |repeat: usize| repeats[repeat % repeats.len()](&weights, imagined);
+                let first = score(index);
+                let Some(second) = (repeats.len() > 1).then(|| score(index + 1)) else { return first };
+                first.combined(|measure| measure(&first) + BLEND * (measure(&second) - measure(&first)))
+            };
+            (blended(Imagined::Wrong(imagined)), blended(Imagined::Right(imagined)))
         };
         let (lower, upper): (Vec<_>, Vec<_>) =
             (0..REPLICATES).into_par_iter().map(replicate).unzip();

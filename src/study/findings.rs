@@ -2,7 +2,7 @@
 
 use super::{FrequentGene, LabelResult, MultiLabel, Plan, SignatureGene};
 use crate::checks::Record;
-use crate::cohort::{FollowUpAccount, Reason, Target};
+use crate::cohort::{Sketch, FollowUpAccount, Reason, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Meaning;
 use crate::knowledge::Mapping;
@@ -32,6 +32,9 @@ pub struct Findings {
     pub pipeline: Pipeline,
     /// The gene trees, if the method grew any.
     pub atlas: Option<Atlas>,
+    /// Lets the model recognise these patients in other files. Filled in last.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sketch: Option<Sketch>,
     /// The checks of the data, once the held-out folds are done.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checks: Option<Record>,

@@ -91,6 +91,7 @@ impl Study<'_> {
                 predictions,
                 pipeline,
                 atlas,
+                sketch: None,
                 checks: None,
             }
         })

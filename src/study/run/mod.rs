@@ -11,7 +11,7 @@ use super::outcomes::check_method;
 use super::{Findings, Plan, Protocol, Results, RunHistory, StudyError};
 use crate::catalogue;
 use crate::checks::Checks;
-use crate::cohort::{Design, Target};
+use crate::cohort::{Sketch, Design, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Library;
 use crate::knowledge::Source;
@@ -132,6 +132,7 @@ impl<'a> Study<'a> {
         let checks = Checks::of_prepared(cohort, &profiles);
         findings.checks = Some(self.plan.review(&checks, cohort).without_ordinary_names());
         self.reach_verdict(&mut findings.results, experiment, &checks, task)?;
+        findings.sketch = Some(Sketch::of(cohort, experiment.samples, &outcome.design().patients));
         findings.complete = true;
         Ok(findings)
     }
