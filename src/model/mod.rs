@@ -2,7 +2,6 @@
 
 mod external;
 mod locked;
-mod matching;
 mod overlap;
 mod reading;
 mod scoring;

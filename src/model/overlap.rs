@@ -1,8 +1,8 @@
 //! Whether “new” patients are the ones that a model was trained on.
 
-use super::matching::Matcher;
 use super::{LockedModel, ScoredSample};
 use crate::cohort::Cohort;
+use crate::dataset::Matcher;
 
 pub(super) struct Overlap {
     /// At least half of the samples are training patients', so that no validation is left.

@@ -92,12 +92,15 @@ impl Plan {
         if several && predictions > MOST_PREDICTIONS as u64 {
             return Err(StudyError::TooManyPredictions(predictions));
         }
-        let needed = self.patients_needed();
+        let needed = self.patients_needed(target);
         let mut small = self.patients_by_class(target);
         small.retain(|&(_, patients)| patients < needed);
         let Some(smallest) = small.iter().map(|&(_, patients)| patients).min() else {
             return Ok(());
         };
+        if target.has_inferred_patients() {
+            return Err(StudyError::SmallOnceJoined { small, needed });
+        }
         Err(StudyError::SmallClasses {
             small,
             needed,
@@ -129,9 +132,9 @@ impl Plan {
         counts.collect()
     }
 
-    /// In each class.
-    pub fn patients_needed(&self) -> usize {
-        self.folds.max(FEWEST_PATIENTS)
+    /// In each class. Joining samples on doubt must not bar a study, so then a fold may lack a class.
+    pub(super) fn patients_needed(&self, target: &Target) -> usize {
+        if target.has_inferred_patients() { FEWEST_PATIENTS } else { self.folds.max(FEWEST_PATIENTS) }
     }
 }
 

@@ -12,7 +12,7 @@ impl Plan {
             target,
             patients_by_class: self.patients_by_class(target),
             folds: self.folds,
-            patients_needed: self.patients_needed(),
+            patients_needed: self.patients_needed(target),
         });
         checks.review(cohort, &self.question, asked)
     }

@@ -100,6 +100,16 @@ fn the_users_choice_wins() {
 }
 
 #[test]
+fn joining_bars_a_study_only_below_three_patients_and_then_says_why() {
+    let obstacle = |patients| {
+        let dataset = NOISE.repeated(&[12, patients], Repeats { samples: 3, correlation: 0.9 }, 1);
+        preview(&dataset, &plan("recommended", 1), &Bundled).unwrap().obstacle
+    };
+    assert_eq!(obstacle(4), None);
+    assert!(obstacle(2).unwrap().contains("--no-patient"));
+}
+
+#[test]
 fn a_small_distinct_class_is_not_one_patient() {
     let dataset = Population { genes: 60, effect: 9.0 }.dataset(&[30, 6, 6], 1, 3);
     assert_eq!(found(&dataset), (42, vec![]));

@@ -11,7 +11,7 @@ mod sketch;
 
 pub use sketch::Sketch;
 
-use super::{Cohort, Column, Patients, Question, QuestionError};
+use super::{Cohort, Column, Patients, Question, QuestionError, Target};
 use crate::stats::Seed;
 use crate::stats::sets::{DisjointSets, repeats};
 use evidence::Evidence;
@@ -88,6 +88,14 @@ impl Related {
             }
         }
         reasons
+    }
+}
+
+impl Target {
+    /// Whether any of its samples were joined on the evidence of their likeness.
+    pub(crate) fn has_inferred_patients(&self) -> bool {
+        let is_stated = |reason: &Reason| matches!(reason, Reason::PatientColumn(_) | Reason::Copies);
+        !self.related.reasons(&self.samples).iter().all(is_stated)
     }
 }
 
