@@ -7,6 +7,8 @@ use rand::RngExt;
 
 const MOST_GENES: usize = 2_000;
 const MOST_ITERATIONS: usize = 200;
+/// Enough samples to find the directions, onto which all are then projected.
+const MOST_SAMPLES: usize = 2_000;
 
 pub struct Cloud {
     /// Centred, with the most variable gene first. A missing value lies at the centre.
@@ -74,6 +76,7 @@ impl Cloud {
             next.fill(0.0);
             self.points
                 .iter()
+                .step_by(self.points.len().div_ceil(MOST_SAMPLES))
                 .for_each(|point| add_scaled(&mut next, dot(point, &direction), point));
             // Twice, because what one pass leaves by rounding is all there is when the points lie on a line.
             for across in across.into_iter().chain(across) {

@@ -39,8 +39,12 @@ impl Performance {
             let blended = |imagined| {
                 let score = |repeat: usize| repeats[repeat % repeats.len()](&weights, imagined);
                 let first = score(index);
-                let Some(second) = (repeats.len() > 1).then(|| score(index + 1)) else { return first };
-                first.combined(|measure| measure(&first) + BLEND * (measure(&second) - measure(&first)))
+                let Some(second) = (repeats.len() > 1).then(|| score(index + 1)) else {
+                    return first;
+                };
+                first.combined(|measure| {
+                    measure(&first) + BLEND * (measure(&second) - measure(&first))
+                })
             };
             (blended(Imagined::Wrong(imagined)), blended(Imagined::Right(imagined)))
         };

@@ -1,7 +1,7 @@
 //! The locked model: a pipeline with what it predicts and how well, and no sample's name.
 
 use crate::classify::{Calibration, Model};
-use crate::cohort::{Sketch, ClassRule, FollowUp, Question};
+use crate::cohort::{ClassRule, FollowUp, Question, Sketch};
 use crate::measure::Performance;
 use crate::pipeline::{Link, Pipeline};
 use crate::study::{ClassSummary, Findings, LabelResult, MethodSummary};

@@ -30,8 +30,10 @@ impl Overlap {
     }
 
     pub fn note(&self, cohort: &Cohort) -> Option<String> {
-        let names: Vec<&str> = self.left_out.iter().map(|&it| cohort.samples[it].as_str()).collect();
-        let lead = "These samples seem to come from training patients, so a validation leaves them out";
+        let names: Vec<&str> =
+            self.left_out.iter().map(|&it| cohort.samples[it].as_str()).collect();
+        let lead =
+            "These samples seem to come from training patients, so a validation leaves them out";
         (!names.is_empty()).then(|| format!("{lead}: {}.", names.join(", ")))
     }
 }

@@ -94,8 +94,12 @@ impl LockedModel {
             || expression.is_some_and(|file| self.training_files.contains(&file.sha256));
         let validate = |outcome, question: &Question| {
             let unseen = overlap.unseen(&samples);
-            let validation = Validation::of(self, outcome, cohort, question, &unseen, seen_in_training)?;
-            Ok::<_, ScoreError>(Validation { training_patients: overlap.left_out.len(), ..validation })
+            let validation =
+                Validation::of(self, outcome, cohort, question, &unseen, seen_in_training)?;
+            Ok::<_, ScoreError>(Validation {
+                training_patients: overlap.left_out.len(),
+                ..validation
+            })
         };
         let namesake = |(place, outcome): (usize, &OutcomeDefinition)| {
             let patients = truth.map(|truth| truth.patients.clone()).unwrap_or_default();

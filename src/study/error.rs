@@ -30,7 +30,10 @@ pub enum StudyError {
     NeedsTwoClasses(&'static str),
     #[error("Each class needs at least {needed} patients, one for each fold, but {}. {}", list_sizes(small), remedy(*feasible_folds))]
     SmallClasses { small: Vec<(String, usize)>, needed: usize, feasible_folds: Option<usize> },
-    #[error("Each class needs at least {needed} patients, but {}, now that samples which are alike count as one patient. Leave out or merge small classes. If the samples do come from different patients, say so under “Patient column” or with --no-patient.", list_sizes(small))]
+    #[error(
+        "Each class needs at least {needed} patients, but {}, now that samples which are alike count as one patient. Leave out or merge small classes. If the samples do come from different patients, say so under “Patient column” or with --no-patient.",
+        list_sizes(small)
+    )]
     SmallOnceJoined { small: Vec<(String, usize)>, needed: usize },
     #[error(
         "None of the candidate genes is among the features, which have names like “{example}”. Check the list, or add an annotation file."

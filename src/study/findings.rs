@@ -2,7 +2,7 @@
 
 use super::{FrequentGene, LabelResult, MultiLabel, Plan, SignatureGene};
 use crate::checks::Record;
-use crate::cohort::{Sketch, FollowUpAccount, Reason, Target};
+use crate::cohort::{FollowUpAccount, Reason, Sketch, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Meaning;
 use crate::knowledge::Mapping;

@@ -134,7 +134,11 @@ impl Plan {
 
     /// In each class. Joining samples on doubt must not bar a study, so then a fold may lack a class.
     pub(super) fn patients_needed(&self, target: &Target) -> usize {
-        if target.has_inferred_patients() { FEWEST_PATIENTS } else { self.folds.max(FEWEST_PATIENTS) }
+        if target.has_inferred_patients() {
+            FEWEST_PATIENTS
+        } else {
+            self.folds.max(FEWEST_PATIENTS)
+        }
     }
 }
 

@@ -121,8 +121,7 @@ fn repeats_are_found_across_a_cohort_too_large_for_one_block() {
     // Each sample's partner is in the other half of the file.
     let order: Vec<usize> = (0..1000).map(|place| place % 500 * 2 + place / 500).collect();
     let cohort = &mut dataset.cohort;
-    cohort.values =
-        cohort.values.select(Axis(1), &order).as_standard_layout().into_owned();
+    cohort.values = cohort.values.select(Axis(1), &order).as_standard_layout().into_owned();
     cohort.columns[0].values =
         order.iter().map(|&it| cohort.columns[0].values[it].clone()).collect();
     assert!(found(&dataset).0.abs_diff(500) <= 3, "{:?}", found(&dataset));
@@ -139,7 +138,8 @@ fn a_model_knows_its_training_patients_without_naming_them() {
         let mut part = both.clone();
         let cohort = &mut part.cohort;
         cohort.values = cohort.values.select(Axis(1), &samples).as_standard_layout().into_owned();
-        cohort.columns[0].values = samples.iter().map(|&it| cohort.columns[0].values[it].clone()).collect();
+        cohort.columns[0].values =
+            samples.iter().map(|&it| cohort.columns[0].values[it].clone()).collect();
         cohort.samples = (0..samples.len()).map(|place| format!("someone{place}")).collect();
         part
     };

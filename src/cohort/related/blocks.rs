@@ -8,9 +8,13 @@ const BLOCK: usize = 320;
 /// Neighbours travel in bundles of at most this many.
 const BUNDLE: usize = 24;
 const NEIGHBOURS: usize = 3;
-/// The search reads 64 genes a word, and takes fewer words where there are more pairs.
-const MOST_WORDS_COMPARED: u64 = 200_000_000;
-const FEWEST_WORDS: u64 = 8;
+/// The search reads the genes in strips of this many, and takes fewer where there are more pairs.
+const STRIP: usize = 256;
+const MOST_STRIPS_COMPARED: u64 = 50_000_000;
+const FEWEST_STRIPS: u64 = 2;
+
+/// For each gene, whether a point is above the mean.
+type Strip = [u64; STRIP / 64];
 
 pub(super) fn blocks(points: &[Vec<f32>]) -> Vec<Vec<usize>> {
     let count = points.len();
@@ -38,23 +42,45 @@ pub(super) fn blocks(points: &[Vec<f32>]) -> Vec<Vec<usize>> {
 /// pairs first. This alone visits every pair, at a few instructions each.
 fn nearest_pairs(points: &[Vec<f32>]) -> Vec<(u32, usize, usize)> {
     let pairs = (points.len() as u64).pow(2) / 2;
-    let words = (MOST_WORDS_COMPARED / pairs).max(FEWEST_WORDS) as usize;
-    let words = words.min(points[0].len().div_ceil(64));
-    let word = |genes: &[f32]| genes.iter().fold(0u64, |word, &it| word << 1 | u64::from(it > 0.0));
-    let signs: Vec<u64> =
-        points.iter().flat_map(|it| it.chunks(64).take(words).map(word)).collect();
-    let nearest = |(point, own): (usize, &[u64])| {
+    let strips = (MOST_STRIPS_COMPARED / pairs).max(FEWEST_STRIPS) as usize;
+    let strips = strips.min(points[0].len().div_ceil(STRIP));
+    let signs = |strip: usize| -> Vec<Strip> {
+        let of_point = |point: &Vec<f32>| {
+            let mut words = [0; STRIP / 64];
+            for (gene, &value) in point[strip * STRIP..].iter().take(STRIP).enumerate() {
+                words[gene / 64] |= u64::from(value > 0.0) << (gene % 64);
+            }
+            words
+        };
+        points.iter().map(of_point).collect()
+    };
+    let signs: Vec<Vec<Strip>> = (0..strips).map(signs).collect();
+    // Unrelated points differ in half of their signs, so most are turned away by the first strip.
+    let too_far = (0.47 * points[0].len().min(STRIP) as f64) as u32;
+    let nearest = |point: usize| {
         let mut nearest = [(u32::MAX, point, point); NEIGHBOURS];
-        for (other, others) in signs.chunks_exact(words).take(point).enumerate() {
-            let distance = own.iter().zip(others).map(|(a, b)| (a ^ b).count_ones()).sum();
-            if distance < nearest[NEIGHBOURS - 1].0 {
-                nearest[NEIGHBOURS - 1] = (distance, other, point);
-                nearest.sort_unstable();
+        let own = signs[0][point];
+        for (other, &others) in signs[0][..point].iter().enumerate() {
+            if differences(own, others) < too_far {
+                let distance =
+                    signs.iter().map(|strip| differences(strip[point], strip[other])).sum();
+                if distance < nearest[NEIGHBOURS - 1].0 {
+                    nearest[NEIGHBOURS - 1] = (distance, other, point);
+                    nearest.sort_unstable();
+                }
             }
         }
         nearest
     };
-    let mut pairs: Vec<_> = signs.par_chunks(words).enumerate().flat_map_iter(nearest).collect();
+    let mut pairs: Vec<_> = (0..points.len()).into_par_iter().flat_map_iter(nearest).collect();
     pairs.sort_unstable();
     pairs
+}
+
+#[inline]
+fn differences(a: Strip, b: Strip) -> u32 {
+    (a[0] ^ b[0]).count_ones()
+        + (a[1] ^ b[1]).count_ones()
+        + (a[2] ^ b[2]).count_ones()
+        + (a[3] ^ b[3]).count_ones()
 }

@@ -94,7 +94,8 @@ impl Related {
 impl Target {
     /// Whether any of its samples were joined on the evidence of their likeness.
     pub(crate) fn has_inferred_patients(&self) -> bool {
-        let is_stated = |reason: &Reason| matches!(reason, Reason::PatientColumn(_) | Reason::Copies);
+        let is_stated =
+            |reason: &Reason| matches!(reason, Reason::PatientColumn(_) | Reason::Copies);
         !self.related.reasons(&self.samples).iter().all(is_stated)
     }
 }

@@ -41,20 +41,25 @@ impl Sketch {
         let samples: Vec<usize> = places.iter().map(|&place| samples[place]).collect();
         let (mut genes, logarithm) = variable_genes(cohort.values.view(), &samples, MOST_GENES);
         genes.truncate(if genes.len() < GENES_A_BIT * FEWEST_BITS { 0 } else { MOST_GENES });
-        let point = |&sample: &usize| centred(logarithm, genes.iter().map(|&gene| cohort.values[[gene, sample]]));
+        let point = |&sample: &usize| {
+            centred(logarithm, genes.iter().map(|&gene| cohort.values[[gene, sample]]))
+        };
         let points: Vec<Vec<f32>> = samples.par_iter().map(point).collect();
         let gene = |(&gene, (mean, deviation)): (&usize, (f32, f32))| {
             let Feature { id, entrez, .. } = cohort.features[gene].clone();
-            let round = |it: f32| if it.is_finite() { (f64::from(it) * 1e3).round() / 1e3 } else { 0.0 };
+            let round =
+                |it: f32| if it.is_finite() { (f64::from(it) * 1e3).round() / 1e3 } else { 0.0 };
             (id, entrez, round(mean) as f32, round(deviation) as f32)
         };
         let genes = genes.iter().zip(moments(&points)).map(gene).collect();
         let mut sketch = Self { logarithm, genes, samples: vec![] };
 
         let (directions, digests) = (sketch.directions(), cohort.digests());
-        let bits: Vec<[u32; 4]> = points.into_par_iter().map(|it| sketch.bits(it, &directions)).collect();
+        let bits: Vec<[u32; 4]> =
+            points.into_par_iter().map(|it| sketch.bits(it, &directions)).collect();
         let trace = |own: usize| {
-            let others = (0..bits.len()).filter(|&it| patients[places[it]] != patients[places[own]]);
+            let others =
+                (0..bits.len()).filter(|&it| patients[places[it]] != patients[places[own]]);
             let nearest = others.map(|other| distance(bits[own], bits[other])).min().unwrap_or(0);
             Trace(halves(digests[samples[own]]), bits[own], (REACH * f64::from(nearest)) as u32)
         };
@@ -66,16 +71,22 @@ impl Sketch {
 
     /// The samples of `cohort` that are training samples, or as alike as one patient's are.
     /// `row` finds a gene there by its identifier and Entrez ID.
-    pub(crate) fn recognise(&self, cohort: &Cohort, row: impl Fn(&str, Option<u32>) -> Option<usize>) -> Vec<usize> {
+    pub(crate) fn recognise(
+        &self,
+        cohort: &Cohort,
+        row: impl Fn(&str, Option<u32>) -> Option<usize>,
+    ) -> Vec<usize> {
         let rows: Vec<Option<usize>> = self.genes.iter().map(|gene| row(&gene.0, gene.1)).collect();
         let has_genes = 2 * rows.iter().flatten().count() > rows.len();
         let (directions, digests) = (self.directions(), cohort.digests());
         let is_known = |&sample: &usize| {
-            let value = |row: &Option<usize>| row.map_or(f32::NAN, |row| cohort.values[[row, sample]]);
+            let value =
+                |row: &Option<usize>| row.map_or(f32::NAN, |row| cohort.values[[row, sample]]);
             let bits = self.bits(centred(self.logarithm, rows.iter().map(value)), &directions);
             let digest = halves(digests[sample]);
             self.samples.iter().any(|Trace(own_digest, own_bits, reach)| {
-                digest.is_some() && digest == *own_digest || has_genes && distance(bits, *own_bits) < *reach
+                digest.is_some() && digest == *own_digest
+                    || has_genes && distance(bits, *own_bits) < *reach
             })
         };
         (0..cohort.samples.len()).into_par_iter().filter(is_known).collect()
@@ -83,7 +94,8 @@ impl Sketch {
 
     fn directions(&self) -> Vec<Vec<f32>> {
         let mut rng = Seed::new(0).named("sketch").rng();
-        let direction = |_| self.genes.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }).collect();
+        let direction =
+            |_| self.genes.iter().map(|_| if rng.random() { 1.0 } else { -1.0 }).collect();
         (0..(self.genes.len() / GENES_A_BIT).min(128)).map(direction).collect()
     }
 

@@ -49,16 +49,14 @@ pub(super) fn table(model: &LockedModel, scored: &Scored) -> String {
 
 fn verdict(model: &LockedModel, scored: &Scored) -> Verdict {
     let called = scored.samples.iter().filter(|sample| !sample.calls.is_empty()).count();
-    let cautions = [
-        card::doubt(model),
-        scored
-            .validations
-            .iter()
-            .flatten()
-            .any(|it| it.seen_in_training)
-            .then(|| Text::strong("These are the training patients, so this is no validation.")),
-        flagged(scored),
-    ];
+    let cautions =
+        [
+            card::doubt(model),
+            scored.validations.iter().flatten().any(|it| it.seen_in_training).then(|| {
+                Text::strong("These are the training patients, so this is no validation.")
+            }),
+            flagged(scored),
+        ];
     let cautions: Vec<Text> = cautions.into_iter().flatten().collect();
     let advice = "Some outcomes may be predicted far better than others. Check each one's performance, under “The model”, before trusting its calls.";
     Verdict {

@@ -11,7 +11,7 @@ use super::outcomes::check_method;
 use super::{Findings, Plan, Protocol, Results, RunHistory, StudyError};
 use crate::catalogue;
 use crate::checks::Checks;
-use crate::cohort::{Sketch, Design, Target};
+use crate::cohort::{Design, Sketch, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Library;
 use crate::knowledge::Source;
