@@ -37,6 +37,7 @@ pub static METHODS: &[&Method] = &[
     &tsp::METHOD,
     &regression::MODERATED,
     &regression::ELASTIC_NET,
+    &regression::SCORE_TEST,
 ];
 
 /// The default for several outcomes.
@@ -68,6 +69,8 @@ pub struct MethodCard {
     pub classifier: String,
     pub is_featured: bool,
     pub takes_several_outcomes: bool,
+    /// The time to an event, and numbers.
+    pub takes_continuous: bool,
     pub has_published_protocol: bool,
     pub settings: Vec<SettingCard>,
 }
@@ -100,6 +103,7 @@ fn method_card(method: &Method) -> MethodCard {
         classifier: method.classifier.into(),
         is_featured: method.traits.contains(&Trait::Featured),
         takes_several_outcomes: method.takes_several_outcomes(),
+        takes_continuous: method.takes_continuous(),
         has_published_protocol: method.published.is_some(),
         settings: method.settings(),
     }

@@ -50,7 +50,8 @@ pub fn pick<T: Copy>(values: &[T], samples: &[usize]) -> Vec<T> {
     samples.iter().map(|&sample| values[sample]).collect()
 }
 
-fn members(groups: &[usize]) -> Vec<Vec<usize>> {
+/// The positions of each group that has any, in the groups' order.
+pub fn members(groups: &[usize]) -> Vec<Vec<usize>> {
     let mut samples: Vec<usize> = (0..groups.len()).collect();
     samples.sort_by_key(|&sample| groups[sample]);
     samples.chunk_by(|&a, &b| groups[a] == groups[b]).map(Vec::from).collect()

@@ -1,6 +1,7 @@
 //! The data as read, the question asked of it, and the views that methods learn from.
 
 mod column;
+mod continuous;
 mod defaults;
 mod design;
 mod follow_up;
@@ -12,13 +13,15 @@ mod outcomes;
 mod panel;
 mod question;
 mod related;
+mod response;
 mod scale;
 mod target;
 mod training;
 
 pub use column::{Column, ColumnKind};
 pub(crate) use column::{is_named_as_identifier, mentions, words_of};
-pub use design::{Design, pick};
+pub use continuous::{Continuous, Response};
+pub use design::{Design, members, pick};
 pub use follow_up::{
     FollowUp, FollowUpAccount, FollowUpError, Followed, Status, SurvivalData, SurvivalTime,
     TimeUnit, looks_like_status,
@@ -30,6 +33,7 @@ pub use outcomes::{FurtherOutcome, MOST_OUTCOMES};
 pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, Patients, Question, SampleFilter};
 pub use related::{Reason, Related, RelatedCache, Sketch};
+pub use response::{OutcomeKind, round_times};
 pub use scale::{NON_DETECT, Scale};
 pub use target::{MOST_CLASSES, QuestionError, Target};
 pub use training::Training;

@@ -50,6 +50,9 @@ impl Target {
             let target = Self::new(cohort, &alone)?;
             if names.contains(&column) {
                 return Err(QuestionError::OutcomeTwice(column));
+            } else if target.response.is_some() {
+                let levels = cohort.required_column(&column)?.levels().len();
+                return Err(QuestionError::NotYesOrNo { column, levels });
             } else if let levels @ 3.. = target.class_names.len() {
                 return Err(QuestionError::NotYesOrNo { column, levels });
             }

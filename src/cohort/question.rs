@@ -13,6 +13,9 @@ pub struct Question {
     pub classes: Vec<ClassRule>,
     /// Splits a numeric outcome into the values up to it and those above it.
     pub threshold: Option<f64>,
+    /// Predicts a numeric outcome as a number even if it has so few values that they could be classes.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub as_number: bool,
     /// Makes the outcome a status, for a treatment's outcome.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub follow_up: Option<FollowUp>,

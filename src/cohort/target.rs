@@ -4,7 +4,7 @@ use super::follow_up::later_columns;
 use super::negation::positivity;
 use super::{
     ClassRule, Cohort, Column, Design, FollowUpAccount, FollowUpError, Followed, Labels,
-    MOST_OUTCOMES, Question, Related, SurvivalData, pick,
+    MOST_OUTCOMES, Question, Related, Response, SurvivalData, pick,
 };
 use crate::stats::sets::repeats;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,8 @@ pub enum QuestionError {
     NotNumeric(String),
     #[error("The cohorts seem to spell “{column}” differently: {}, and {}. Say which values are the same, under Cohorts on the page or with --same-value; or name the classes, if they do differ.", .cohorts[0], .cohorts[1])]
     OtherSpelling { column: String, cohorts: [String; 2] },
+    #[error("“{0}” is not numeric, so it is no number to predict. Choose a column of numbers.")]
+    NoNumbers(String),
     #[error("“{level}” of “{column}” is in two classes. Keep it in one.")]
     LevelInTwoClasses { column: String, level: String },
     #[error(
@@ -65,6 +67,9 @@ pub struct Target {
     /// Positions in the cohort, one for each label.
     pub samples: Vec<usize>,
     pub labels: Labels,
+    /// The times or the numbers, where they are what is predicted. The classes are then their strata.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub response: Option<Response>,
     /// Who is who among all the cohort's samples.
     #[serde(skip)]
     pub related: Related,
@@ -100,17 +105,21 @@ impl Target {
         if question.follow_up.is_none()
             && question.classes.is_empty()
             && question.threshold.is_none()
+            && question.kind(outcome).is_classes()
         {
             cohort.check_spelling(outcome, &samples)?;
         }
         let survival = survival_data(cohort, outcome, question, &samples)?;
-        let named: Vec<Option<String>> = match &survival {
-            Some(survival) => {
+        let (response, strata) =
+            Response::read(question, outcome, survival.as_ref(), &samples)?.unzip();
+        let named: Vec<Option<String>> = match (strata, &survival) {
+            (Some(strata), _) => strata,
+            (None, Some(survival)) => {
                 let names = survival.account.read_as.class_names();
                 let name = |class: Option<bool>| Some(names[usize::from(class?)].clone());
                 survival.classes().into_iter().map(name).collect()
             }
-            None => class_of_each_sample(outcome, question)?,
+            (None, None) => class_of_each_sample(outcome, question)?,
         };
         let censored_early = survival.as_ref().map_or(0, |it| it.account.censored_early);
         let without_outcome = match survival {
@@ -119,7 +128,10 @@ impl Target {
         };
         samples.retain(|&sample| named[sample].is_some());
         let present: Vec<&String> = samples.iter().flat_map(|&sample| &named[sample]).collect();
-        let class_names = ordered_classes(&present, outcome, question)?;
+        let class_names = match &response {
+            Some(response) => response.stratum_names().map(String::from).into(),
+            None => ordered_classes(&present, outcome, question)?,
+        };
         let classes = present.iter().flat_map(|&name| class_names.iter().position(|n| n == name));
 
         let related = cohort.related(question, &repeats(named.iter().map(Option::as_ref)))?;
@@ -135,6 +147,7 @@ impl Target {
             further: vec![],
             samples,
             labels,
+            response,
             without_outcome,
             followed: times.filter_map(follow).collect(),
             censored_early,

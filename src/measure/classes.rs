@@ -19,7 +19,9 @@ pub struct ClassCall {
 impl Endpoint for Labels {
     type Call = ClassCall;
 
-    const HEADLINE: Measure = Measure::BalancedAccuracy;
+    fn headline_measure(&self) -> Measure {
+        Measure::BalancedAccuracy
+    }
 
     fn scorecard<'a>(
         &'a self,

@@ -1,6 +1,6 @@
 //! What each kind of outcome says about measuring its predictions.
 
-use super::{ClassCall, Measure, Performance};
+use super::{ClassCall, Measure, Performance, ScoreCall};
 use crate::cohort::Outcome;
 use crate::stats::summary::ratio;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ pub trait Endpoint: Outcome {
     type Call: Clone + Send + Sync;
 
     /// The measure that results lead with, and that methods are compared by. Higher is better.
-    const HEADLINE: Measure;
+    fn headline_measure(&self) -> Measure;
 
     /// Arranges one repeat's predictions, to be measured many times with a weight for each sample.
     fn scorecard<'a>(
@@ -25,6 +25,11 @@ pub trait Endpoint: Outcome {
 
     /// One number for a call, from whose means over the repeats [`Self::headline`] follows.
     fn merit(call: &Self::Call) -> f64;
+
+    /// One repeat's merits in a form whose means over the repeats are still merits.
+    fn averageable(&self, repeat: Vec<Prediction<f64>>) -> Vec<Prediction<f64>> {
+        repeat
+    }
 
     /// The headline measure, from merits by outcome and then by sample.
     fn headline(&self, merits: &[f64], weight: &dyn Fn(usize) -> f64) -> f64;
@@ -79,6 +84,7 @@ impl<C> Prediction<C> {
 #[serde(untagged)]
 pub enum Predictions {
     Classes(Vec<Prediction>),
+    Scores(Vec<Prediction<ScoreCall>>),
 }
 
 impl Predictions {
@@ -86,7 +92,13 @@ impl Predictions {
     pub fn classes(&self) -> &[Prediction] {
         match self {
             Self::Classes(predictions) => predictions,
+            Self::Scores(_) => &[],
         }
+    }
+
+    /// Empty for an outcome that has classes.
+    pub fn scores(&self) -> &[Prediction<ScoreCall>] {
+        if let Self::Scores(predictions) = self { predictions } else { &[] }
     }
 }
 
@@ -105,7 +117,11 @@ impl Merits {
     pub fn mean_of(outcome: &impl Endpoint, merits: impl Iterator<Item = Prediction<f64>>) -> Self {
         let samples = outcome.design().samples();
         let mut totals = vec![(0.0, 0.0); outcome.outcome_count() * samples];
-        for Prediction { sample, outcome, call, .. } in merits {
+        let merits: Vec<_> = merits.collect();
+        let repeats = merits.chunk_by(|a, b| a.repeat == b.repeat);
+        for Prediction { sample, outcome, call, .. } in
+            repeats.flat_map(|it| outcome.averageable(it.into()))
+        {
             let (sum, count) = &mut totals[outcome * samples + sample];
             (*sum, *count) = (*sum + call, *count + 1.0);
         }

@@ -1,6 +1,7 @@
 //! How good predictions are, and how sure we can be of that.
 
 mod classes;
+mod continuous;
 mod endpoint;
 mod interval;
 mod multi_label;
@@ -9,6 +10,7 @@ mod scorecard;
 mod stability;
 
 pub use classes::ClassCall;
+pub use continuous::{CalibrationGroup, Prognosis, ScoreCall};
 pub use endpoint::{Endpoint, Imagined, Merits, Prediction, Predictions};
 pub use multi_label::LabelMeasures;
 pub use performance::{ClassPerformance, Estimate, Measure, Performance};

@@ -27,6 +27,18 @@ pub enum Measure {
     /// The mean over classes.
     Auc,
     Mcc,
+    /// Harrell's.
+    CIndex,
+    UnoC,
+    /// At the horizon, as is the Brier score.
+    TimeAuc,
+    Brier,
+    R2,
+    Rmse,
+    Mae,
+    Spearman,
+    /// The share of numbers inside their prediction interval.
+    Coverage,
 }
 
 /// Each estimate is the mean over repeats, and over outcomes if there are several.
@@ -58,8 +70,8 @@ impl<T: Copy> Performance<T> {
     pub fn chance(&self) -> f64 {
         match self.headline().0 {
             Measure::BalancedAccuracy | Measure::Accuracy => 1.0 / self.classes.len() as f64,
-            Measure::Auc => 0.5,
-            Measure::Mcc => 0.0,
+            Measure::Auc | Measure::CIndex => 0.5,
+            _ => 0.0,
         }
     }
 

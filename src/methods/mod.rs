@@ -1,5 +1,6 @@
 //! What a method is, and the methods that belong to no paper of their own.
 
+mod continuous;
 pub(crate) mod filters;
 mod probes;
 mod recipe;
@@ -9,6 +10,7 @@ mod selector;
 mod settings;
 pub(crate) mod tsp;
 
+pub use continuous::ContinuousSelector;
 pub(crate) use recipe::find;
 pub use recipe::{Fit, MOST_GENES, MOST_PAIRED_SAMPLES, Recipe, RecipeError, Request};
 pub use selector::{Selector, plain};
@@ -58,6 +60,11 @@ impl Method {
         let mut form = Form::default();
         (self.configure)(&mut form);
         form.cards
+    }
+
+    /// Whether it predicts the time to an event, and numbers.
+    pub fn takes_continuous(&self) -> bool {
+        (self.configure)(&mut Form::default()).continuous().is_some()
     }
 
     pub fn takes_several_outcomes(&self) -> bool {

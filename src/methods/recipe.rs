@@ -178,6 +178,10 @@ impl<'a> Recipe<'a> {
         }
     }
 
+    pub(super) fn calibration_folds(&self, samples: usize) -> usize {
+        self.method.calibration_folds.min((CALIBRATION_SAMPLES / samples).max(3))
+    }
+
     /// How many genes a ranking method keeps.
     pub fn size(&self) -> usize {
         self.genes.unwrap_or(USUAL_GENES)
@@ -213,8 +217,7 @@ impl<'a> Recipe<'a> {
         }
         let mut fit = self.fit_uncalibrated(training, task);
         let task = task.named("calibration");
-        let enough = (CALIBRATION_SAMPLES / training.profiles().len()).max(3);
-        let folds = self.method.calibration_folds.min(enough);
+        let folds = self.calibration_folds(training.profiles().len());
         let splits = cross_validation(training.labels(), folds, 1, task.seed);
         let unseen = |split: &Split| {
             let inner = self.fit_uncalibrated(&training.subset(&split.train), task.at(split.fold));

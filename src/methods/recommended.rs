@@ -1,11 +1,16 @@
 //! The default method: genes and weights that allow for being used in another laboratory.
 
+use super::continuous::also_continuous;
 use super::{Method, Recipe, Selection, Trait, plain};
 use crate::classify::ratio::Contrasts;
 use crate::classify::{Allowance, Classifier};
 use crate::cohort::Training;
 use crate::progress::Task;
+use crate::select::continuous::forward_selection;
 use crate::select::separation;
+
+const SURVIVAL: &str = "Genes were added one at a time by their Cox score tests, which were moderated to favour genes that vary much and adjusted for shrunk correlations with the genes already taken. Half of the places went to genes that raised the risk and half to genes that lowered it, unless the evidence of a single cohort ran clearly one way.";
+const NUMBER: &str = "Genes were added one at a time by their correlation with the outcome within cohorts, which was moderated to favour genes that vary much and adjusted for shrunk correlations with the genes already taken.";
 
 pub static METHOD: Method = Method {
     id: "recommended",
@@ -17,7 +22,8 @@ pub static METHOD: Method = Method {
     published: None,
     configure: |_| {
         let description = "Classes were compared within each cohort, and genes were added one at a time by how well they separated the pairs of classes still confused. The search favoured large changes and, where genes clearly changed in both directions, ratios of genes, in which a sample's overall level cancels.";
-        plain(description, select)
+        let others = [SURVIVAL.into(), NUMBER.into()];
+        also_continuous(plain(description, select), others, forward_selection)
     },
 };
 

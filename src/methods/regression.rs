@@ -1,7 +1,8 @@
-//! The two statistical workhorses: a moderated test of each gene, and a penalised regression.
+//! The statistical workhorses: a test of each gene, and a penalised regression.
 
+use super::continuous::also_continuous;
 use super::{Method, Selection, plain};
-use crate::select::{elastic_net, moderated::moderated_f};
+use crate::select::{continuous, elastic_net, moderated::moderated_f};
 use crate::stats::summary::best;
 
 pub static MODERATED: Method = Method {
@@ -36,9 +37,35 @@ pub static ELASTIC_NET: Method = Method {
         let description = format!(
             "The penalty of a class-balanced elastic-net logistic regression (Zou and Hastie, 2005) with α = {alpha} was relaxed until enough genes had entered, for each class against the rest."
         );
-        plain(description, move |training, recipe, _| {
+        let classes = plain(description, move |training, recipe, _| {
             Selection::ranked(elastic_net::select(training, recipe.size(), alpha), recipe)
+        });
+        let others = ["Cox", "linear"].map(|kind| format!(
+            "The penalty of an elastic-net {kind} regression (Zou and Hastie, 2005) with α = {alpha} was relaxed until enough genes had entered."
+        ));
+        also_continuous(classes, others, move |training, size| {
+            continuous::elastic_net(training, size, alpha)
         })
+    },
+    ..MODERATED
+};
+
+pub static SCORE_TEST: Method = Method {
+    id: "score-test",
+    name: "Top genes by score test",
+    advice: "For the classical ranking of single genes: by Cox score for survival, by correlation for a number, and by F for classes.",
+    classifier: "logistic",
+    configure: |_| {
+        let classes = plain("Genes were ranked by their F statistic.", |training, recipe, _| {
+            let moments = training.moments();
+            let share = |gene: usize| {
+                moments.between[gene] / (moments.between[gene] + moments.within[gene])
+            };
+            Selection::ranked(best(training.candidates(), recipe.size(), share), recipe)
+        });
+        let others = ["Cox score test", "correlation with the outcome"]
+            .map(|test| format!("Genes were ranked by their {test}, within cohorts."));
+        also_continuous(classes, others, continuous::by_score_test)
     },
     ..MODERATED
 };

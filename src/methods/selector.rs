@@ -1,6 +1,6 @@
 //! A method with its settings read: the part of a recipe that chooses genes.
 
-use super::{Recipe, RecipeError, Selection};
+use super::{ContinuousSelector, Recipe, RecipeError, Selection};
 use crate::classify::Classifier;
 use crate::cohort::{Cohort, Training};
 use crate::knowledge::Source;
@@ -13,6 +13,11 @@ pub trait Selector: Any + Send + Sync {
 
     /// What [`Self::select`] does with these settings, for the methods section of a manuscript.
     fn describe(&self, recipe: &Recipe) -> String;
+
+    /// Its counterpart for the time to an event and for a number, if it has one.
+    fn continuous(&self) -> Option<&dyn ContinuousSelector> {
+        None
+    }
 
     /// What the user fixed by hand that a fold would otherwise have chosen, as a sentence's subject.
     fn fixed_by_hand(&self) -> Option<&'static str> {

@@ -47,7 +47,8 @@ pub struct OutcomeDefinition {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
     pub rule: String,
-    /// Of two classes, the probability of the second above which it is predicted.
+    /// Of two classes, the probability of the second above which it is predicted. For survival, the
+    /// risk score above which a patient is at high risk.
     pub threshold: Option<f64>,
     /// The probabilities of the second class between which a call is indeterminate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -136,6 +137,8 @@ impl LockedModel {
             return Decision::chosen(calibration, self.class_names()[1]);
         }
         let (rule, threshold) = match (&self.pipeline.predictor.link, &self.class_names()[..]) {
+            (Link::Survival(hazard), _) => (format!("A patient is at high risk when their risk score exceeds {:.2}, the median of the training samples. Probabilities assume patients and treatments like those in training.", hazard.cut), Some(hazard.cut)),
+            (Link::Number(_), _) => ("The predicted number is a weighted sum of the genes. Its interval held 95% of the training samples when they were held out.".into(), None),
             (Link::Labels(_), _) => ("Each outcome's positive class is predicted when its probability exceeds its share of the training samples, so that a rare class is not ignored.".into(), None),
             (Link::Classes(calibration), [_, positive]) => (
                 format!(

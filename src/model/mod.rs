@@ -1,5 +1,6 @@
 //! A study's locked model, and the scoring of new samples with it.
 
+mod continuous;
 mod external;
 mod locked;
 mod overlap;
@@ -7,6 +8,7 @@ mod reading;
 mod scoring;
 
 pub use crate::dataset::{NoSharedGenes, shared_genes};
+pub use continuous::ScoreValidation;
 pub use external::Validation;
 pub use locked::{Decision, LockedModel, OutcomeDefinition};
 pub use reading::ScoreError;

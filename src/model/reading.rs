@@ -11,6 +11,14 @@ const LEAST_REFERENCE_SHARE: f64 = 0.2;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum ScoreError {
     #[error(
+        "This model does not predict the time to an event, so it gives no probability at a time. Leave the times out."
+    )]
+    NoTimes,
+    #[error(
+        "The model says nothing of {time}{unit}, since its patients were followed for at most {longest:.2}{unit}. Give a time above zero and up to that."
+    )]
+    BeyondFollowUp { time: f64, longest: f64, unit: &'static str },
+    #[error(
         "The model has no gene, so it cannot tell samples apart. Use a model from another analysis."
     )]
     NoGenes,

@@ -1,11 +1,13 @@
 //! Scoring new samples with a locked model.
 
+use super::continuous::{ScoreValidation, score_call};
 use super::reading::Reader;
 use super::{LockedModel, OutcomeDefinition, ScoreError, Validation};
 use crate::classify::Calibration;
 use crate::cohort::Question;
 use crate::dataset::Dataset;
 use crate::formats::FileRole;
+use crate::measure::ScoreCall;
 use crate::pipeline::{Pipeline, Predictor};
 use crate::stats::summary::{mean, variance};
 use crate::study::FileDigest;
@@ -26,6 +28,10 @@ pub struct Scored {
     pub matched: Vec<Vec<String>>,
     /// For each of the model's outcomes, if its true classes are known.
     pub validations: Vec<Option<Validation>>,
+    /// In their place, for the time to an event or a number.
+    pub score_validation: Option<ScoreValidation>,
+    /// The times at which a survival model's probabilities are shown.
+    pub times: Vec<f64>,
     /// Every guess and repair in reading the files and matching their genes.
     pub notes: Vec<String>,
     pub files: Vec<FileDigest>,
@@ -55,6 +61,9 @@ pub struct Call {
     /// For each gene, how far the log odds of the class against the runner-up would fall if the
     /// gene had not been measured. A pair's genes share theirs.
     pub contributions: Vec<f64>,
+    /// A risk or a number. The classes are then the risk groups, with no probabilities, and the
+    /// contributions are to this score.
+    pub score: Option<ScoreCall>,
 }
 
 /// Genes are positions among the model's.
@@ -112,7 +121,13 @@ impl LockedModel {
                 validation => validation.map(Some),
             }
         };
-        let validations = if self.has_several_outcomes() {
+        let score_validation = truth.filter(|_| !self.kind().is_classes());
+        let score_validation = score_validation
+            .map(|truth| self.validate_scores(cohort, truth, &samples, seen_in_training))
+            .transpose()?;
+        let validations = if score_validation.is_some() {
+            vec![]
+        } else if self.has_several_outcomes() {
             truth.map(|truth| cohort.required_column(&truth.outcome)).transpose()?;
             self.outcomes.iter().enumerate().map(namesake).collect::<Result<_, _>>()?
         } else {
@@ -122,6 +137,8 @@ impl LockedModel {
             |rows: &Vec<usize>| rows.iter().map(|&row| cohort.features[row].id.clone()).collect();
         Ok(Scored {
             validations,
+            score_validation,
+            times: self.survival_times(&[])?,
             matched: reader.gene_rows.iter().map(ids).collect(),
             notes: [&dataset.notes[..], &reader.notes, overlap.note(cohort).as_slice()].concat(),
             files: FileDigest::of(dataset),
@@ -217,6 +234,9 @@ fn is_standard(mean: f64, deviation: f64) -> bool {
 fn calls(predictor: &Predictor, values: &[f32]) -> Vec<Call> {
     let mut values: Vec<f32> =
         values.iter().map(|&v| if v.is_finite() { v } else { f32::NAN }).collect();
+    if let Some(call) = score_call(predictor, &values) {
+        return vec![call];
+    }
     let (scores, predicted) = (predictor.scores_of(&values), predictor.classify(&values));
     let without = |gene: usize| {
         let value = std::mem::replace(&mut values[gene], f32::NAN);
@@ -237,7 +257,7 @@ fn calls(predictor: &Predictor, values: &[f32]) -> Vec<Call> {
             share * calibration.slope * (score(scores, class) - score(scores, runner_up))
         };
         let contributions = without.iter().map(|without| lead(&scores) - lead(without)).collect();
-        Call { class, runner_up, probabilities, contributions }
+        Call { class, runner_up, probabilities, contributions, score: None }
     };
     predictor.calibrations().iter().enumerate().map(call).collect()
 }

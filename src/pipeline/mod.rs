@@ -1,7 +1,9 @@
 //! A fitted pipeline as one value: its inputs, its frozen steps and its scorer.
 
+mod continuous;
 mod predictor;
 
+pub use continuous::{Hazard, Regression};
 pub use predictor::{Link, Predictor};
 
 use crate::cohort::Feature;

@@ -1,5 +1,6 @@
 //! From prepared values to a prediction. Folds and new patients are both scored here.
 
+use super::{Hazard, Regression};
 use crate::classify::{Calibration, Classifier, Model};
 use crate::cohort::{Design, Scaling, Training};
 use crate::stats::Seed;
@@ -22,6 +23,8 @@ pub enum Link {
     Classes(Calibration),
     /// One for each of several yes/no outcomes.
     Labels(Vec<Calibration>),
+    Survival(Hazard),
+    Number(Regression),
 }
 
 impl Predictor {
@@ -59,6 +62,7 @@ impl Predictor {
     pub fn calibrations(&self) -> &[Calibration] {
         match &self.link {
             Link::Classes(calibration) => std::slice::from_ref(calibration),
+            Link::Survival(_) | Link::Number(_) => &[],
             Link::Labels(calibrations) => calibrations,
         }
     }
@@ -66,6 +70,7 @@ impl Predictor {
     pub fn calibrations_mut(&mut self) -> &mut [Calibration] {
         match &mut self.link {
             Link::Classes(calibration) => std::slice::from_mut(calibration),
+            Link::Survival(_) | Link::Number(_) => &mut [],
             Link::Labels(calibrations) => calibrations,
         }
     }

@@ -3,6 +3,7 @@
 mod blocks;
 pub mod chart;
 mod checks;
+mod continuous;
 mod escape;
 mod exports;
 mod html;

@@ -2,6 +2,7 @@
 
 use super::spreadsheet_text;
 use super::table::delimited;
+use crate::cohort::Response;
 use crate::study::Findings;
 
 pub fn result_json(findings: &Findings) -> String {
@@ -13,6 +14,9 @@ pub fn result_json(findings: &Findings) -> String {
 pub fn predictions_tsv(findings: &Findings) -> String {
     if findings.results.plan.question.has_several_outcomes() {
         return several_outcomes_tsv(findings);
+    }
+    if let Some(response) = &findings.response {
+        return scores_tsv(findings, response);
     }
     let classes = &findings.results.data.classes;
     let class = |index: usize| spreadsheet_text(&classes[index].name).into_owned();
@@ -28,6 +32,34 @@ pub fn predictions_tsv(findings: &Findings) -> String {
             class(prediction.call.predicted),
         ];
         row.extend(prediction.call.probabilities.iter().map(f64::to_string));
+        row
+    });
+    tsv(std::iter::once(header).chain(rows))
+}
+
+fn scores_tsv(findings: &Findings, response: &Response) -> String {
+    let own: &[&str] = match response {
+        Response::Times { .. } => &["risk", "risk_group", "p_event", "time", "event"],
+        Response::Numbers(_) => &["truth", "predicted", "low", "high"],
+    };
+    let header = ["sample", "repeat", "fold"].iter().chain(own).map(|&name| name.into()).collect();
+    let rows = findings.predictions.scores().iter().map(|it| {
+        let name = spreadsheet_text(&findings.samples[it.sample].name).into_owned();
+        let mut row = vec![name, (it.repeat + 1).to_string(), (it.fold + 1).to_string()];
+        let (score, margin) = (it.call.score(), it.call.margin());
+        let numbers = match response {
+            Response::Times { times, .. } => {
+                row.extend([
+                    score.to_string(),
+                    if it.call.is_high_risk() { "high" } else { "low" }.into(),
+                ]);
+                vec![it.call.probability(), times[it.sample].0, times[it.sample].1.into()]
+            }
+            Response::Numbers(truth) => {
+                vec![truth[it.sample], score, score - margin, score + margin]
+            }
+        };
+        row.extend(numbers.iter().map(f64::to_string));
         row
     });
     tsv(std::iter::once(header).chain(rows))

@@ -33,10 +33,11 @@ pub struct Vote {
     pub candidates: u64,
 }
 
-struct Ballot {
-    genes: Vec<usize>,
-    weight: f64,
-    candidates: u64,
+/// One run's genes, and how far they beat chance on the patients that it did not see.
+pub(super) struct Ballot {
+    pub genes: Vec<usize>,
+    pub weight: f64,
+    pub candidates: u64,
 }
 
 impl Consensus {
@@ -47,19 +48,38 @@ impl Consensus {
     /// Each pathway's genes are candidates of `training`, in rising order.
     pub fn run(&self, training: &Training, pathways: &[&[usize]], task: Task) -> Vote {
         let relevance = Relevance::of(training);
-        let others = relevance.top(training.candidates(), self.other_genes());
+        self.vote(
+            training,
+            pathways,
+            |genes, count, bonus| relevance.top_with_bonus(genes, count, bonus),
+            |pool, pathway, split, task| self.ballot(training, pool, pathway, split, task),
+            task,
+        )
+    }
+
+    /// The vote for any kind of outcome. `top` gives the most relevant of some genes, with each
+    /// one's relevance raised by a share of itself, and `run` searches a pool for a pathway.
+    pub(super) fn vote(
+        &self,
+        training: &Training<impl Outcome>,
+        pathways: &[&[usize]],
+        top: impl Fn(&[usize], usize, &dyn Fn(usize) -> f32) -> Vec<usize> + Sync,
+        run: impl Fn(&[usize], &[usize], &Split, Task) -> Ballot + Sync,
+        task: Task,
+    ) -> Vote {
+        let others = top(training.candidates(), self.other_genes(), &|_| 0.0);
         let splits = cross_validation(
-            training.labels(),
+            training.outcome(),
             RUNS_A_PATHWAY,
             pathways.len(),
             task.seed.named("subsamples"),
         );
-        let ballot = |(run, split): (usize, &Split)| {
+        let ballot = |(index, split): (usize, &Split)| {
             let pathway = pathways[split.repeat];
-            let mut pool = [relevance.top(pathway, PATHWAY_GENES), others.clone()].concat();
+            let mut pool = [top(pathway, PATHWAY_GENES, &|_| 0.0), others.clone()].concat();
             pool.sort_unstable();
             pool.dedup();
-            self.ballot(training, &pool, pathway, split, task.named("run").at(run))
+            run(&pool, pathway, split, task.named("run").at(index))
         };
         let ballots: Vec<Ballot> = splits.par_iter().enumerate().map(ballot).collect();
 
@@ -75,8 +95,7 @@ impl Consensus {
         let nominees: Vec<usize> = shares.keys().copied().collect();
         // A unanimous vote doubles a gene's effect size.
         Vote {
-            genes: relevance
-                .top_with_bonus(&nominees, self.evolution.most_genes, |gene| shares[&gene] as f32),
+            genes: top(&nominees, self.evolution.most_genes, &|gene| shares[&gene] as f32),
             candidates: ballots.iter().map(|ballot| ballot.candidates).sum(),
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod clusters;
 pub mod consensus;
+pub mod continuous;
 pub mod elastic_net;
 pub mod filters;
 pub mod genetic;

@@ -1,7 +1,7 @@
 //! Stage one of the pathway-guided search: which pathways to search in.
 
 use crate::classify::{Classifier, Score, inner_folds};
-use crate::cohort::Training;
+use crate::cohort::{Outcome, Training};
 use crate::progress::Task;
 use rayon::prelude::*;
 
@@ -27,13 +27,23 @@ pub fn rank(
     task: Task,
 ) -> Vec<RankedPathway> {
     let folds = inner_folds(training, task.seed);
-    let mut is_candidate = vec![false; training.moments().within.len()];
+    rank_by(training, sets, task, |genes| classifier.score_whole(&training.panel(genes), &folds))
+}
+
+/// The sets that have a candidate gene, best first by a score of those genes.
+pub fn rank_by(
+    training: &Training<impl Outcome>,
+    sets: &[(usize, &[usize])],
+    task: Task,
+    score: impl Fn(&[usize]) -> Score + Sync,
+) -> Vec<RankedPathway> {
+    let mut is_candidate = vec![false; training.profiles()[0].len()];
     training.candidates().iter().for_each(|&gene| is_candidate[gene] = true);
     let score = |&(index, members): &(usize, &[usize])| {
         let genes: Vec<usize> =
             members.iter().copied().filter(|&gene| is_candidate[gene]).collect();
         (!genes.is_empty() && !task.is_cancelled()).then(|| {
-            let score = classifier.score_whole(&training.panel(&genes), &folds);
+            let score = score(&genes);
             RankedPathway { index, genes, score }
         })
     };

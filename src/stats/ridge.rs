@@ -2,7 +2,7 @@
 
 use super::cholesky::Cholesky;
 use super::descent::Loss;
-use super::summary::{mean, ratio, standardise};
+use super::summary::{centred_within, mean, ratio, standardise};
 use ndarray::Array2;
 
 /// The penalties that cross-validation chooses from, as powers of two times the sample count.
@@ -91,24 +91,32 @@ impl NormalEquations {
     }
 }
 
-/// Half the mean squared error of the standardised outcome, for the elastic net.
-pub struct SquaredError(Vec<f32>);
+/// Half the mean squared error of the standardised outcome, for the elastic net. Each group of
+/// samples has its own intercept.
+pub struct SquaredError {
+    outcomes: Vec<f32>,
+    groups: Vec<Vec<usize>>,
+}
 
 impl SquaredError {
-    pub fn new(outcomes: &[f64]) -> Self {
-        Self(standardise(outcomes).1.into_iter().map(|value| value as f32).collect())
+    pub fn new(outcomes: &[f64], groups: Vec<Vec<usize>>) -> Self {
+        let (_, standardised) = standardise(&centred_within(outcomes, &groups));
+        Self { outcomes: standardised.into_iter().map(|value| value as f32).collect(), groups }
     }
 }
 
 impl Loss for SquaredError {
     fn samples(&self) -> usize {
-        self.0.len()
+        self.outcomes.len()
     }
 
     fn linearise(&mut self, scores: &[f32], residuals: &mut [f32], curvature: &mut [f32]) {
         let share = 1.0 / scores.len() as f32;
-        for ((residual, outcome), score) in residuals.iter_mut().zip(&self.0).zip(scores) {
-            *residual = share * (outcome - score);
+        for group in &self.groups {
+            let level = mean(group.iter().map(|&sample| scores[sample].into())) as f32;
+            group
+                .iter()
+                .for_each(|&it| residuals[it] = share * (self.outcomes[it] + level - scores[it]));
         }
         curvature.fill(share);
     }

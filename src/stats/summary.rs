@@ -31,6 +31,15 @@ pub fn centred_within(values: &[f64], groups: &[Vec<usize>]) -> Vec<f64> {
     centred
 }
 
+/// Each value's rank from zero. Equal values share the mean of theirs.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let ends =
+        |value| sorted.partition_point(|it| it < value) + sorted.partition_point(|it| it <= value);
+    values.iter().map(|value| (ends(value) - 1) as f64 / 2.0).collect()
+}
+
 /// Zero where the denominator is not positive.
 pub fn ratio(numerator: f64, denominator: f64) -> f64 {
     if denominator > 0.0 { numerator / denominator } else { 0.0 }

@@ -2,6 +2,7 @@
 //! that scoring or a report will look up is checked here first.
 
 use crate::classify::{Calibration, Model};
+use crate::cohort::{OutcomeKind, Response};
 use crate::measure::{Measure, Performance, Prediction};
 use crate::model::LockedModel;
 use crate::papers::Details;
@@ -18,6 +19,7 @@ fn all_hold<const N: usize>(rules: [(&'static str, bool); N]) -> Consistent {
 pub(super) fn of_model(model: &LockedModel) -> Consistent {
     let Pipeline { genes, preparation, predictor, .. } = &model.pipeline;
     let (classes, outcomes) = (model.outcome().classes.len(), model.outcomes.len());
+    let kind = model.kind();
     let needs_reference = !predictor.model.is_rank_based()
         && (preparation.level.needs_whole_profile(preparation.scale)
             || preparation.quantiles.is_some());
@@ -30,7 +32,12 @@ pub(super) fn of_model(model: &LockedModel) -> Consistent {
         ("classes", classes >= 2),
         ("outcomes", outcomes == 1 || model.outcomes.iter().all(|it| it.classes.len() == 2)),
         ("outcomes", matches!(predictor.link, Link::Labels(_)) == (outcomes > 1)),
-        ("outcomes", predictor.calibrations().len() == outcomes),
+        ("outcomes", predictor.calibrations().len() == outcomes || !kind.is_classes()),
+        (
+            "classifier's parameters",
+            kind.is_classes() || classes == 2 && matches!(predictor.model, Model::Linear(_)),
+        ),
+        ("follow-up times", model.hazard().is_none() || model.outcome().follow_up.is_some()),
         ("genes", genes.iter().all(|gene| gene.class_means.len() == classes)),
         ("genes", predictor.scaling.len() == genes.len()),
         ("genes", predictor.scaling.iter().all(|it| it.deviation > 0.0)),
@@ -43,20 +50,31 @@ pub(super) fn of_model(model: &LockedModel) -> Consistent {
             classes == 2 || predictor.calibrations().iter().all(|it| it.cutoff.is_none()),
         ),
         ("priors", predictor.calibrations().iter().all(is_calibrated)),
-        ("measures", measure_all(model.performance.iter(), &model.labels, classes)),
+        ("measures", measure_all(model.performance.iter(), &model.labels, kind, classes)),
     ])
 }
 
 fn measure_all<'a>(
     performances: impl Iterator<Item = &'a Performance>,
     labels: &'a [LabelResult],
+    kind: OutcomeKind,
     classes: usize,
 ) -> bool {
     let of_labels = labels.iter().map(|label| &label.performance);
-    let measures = [Measure::BalancedAccuracy, Measure::Accuracy, Measure::Auc, Measure::Mcc];
+    let (measures, classes): (&[Measure], _) = match kind {
+        OutcomeKind::Classes => {
+            (&[Measure::BalancedAccuracy, Measure::Accuracy, Measure::Auc, Measure::Mcc], classes)
+        }
+        OutcomeKind::Survival => {
+            (&[Measure::CIndex, Measure::UnoC, Measure::TimeAuc, Measure::Brier], 0)
+        }
+        OutcomeKind::Number => {
+            (&[Measure::R2, Measure::Rmse, Measure::Mae, Measure::Spearman, Measure::Coverage], 0)
+        }
+    };
     performances
         .chain(of_labels)
-        .all(|it| it.classes.len() == classes && it.measures.keys().eq(&measures))
+        .all(|it| it.classes.len() == classes && it.measures.keys().eq(measures))
 }
 
 pub(super) fn of_findings(findings: &Findings) -> Consistent {
@@ -71,8 +89,17 @@ pub(super) fn of_findings(findings: &Findings) -> Consistent {
             && it.call.truth.max(it.call.predicted) < classes
             && it.call.probabilities.len() == classes
     };
+    let (kind, responses) = match &findings.response {
+        None => (OutcomeKind::Classes, samples.len()),
+        Some(Response::Times { times, .. }) => (OutcomeKind::Survival, times.len()),
+        Some(Response::Numbers(numbers)) => (OutcomeKind::Number, numbers.len()),
+    };
     all_hold([
         ("outcomes", results.data.outcomes().count() == outcomes),
+        ("outcomes", kind == results.data.kind && kind == LockedModel::of(findings).kind()),
+        ("samples", responses == samples.len() && responses > 0),
+        ("predictions", predictions.scores().iter().all(|it| it.sample < samples.len())),
+        ("hazard ratios", results.prognosis.is_none() || kind == OutcomeKind::Survival),
         ("genes", pipeline.genes.len() == genes),
         ("genes", results.signature.iter().all(|gene| gene.class_means.len() == classes)),
         ("genes", results.signature.iter().all(|gene| gene.highest_in < classes)),
@@ -94,7 +121,7 @@ fn of_views(results: &Results) -> Consistent {
     let mut gene_sets = results.meaning.collections.iter().flat_map(|it| &it.gsea.rows);
     let mut details = published.iter().map(|it| &it.search).chain([&results.details]);
     all_hold([
-        ("measures", measure_all(baselines.chain(compared), &[], classes)),
+        ("measures", measure_all(baselines.chain(compared), &[], results.data.kind, classes)),
         ("panel sizes", results.panel_sizes.iter().all(|it| it.performance.measures.len() == 1)),
         ("thresholds", classes == 2 || results.cutoff.is_none()),
         ("compared methods", comparison.iter().all(|it| it.winner < it.methods.len())),

@@ -49,6 +49,24 @@ pub enum StudyError {
     TooManyPairs { name: &'static str, samples: usize },
     #[error("{0} takes one outcome. Choose Multi-label CFS, or study the outcomes one at a time.")]
     SingleLabelMethod(&'static str),
+    #[error("{name} predicts only classes{qualifier}. For the time to an event or a number, choose from: {}. Or make classes, with a horizon or a threshold.", able.join(", "))]
+    ClassMethod { name: &'static str, qualifier: &'static str, able: Vec<&'static str> },
+    #[error(
+        "{0} applies only to classes. Leave it out, or make classes with a horizon or a threshold."
+    )]
+    NeedsClasses(&'static str),
+    #[error(
+        "Only {events} of {patients} patients had the event in “{column}”, and predicting its time needs at least {needed} who did, and one for each fold. Check which levels are events, or add patients or longer follow-up."
+    )]
+    FewEvents { column: String, events: usize, patients: usize, needed: usize },
+    #[error(
+        "Only {patients} patients have a value of “{column}”, and predicting a number needs at least {needed}, and one for each fold. Add patients, or choose another outcome."
+    )]
+    FewNumbers { column: String, patients: usize, needed: usize },
+    #[error(
+        "“{0}” is the same in all the chosen samples. Choose another outcome, or more samples."
+    )]
+    ConstantNumber(String),
     #[error("{0} applies to a single outcome. Leave it out, or study the outcomes one at a time.")]
     NeedsOneOutcome(&'static str),
     #[error(

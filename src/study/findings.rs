@@ -2,11 +2,11 @@
 
 use super::{FrequentGene, LabelResult, MultiLabel, Plan, SignatureGene};
 use crate::checks::Record;
-use crate::cohort::{FollowUpAccount, Reason, Sketch, Target};
+use crate::cohort::{FollowUpAccount, OutcomeKind, Reason, Response, Sketch, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Meaning;
 use crate::knowledge::Mapping;
-use crate::measure::{Performance, Predictions, Stability};
+use crate::measure::{Performance, Predictions, Prognosis, Stability};
 use crate::papers::Details;
 use crate::papers::Published;
 use crate::papers::clustering::Atlas;
@@ -26,6 +26,9 @@ pub struct Findings {
     pub results: Results,
     /// The labelled samples.
     pub samples: Vec<Sample>,
+    /// Their times or numbers, where those are what was predicted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub response: Option<Response>,
     /// What the held-out folds said of them.
     pub predictions: Predictions,
     /// Fitted on all samples. Its genes are the signature's.
@@ -75,6 +78,9 @@ pub struct Results {
     pub published: Option<Published>,
     /// Of the held-out predicted groups, where the question has a follow-up time.
     pub survival: Option<Survival>,
+    /// Hazard ratios, risk groups and calibration, where the time to an event was predicted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prognosis: Option<Prognosis>,
     pub meaning: Meaning,
     pub work: Work,
     pub method: MethodSummary,
@@ -114,6 +120,9 @@ pub struct MethodSummary {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DataSummary {
+    /// Unless this is classes, `classes` are the two groups that folds spread evenly.
+    #[serde(default, skip_serializing_if = "OutcomeKind::is_classes")]
+    pub kind: OutcomeKind,
     pub samples: usize,
     pub patients: usize,
     pub patient_column: Option<String>,
@@ -196,6 +205,7 @@ impl DataSummary {
         };
         let mut further: Vec<Vec<ClassSummary>> = target.each_outcome().map(classes).collect();
         Self {
+            kind: target.kind(),
             samples: target.samples.len(),
             patients: target.labels.design.by_patient().len(),
             patient_column: target.related.patient_column.clone(),

@@ -1,6 +1,7 @@
 //! A plan, its run on a dataset, and what was found.
 
 mod candidates;
+mod continuous;
 mod error;
 mod findings;
 mod history;

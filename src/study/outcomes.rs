@@ -75,6 +75,9 @@ impl Plan {
 }
 
 pub(super) fn check_method(recipe: &Recipe, target: &Target) -> Result<(), StudyError> {
+    if target.response.is_some() {
+        return super::continuous::check_method(recipe);
+    }
     match target.further.is_empty() || recipe.method.takes_several_outcomes() {
         true => Ok(()),
         false => Err(StudyError::SingleLabelMethod(recipe.method.name)),

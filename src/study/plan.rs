@@ -86,6 +86,9 @@ impl Plan {
             return Err(StudyError::Prevalence(prevalence));
         }
         self.check_aim(target)?;
+        if let Some(response) = &target.response {
+            return self.check_continuous(target, response);
+        }
         let several = self.question.has_several_outcomes();
         let predictions =
             (target.samples.len() * target.labels.outcomes.len()) as u64 * self.repeats as u64;
@@ -145,6 +148,6 @@ impl Plan {
 impl Target {
     /// Whether there is one outcome, of two classes.
     pub(super) fn is_binary(&self) -> bool {
-        self.labels.class_count == 2 && self.further.is_empty()
+        self.response.is_none() && self.labels.class_count == 2 && self.further.is_empty()
     }
 }

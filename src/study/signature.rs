@@ -17,6 +17,10 @@ pub struct SignatureGene {
     /// Of the prepared values.
     pub class_means: Vec<f64>,
     pub highest_in: usize,
+    /// What one standard deviation of it adds to a risk score or to a predicted number. There,
+    /// `highest_in` is one if this is positive.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weight: Option<f64>,
     /// The genes outside the signature that follow it most closely.
     #[serde(rename = "stand_ins")]
     pub substitutes: Vec<Substitute>,
@@ -66,6 +70,7 @@ pub(super) fn describe(
         SignatureGene {
             feature: features[gene].clone(),
             frequency: None,
+            weight: None,
             highest_in: argmax(&class_means),
             class_means,
             substitutes: substitutes.collect(),

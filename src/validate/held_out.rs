@@ -159,7 +159,7 @@ impl<Y: Learnable> HeldOut<Y> {
             };
             let scores: Vec<f64> = repeats.map(score).collect();
             let deviation = variance(&scores).sqrt();
-            let measures = [(Y::HEADLINE, mean(scores))].into();
+            let measures = [(outcome.headline_measure(), mean(scores))].into();
             PanelSize { genes, deviation, performance: Performance { measures, classes: vec![] } }
         };
         tried.enumerate().map(panel_size).collect()

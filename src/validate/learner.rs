@@ -1,7 +1,7 @@
 //! What each kind of outcome says about fitting and predicting.
 
-use crate::cohort::{Labels, Training};
-use crate::measure::{ClassCall, Endpoint};
+use crate::cohort::{Continuous, Labels, Training};
+use crate::measure::{ClassCall, Endpoint, ScoreCall};
 use crate::methods::{Fit, Recipe, Selection};
 use crate::pipeline::Predictor;
 use crate::progress::Task;
@@ -50,5 +50,27 @@ impl Learnable for Labels {
             probabilities,
         };
         predictor.classify(inputs).into_iter().zip(&self.outcomes).map(call).collect()
+    }
+}
+
+impl Learnable for Continuous {
+    fn fit(recipe: &Recipe, training: &Training<Self>, task: Task) -> Fit {
+        recipe.fit_continuous(training, task)
+    }
+
+    fn fit_uncalibrated(recipe: &Recipe, training: &Training<Self>, task: Task) -> Fit {
+        recipe.fit_continuous_uncalibrated(training, task)
+    }
+
+    fn refit(training: &Training<Self>, genes: &[usize], like: &Selection, _: Seed) -> Predictor {
+        Predictor::fit_continuous(training, genes, like.classifier)
+    }
+
+    fn fit_adjusted(training: &Training<Self>, genes: &[usize], _: Seed) -> Predictor {
+        Predictor::fit_continuous_adjusted(training, genes)
+    }
+
+    fn calls(&self, _: usize, predictor: &Predictor, inputs: &[f32]) -> Vec<ScoreCall> {
+        predictor.score_call(inputs).into_iter().collect()
     }
 }

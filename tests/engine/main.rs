@@ -2,12 +2,14 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod clustering;
+mod continuous;
 mod damaged;
 mod enrichment;
 mod estimates;
 mod files;
 mod filters;
 mod follow_up;
+mod followed;
 mod heap;
 mod honesty;
 mod irda;

@@ -151,7 +151,10 @@ fn assert_path(loss: impl Loss, expected: &Value) {
 
 #[test]
 fn elastic_nets_follow_the_paths_of_glmnet() {
-    assert_path(SquaredError::new(&get::<Vec<f64>>(&R["numbers"])), &R["linear_path"]);
+    assert_path(
+        SquaredError::new(&get::<Vec<f64>>(&R["numbers"]), vec![(0..70).collect()]),
+        &R["linear_path"],
+    );
     assert_path(PartialLikelihood::new(RiskSets::new(&observations(), &strata())), &R["cox_path"]);
 }
 
@@ -173,5 +176,8 @@ proptest! {
         }
         let pairs = Concordance::new(&observations, &risks, &strata).pairs(|_| 1.0, |_| 1.0);
         prop_assert_eq!((pairs.concordant, pairs.comparable), (concordant, comparable));
+        let own = Concordance::new(&observations, &risks, &strata).by_sample();
+        let twice = own.iter().fold((0.0, 0.0), |(a, b), it| (a + it.concordant, b + it.comparable));
+        prop_assert_eq!(twice, (2.0 * concordant, 2.0 * comparable));
     }
 }

@@ -5,13 +5,19 @@ use fewgenes::cohort::{FollowUp, Status, TimeUnit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Treatment outcome (--outcome is then the status column)")]
-#[command(group(clap::ArgGroup::new("endpoint").args(["horizon", "disease_free"]).conflicts_with_all(["class", "threshold"])))]
+#[command(group(clap::ArgGroup::new("endpoint").args(["horizon", "disease_free", "survival", "time"]).multiple(true).conflicts_with_all(["class", "threshold"])))]
 pub struct FollowUpArgs {
+    /// Predict the time to the event; --time alone means the same
+    #[arg(long, conflicts_with_all = ["horizon", "disease_free"])]
+    survival: bool,
+    /// The time at which its predicted risks are measured [default: a round time that the follow-up supports]
+    #[arg(long, value_name = "YEARS", requires = "endpoint", conflicts_with_all = ["horizon", "disease_free"])]
+    at: Option<f64>,
     /// Predict whether the event happens within this many years
     #[arg(long, value_name = "YEARS")]
     horizon: Option<f64>,
     /// Predict who stays free of the disease, leaving out deaths from other causes
-    #[arg(long)]
+    #[arg(long, conflicts_with = "horizon")]
     disease_free: bool,
     /// The column of the time, or the date, of the event or the last contact [default: recognised]
     #[arg(long, value_name = "COLUMN", requires = "endpoint")]
@@ -37,7 +43,11 @@ impl FollowUpArgs {
     pub fn follow_up(&self) -> Option<FollowUp> {
         let events = self.event.iter().map(|level| (level.clone(), Status::Event));
         let left_out = self.leave_out.iter().map(|level| (level.clone(), Status::LeftOut));
-        (self.horizon.is_some() || self.disease_free).then(|| FollowUp {
+        let makes_classes = self.horizon.is_some() || self.disease_free;
+        let time_to_event = !makes_classes && (self.survival || self.time.is_some());
+        (makes_classes || time_to_event).then(|| FollowUp {
+            time_to_event,
+            measured_at: self.at,
             time: self.time.clone(),
             last_contact: self.last_contact.clone(),
             start: self.start.clone(),

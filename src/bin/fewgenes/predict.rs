@@ -22,6 +22,9 @@ pub struct Args {
     /// The column that names each sample's patient [default: recognised by its name]
     #[arg(long, value_name = "COLUMN", requires = "outcome")]
     patient: Option<String>,
+    /// For a survival model, a time at which to give each probability; repeatable [default: round times]
+    #[arg(long, value_name = "YEARS")]
+    at: Vec<f64>,
     /// A folder for scores.html and scores.tsv and, with --outcome, validation.json
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -46,7 +49,8 @@ pub fn run(args: &Args) -> crate::Outcome {
         patients: args.patient.clone().map_or(Patients::Recognised, Patients::Column),
         ..Question::default()
     });
-    let scored = model.score(&dataset, truth.as_ref())?;
+    let times = model.survival_times(&args.at)?;
+    let scored = Scored { times, ..model.score(&dataset, truth.as_ref())? };
     let (document, table) =
         (report::scored_document(&model, &scored), report::scored_tsv(&model, &scored));
     if let Some(path) = &args.out {
@@ -67,6 +71,14 @@ pub fn run(args: &Args) -> crate::Outcome {
 
 /// The measures of the one outcome, or a list with those of each.
 fn validation_json(model: &LockedModel, scored: &Scored) -> serde_json::Result<Option<String>> {
+    if let Some(validation) = &scored.score_validation {
+        let Some(performance) = &validation.performance else { return Ok(None) };
+        let mut measures = serde_json::to_value(performance)?;
+        if let Some(prognosis) = &validation.prognosis {
+            measures["prognosis"] = serde_json::to_value(prognosis)?;
+        }
+        return serde_json::to_string_pretty(&measures).map(Some);
+    }
     let each: Vec<_> = (model.outcomes.iter().zip(&scored.validations))
         .filter_map(|(outcome, it)| Some((&outcome.name, it.as_ref()?.performance.as_ref()?)))
         .map(|(name, performance)| serde_json::json!({ "name": name, "performance": performance }))

@@ -18,6 +18,9 @@ pub struct QuestionArgs {
     /// Split a numeric outcome into the values up to this and those above; with several outcomes, all or the one named
     #[arg(long, value_name = "[OUTCOME=]X", allow_negative_numbers = true, conflicts_with = "class", value_parser = threshold)]
     threshold: Vec<(Option<String>, f64)>,
+    /// Predict a numeric outcome as a number even if it has few values [default: if it has many]
+    #[arg(long, conflicts_with_all = ["class", "threshold", "positive", "endpoint"])]
+    number: bool,
     /// Use only the samples with one of these levels; repeatable
     #[arg(long, value_name = "COLUMN=LEVEL,LEVEL", value_parser = filter)]
     subset: Vec<SampleFilter>,
@@ -88,6 +91,7 @@ impl QuestionArgs {
             follow_up: self.follow_up.follow_up(),
             outcome,
             classes: self.class.clone(),
+            as_number: self.number,
             threshold,
             positive,
             further,

@@ -67,7 +67,8 @@ impl FollowUpAccount {
 
     fn time(&self) -> Option<String> {
         let FollowUp { time, last_contact, start, unit, .. } = &self.read_as;
-        let (time, unit) = (time.as_ref()?, unit.as_ref()?.name());
+        let (time, unit) =
+            (time.as_ref()?, unit.map_or("a unit that was not given", super::TimeUnit::name));
         let ends = match last_contact {
             Some(contact) => format!("“{time}” with the event and “{contact}” without it"),
             None => format!("“{time}”"),

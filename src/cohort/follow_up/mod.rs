@@ -35,6 +35,13 @@ pub struct FollowUp {
     pub unit: Option<TimeUnit>,
     /// In years. Without one, the classes are disease-free or not at the last contact.
     pub horizon: Option<f64>,
+    /// The outcome is the time to the event itself, and makes no classes. Its unit may be unknown.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub time_to_event: bool,
+    /// With that, the time in years at which predicted risks are measured. It is chosen from the
+    /// follow-up when absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub measured_at: Option<f64>,
     /// What levels mean. Naming one says nothing of the others.
     pub statuses: BTreeMap<String, Status>,
     /// The events in `statuses` are all that there are.
@@ -82,7 +89,13 @@ impl SurvivalTime {
 impl FollowUp {
     /// Whether the question is who stayed free of the disease, for which no time is needed.
     pub fn is_disease_free(&self) -> bool {
-        self.horizon.is_none()
+        self.horizon.is_none() && !self.time_to_event
+    }
+
+    /// The same question, with nothing said of any table.
+    pub fn endpoint(&self) -> Self {
+        let Self { horizon, time_to_event, measured_at, .. } = *self;
+        Self { horizon, time_to_event, measured_at, ..Self::default() }
     }
 
     /// Without the event, and with it.
@@ -108,7 +121,9 @@ impl FollowUp {
         status: &Column,
         samples: &[usize],
     ) -> Result<SurvivalData, QuestionError> {
-        if let Some(years) = self.horizon.filter(|years| !(years.is_finite() && *years > 0.0)) {
+        if let Some(years) =
+            self.horizon.or(self.measured_at).filter(|years| !(years.is_finite() && *years > 0.0))
+        {
             return Err(FollowUpError::Horizon(years).into());
         }
         let meanings = self.settled_meanings(status, samples)?;
@@ -123,7 +138,7 @@ impl FollowUp {
             status: status.name.clone(),
             no_status: count(None),
             other_status: count(Some(Status::LeftOut)),
-            read_as: Self { statuses: meanings, horizon: self.horizon, ..Self::default() },
+            read_as: Self { statuses: meanings, ..self.endpoint() },
             ..FollowUpAccount::default()
         };
         let times = self.survival_times(cohort, status, &events, &mut account)?;
@@ -177,8 +192,8 @@ impl SurvivalData {
     /// A study needs patients on both sides of the horizon. Where there are none, the unit is
     /// often wrong.
     pub fn check_horizon(&self) -> Result<(), FollowUpError> {
-        let FollowUp { horizon: Some(horizon), time: Some(column), unit: Some(unit), .. } =
-            self.account.read_as.clone()
+        let FollowUp { horizon, measured_at, time, unit, .. } = self.account.read_as.clone();
+        let (Some(horizon), Some(column), Some(unit)) = (horizon.or(measured_at), time, unit)
         else {
             return Ok(());
         };

@@ -14,9 +14,12 @@ impl FollowUp {
         question: &Question,
     ) -> Result<Option<SurvivalData>, QuestionError> {
         let status = cohort.required_column(&question.outcome)?;
-        let mut said =
-            Self { horizon: self.horizon, ..question.follow_up.clone().unwrap_or_default() };
-        if said.time.is_none() && self.holds_classes(status, question) {
+        let mut said = Self {
+            horizon: self.horizon,
+            time_to_event: self.time_to_event,
+            ..question.follow_up.clone().unwrap_or_default()
+        };
+        if said.time.is_none() && !self.time_to_event && self.holds_classes(status, question) {
             return Ok(None);
         }
         let [_, event_class] = self.class_names();

@@ -225,16 +225,18 @@ impl FollowUp {
             None if is_dated => Some(start_date(cohort, time)?),
             start => start,
         };
-        let unit = match start {
-            Some(_) => TimeUnit::Days,
-            None => {
-                numbers(time)?;
-                let unit = self.unit.or(TimeUnit::named_in(&time.name));
-                unit.ok_or_else(|| FollowUpError::NoUnit(time.name.clone()))?
-            }
+        let known_unit = match start {
+            Some(_) => Some(TimeUnit::Days),
+            None => numbers(time).map(|_| self.unit.or(TimeUnit::named_in(&time.name)))?,
         };
+        // The order of the times is enough to predict them, so there they may stay as they are.
+        let unit = known_unit.or(self.time_to_event.then_some(TimeUnit::Years));
+        let unit = unit.ok_or_else(|| FollowUpError::NoUnit(time.name.clone()))?;
         let ends = years(time, start, unit)?;
         let contacts = match contact {
+            Some(_) if known_unit.is_none() => {
+                return Err(FollowUpError::NoUnit(time.name.clone()).into());
+            }
             Some(contact) => {
                 // Two names that give one unit are both overruled by the user's.
                 let own = TimeUnit::named_in(&contact.name)
@@ -246,7 +248,7 @@ impl FollowUp {
         let name = |column: Option<&Column>| column.map(|it| it.name.clone());
         let read_as = &mut account.read_as;
         (read_as.time, read_as.last_contact) = (name(Some(time)), name(contact));
-        (read_as.start, read_as.unit) = (name(start), Some(unit));
+        (read_as.start, read_as.unit) = (name(start), known_unit);
 
         let mut times = vec![None; events.len()];
         for (sample, had_event) in events.iter().enumerate().filter_map(|(s, &it)| Some((s, it?))) {

@@ -1,7 +1,7 @@
 //! The pathways that guide a search, and the user's wishes about them.
 
 use crate::classify::Classifier;
-use crate::cohort::{Cohort, Training};
+use crate::cohort::{Cohort, Outcome, Training};
 use crate::knowledge::{
     self, COLLECTIONS, KEYWORD_PRESETS, KeywordHit, KnowledgeError, Pathway, Source,
 };
@@ -137,7 +137,7 @@ impl Guide {
     }
 
     /// The candidates that are in some pathway: the paper's filter.
-    pub fn filter<'a>(&self, training: &Training<'a>) -> Training<'a> {
+    pub fn filter<'a, Y: Outcome>(&self, training: &Training<'a, Y>) -> Training<'a, Y> {
         let known = training
             .candidates()
             .iter()
@@ -185,11 +185,14 @@ impl Guide {
         classifier: Classifier,
         task: Task,
     ) -> Vec<RankedPathway> {
+        pathway_ranking::rank(training, &self.sets(), classifier, task)
+    }
+
+    /// The position and the features of each pathway that is to be ranked.
+    pub fn sets(&self) -> Vec<(usize, &[usize])> {
         let wanted =
             (0..self.pathways.len()).filter(|index| !self.is_fixed() || self.named.contains(index));
-        let sets: Vec<_> =
-            wanted.map(|index| (index, self.pathways[index].features.as_slice())).collect();
-        pathway_ranking::rank(training, &sets, classifier, task)
+        wanted.map(|index| (index, self.pathways[index].features.as_slice())).collect()
     }
 
     pub fn choose<'r>(&self, ranked: &'r [RankedPathway]) -> Vec<&'r RankedPathway> {

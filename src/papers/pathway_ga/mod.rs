@@ -14,14 +14,17 @@ pub(super) use strategies::Strategies;
 pub use strategies::Strategy;
 
 use crate::classify::Classifier;
-use crate::cohort::{Cohort, Training};
+use crate::cohort::{Cohort, Continuous, OutcomeKind, Training};
 use crate::knowledge::Source;
 use crate::methods::{
-    Form, Method, PublishedProtocol, Recipe, RecipeError, Selection, Selector, Trait,
+    ContinuousSelector, Form, Method, PublishedProtocol, Recipe, RecipeError, Selection, Selector,
+    Trait,
 };
 use crate::papers::Details;
 use crate::progress::Task;
 use crate::select::consensus::{Consensus, PATHWAY_GENES, RUNS_A_PATHWAY};
+use crate::select::continuous::pathways;
+use crate::select::pathway_ranking::{CHOSEN, RankedPathway};
 use crate::select::relevance::Relevance;
 use crate::stats::Seed;
 use ga::{Ga, ONLY_PATHWAY_GENES};
@@ -106,7 +109,7 @@ impl Selector for PathwayGa {
         let ranked = guide.rank(training, classifier, task);
         let mut chosen = guide.choose(&ranked);
 
-        let mut selection = if self.search == Search::Single {
+        let selection = if self.search == Search::Single {
             chosen.truncate(1);
             let pathway = chosen.first().map_or(&[][..], |pathway| &pathway.genes);
             self.ga.evolve(training, pathway, classifier, recipe, task)
@@ -120,10 +123,12 @@ impl Selector for PathwayGa {
                 ..Selection::ranked(vote.genes, recipe)
             }
         };
-        let signature: Vec<_> =
-            selection.genes.iter().map(|&gene| (gene, recipe.features[gene].id.as_str())).collect();
-        selection.candidates += ranked.len() as u64;
-        selection.with_details(Details::Pathways(guide.table(&ranked, &chosen, &signature)))
+        with_table(selection, guide, &ranked, &chosen, recipe)
+    }
+
+    /// The paper's single run and its strategies are defined for classes only.
+    fn continuous(&self) -> Option<&dyn ContinuousSelector> {
+        (self.search != Search::Single && !self.compares_strategies).then_some(self)
     }
 
     fn describe(&self, recipe: &Recipe) -> String {
@@ -171,4 +176,71 @@ impl Selector for PathwayGa {
     fn collection(&self) -> Option<&'static str> {
         self.guide.collection.filter(|_| self.is_filtered || self.search != Search::Relevance)
     }
+}
+
+impl ContinuousSelector for PathwayGa {
+    fn select(&self, training: &Training<Continuous>, recipe: &Recipe, task: Task) -> Selection {
+        let training =
+            &if self.is_filtered { self.guide.filter(training) } else { training.clone() };
+        if training.candidates().is_empty() {
+            return Selection::ranked(vec![], recipe);
+        } else if self.search == Search::Relevance {
+            let relevance = pathways::Relevance::measure(training);
+            return Selection::ranked(
+                relevance.top(training.candidates(), recipe.size(), &|_| 0.0),
+                recipe,
+            );
+        }
+        let shuffled = (self.search == Search::Shuffled).then(|| self.guide.shuffled(Seed::new(0)));
+        let guide = shuffled.as_ref().unwrap_or(&self.guide);
+        let ranked = pathways::rank(training, &guide.sets(), task);
+        let chosen = guide.choose(&ranked);
+        let members: Vec<&[usize]> = chosen.iter().map(|it| it.genes.as_slice()).collect();
+        let vote =
+            pathways::vote(&self.consensus(recipe.classifier, recipe), training, &members, task);
+        let selection =
+            Selection { candidates: vote.candidates, ..Selection::ranked(vote.genes, recipe) };
+        with_table(selection, guide, &ranked, &chosen, recipe)
+    }
+
+    fn describe(&self, recipe: &Recipe, _: OutcomeKind) -> String {
+        let filter = if self.is_filtered { ONLY_PATHWAY_GENES } else { "" };
+        let control = match self.search {
+            Search::Relevance => {
+                return format!(
+                    "{filter}Genes were ranked one by one by their moderated score test, with no search."
+                );
+            }
+            Search::Shuffled => "As a control, the genes were shuffled among the pathways. ",
+            _ => "",
+        };
+        let choice = match self.guide.is_fixed() {
+            true => "The pathways were named beforehand.".into(),
+            false => format!(
+                "Pathways were ranked by the inner cross-validated concordance of their genes, each weighted by its score test, and up to {CHOSEN} were chosen by that and by any keywords."
+            ),
+        };
+        let Consensus { evolution, fitness, .. } = self.consensus(recipe.classifier, recipe);
+        format!(
+            "{filter}{control}{choice} Each had {RUNS_A_PATHWAY} runs of a genetic algorithm (after Luque-Baena et al., 2014), with a population of {} for {} generations, on three quarters of the training patients. A run maximised the score test of its genes' weighted sum, with λ = {} against size and β = {} for the pathway's genes. Its genes got a vote, weighted by its concordance above chance on the other quarter, and genes were ranked by moderated score test × (1 + share of the vote).",
+            evolution.population,
+            evolution.generations,
+            fitness.size_weight,
+            fitness.pathway_weight,
+        )
+    }
+}
+
+/// Adds the ranking of the pathways to what was chosen with it.
+fn with_table(
+    mut selection: Selection,
+    guide: &Guide,
+    ranked: &[RankedPathway],
+    chosen: &[&RankedPathway],
+    recipe: &Recipe,
+) -> Selection {
+    let signature: Vec<_> =
+        selection.genes.iter().map(|&gene| (gene, recipe.features[gene].id.as_str())).collect();
+    selection.candidates += ranked.len() as u64;
+    selection.with_details(Details::Pathways(guide.table(ranked, chosen, &signature)))
 }

@@ -1,6 +1,7 @@
 //! What a model is, for someone who has its file and nothing else.
 
 use super::several;
+use crate::cohort::OutcomeKind;
 use crate::model::LockedModel;
 use crate::report::number::{counted, listed, significant};
 use crate::report::performance::headline_figures;
@@ -27,7 +28,7 @@ pub fn model_document(model: &LockedModel) -> Document {
             ),
             Text::strong(listed(&labels(model), 12)),
             ".",
-            (!model.has_several_outcomes())
+            (!model.has_several_outcomes() && model.kind() != OutcomeKind::Number)
                 .then(|| format!(" Its training samples were {}.", listed(&patients, 8))),
         ]),
         Some(requirement(model).into()),
@@ -129,7 +130,8 @@ fn genes(model: &LockedModel) -> Table {
                         .map(|_| &gene.feature.id),
                 ),
                 Cell::text(
-                    (!model.has_several_outcomes()).then(|| classes[argmax(&gene.class_means)]),
+                    (!model.has_several_outcomes() && model.kind().is_classes())
+                        .then(|| classes[argmax(&gene.class_means)]),
                 ),
             ];
             row.extend(

@@ -3,7 +3,7 @@
 use super::card;
 use crate::model::{Call, LockedModel, Scored};
 use crate::report::chart::{Axis, Ink, Row, RowChart};
-use crate::report::number::decimal;
+use crate::report::number::{decimal, significant};
 use crate::report::terms::Term;
 use crate::report::{Cell, Figure, Section, Table};
 use crate::text;
@@ -20,6 +20,9 @@ pub(super) fn section(model: &LockedModel, scored: &Scored) -> Section {
     let (classes, genes) = (model.class_names(), card::labels(model));
     let called: Vec<(&str, &Call)> =
         scored.samples.iter().filter_map(|s| Some((s.name.as_str(), s.calls.first()?))).collect();
+    if !model.kind().is_classes() {
+        return to_scores(model, &called, &genes);
+    }
     let explanation = text![
         "Each gene's ",
         CONTRIBUTION,
@@ -53,22 +56,70 @@ pub(super) fn section(model: &LockedModel, scored: &Scored) -> Section {
 }
 
 fn chart(index: usize, name: &str, call: &Call, genes: &[String], classes: &[&str]) -> Figure {
+    let keys =
+        [call.runner_up, call.class].map(|it| (format!("For {}", classes[it]), Ink::Series(it)));
+    bars(
+        index,
+        format!("{name}: {}", classes[call.class]),
+        call,
+        genes,
+        Axis::number("Log odds"),
+        keys,
+    )
+}
+
+/// `keys` are for the negative contributions and for the positive ones.
+fn bars(
+    index: usize,
+    title: String,
+    call: &Call,
+    genes: &[String],
+    axis: Axis,
+    keys: [(String, Ink); 2],
+) -> Figure {
     let mut ranked: Vec<(&String, f64)> =
         genes.iter().zip(call.contributions.iter().copied()).collect();
     ranked.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
     let rows = ranked.iter().take(CHARTED_GENES).map(|&(gene, value)| {
-        let ink = Ink::Series(if value < 0.0 { call.runner_up } else { call.class });
+        let ink = keys[usize::from(value >= 0.0)].1;
         Row { label: gene.clone(), value, interval: None, ink, note: decimal(value, 2) }
     });
-    let mut chart = RowChart::new(Axis::number("Log odds"), rows);
-    chart.legend = [call.class, call.runner_up]
-        .map(|class| (format!("For {}", classes[class]), Ink::Series(class)))
-        .into();
-    let title = format!("{name}: {}", classes[call.class]);
+    let mut chart = RowChart::new(axis, rows);
+    chart.legend = keys.into_iter().rev().collect();
     chart.bars().figure(
         &format!("contributions-{}", index + 1),
         title,
         "The largest contributions first.",
         chart.description(),
     )
+}
+
+fn to_scores(model: &LockedModel, called: &[(&str, &Call)], genes: &[String]) -> Section {
+    let score = if model.hazard().is_some() { "risk score" } else { "predicted number" };
+    let explanation = format!(
+        "What each gene adds to the {score}, compared with its mean in the training samples. It explains the model, not the biology."
+    );
+    let section = Section::open("contributions", "What each gene contributed", explanation);
+    if called.len() > MOST_CHARTS {
+        let row = |&(name, call): &(&str, &Call)| {
+            let parts = call.contributions.iter().take(CHARTED_GENES);
+            std::iter::once(Cell::text(name))
+                .chain(parts.map(|&it| Cell::number(it, significant)))
+                .collect()
+        };
+        let headings =
+            ["Sample"].into_iter().chain(genes.iter().take(CHARTED_GENES).map(String::as_str));
+        let table = Table::new(
+            "contributions",
+            format!("To the {score}"),
+            headings,
+            called.iter().map(row),
+        );
+        return Section { folded: true, ..section }.with(table.printing(20));
+    }
+    let figure = |(index, &(name, call)): (usize, &(&str, &Call))| {
+        let keys = [("Lowers it".into(), Ink::Series(0)), ("Raises it".into(), Ink::Series(1))];
+        bars(index, name.into(), call, genes, Axis::number(format!("Added to the {score}")), keys)
+    };
+    section.with_all(called.iter().enumerate().map(figure))
 }

@@ -1,6 +1,7 @@
 //! A locked model, and its calls on new samples, as documents.
 
 mod card;
+mod continuous;
 mod contributions;
 mod scored;
 mod several;

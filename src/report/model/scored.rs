@@ -1,10 +1,10 @@
 //! A model's calls on new samples and, with their true classes, an external validation.
 
-use super::{card, contributions, several};
+use super::{card, continuous, contributions, several};
 use crate::measure::Measure;
 use crate::model::{Call, Flag, LockedModel, Scored, ScoredSample, Validation};
 use crate::report::number::{counted, listed, percent, two_places};
-use crate::report::performance::{Evaluation, range};
+use crate::report::performance::{Evaluation, beside, overall, range};
 use crate::report::shared::{files, titled_list};
 use crate::report::terms::{AUC, BALANCED_ACCURACY, INTERVAL};
 use crate::report::{
@@ -15,6 +15,8 @@ use crate::text;
 pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
     if model.has_several_outcomes() {
         return several::document(model, scored);
+    } else if !model.kind().is_classes() {
+        return continuous::document(model, scored);
     }
     let validation = scored.validation();
     let evaluation = validation.and_then(|validation| {
@@ -56,6 +58,8 @@ pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
 pub fn scored_tsv(model: &LockedModel, scored: &Scored) -> String {
     if model.has_several_outcomes() {
         return several::table(model, scored);
+    } else if !model.kind().is_classes() {
+        return continuous::table(model, scored);
     }
     let (classes, genes) = (model.class_names(), card::labels(model));
     let mut header = vec!["sample".to_owned(), "predicted".into(), "probability".into()];
@@ -223,8 +227,8 @@ fn external(model: &LockedModel, evaluation: &Evaluation) -> Section {
     Section::open("external", "External validation", explanation)
         .with(evaluation.key_figures())
         .with(evaluation.roc())
-        .with(evaluation.beside(&rows, "against-training", "Against the training cohort", caption))
-        .with(Evaluation::overall(rows))
+        .with(beside(&rows, "against-training", "Against the training cohort", caption))
+        .with(overall(rows))
 }
 
 fn calls_table(model: &LockedModel, scored: &Scored) -> Table {

@@ -2,13 +2,16 @@
 
 use super::{Evaluation, estimate_cell, key_figure};
 use crate::measure::{Confusion, Measure, Performance};
-use crate::report::chart::{Axis, Ink, Matrix, PLOT_HEIGHT, Row, RowChart};
+use crate::report::chart::Matrix;
 use crate::report::number::{counted, decimal, percent, two_places};
 use crate::report::terms::*;
 use crate::report::{Block, Cell, Figure, KeyFigure, Table, Text};
 use crate::text;
 
 pub fn headline_figures(names: &[&str], performance: &Performance) -> Vec<KeyFigure> {
+    if performance.classes.is_empty() {
+        return performance.measures.keys().take(4).map(|&it| performance.key_figure(it)).collect();
+    }
     let mut figures = vec![
         key_figure(
             BALANCED_ACCURACY.capitalised(),
@@ -33,27 +36,6 @@ impl Evaluation<'_> {
         headline_figures(&self.classes, self.performance)
     }
 
-    /// The balanced accuracy of the first of `rows`, beside that of the others and of guessing.
-    pub fn beside(
-        &self,
-        rows: &[(String, &Performance)],
-        name: &str,
-        title: &str,
-        caption: Text,
-    ) -> Figure {
-        let row = |(place, (label, performance)): (usize, &(String, &Performance))| {
-            let ink = if place == 0 { Ink::ACCENT } else { Ink::Muted };
-            Row::estimate(label.clone(), performance[Measure::BalancedAccuracy], ink)
-        };
-        let axis = Axis::percent("Balanced accuracy").including([1.0]);
-        let chart = RowChart {
-            guide: Some(self.chance()),
-            least_height: PLOT_HEIGHT,
-            ..RowChart::new(axis, rows.iter().enumerate().map(row))
-        };
-        chart.intervals().figure(name, title, caption, chart.description())
-    }
-
     /// Every measure and figure that [`Self::key_figures`] and [`Self::roc`] leave out.
     pub fn details(&self) -> [Block; 4] {
         [
@@ -62,31 +44,6 @@ impl Evaluation<'_> {
             self.precision_recall().into(),
             self.calibration().into(),
         ]
-    }
-
-    /// The overall measures of each named set of predictions.
-    pub fn overall<'p>(rows: impl IntoIterator<Item = (String, &'p Performance)>) -> Table {
-        let headings = [
-            "Prediction from".into(),
-            BALANCED_ACCURACY.capitalised(),
-            ACCURACY.capitalised(),
-            AUC.into(),
-            MCC.into(),
-        ];
-        let row = |(name, performance): (String, &Performance)| {
-            vec![
-                Cell::text(name),
-                estimate_cell(performance[Measure::BalancedAccuracy], percent),
-                estimate_cell(performance[Measure::Accuracy], percent),
-                estimate_cell(performance[Measure::Auc], two_places),
-                estimate_cell(performance[Measure::Mcc], two_places),
-            ]
-        };
-        Table::new("measures", "Overall", headings, rows.into_iter().map(row)).caption(text![
-            "In brackets: the ",
-            INTERVAL,
-            "."
-        ])
     }
 
     fn by_class(&self) -> Table {

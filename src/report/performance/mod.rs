@@ -2,8 +2,10 @@
 
 mod curves;
 mod measures;
+mod wording;
 
 pub use measures::headline_figures;
+pub use wording::{beside, overall};
 
 use crate::measure::{Estimate, Performance, Prediction};
 use crate::report::{Cell, KeyFigure, Text};

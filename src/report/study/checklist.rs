@@ -1,28 +1,49 @@
 //! The topics of the TRIPOD+AI reporting guideline, answered where the program knows the answer.
 
-use super::{evaluation, subject};
-use crate::measure::Measure;
-use crate::report::number::{counted, percent, two_places};
+use super::subject;
+use crate::cohort::OutcomeKind;
+use crate::measure::{Estimate, Measure};
+use crate::report::number::counted;
 use crate::report::performance::range;
 use crate::report::{Cell, Section, Table};
 use crate::study::Findings;
 
 pub(super) fn section(findings: &Findings) -> Option<Section> {
-    let (results, performance) = (&findings.results, evaluation(findings)?.performance);
+    let (results, performance) = (&findings.results, findings.results.performance.as_ref()?);
     let (data, plan) = (&results.data, &results.plan);
     let smallest = data.outcomes().flatten().map(|class| class.patients).min()?;
-    let (balanced, auc) = (performance[Measure::BalancedAccuracy], performance[Measure::Auc]);
 
     let objective = format!(
-        "To develop, and validate internally, a classifier of {} from gene expression.",
+        "To develop, and validate internally, a model of {} from gene expression.",
         subject(results)
     );
-    let outcome = format!("{}, in {} classes.", subject(results), data.classes.len());
+    let (outcome, counted_in, output) = match data.kind {
+        OutcomeKind::Classes => (
+            format!("in {} classes", data.classes.len()),
+            format!("; {smallest} in the smallest class"),
+            "A probability for each class; the call is the class most probable relative to its prevalence.",
+        ),
+        OutcomeKind::Survival => (
+            "as the time to the event, with censoring".into(),
+            format!("; {} with the event", data.classes[1].patients),
+            "A risk score, a risk group cut at the training median, and the probability of no event at any time.",
+        ),
+        OutcomeKind::Number => {
+            ("as a number".into(), String::new(), "A number with its 95% prediction interval.")
+        }
+    };
+    let outcome = format!("{}, {outcome}.", subject(results));
+    let imbalance = match data.kind {
+        OutcomeKind::Classes => {
+            "No resampling to balance classes; the decision rule gives them equal weight."
+        }
+        _ => "Does not apply.",
+    };
     let predictors = format!(
         "{} were candidates; selection was repeated in each fold.",
         counted(data.candidates, "feature")
     );
-    let size = format!("{}; {smallest} in the smallest class.", counted(data.patients, "patient"));
+    let size = format!("{}{counted_in}.", counted(data.patients, "patient"));
     let analysis = format!(
         "{} with {}; {} × {}-fold cross-validation. See Methods.",
         results.method.name, results.method.classifier, plan.repeats, plan.folds
@@ -42,13 +63,16 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         "{}; the model file holds all that is needed to apply it.",
         counted(results.signature.len(), "gene")
     );
-    let measured = format!(
-        "Balanced accuracy {} ({}); AUC {} ({}).",
-        percent(balanced.estimate),
-        range(balanced, percent),
-        two_places(auc.estimate),
-        range(auc, two_places)
-    );
+    let in_words = |(measure, value): (&Measure, &Estimate)| {
+        let write = measure.writer();
+        format!(
+            "{} {} ({}).",
+            measure.term().capitalised(),
+            write(value.estimate),
+            range(*value, write)
+        )
+    };
+    let measured = performance.measures.iter().map(in_words).collect::<Vec<_>>().join(" ");
     let meaning = format!("{}.", findings.results.verdict.headline);
 
     #[rustfmt::skip]
@@ -65,9 +89,9 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         ("Sample size", &size, "Why that is enough."),
         ("Missing data", "A missing value became the gene's mean in the training fold.", "Why values are missing."),
         ("Analysis", &analysis, "Any differences between centres or batches."),
-        ("Class imbalance", "No resampling to balance classes; the decision rule gives them equal weight.", ""),
+        ("Class imbalance", imbalance, ""),
         ("Fairness", "Not examined.", "How you checked it across groups of patients."),
-        ("Model output", "A probability for each class; the call is the class most probable relative to its prevalence.", ""),
+        ("Model output", output, ""),
         ("Training and test data", "Both come from one cohort.", "How any external cohort differs."),
         ("Ethics", "", "The approving body, and consent."),
         ("Open science", &software, "Funding, conflicts, protocol, registration and access to the data."),

@@ -3,9 +3,9 @@
 use super::meaning;
 use crate::measure::Measure;
 use crate::report::chart::{Axis, Dot, Ink, Matrix, Plot, Scatter};
-use crate::report::number::{percent, two_places};
+use crate::report::number::two_places;
 use crate::report::performance::{estimate_cell, key_figure};
-use crate::report::terms::{AUC, BALANCED_ACCURACY, BIAS_CORRECTED, INTERVAL, MCC, NOGUEIRA};
+use crate::report::terms::{BIAS_CORRECTED, INTERVAL, NOGUEIRA};
 use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
 use crate::stats::summary::ratio;
 use crate::study::Results;
@@ -15,13 +15,18 @@ use crate::validate::{Compared, Comparison};
 pub(super) fn section(results: &Results) -> Option<Section> {
     let Comparison { methods, winner, corrected } = results.comparison.as_ref()?;
     let best = &methods[*winner];
+    let (measure, highest) = best.performance.headline();
     let figures = vec![
         KeyFigure {
-            label: "Highest balanced accuracy".into(),
-            value: percent(best.performance[Measure::BalancedAccuracy].estimate),
+            label: format!("Highest {}", measure.name()).into(),
+            value: measure.writer()(highest.estimate),
             detail: best.name.clone(),
         },
-        key_figure(text!["Its ", BIAS_CORRECTED, ", the figure to report"], *corrected, percent),
+        key_figure(
+            text!["Its ", BIAS_CORRECTED, ", the figure to report"],
+            *corrected,
+            measure.writer(),
+        ),
     ];
     let explanation = "Every analysis that was run on these samples, this outcome and these folds. Picking the best of them is itself a choice that luck can flatter.";
     let section = Section {
@@ -45,22 +50,29 @@ fn tag((place, method): (usize, &Compared)) -> String {
 }
 
 fn table(methods: &[Compared]) -> Table {
+    let measures = match methods[0].performance.headline().0 {
+        Measure::CIndex => [Measure::CIndex, Measure::TimeAuc, Measure::Brier],
+        Measure::R2 => [Measure::R2, Measure::Spearman, Measure::Mae],
+        _ => [Measure::BalancedAccuracy, Measure::Auc, Measure::Mcc],
+    };
+    let [first, second, third] = measures.map(|measure| measure.term().capitalised());
     let headings: [Text; 7] = [
         "No.".into(),
         "Method".into(),
-        BALANCED_ACCURACY.capitalised(),
-        AUC.into(),
-        MCC.into(),
+        first,
+        second,
+        third,
         NOGUEIRA.capitalised(),
         "Genes".into(),
     ];
     let row = |(place, method): (usize, &Compared)| {
+        let cell = |measure: Measure| estimate_cell(method.performance[measure], measure.writer());
         vec![
             Cell::count(place + 1),
             Cell::text(&method.name),
-            estimate_cell(method.performance[Measure::BalancedAccuracy], percent),
-            estimate_cell(method.performance[Measure::Auc], two_places),
-            Cell::decimal(method.performance[Measure::Mcc].estimate, 2),
+            cell(measures[0]),
+            cell(measures[1]),
+            Cell::number(method.performance[measures[2]].estimate, measures[2].writer()),
             Cell::number(method.stability.nogueira, two_places),
             Cell::count(method.signature.len()),
         ]
@@ -71,13 +83,14 @@ fn table(methods: &[Compared]) -> Table {
 
 fn accuracy_against_stability(methods: &[Compared]) -> Figure {
     let dot = |(place, method): (usize, &Compared)| Dot {
-        at: (method.stability.nogueira, method.performance[Measure::BalancedAccuracy].estimate),
+        at: (method.stability.nogueira, method.performance.headline().1.estimate),
         label: tag((place, method)),
         tooltip: method.name.clone(),
     };
+    let (measure, _) = methods[0].performance.headline();
     let mut plot = Plot::new(
         Axis::number("Stability").including([0.0, 1.0]),
-        Axis::percent("Balanced accuracy").including([0.9, 1.0]),
+        measure.axis().including([0.9, 1.0]),
     );
     plot.scatters.push(Scatter {
         name: String::new(),
@@ -89,7 +102,7 @@ fn accuracy_against_stability(methods: &[Compared]) -> Figure {
         "accuracy-against-stability",
         "Accuracy against stability",
         caption,
-        "Each method's balanced accuracy against its stability, as in the table.",
+        format!("Each method's {} against its stability, as in the table.", measure.name()),
     )
 }
 

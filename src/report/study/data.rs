@@ -23,7 +23,11 @@ pub(super) fn section(results: &Results) -> Section {
     let headings = ["Class", "Samples", "Patients", "Share of samples"];
     let classes = Table::new(
         "classes",
-        format!("Classes of {}", subject(results)),
+        format!(
+            "{} of {}",
+            if data.kind.is_classes() { "Classes" } else { "Groups" },
+            subject(results)
+        ),
         headings,
         named_classes(results).into_iter().map(row),
     );
@@ -108,7 +112,10 @@ pub(super) fn provenance(results: &Results) -> Section {
         ("Version of fewgenes", results.version.clone()),
         ("Seed", plan.seed.to_string()),
         ("Method", results.method.name.clone()),
-        ("Classifier", results.method.classifier.clone()),
+        (
+            if results.data.kind.is_classes() { "Classifier" } else { "Model" },
+            results.method.classifier.clone(),
+        ),
         (
             "Most genes",
             plan.request.genes.map_or("The method's default".into(), |genes| genes.to_string()),

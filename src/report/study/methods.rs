@@ -1,6 +1,6 @@
 //! A methods paragraph for a manuscript, written from the settings that were used.
 
-use super::{data, is_multi_label, published, references, subject};
+use super::{continuous, data, is_multi_label, published, references, subject};
 use crate::knowledge;
 use crate::report::number::{counted, listed};
 use crate::report::shared::titled_list;
@@ -9,7 +9,7 @@ use crate::study::{Findings, Results};
 
 pub(super) fn section(findings: &Findings) -> Section {
     let results = &findings.results;
-    let paragraphs = [material(results), selection(findings), validation(results)]
+    let paragraphs = [material(findings), selection(findings), validation(results)]
         .map(|sentences| sentences.join(" "));
     let cited = references::cited_in(&paragraphs.concat());
     Section::folded("methods", "Methods, for a manuscript", "Written from the settings of this analysis. Add how the patients were recruited and the samples measured.")
@@ -17,21 +17,23 @@ pub(super) fn section(findings: &Findings) -> Section {
         .with_all(titled_list("References", &cited))
 }
 
-fn material(results: &Results) -> Vec<String> {
+fn material(findings: &Findings) -> Vec<String> {
+    let results = &findings.results;
     let data = &results.data;
     let classes: Vec<String> = data::named_classes(results)
         .iter()
         .map(|(name, class)| format!("{name} (n = {})", class.samples))
         .collect();
+    let outcome = continuous::outcome(findings).unwrap_or_else(|| {
+        format!("The classes of {} were {}.", subject(results), listed(&classes, usize::MAX))
+    });
     let opening = format!(
-        "We analysed {} in {} from {} with fewgenes {} (seed {}). The classes of {} were {}.",
+        "We analysed {} in {} from {} with fewgenes {} (seed {}). {outcome}",
         counted(data.features, "feature"),
         counted(data.samples, "sample"),
         counted(data.patients, "patient"),
         results.version,
         results.plan.seed,
-        subject(results),
-        listed(&classes, usize::MAX),
     );
     [
         vec![opening],
@@ -44,6 +46,7 @@ fn material(results: &Results) -> Vec<String> {
 
 fn selection(findings: &Findings) -> Vec<String> {
     let results = &findings.results;
+    let has_classes = results.data.kind.is_classes();
     let method = &results.method;
     let settings: Vec<String> = data::method_settings(results)
         .iter()
@@ -55,9 +58,9 @@ fn selection(findings: &Findings) -> Vec<String> {
         (!settings.is_empty()).then(|| format!("Its settings were as follows. {}.", settings.join("; "))),
         collection.map(|collection| format!("Source of the gene sets: {}", collection.credit)),
         results.plan.request.genes.map(|genes| format!("A signature was limited to {}.", counted(genes, "gene"))),
-        Some(format!("The classifier was “{}”.", method.classifier)),
+        Some(if has_classes { format!("The classifier was “{}”.", method.classifier) } else { continuous::model(results) }),
         findings.pipeline.predictor.model.is_rank_based().then(|| "It compared the genes of each pair before standardisation, left out a pair with a missing value, and weighted the votes by naive Bayes.".into()),
-        Some("Probabilities were calibrated on inner folds that repeated the selection, and each sample was assigned to the class whose probability was highest relative to its share of the training samples.".into()),
+        has_classes.then(|| "Probabilities were calibrated on inner folds that repeated the selection, and each sample was assigned to the class whose probability was highest relative to its share of the training samples.".into()),
         Some(format!("The final signature of {} came from the same procedure on all samples.", counted(results.signature.len(), "gene"))),
     ];
     sentences.into_iter().flatten().collect()
@@ -67,7 +70,7 @@ fn validation(results: &Results) -> Vec<String> {
     let plan = &results.plan;
     let clinical = (!plan.clinical.is_empty()).then(|| {
         format!(
-            ", as well as penalised logistic regression on {} with and without the selected genes",
+            ", as well as penalised regression on {} with and without the selected genes",
             listed(&plan.clinical, usize::MAX)
         )
     });
@@ -78,8 +81,9 @@ fn validation(results: &Results) -> Vec<String> {
             plan.folds,
         )),
         is_multi_label(results).then(|| "Folds were stratified over all outcomes (after Sechidis et al., 2011), measures were averaged over them, and a patient's outcomes were permuted together.".into()),
+        continuous::measurement(results),
         Some("The 95% intervals came from a Bayesian bootstrap of patients (Rubin, 1981).".into()),
-        Some(format!("Baselines on the same folds were the largest class and as many randomly drawn genes{}.", clinical.unwrap_or_default())),
+        Some(format!("Baselines on the same folds were {} and as many randomly drawn genes{}.", if results.data.kind.is_classes() { "the largest class" } else { "one prediction for everyone" }, clinical.unwrap_or_default())),
         Some("The stability of the folds' gene lists was measured by the index of Nogueira et al. (2018).".into()),
         Some(match plan.permutations {
             0 => "No permutation test was run.".into(),

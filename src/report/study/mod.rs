@@ -4,6 +4,7 @@ mod cfs;
 mod checklist;
 mod clusters;
 mod comparison;
+mod continuous;
 mod cutoff;
 mod data;
 mod irda;
@@ -27,6 +28,7 @@ mod verdict;
 use super::performance::Evaluation;
 use super::shared::{gene_labels, outcomes_in_words};
 use super::{Document, Section, checks, spreadsheet_text};
+use crate::cohort::OutcomeKind;
 use crate::study::{Findings, Results};
 
 pub use clusters::CLUSTERS_SECTION;
@@ -110,13 +112,20 @@ fn is_multi_label(results: &Results) -> bool {
 }
 
 fn class_names(results: &Results) -> Vec<&str> {
-    results.data.classes.iter().map(|class| class.name.as_str()).collect()
+    match results.data.kind {
+        OutcomeKind::Classes => {
+            results.data.classes.iter().map(|class| class.name.as_str()).collect()
+        }
+        // These only say which way a gene or a gene set points.
+        OutcomeKind::Survival => vec!["low risk", "high risk"],
+        OutcomeKind::Number => vec!["low values", "high values"],
+    }
 }
 
 fn evaluation(findings: &Findings) -> Option<Evaluation<'_>> {
     Some(Evaluation {
         classes: class_names(&findings.results),
-        performance: findings.results.performance.as_ref()?,
+        performance: findings.results.performance.as_ref().filter(|it| !it.classes.is_empty())?,
         predictions: findings.predictions.classes(),
         prevalence: findings.results.plan.prevalence,
     })

@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 const RANKING_ACCURACY: Term = Term::new(
     "ranking accuracy",
-    "The cross-validated accuracy of a classifier on all of a pathway's genes. It serves to rank pathways; the best of so many is flattered by luck.",
+    "The cross-validated accuracy of a classifier on all of a pathway's genes or, for survival and numbers, the share of pairs of patients that they put in the right order. It serves to rank pathways; the best of so many is flattered by luck.",
 );
 const DERIVED_ANNOTATION: Term = Term::new(
     "derived annotation",
@@ -44,7 +44,7 @@ fn reach(ranking: &PathwayTable, results: &Results) -> Text {
     text![
         Text::strong(format!("The chosen pathways hold {held} of the signature's {all}.")),
         (held == 0).then_some(
-            " Other genes told the classes apart better. To bar those that are in no pathway, tick “Only genes with a pathway” in the options."
+            " Other genes predicted the outcome better. To bar those that are in no pathway, tick “Only genes with a pathway” in the options."
         ),
     ]
 }

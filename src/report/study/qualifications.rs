@@ -10,12 +10,13 @@ use crate::validate::Qualification;
 /// Those that explain the headline, which come straight after it.
 pub(super) fn leading(results: &Results) -> Vec<Text> {
     let Results { verdict, method, .. } = results;
+    let write = writer(results);
     let words = |qualification: &Qualification| {
         Some(match qualification {
             Qualification::Confounded { by, alone } => format!(
                 "Without any gene, {by} reaches {} (95% interval {}), so the genes may only reflect how the samples were handled. Test them on samples in which that does not follow the outcome.",
-                percent(alone.estimate),
-                range(*alone, percent)
+                write(alone.estimate),
+                range(*alone, write)
             ),
             Qualification::NoUsableGene => format!(
                 "“{}” picked no gene in any fold, so this says nothing of whether there is a signal. Genes that are constant, mostly missing or barely expressed cannot be picked. Check the values and the candidate genes, or try another method.",
@@ -34,8 +35,8 @@ pub(super) fn leading(results: &Results) -> Vec<Text> {
                 format!(
                     "“{}” failed, but on the same folds “{name}” reached {} (95% interval {}) after allowing for having tried several. Run it as the main method, to test it against shuffled outcomes and get its model.",
                     method.name,
-                    percent(corrected.estimate),
-                    range(*corrected, percent)
+                    write(corrected.estimate),
+                    range(*corrected, write)
                 )
             }
             _ => return None,
@@ -46,16 +47,17 @@ pub(super) fn leading(results: &Results) -> Vec<Text> {
 
 /// Those that follow the list of genes, each after a space.
 pub(super) fn of_the_genes(results: &Results) -> Text {
+    let write = writer(results);
     let words = |qualification: &Qualification| {
         Some(match qualification {
             Qualification::RandomGenesDoAsWell { estimate } => format!(
                 " As many random genes do about as well ({}), so these are nothing special.",
-                percent(*estimate)
+                write(*estimate)
             ),
             Qualification::ClinicalDoesAsWell { estimate } => {
                 format!(
                     " The clinical variables alone do at least about as well ({}).",
-                    percent(*estimate)
+                    write(*estimate)
                 )
             }
             Qualification::BetterMethod { name, .. } => format!(" “{name}” did clearly better."),
@@ -66,4 +68,9 @@ pub(super) fn of_the_genes(results: &Results) -> Text {
         })
     };
     text![results.verdict.qualifications.iter().filter_map(words).collect::<String>()]
+}
+
+/// Writes the headline measure.
+fn writer(results: &Results) -> fn(f64) -> String {
+    results.performance.as_ref().map_or(percent, |it| it.headline().0.writer())
 }

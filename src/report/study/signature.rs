@@ -1,6 +1,6 @@
 //! The genes, and their values in the patients.
 
-use super::{class_names, is_multi_label, is_negative, signature_labels};
+use super::{class_names, continuous, is_multi_label, is_negative, signature_labels};
 use crate::report::chart::{Heatmap, StripPanel, Strips};
 use crate::report::number::significant;
 use crate::report::shared::pairs;
@@ -19,7 +19,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     let results = &findings.results;
     results.signature.first()?;
     let section = if is_negative(findings) {
-        let warning = "With thousands of genes to choose from, some always differ between the classes by luck, and their heatmap can look convincing. Do not report these as markers.";
+        let warning = "With thousands of genes to choose from, some always go with the outcome by luck, and their heatmap can look convincing. Do not report these as markers.";
         Section::folded(
             "picked",
             "Genes that the method picked (not a finding)",
@@ -29,6 +29,14 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     } else {
         Section::open("signature", "The genes", "Chosen by the same procedure on all the samples.")
     };
+    if !results.data.kind.is_classes() {
+        let caveat = text![first_of(HEATMAP_GENES, results.signature.len()), FLATTERING];
+        return Some(
+            section
+                .with(continuous::gene_table(findings))
+                .with(continuous::heatmap(findings, caveat)),
+        );
+    }
     let rules = pairs(
         &findings.pipeline.predictor.model,
         &signature_labels(results),
@@ -115,7 +123,8 @@ fn heatmap(findings: &Findings) -> Figure {
 
 pub(super) fn by_class(findings: &Findings) -> Option<Section> {
     let (labels, classes) = (signature_labels(&findings.results), class_names(&findings.results));
-    if labels.is_empty() || is_multi_label(&findings.results) || is_negative(findings) {
+    let has_classes = findings.results.data.kind.is_classes() && !is_multi_label(&findings.results);
+    if labels.is_empty() || !has_classes || is_negative(findings) {
         return None;
     }
     let panel = |(gene, title): (usize, &String)| {

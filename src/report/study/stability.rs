@@ -2,8 +2,8 @@
 
 use super::{gene_labels, is_negative, signature_labels};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Row, RowChart};
-use crate::report::number::{counted, decimal, percent, two_places};
-use crate::report::terms::{BALANCED_ACCURACY, FREQUENCY, NOGUEIRA, ROBUSTNESS, SUBSTITUTE};
+use crate::report::number::{counted, decimal, two_places};
+use crate::report::terms::{FREQUENCY, NOGUEIRA, ROBUSTNESS, SUBSTITUTE};
 use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
 use crate::study::{Findings, FrequentGene, Results, SignatureGene, Substitute};
 use crate::text;
@@ -75,27 +75,27 @@ fn panel_sizes(results: &Results) -> Option<Figure> {
     let best =
         sizes.iter().max_by(|a, b| score(a).total_cmp(&score(b))).filter(|_| sizes.len() > 1)?;
     let enough = sizes.iter().find(|size| score(size) >= score(best) - 0.01)?;
+    let (measure, _) = best.performance.headline();
     let points = sizes.iter().map(|size| (size.genes as f64, score(size))).collect();
     let spread = |size: &PanelSize| {
         let (mean, deviation) = (score(size), size.deviation);
-        (size.genes as f64, (mean - deviation).max(0.0), (mean + deviation).min(1.0))
+        (size.genes as f64, (mean - deviation).max(mean.min(0.0)), (mean + deviation).min(1.0))
     };
-    let mut plot =
-        Plot::new(Axis::whole("Genes kept"), Axis::percent("Balanced accuracy").including([1.0]));
+    let mut plot = Plot::new(Axis::whole("Genes kept"), measure.axis().including([1.0]));
     plot.lines.push(Line {
         band: sizes.iter().map(spread).collect(),
         marked: true,
         ..Line::new("", Ink::ACCENT, points)
     });
-    plot.guides.push(Guide::Horizontal(1.0 / results.data.classes.len() as f64));
+    plot.guides.push(Guide::Horizontal(results.performance.as_ref()?.chance()));
     let summary = format!(
         "With {} it is {}, within one point of the best.",
         counted(enough.genes, "gene"),
-        percent(score(enough))
+        measure.writer()(score(enough))
     );
     let caption = text![
         "Held-out ",
-        BALANCED_ACCURACY,
+        measure.term(),
         " when each fold keeps only its first genes. ",
         &summary,
         " The band is one standard deviation between repeats, and the dashed line is guessing. A size picked from this curve is slightly flattered by it.",
@@ -104,7 +104,7 @@ fn panel_sizes(results: &Results) -> Option<Figure> {
         "panel-size",
         "Performance against panel size",
         caption,
-        format!("Balanced accuracy by number of genes. {summary}"),
+        format!("{} by number of genes. {summary}", measure.term().capitalised()),
     ))
 }
 

@@ -1,27 +1,19 @@
 //! Kaplan-Meier curves of the held-out predicted groups.
 
 use super::class_names;
-use crate::cohort::{FollowUp, FollowUpAccount};
-use crate::report::chart::{Axis, Guide, Ink, Line, Plot, WIDE};
-use crate::report::number::{count, counted, decimal, p_value, percent};
+use crate::cohort::FollowUpAccount;
+use crate::report::continuous::{Clock, by_time, kaplan_meier};
+use crate::report::number::{counted, decimal, p_value};
 use crate::report::terms::{HELD_OUT, PERMUTATION_TEST, Term};
-use crate::report::{Block, Cell, Figure, Section, Table, Text, Tone};
-use crate::stats::survival::Step;
+use crate::report::{Block, Section, Text, Tone};
 use crate::study::Results;
 use crate::text;
 use crate::validate::Survival;
 
-const KAPLAN_MEIER: Term = Term::new(
-    "Kaplan-Meier",
-    "The share of patients still free of the event as time passes, counting each patient for as long as they were followed.",
-);
 const LOG_RANK: Term = Term::new(
     "log-rank test",
     "Asks whether two survival curves differ by more than chance, over the whole follow-up.",
 );
-
-/// The years at which the table reads the curves, where follow-up lasts that long.
-const MILESTONES: [f64; 6] = [1.0, 3.0, 5.0, 10.0, 15.0, 20.0];
 
 pub(super) fn section(results: &Results) -> Option<Section> {
     let (survival, follow_up) =
@@ -40,11 +32,12 @@ pub(super) fn section(results: &Results) -> Option<Section> {
             " That includes those last seen before the horizon, whom no model was trained on."
         ),
     ];
+    let clock = Clock::new(Some(follow_up));
     let caution = "This is about prognosis. Without a comparable untreated group, it cannot show who benefits from a treatment.";
     let section = Section::open("survival", "Survival by predicted group", explanation)
         .with(test(survival))
-        .with(curves(survival, &names, follow_up))
-        .with_all(milestones(survival, &names, follow_up));
+        .with(kaplan_meier(&names, &survival.curves, follow_up.horizon, clock, Text::default()))
+        .with_all(by_time(&names, &survival.curves, follow_up.horizon, clock));
     Some(section.with(Block::notice(Tone::Neutral, caution)))
 }
 
@@ -61,78 +54,6 @@ fn test(survival: &Survival) -> Text {
         PERMUTATION_TEST,
         ".",
     ]
-}
-
-fn curves(survival: &Survival, names: &[String], follow_up: &FollowUp) -> Figure {
-    let line = |(class, curve): (usize, &Vec<Step>)| {
-        let steps = |value: fn(&Step) -> f64| {
-            let points = curve.iter().map(|step| (step.time, value(step)));
-            let name = format!("{} ({})", names[class], count(curve[0].at_risk));
-            Line::steps(
-                name,
-                Ink::Series(class),
-                &[(0.0, 1.0)].into_iter().chain(points).collect::<Vec<_>>(),
-            )
-        };
-        let bounds = steps(|step| step.low).points.into_iter().zip(steps(|step| step.high).points);
-        let band = bounds.map(|((time, low), (_, high))| (time, low, high)).collect();
-        Line { band, ..steps(|step| step.survival) }
-    };
-    let plot = Plot {
-        width: WIDE,
-        lines: survival
-            .curves
-            .iter()
-            .enumerate()
-            .filter(|(_, c)| !c.is_empty())
-            .map(line)
-            .collect(),
-        guides: follow_up.horizon.map(Guide::Vertical).into_iter().collect(),
-        ..Plot::new(
-            Axis::number("Years of follow-up"),
-            Axis::percent("Free of the event").including([0.0]),
-        )
-    };
-    let caption = text![
-        KAPLAN_MEIER,
-        " curves with their 95% intervals.",
-        follow_up.horizon.map(|_| " The dashed line is the horizon."),
-    ];
-    plot.draw().figure(
-        "survival",
-        "Time to the event",
-        caption,
-        "One survival curve for each predicted group, as in the table.",
-    )
-}
-
-fn milestones(survival: &Survival, names: &[String], follow_up: &FollowUp) -> Option<Table> {
-    let mut years: Vec<f64> = MILESTONES.into_iter().chain(follow_up.horizon).collect();
-    years.sort_by(f64::total_cmp);
-    years.dedup();
-    let row = |name: &String, curve: &[Step], year: f64| {
-        let at_risk = curve.iter().find(|step| step.time >= year)?.at_risk;
-        let past = &curve[..curve.partition_point(|step| step.time <= year)];
-        let free = match past.last().filter(|step| step.survival < 1.0) {
-            Some(step) => Cell::interval(step.survival, step.low, step.high, percent),
-            None => Cell::percent(1.0),
-        };
-        let events = Cell::count(past.iter().map(|step| step.events).sum());
-        Some(vec![
-            Cell::text(name),
-            Cell::number(year, |year| year.to_string()),
-            Cell::count(at_risk),
-            events,
-            free,
-        ])
-    };
-    let groups = || names.iter().zip(&survival.curves);
-    let rows = years
-        .into_iter()
-        .flat_map(|year| groups().filter_map(move |(name, curve)| row(name, curve, year)));
-    let headings = ["Group", "Years", "Still at risk", "Events so far", "Free of the event"];
-    Some(Table::new("survival-by-year", "The curves in numbers", headings, rows))
-        .filter(|table| !table.rows.is_empty())
 }
 
 /// How the classes were made, in sentences for the data section and the methods paragraph.

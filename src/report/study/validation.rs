@@ -1,9 +1,9 @@
 //! How well the procedure classified patients that it had not seen.
 
-use super::{class_names, evaluation, is_multi_label, is_negative, outcomes};
+use super::{class_names, continuous, evaluation, is_multi_label, is_negative, outcomes};
 use crate::measure::{Measure, Performance};
 use crate::report::number::{counted, listed, percent, two_places};
-use crate::report::performance::{Evaluation, key_figure};
+use crate::report::performance::{beside, key_figure, overall};
 use crate::report::terms::{AUC, BALANCED_ACCURACY, FOLD, HELD_OUT, INTERVAL};
 use crate::report::{Block, Cell, Figure, Section, Table, Tone};
 use crate::stats::summary::argmax;
@@ -23,7 +23,12 @@ pub(super) fn headline(findings: &Findings) -> Section {
         repeated,
         format!(", on {}.", counted(results.data.patients, "patient")),
     ];
-    let section = Section::open("performance", "How well it classifies new patients", explanation);
+    let verb = if results.data.kind.is_classes() { "classifies" } else { "predicts" };
+    let section =
+        Section::open("performance", format!("How well it {verb} new patients"), explanation);
+    if let Some(evaluation) = continuous::evaluation(findings) {
+        return section.with_all(continuous::headline(findings, &evaluation));
+    }
     let Some(evaluation) = evaluation(findings) else {
         return section
             .with(Block::notice(Tone::Pending, "The test on held-out patients is running."));
@@ -48,35 +53,29 @@ pub(super) fn headline(findings: &Findings) -> Section {
             .with(means)
             .with_all(empty_folds)
             .with(outcomes::chart(results))
-            .with(baselines(results, &evaluation))
+            .with(baselines(results))
             .with(outcomes::table(results));
     }
     section
         .with(evaluation.key_figures())
         .with_all(empty_folds)
         .with(evaluation.roc())
-        .with(baselines(results, &evaluation))
+        .with(baselines(results))
 }
 
 pub(super) fn measures(findings: &Findings) -> Option<Section> {
-    let evaluation = evaluation(findings)?;
+    let Some(evaluation) = evaluation(findings) else { return continuous::measures(findings) };
     if let Some(together) = outcomes::measures(&findings.results) {
         let section = Section::folded(
             "measures",
             "All measures",
             "The mean over the outcomes, and how well each sample's outcomes are ranked.",
         );
-        return Some(
-            section.with(Evaluation::overall(contenders(&findings.results))).with(together),
-        );
+        return Some(section.with(overall(contenders(&findings.results))).with(together));
     }
     let explanation = "Every measure with its interval, where the mistakes fall, and whether the probabilities can be taken at face value.";
     let section = Section::folded("measures", "All measures", explanation);
-    Some(
-        section
-            .with(Evaluation::overall(contenders(&findings.results)))
-            .with_all(evaluation.details()),
-    )
+    Some(section.with(overall(contenders(&findings.results))).with_all(evaluation.details()))
 }
 
 pub(super) fn baseline_name(kind: BaselineKind) -> &'static str {
@@ -89,9 +88,12 @@ pub(super) fn baseline_name(kind: BaselineKind) -> &'static str {
 }
 
 /// The method, then its baselines.
-fn contenders(results: &Results) -> impl Iterator<Item = (String, &Performance)> {
-    let baselines =
-        results.baselines.iter().map(|it| (baseline_name(it.kind).into(), &it.performance));
+pub(super) fn contenders(results: &Results) -> impl Iterator<Item = (String, &Performance)> {
+    let name = |kind| match kind {
+        BaselineKind::Majority if !results.data.kind.is_classes() => "The same for everyone",
+        _ => baseline_name(kind),
+    };
+    let baselines = results.baselines.iter().map(move |it| (name(it.kind).into(), &it.performance));
     results
         .performance
         .iter()
@@ -99,17 +101,17 @@ fn contenders(results: &Results) -> impl Iterator<Item = (String, &Performance)>
         .chain(baselines)
 }
 
-fn baselines(results: &Results, evaluation: &Evaluation) -> Figure {
+pub(super) fn baselines(results: &Results) -> Figure {
+    let rows: Vec<_> = contenders(results).collect();
     let clinical = &results.plan.clinical;
     let caption = text![
-        BALANCED_ACCURACY.capitalised(),
+        rows[0].1.headline().0.term().capitalised(),
         " with its ",
         INTERVAL,
         ", on the same folds. If as many random genes do about as well, the chosen ones are nothing special.",
         (!clinical.is_empty()).then(|| format!(" Clinical variables: {}.", listed(clinical, 12))),
     ];
-    let rows: Vec<_> = contenders(results).collect();
-    evaluation.beside(&rows, "yardsticks", "Against simpler predictions", caption)
+    beside(&rows, "yardsticks", "Against simpler predictions", caption)
 }
 
 /// With no signal, a mistake says nothing about the patient.

@@ -1,12 +1,11 @@
 //! The answer in plain words.
 
 use super::{
-    class_names, evaluation, is_multi_label, outcomes, qualifications, signature_labels, subject,
+    class_names, continuous, is_multi_label, outcomes, qualifications, signature_labels, subject,
 };
-use crate::measure::Measure;
-use crate::report::number::{counted, listed, p_equals, percent};
-use crate::report::performance::{Evaluation, range};
-use crate::report::terms::{BALANCED_ACCURACY, HELD_OUT, INTERVAL, PERMUTATION_TEST};
+use crate::measure::Performance;
+use crate::report::number::{counted, listed, p_equals};
+use crate::report::terms::{HELD_OUT, PERMUTATION_TEST};
 use crate::report::{Text, Tone, Verdict, checks, kept_together};
 use crate::study::{Findings, Results};
 use crate::text;
@@ -17,7 +16,7 @@ pub(super) fn of(findings: &Findings) -> Verdict {
     let standing = results.verdict.standing;
     let mut paragraphs = qualifications::leading(results);
     let is_explained = !paragraphs.is_empty();
-    paragraphs.extend(match evaluation(findings) {
+    paragraphs.extend(match &results.performance {
         None => vec![text![
             genes(results, "The method picked"),
             " It would pick some even from noise, so wait for the test on ",
@@ -25,7 +24,7 @@ pub(super) fn of(findings: &Findings) -> Verdict {
             " patients.",
         ]],
         Some(_) if standing == Standing::Uninformative => vec![],
-        Some(evaluation) if standing.is_negative() => {
+        Some(performance) if standing.is_negative() => {
             let (opening, hope) = if is_explained {
                 (format!("“{}” could not {}. ", results.method.name, task(results)), "")
             } else {
@@ -35,18 +34,18 @@ pub(super) fn of(findings: &Findings) -> Verdict {
                 )
             };
             vec![
-                text![opening, score(&evaluation), chance_test(results)],
+                text![opening, score(findings, performance), chance_test(results)],
                 text!["The genes that the method picked are not a finding.", hope],
             ]
         }
-        Some(evaluation) => {
+        Some(performance) => {
             let (opening, lead) = match standing {
                 Standing::Signal | Standing::WeakSignal => ("Gene expression helps to", "The signature has"),
                 Standing::Untested => ("The task is to", "The signature has"),
                 _ => ("The task is to", "The candidate signature has"),
             };
             vec![
-                text![format!("{opening} {}. ", task(results)), score(&evaluation), chance_test(results), outcomes::summary(results)],
+                text![format!("{opening} {}. ", task(results)), score(findings, performance), chance_test(results), outcomes::summary(results)],
                 text![genes(results, lead), qualifications::of_the_genes(results), selection(results)],
                 "The estimate belongs to the procedure, which chose its genes afresh in every test, and not to this final list. Confirm the list in an independent cohort.".into(),
             ]
@@ -68,6 +67,7 @@ pub(super) fn of(findings: &Findings) -> Verdict {
 
 fn task(results: &Results) -> String {
     match class_names(results)[..] {
+        _ if !results.data.kind.is_classes() => continuous::task(results),
         _ if is_multi_label(results) => format!("predict {}, taken on average", subject(results)),
         [negative, positive] => format!("tell “{positive}” from “{negative}”"),
         ref names => {
@@ -76,20 +76,12 @@ fn task(results: &Results) -> String {
     }
 }
 
-fn score(evaluation: &Evaluation) -> Text {
-    let balanced = evaluation.performance[Measure::BalancedAccuracy];
+fn score(findings: &Findings, performance: &Performance) -> Text {
     text![
-        "In patients that it had not seen, the method reached a ",
-        BALANCED_ACCURACY,
-        " of ",
-        Text::strong(percent(balanced.estimate)),
-        " (",
-        INTERVAL,
-        format!(
-            " {}), where guessing gives {}.",
-            range(balanced, percent),
-            percent(evaluation.chance())
-        ),
+        "In patients that it had not seen, the method reached ",
+        performance.in_words(),
+        ".",
+        continuous::evaluation(findings).map(|evaluation| evaluation.in_practice()),
     ]
 }
 
@@ -142,7 +134,7 @@ fn selection(results: &Results) -> Option<String> {
             " This is the result of “{}”. You tried {} analyses on these patients; if you keep the best, report its corrected estimate of {}.",
             results.method.name,
             comparison.methods.len(),
-            percent(comparison.corrected.estimate),
+            comparison.methods[0].performance.headline().0.writer()(comparison.corrected.estimate),
         )
     })
 }

@@ -75,6 +75,38 @@ impl Concordance {
         }
         pairs
     }
+
+    /// For each sample, the unweighted pairs that it is in.
+    pub fn by_sample(&self) -> Vec<Pairs> {
+        let (size, sets) = (self.ranks.len(), &self.risk_sets);
+        let (mut pairs, mut others) = (vec![Pairs::default(); size], PrefixSums(vec![0.0; size]));
+        let join = |others: &mut PrefixSums, samples: &[usize]| {
+            samples.iter().for_each(|&it| others.add(self.ranks[it], 1.0));
+        };
+        let mut meet = |others: &PrefixSums, samples: &[usize], is_first: bool| {
+            for &sample in samples {
+                let (rank, all) = (self.ranks[sample], others.below(size));
+                let lower = (others.below(rank) + others.below(rank + 1)) / 2.0;
+                pairs[sample].concordant += if is_first { lower } else { all - lower };
+                pairs[sample].comparable += all;
+            }
+        };
+        for times in &sets.strata {
+            others.0.fill(0.0);
+            for at in times {
+                join(&mut others, sets.censored(at));
+                meet(&others, sets.events(at), true);
+                join(&mut others, sets.events(at));
+            }
+            others.0.fill(0.0);
+            for at in times.iter().rev() {
+                meet(&others, sets.events(at), false);
+                join(&mut others, sets.events(at));
+                meet(&others, sets.censored(at), false);
+            }
+        }
+        pairs
+    }
 }
 
 /// Fenwick's tree.

@@ -33,9 +33,14 @@ impl Study<'_> {
             let samples: Vec<_> = training.profiles().iter().enumerate().map(sample).collect();
             let (scale, level) = (experiment.profiles.scale(), experiment.profiles.level());
             let atlas = Atlas::of(&training, recipe, &selection, &self.target.class_names, task);
+            let mut signature = signature::describe(&training, &selection.genes, &cohort.features);
+            for (gene, weight) in signature.iter_mut().zip(predictor.score_weights()) {
+                gene.highest_in = usize::from(weight > 0.0);
+                gene.weight = Some(weight);
+            }
             let results = Results {
                 version: env!("CARGO_PKG_VERSION").into(),
-                signature: signature::describe(&training, &selection.genes, &cohort.features),
+                signature,
                 verdict: Verdict::pending(),
                 performance: None,
                 labels: vec![],
@@ -51,12 +56,13 @@ impl Study<'_> {
                 size_curves: vec![],
                 published: None,
                 survival: None,
+                prognosis: None,
                 meaning: self.explain(recipe, &training, &predictor, task),
                 work: Work { candidates: selection.candidates, empty_folds: 0 },
                 method: MethodSummary {
                     name: recipe.method.name.into(),
-                    description: recipe.selector.describe(recipe),
-                    classifier: recipe.classifier_name().into(),
+                    description: recipe.description(self.target.kind()),
+                    classifier: recipe.model_name(self.target.kind()).into(),
                     collection: recipe.selector.collection().map(String::from),
                 },
                 data: DataSummary::of(
@@ -86,6 +92,7 @@ impl Study<'_> {
             let predictions = Y::stored(vec![]);
             Findings {
                 complete: false,
+                response: self.target.response.clone(),
                 results,
                 samples,
                 predictions,

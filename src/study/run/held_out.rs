@@ -94,7 +94,11 @@ impl Study<'_> {
         let cap = recipe.genes.map(|genes| format!(", up to {genes} genes")).unwrap_or_default();
         let cap = cap + if recipe.smallest_panel { ", smallest panel" } else { "" };
         let compared = Compared {
-            name: format!("{} with {}{cap}", recipe.method.name, recipe.classifier_name()),
+            name: format!(
+                "{} with {}{cap}",
+                recipe.method.name,
+                recipe.model_name(self.target.kind())
+            ),
             performance: self.measure(outcome, &predictions),
             stability: Stability::of(&held_out.lists(), self.candidates.len()),
             signature: signature.iter().map(|&gene| self.feature(gene)).collect(),

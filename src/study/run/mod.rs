@@ -1,6 +1,7 @@
 //! Running a plan: the signature first, then the checks from quickest to slowest.
 
 mod classes;
+mod continuous;
 mod final_fit;
 mod held_out;
 mod papers;
@@ -95,7 +96,14 @@ impl<'a> Study<'a> {
         on_partial: &dyn Fn(&Findings),
     ) -> Result<Findings, Cancelled> {
         let task = Task { seed: Seed::new(self.plan.seed), watcher };
-        self.run_on(&self.target.labels, history, task, on_partial, Self::complete_classes)
+        match &self.target.continuous() {
+            Some(outcome) => {
+                self.run_on(outcome, history, task, on_partial, Self::complete_continuous)
+            }
+            None => {
+                self.run_on(&self.target.labels, history, task, on_partial, Self::complete_classes)
+            }
+        }
     }
 
     /// The run of any kind of outcome. `complete` adds what only that kind has, and shows it.

@@ -1,0 +1,50 @@
+//! The measures of one repeat's predicted numbers.
+
+use super::{ScoreCall, weighted_mean};
+use crate::measure::{Imagined, Measure, Performance};
+use crate::stats::summary::{ranks, ratio};
+
+/// The scorecard takes one weight for each call.
+pub(super) fn scorecard(
+    truth: Vec<f64>,
+    calls: Vec<ScoreCall>,
+) -> impl Fn(&[f64], Imagined) -> Performance<f64> + Sync {
+    let predicted: Vec<f64> = calls.iter().map(|call| call.score()).collect();
+    let (true_ranks, predicted_ranks) = (ranks(&truth), ranks(&predicted));
+    move |weights, imagined| {
+        let error = |it: usize| (truth[it] - predicted[it]).abs();
+        let squared = weighted_mean(weights, |it| error(it) * error(it));
+        let covered = weighted_mean(weights, |it| f64::from(error(it) <= calls[it].margin()));
+        // A wrong imagined patient is given another patient's number, and a right one their own.
+        let (weight, is_wrong) = match imagined {
+            Imagined::Nobody => (0.0, 0.0),
+            Imagined::Wrong(weight) => (weight, 1.0),
+            Imagined::Right(weight) => (weight, 0.0),
+        };
+        let share = ratio(weight, weight + weights.iter().sum::<f64>());
+        let joined = |real: f64, wrong: f64| real + share * (1.0 - is_wrong * (1.0 - wrong) - real);
+        let spreads = [&true_ranks, &predicted_ranks].map(|it| covariance(it, it, weights).sqrt());
+        let spearman =
+            ratio(covariance(&true_ranks, &predicted_ranks, weights), spreads[0] * spreads[1]);
+        let measures = [
+            (Measure::R2, joined(explained(squared, &truth, weights), -1.0)),
+            (Measure::Rmse, squared.sqrt()),
+            (Measure::Mae, weighted_mean(weights, error)),
+            (Measure::Spearman, joined(spearman, 0.0)),
+            (Measure::Coverage, joined(covered, 0.0)),
+        ];
+        Performance { measures: measures.into(), classes: vec![] }
+    }
+}
+
+/// R²: the share of the numbers' variance that is gone from the errors. Zero if there is none.
+pub(super) fn explained(squared_error: f64, truth: &[f64], weights: &[f64]) -> f64 {
+    let variance = covariance(truth, truth, weights);
+    ratio(variance - squared_error, variance)
+}
+
+/// Measured from the first values, so that equal values have none at all.
+fn covariance(a: &[f64], b: &[f64], weights: &[f64]) -> f64 {
+    let [mean_a, mean_b] = [a, b].map(|it| weighted_mean(weights, |sample| it[sample] - it[0]));
+    weighted_mean(weights, |it| (a[it] - a[0] - mean_a) * (b[it] - b[0] - mean_b))
+}

@@ -1,0 +1,156 @@
+//! Running a method on the time to an event, or on a number.
+
+use super::{Fit, Recipe, Selection, Selector};
+use crate::classify::Classifier;
+use crate::cohort::{Continuous, OutcomeKind, Training};
+use crate::pipeline::Predictor;
+use crate::progress::Task;
+use crate::resample::{Split, cross_validation};
+use crate::select::continuous::plain_weights;
+use rayon::prelude::*;
+
+const MOST_CALIBRATION_FOLDS: usize = 5;
+
+/// The part of a method that takes such an outcome.
+pub trait ContinuousSelector: Send + Sync {
+    /// The training view has at least one candidate.
+    fn select(&self, training: &Training<Continuous>, recipe: &Recipe, task: Task) -> Selection;
+
+    /// As [`Selector::describe`].
+    fn describe(&self, recipe: &Recipe, kind: OutcomeKind) -> String;
+}
+
+/// A selector of classes that has a counterpart: a function from a training view and a size to
+/// genes, with its descriptions for survival and for a number.
+pub(super) fn also_continuous(
+    classes: Box<dyn Selector>,
+    descriptions: [String; 2],
+    select: impl Fn(&Training<Continuous>, usize) -> Vec<usize> + Send + Sync + 'static,
+) -> Box<dyn Selector> {
+    Box::new(Both { classes, descriptions, select: Box::new(select) })
+}
+
+type Ranker = dyn Fn(&Training<Continuous>, usize) -> Vec<usize> + Send + Sync;
+
+struct Both {
+    classes: Box<dyn Selector>,
+    descriptions: [String; 2],
+    select: Box<Ranker>,
+}
+
+impl Selector for Both {
+    fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
+        self.classes.select(training, recipe, task)
+    }
+
+    fn describe(&self, recipe: &Recipe) -> String {
+        self.classes.describe(recipe)
+    }
+
+    fn continuous(&self) -> Option<&dyn ContinuousSelector> {
+        Some(self)
+    }
+}
+
+impl ContinuousSelector for Both {
+    fn select(&self, training: &Training<Continuous>, recipe: &Recipe, _: Task) -> Selection {
+        Selection::ranked((self.select)(training, recipe.size()), recipe)
+    }
+
+    fn describe(&self, _: &Recipe, kind: OutcomeKind) -> String {
+        self.descriptions[usize::from(kind == OutcomeKind::Number)].clone()
+    }
+}
+
+impl Predictor {
+    /// Not yet calibrated on unseen samples. For survival, a method whose classifier is a
+    /// regression gets Cox regression, and the others plain weights.
+    pub fn fit_continuous(
+        training: &Training<Continuous>,
+        genes: &[usize],
+        like: Classifier,
+    ) -> Self {
+        let is_survival = training.outcome().response.kind() == OutcomeKind::Survival;
+        if !is_survival || like == Classifier::Logistic || genes.is_empty() {
+            return Self::regressed(training, genes);
+        }
+        let panel = training.panel(genes);
+        let per_unit = plain_weights(training, genes).into_iter().zip(&panel.scaling);
+        Self::weighted(
+            &panel,
+            genes,
+            per_unit.map(|(weight, it)| weight * f64::from(it.deviation)).collect(),
+        )
+    }
+}
+
+impl Recipe<'_> {
+    /// What its method does with an outcome of this kind.
+    pub fn description(&self, kind: OutcomeKind) -> String {
+        match self.selector.continuous().filter(|_| !kind.is_classes()) {
+            Some(selector) => selector.describe(self, kind),
+            None => self.selector.describe(self),
+        }
+    }
+
+    /// The name of what weights its genes for an outcome of this kind.
+    pub fn model_name(&self, kind: OutcomeKind) -> &'static str {
+        match kind {
+            OutcomeKind::Classes => self.classifier_name(),
+            OutcomeKind::Number => "Ridge regression",
+            OutcomeKind::Survival if self.classifier == Classifier::Logistic => {
+                "Ridge Cox regression"
+            }
+            OutcomeKind::Survival => "Score-test weights",
+        }
+    }
+
+    /// Several probes of one gene take one place: where a second is chosen, the search runs again
+    /// with only the first of each chosen gene's probes on offer.
+    fn select_continuous(&self, training: &Training<Continuous>, task: Task) -> Selection {
+        let Some(selector) =
+            self.selector.continuous().filter(|_| !training.candidates().is_empty())
+        else {
+            return Selection::ranked(vec![], self);
+        };
+        let selection = selector.select(training, self, task);
+        let is_repeat = |probe: &usize| {
+            let symbol = &self.features[*probe].symbol;
+            let first = selection.genes.iter().find(|&&it| self.features[it].symbol == *symbol);
+            symbol.is_some() && first.is_some_and(|first| first != probe)
+        };
+        if !selection.genes.iter().any(is_repeat) {
+            return selection;
+        }
+        let offered = training.candidates().iter().copied().filter(|it| !is_repeat(it)).collect();
+        self.select_continuous(&training.clone().with_candidates(offered), task)
+    }
+
+    /// Enough to rank samples.
+    pub fn fit_continuous_uncalibrated(&self, training: &Training<Continuous>, task: Task) -> Fit {
+        let selection = self.select_continuous(training, task);
+        let predictor = Predictor::fit_continuous(training, &selection.genes, selection.classifier);
+        Fit { selection, predictor }
+    }
+
+    /// Calibrates on inner folds that each repeat the selection, since genes flatter the samples
+    /// that they were chosen on.
+    pub fn fit_continuous(&self, training: &Training<Continuous>, task: Task) -> Fit {
+        let mut fit = self.fit_continuous_uncalibrated(training, task);
+        let task = task.named("calibration");
+        let folds = self.calibration_folds(training.profiles().len()).min(MOST_CALIBRATION_FOLDS);
+        let splits = cross_validation(training.outcome(), folds, 1, task.seed);
+        let inner = |split: &Split| {
+            self.fit_continuous_uncalibrated(&training.subset(&split.train), task.at(split.fold))
+        };
+        let mut unseen = vec![0.0; training.profiles().len()];
+        for (split, inner) in splits.iter().zip(splits.par_iter().map(inner).collect::<Vec<_>>()) {
+            for &sample in &split.test {
+                unseen[sample] = inner.predictor.scores(training.profiles()[sample])[1];
+            }
+            fit.selection.candidates += inner.selection.candidates;
+        }
+        fit.predictor.calibrate_continuous(training.outcome(), &unseen);
+        fit
+    }
+}

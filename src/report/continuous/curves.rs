@@ -1,0 +1,98 @@
+//! Kaplan-Meier curves of some groups of patients, as a figure and as a table.
+
+use super::Clock;
+use crate::cohort::round_times;
+use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Tally, WIDE};
+use crate::report::number::percent;
+use crate::report::terms::Term;
+use crate::report::{Cell, Figure, Table, Text};
+use crate::stats::survival::{Step, at_risk, step_at};
+use crate::text;
+
+const KAPLAN_MEIER: Term = Term::new(
+    "Kaplan-Meier",
+    "The share of patients still free of the event as time passes, counting each patient for as long as they were followed.",
+);
+
+fn longest(curves: &[Vec<Step>]) -> f64 {
+    curves.iter().flat_map(|curve| curve.last()).map(|step| step.time).fold(0.0, f64::max)
+}
+
+/// `about` says how the groups were made.
+pub fn kaplan_meier(
+    names: &[impl AsRef<str>],
+    curves: &[Vec<Step>],
+    horizon: Option<f64>,
+    clock: Clock,
+    about: Text,
+) -> Figure {
+    let (axis, factor) = clock.axis(longest(curves));
+    let groups = || curves.iter().enumerate().filter(|(_, curve)| !curve.is_empty());
+    let line = |(group, curve): (usize, &Vec<Step>)| {
+        let steps = |value: fn(&Step) -> f64| {
+            let points = curve.iter().map(|step| (factor * step.time, value(step)));
+            let points: Vec<_> = std::iter::once((0.0, 1.0)).chain(points).collect();
+            Line::steps(names[group].as_ref(), Ink::Series(group), &points)
+        };
+        let bounds = steps(|step| step.low).points.into_iter().zip(steps(|step| step.high).points);
+        let band = bounds.map(|((time, low), (_, high))| (time, low, high)).collect();
+        Line { band, ..steps(|step| step.survival) }
+    };
+    let plot = Plot {
+        width: WIDE,
+        lines: groups().map(line).collect(),
+        guides: horizon.map(|time| Guide::Vertical(factor * time)).into_iter().collect(),
+        ..Plot::new(axis, Axis::percent("Free of the event").including([0.0]))
+    };
+    let tallies: Vec<_> = groups()
+        .map(|(group, curve)| Tally {
+            name: names[group].as_ref().into(),
+            ink: Ink::Series(group),
+            // A time that lies on a tick must not slip before it by a change of unit.
+            count_at: Box::new(move |tick| at_risk(curve, tick / factor * (1.0 - 1e-12))),
+        })
+        .collect();
+    let caption = text![
+        KAPLAN_MEIER,
+        " curves with their 95% intervals. ",
+        about,
+        horizon.map(|time| format!(" The dashed line is the horizon, {}.", clock.words(time))),
+    ];
+    plot.draw_above("Still at risk", &tallies).figure(
+        "survival",
+        "Time to the event",
+        caption,
+        "One survival curve for each predicted group, with the numbers still at risk under the axis.",
+    )
+}
+
+/// The curves at round times and at the horizon, where follow-up lasts that long.
+pub fn by_time(
+    names: &[impl AsRef<str>],
+    curves: &[Vec<Step>],
+    horizon: Option<f64>,
+    clock: Clock,
+) -> Option<Table> {
+    let mut times = round_times(longest(curves), clock.has_unit);
+    times.extend(horizon);
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+    let row = |name: &str, curve: &[Step], time: f64| {
+        let still = Some(at_risk(curve, time)).filter(|&still| still > 0)?;
+        let free = match step_at(curve, time).filter(|step| step.survival < 1.0) {
+            Some(step) => Cell::interval(step.survival, step.low, step.high, percent),
+            None => Cell::percent(1.0),
+        };
+        let past = curve.iter().take_while(|step| step.time <= time);
+        let events = Cell::count(past.map(|step| step.events).sum());
+        let when = Cell::number(time, |time| ((time * 100.0).round() / 100.0).to_string());
+        Some(vec![Cell::text(name), when, Cell::count(still), events, free])
+    };
+    let rows = times.into_iter().flat_map(|time| {
+        names.iter().zip(curves).filter_map(move |(name, curve)| row(name.as_ref(), curve, time))
+    });
+    let when = if clock.has_unit { "Years" } else { "Time" };
+    let headings = ["Group", when, "Still at risk", "Events so far", "Free of the event"];
+    Some(Table::new("survival-by-year", "The curves in numbers", headings, rows))
+        .filter(|table| !table.rows.is_empty())
+}

@@ -1,0 +1,193 @@
+//! The sections and sentences of a study of the time to an event, or of a number.
+
+use super::{signature_labels, subject, validation};
+use crate::cohort::{OutcomeKind, Response};
+use crate::report::chart::Heatmap;
+use crate::report::continuous::{Clock, RISK_GROUPS, RISK_SCORE, ScoreEvaluation};
+use crate::report::number::{counted, significant};
+use crate::report::performance::overall;
+use crate::report::terms::FREQUENCY;
+use crate::report::{Block, Cell, Figure, Section, Table, Text};
+use crate::stats::summary::{quantile, standardise};
+use crate::stats::survival::kaplan_meier;
+use crate::study::{Findings, Results, SignatureGene};
+use crate::text;
+
+const HEATMAP_GENES: usize = 50;
+
+fn clock(results: &Results) -> Clock {
+    Clock::new(results.plan.question.follow_up.as_ref())
+}
+
+pub(super) fn evaluation(findings: &Findings) -> Option<ScoreEvaluation<'_>> {
+    let results = &findings.results;
+    Some(ScoreEvaluation {
+        name: &results.plan.question.outcome,
+        response: findings.response.as_ref()?,
+        samples: findings.samples.iter().map(|sample| sample.name.as_str()).collect(),
+        predictions: findings.predictions.scores(),
+        performance: results.performance.as_ref()?,
+        prognosis: results.prognosis.as_ref(),
+        clock: clock(results),
+    })
+}
+
+/// What the genes are to do, after "to".
+pub(super) fn task(results: &Results) -> String {
+    match results.data.kind {
+        OutcomeKind::Survival => format!("predict the time to the event in {}", subject(results)),
+        _ => format!("predict {}", subject(results)),
+    }
+}
+
+/// The blocks of the first section.
+pub(super) fn headline(findings: &Findings, evaluation: &ScoreEvaluation) -> Vec<Block> {
+    let blocks = [
+        Some(evaluation.key_figures().into()),
+        Some(evaluation.main_figure()),
+        evaluation.calibration(),
+        Some(validation::baselines(&findings.results).into()),
+    ];
+    blocks.into_iter().flatten().collect()
+}
+
+pub(super) fn measures(findings: &Findings) -> Option<Section> {
+    let evaluation = evaluation(findings)?;
+    let horizon = evaluation.prognosis.map(|it| {
+        format!(
+            " The horizon is {}; it plays no part in choosing or weighting the genes.",
+            evaluation.clock.words(it.horizon)
+        )
+    });
+    let section = Section::folded(
+        "measures",
+        "All measures",
+        text!["Every measure with its interval.", horizon],
+    );
+    Some(
+        section
+            .with(overall(validation::contenders(&findings.results)))
+            .with_all(evaluation.details()),
+    )
+}
+
+pub(super) fn gene_table(findings: &Findings) -> Table {
+    let (results, predictor) = (&findings.results, &findings.pipeline.predictor);
+    let is_survival = results.data.kind == OutcomeKind::Survival;
+    let directions = if is_survival {
+        ["Lower risk", "Higher risk"]
+    } else {
+        ["A lower number", "A higher number"]
+    };
+    let row = |(gene, weight): (&SignatureGene, f64)| {
+        let feature = &gene.feature;
+        vec![
+            Cell::text(Text::strong(feature.name())),
+            Cell::text((feature.id != feature.name()).then_some(&feature.id)),
+            Cell::text(directions[usize::from(weight > 0.0)]),
+            Cell::number(weight, significant),
+            gene.frequency.map_or_else(Cell::empty, Cell::percent),
+        ]
+    };
+    let headings: [Text; 5] = [
+        "Gene".into(),
+        "Identifier".into(),
+        "More of it means".into(),
+        "Weight".into(),
+        FREQUENCY.capitalised(),
+    ];
+    let sum = if is_survival { text!["the ", RISK_SCORE] } else { "the predicted number".into() };
+    let rows = results.signature.iter().zip(predictor.score_weights()).map(row);
+    Table::new("signature", "Gene list", headings, rows)
+        .caption(text!["A weight is what one standard deviation of the gene adds to ", sum, "."])
+        .without_empty_columns()
+}
+
+/// The samples in order of their risk, or of their number.
+pub(super) fn heatmap(findings: &Findings, caveat: Text) -> Figure {
+    let Findings { results, samples, pipeline, .. } = findings;
+    let labels = signature_labels(results);
+    let mut genes: Vec<usize> = (0..labels.len().min(HEATMAP_GENES)).collect();
+    genes.sort_by_key(|&gene| results.signature[gene].highest_in);
+    let row = |gene: usize| {
+        let values: Vec<f64> = samples.iter().map(|sample| sample.values[gene].into()).collect();
+        (labels[gene].clone(), standardise(&values).1)
+    };
+    let (keys, names, by) = match &findings.response {
+        Some(Response::Numbers(numbers)) => {
+            (numbers.clone(), ["Lower half", "Upper half"], "number")
+        }
+        _ => {
+            let risks =
+                samples.iter().map(|sample| pipeline.predictor.scores_of(&sample.values)[1]);
+            (risks.collect(), RISK_GROUPS, "risk score")
+        }
+    };
+    let mut order: Vec<usize> = (0..samples.len()).collect();
+    order.sort_by(|&a, &b| keys[a].total_cmp(&keys[b]));
+    let halves = order.chunks(order.len() / 2 + 1).map(Vec::from);
+    let heatmap = Heatmap {
+        rows: genes.into_iter().map(row).collect(),
+        groups: names.into_iter().map(String::from).zip(halves).collect(),
+    };
+    heatmap.draw().figure(
+        "heatmap",
+        "Heatmap",
+        text![format!("The samples run from the lowest {by} to the highest."), caveat],
+        format!("Standardised expression of each gene in each sample, in order of {by}."),
+    )
+}
+
+/// What the outcome was like, as a sentence.
+pub(super) fn outcome(findings: &Findings) -> Option<String> {
+    let results = &findings.results;
+    Some(match findings.response.as_ref()? {
+        Response::Times { times, .. } => {
+            let reversed: Vec<_> = times.iter().map(|&(time, event)| (time, !event)).collect();
+            let median = kaplan_meier(&reversed).into_iter().find(|step| step.survival <= 0.5);
+            let median = median.map(|step| {
+                format!(
+                    ", and the median follow-up by the reverse Kaplan-Meier method was {}",
+                    clock(results).words(step.time)
+                )
+            });
+            format!(
+                "The outcome was the time to the event in {}, which {} had{}.",
+                subject(results),
+                counted(results.data.classes[1].patients, "patient"),
+                median.unwrap_or_default()
+            )
+        }
+        Response::Numbers(numbers) => {
+            let [least, median, most] =
+                [0.0, 0.5, 1.0].map(|it| significant(quantile(&mut numbers.clone(), it)));
+            format!(
+                "The outcome was {}, which ran from {least} to {most} with a median of {median}.",
+                subject(results)
+            )
+        }
+    })
+}
+
+/// How the genes were weighted and the predictions calibrated, for the methods paragraph.
+pub(super) fn model(results: &Results) -> String {
+    if results.data.kind == OutcomeKind::Number {
+        return "The genes were weighted by ridge regression, with the penalty chosen by generalised cross-validation. On inner folds that repeated the selection, predictions were shrunk towards the mean by their calibration slope, and the 95% prediction interval was taken from the absolute errors.".into();
+    }
+    let weights = if results.method.classifier.contains("Cox") {
+        "by Cox regression with a normal prior of standard deviation 0.25 on each standardised coefficient"
+    } else {
+        "by their score tests, adjusted for their shrunk correlations and, with as many genes in each direction, constrained to sum to zero"
+    };
+    format!(
+        "The genes were weighted {weights}. Cox models handled ties by Efron's rule and were stratified by cohort. The score's slope and Breslow's baseline hazard were fitted on inner folds that repeated the selection. Patients above the training patients' median score were at high risk."
+    )
+}
+
+/// How the held-out predictions were measured, for the methods paragraph.
+pub(super) fn measurement(results: &Results) -> Option<String> {
+    let horizon = clock(results).words(results.prognosis.as_ref()?.horizon);
+    Some(format!(
+        "Harrell's C was computed within cohorts. Uno's C, the cumulative, dynamic AUC and the Brier score were computed at {horizon}, with inverse probability of censoring weights. Hazard ratios came from Cox models of the held-out scores, with Wald intervals that include the variance between repeats, and proportional hazards were tested on the scaled Schoenfeld residuals."
+    ))
+}
