@@ -1,8 +1,10 @@
 //! Splits and shuffles of samples, as data. The patient is the unit of each.
 
-use crate::cohort::{Labels, Outcome};
+use crate::cohort::{Design, Labels, Outcome};
 use crate::stats::{Rng, Seed};
 use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// Positions among the labelled samples.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,7 +15,74 @@ pub struct Split {
     pub test: Vec<usize>,
 }
 
-/// Each sample's fold, with a patient's samples together and the classes spread evenly.
+/// How the samples are split to test a procedure.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Resampling {
+    Folds {
+        folds: usize,
+        repeats: usize,
+    },
+    LeaveCohortOut,
+    #[serde(skip)]
+    Given(Vec<Split>),
+}
+
+impl Resampling {
+    /// Leaves out each of three or more cohorts where that can be done, and otherwise makes folds.
+    pub fn suited_to(outcome: &impl Outcome, folds: usize, repeats: usize) -> Self {
+        if outcome.design().by_cohort().len() >= 3 && can_leave_cohorts_out(outcome) {
+            Self::LeaveCohortOut
+        } else {
+            Self::Folds { folds, repeats }
+        }
+    }
+
+    /// The same kind of splits, with this many repeats if they are random.
+    pub fn repeated(&self, repeats: usize) -> Self {
+        match *self {
+            Self::Folds { folds, .. } => Self::Folds { folds, repeats },
+            _ => self.clone(),
+        }
+    }
+
+    /// How many splits one repeat has.
+    pub fn folds(&self, design: &Design) -> usize {
+        match self {
+            Self::Folds { folds, .. } => *folds,
+            Self::LeaveCohortOut => design.by_cohort().len(),
+            Self::Given(splits) => splits.len(),
+        }
+    }
+
+    pub fn splits(&self, outcome: &impl Outcome, seed: Seed) -> Vec<Split> {
+        match *self {
+            Self::Folds { folds, repeats } => cross_validation(outcome, folds, repeats, seed),
+            Self::LeaveCohortOut => leave_cohort_out(outcome.design()),
+            Self::Given(ref splits) => splits.clone(),
+        }
+    }
+}
+
+/// Whether two cohorts or more can be measured, and the others always suffice to learn from.
+pub fn can_leave_cohorts_out(outcome: &impl Outcome) -> bool {
+    let is_learnable = |split: &Split| outcome.subset(&split.train).is_enough_to_learn_from();
+    outcome.informative_cohorts().len() >= 2
+        && leave_cohort_out(outcome.design()).iter().all(is_learnable)
+}
+
+/// A patient who is in the cohort left out is not trained on in any other either.
+fn leave_cohort_out(design: &Design) -> Vec<Split> {
+    let split = |(fold, test): (usize, Vec<usize>)| {
+        let tested: BTreeSet<usize> = test.iter().map(|&sample| design.patients[sample]).collect();
+        let train =
+            (0..design.samples()).filter(|&sample| !tested.contains(&design.patients[sample]));
+        Split { repeat: 0, fold, train: train.collect(), test }
+    };
+    design.by_cohort().into_iter().enumerate().map(split).collect()
+}
+
+/// Each sample's fold, with a patient's samples together and the classes of each cohort spread evenly.
 pub fn assign_folds(labels: &Labels, folds: usize, rng: &mut Rng) -> Vec<usize> {
     let mut patients = labels.design.by_patient();
     patients.shuffle(rng);
@@ -21,20 +90,24 @@ pub fn assign_folds(labels: &Labels, folds: usize, rng: &mut Rng) -> Vec<usize> 
         return spread_outcomes(labels, patients, folds);
     }
     // Large patients are the hardest to balance, so they go first; then class by class.
-    patients
-        .sort_by_key(|samples| (std::cmp::Reverse(samples.len()), labels.classes()[samples[0]]));
+    let stratum = |sample: usize| (labels.classes()[sample], labels.design.cohorts[sample]);
+    patients.sort_by_key(|samples| (std::cmp::Reverse(samples.len()), stratum(samples[0])));
+    let cohorts = labels.design.cohorts.iter().max().map_or(0, |last| last + 1);
     let mut assigned = vec![0; labels.samples()];
-    let mut counts = vec![vec![0usize; labels.class_count]; folds];
+    let mut counts = vec![vec![0usize; labels.class_count * cohorts]; folds];
+    let mut sizes = vec![0; folds];
     for samples in patients {
-        let crowding = |fold: &usize| {
-            let alike: usize = samples.iter().map(|&s| counts[*fold][labels.classes()[s]]).sum();
-            (alike, counts[*fold].iter().sum::<usize>())
+        let strata = || samples.iter().map(|&sample| stratum(sample));
+        let crowding = |&fold: &usize| {
+            let of_class = |class: usize| &counts[fold][class * cohorts..][..cohorts];
+            let alike: usize = strata().map(|(class, cohort)| of_class(class)[cohort]).sum();
+            let in_class: usize = strata().flat_map(|(class, _)| of_class(class)).sum();
+            (alike, in_class, sizes[fold])
         };
         let fold = (0..folds).min_by_key(crowding).unwrap_or(0);
-        for sample in samples {
-            assigned[sample] = fold;
-            counts[fold][labels.classes()[sample]] += 1;
-        }
+        strata().for_each(|(class, cohort)| counts[fold][class * cohorts + cohort] += 1);
+        samples.iter().for_each(|&sample| assigned[sample] = fold);
+        sizes[fold] += samples.len();
     }
     assigned
 }
@@ -143,7 +216,6 @@ fn donors(outcome: &impl Outcome, rng: &mut Rng) -> Vec<usize> {
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use super::*;
-    use crate::cohort::Design;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 

@@ -5,6 +5,9 @@ use super::design::pick;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
+/// Fewer patients than this in a class leave no spread to learn.
+pub const FEWEST_PATIENTS: usize = 3;
+
 /// The known outcome of some samples, with their design. It is all that splits and shuffles need.
 pub trait Outcome: Clone + Send + Sync {
     fn design(&self) -> &Design;
@@ -17,6 +20,26 @@ pub trait Outcome: Clone + Send + Sync {
 
     /// The groups that folds spread evenly, such as the patients with and without an event.
     fn strata(&self) -> Cow<'_, Labels>;
+
+    /// The samples of each cohort in which at least two differ in outcome from any majority.
+    fn informative_cohorts(&self) -> Vec<Vec<usize>> {
+        let mut cohorts = self.design().by_cohort();
+        // If all but one agree, one of the first two is among them.
+        cohorts.retain(|samples| {
+            let differing =
+                |&first: &usize| samples.iter().filter(|&&it| !self.agree(first, it)).count();
+            samples.iter().take(2).map(differing).all(|count| count >= 2)
+        });
+        cohorts
+    }
+
+    fn is_enough_to_learn_from(&self) -> bool {
+        let strata = self.strata();
+        strata
+            .each_outcome()
+            .flat_map(|it| it.patient_counts())
+            .all(|count| count >= FEWEST_PATIENTS)
+    }
 
     fn subset(&self, samples: &[usize]) -> Self {
         self.reassigned(samples, self.design().subset(samples))
@@ -77,6 +100,14 @@ impl Labels {
         let mut counts = vec![0; self.class_count];
         self.classes().iter().for_each(|&class| counts[class] += 1);
         counts
+    }
+
+    /// Patients with a sample in each class.
+    pub fn patient_counts(&self) -> Vec<usize> {
+        let patients = self.design.by_patient();
+        let has = |samples: &[usize], class| samples.iter().any(|&s| self.classes()[s] == class);
+        let count = |class| patients.iter().filter(|samples| has(samples, class)).count();
+        (0..self.class_count).map(count).collect()
     }
 
     pub fn each_outcome(&self) -> impl Iterator<Item = Self> {

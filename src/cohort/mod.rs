@@ -6,6 +6,7 @@ mod defaults;
 mod design;
 mod follow_up;
 mod labels;
+mod membership;
 mod moments;
 mod names;
 mod negation;
@@ -26,7 +27,8 @@ pub use follow_up::{
     FollowUp, FollowUpAccount, FollowUpError, Followed, Status, SurvivalData, SurvivalTime,
     TimeUnit, looks_like_status,
 };
-pub use labels::{Labels, Outcome};
+pub use labels::{FEWEST_PATIENTS, Labels, Outcome};
+pub use membership::{MOST_COHORTS, Membership};
 pub use moments::ClassMoments;
 pub use names::{abridged, printable};
 pub use outcomes::{FurtherOutcome, MOST_OUTCOMES};

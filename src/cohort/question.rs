@@ -27,6 +27,9 @@ pub struct Question {
     /// A sample must pass every filter.
     pub subset: Vec<SampleFilter>,
     pub patients: Patients,
+    /// The column that names each sample's cohort, where the files do not make them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cohort: Option<String>,
     /// A column to check against the outcome as a batch, besides those that look like one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub batch: Option<String>,

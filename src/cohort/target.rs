@@ -4,7 +4,7 @@ use super::follow_up::later_columns;
 use super::negation::positivity;
 use super::{
     ClassRule, Cohort, Column, Design, FollowUpAccount, FollowUpError, Followed, Labels,
-    MOST_OUTCOMES, Question, Related, Response, SurvivalData, pick,
+    MOST_COHORTS, MOST_OUTCOMES, Question, Related, Response, SurvivalData, pick,
 };
 use crate::stats::sets::repeats;
 use serde::{Deserialize, Serialize};
@@ -47,6 +47,10 @@ pub enum QuestionError {
         "There are {0} outcomes, and at most {MOST_OUTCOMES} can be studied together. Choose fewer."
     )]
     TooManyOutcomes(usize),
+    #[error(
+        "“{column}” has {cohorts} different values, and a study takes at most {MOST_COHORTS} cohorts. Choose the column that names the cohorts, or join some."
+    )]
+    TooManyCohorts { column: String, cohorts: usize },
 }
 
 fn columns_on_offer(names: &[String]) -> String {
@@ -155,15 +159,6 @@ impl Target {
             follow_up: survival.map(|survival| survival.account),
             related,
         })
-    }
-
-    /// Patients with a sample in each class.
-    pub fn patient_counts(&self) -> Vec<usize> {
-        let patients = self.labels.design.by_patient();
-        let has =
-            |samples: &[usize], class| samples.iter().any(|&s| self.labels.classes()[s] == class);
-        let count = |class| patients.iter().filter(|samples| has(samples, class)).count();
-        (0..self.class_names.len()).map(count).collect()
     }
 }
 

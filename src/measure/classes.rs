@@ -71,12 +71,16 @@ impl Endpoint for Labels {
 struct Scorecard<'a> {
     predictions: Vec<&'a Prediction>,
     rankings: Vec<Ranking>,
+    /// The classes that have a sample here. One cohort may lack some.
+    present: Vec<usize>,
 }
 
 impl<'a> Scorecard<'a> {
     fn new(predictions: Vec<&'a Prediction>, classes: usize) -> Self {
         let rankings = (0..classes).map(|c| Ranking::of(predictions.iter().copied(), c)).collect();
-        Self { predictions, rankings }
+        let present =
+            (0..classes).filter(|&c| predictions.iter().any(|p| p.call.truth == c)).collect();
+        Self { predictions, rankings, present }
     }
 
     fn scores(&self, weights: &[f64], imagined: Imagined) -> Performance<f64> {
@@ -93,13 +97,15 @@ impl<'a> Scorecard<'a> {
         // The imagined patient is shared among the classes for an overall measure, and whole in each for its own.
         let joined = |share: f64| {
             let mut confusion = real.clone();
-            for (truth, predicted) in (0..count).flat_map(|t| (0..count).map(move |p| (t, p))) {
+            for (truth, predicted) in
+                self.present.iter().flat_map(|&t| (0..count).map(move |p| (t, p)))
+            {
                 let weight = if truth == predicted { right } else { wrong / (count - 1) as f64 };
                 confusion.add(truth, predicted, share * weight);
             }
             confusion
         };
-        let share = 1.0 / count as f64;
+        let share = 1.0 / self.present.len() as f64;
         let (overall, own) = (joined(share), joined(1.0));
         let class = |(class, ranking): (usize, &Ranking)| {
             let (auc, members, others) = ranking.auc(|sample| weights[sample]);
@@ -121,7 +127,7 @@ impl<'a> Scorecard<'a> {
         let measures = [
             (Measure::BalancedAccuracy, overall.balanced_accuracy()),
             (Measure::Accuracy, overall.accuracy()),
-            (Measure::Auc, mean(classes.iter().map(|class| class.auc))),
+            (Measure::Auc, mean(self.present.iter().map(|&class| classes[class].auc))),
             (Measure::Mcc, overall.mcc()),
         ];
         Performance { measures: measures.into(), classes }

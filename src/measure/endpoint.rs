@@ -1,5 +1,6 @@
 //! What each kind of outcome says about measuring its predictions.
 
+use super::cohorts::{measured_groups, weighted_mean};
 use super::{ClassCall, Measure, Performance, ScoreCall};
 use crate::cohort::Outcome;
 use crate::stats::summary::ratio;
@@ -106,7 +107,8 @@ impl Predictions {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Merits {
     means: Vec<f64>,
-    is_tested: Vec<bool>,
+    /// For each sample that counts, its place among the cohorts that can be measured.
+    groups: Vec<Option<usize>>,
 }
 
 impl Merits {
@@ -125,13 +127,22 @@ impl Merits {
             let (sum, count) = &mut totals[outcome * samples + sample];
             (*sum, *count) = (*sum + call, *count + 1.0);
         }
-        Self {
-            means: totals.iter().map(|&(sum, count)| ratio(sum, count)).collect(),
-            is_tested: totals[..samples].iter().map(|&(_, count)| count > 0.0).collect(),
+        let mut groups = vec![None; samples];
+        for (group, members) in measured_groups(outcome).into_iter().enumerate() {
+            let tested = members.into_iter().filter(|&sample| totals[sample].1 > 0.0);
+            tested.for_each(|sample| groups[sample] = Some(group));
         }
+        Self { means: totals.iter().map(|&(sum, count)| ratio(sum, count)).collect(), groups }
     }
 
+    /// Within each cohort, averaged by their weights.
     pub fn headline(&self, outcome: &impl Endpoint, weight: impl Fn(usize) -> f64) -> f64 {
-        outcome.headline(&self.means, &|sample| weight(sample) * f64::from(self.is_tested[sample]))
+        let count = self.groups.iter().flatten().max().map_or(0, |last| last + 1);
+        weighted_mean((0..count).filter_map(|group| {
+            let weight =
+                |sample| if self.groups[sample] == Some(group) { weight(sample) } else { 0.0 };
+            let total: f64 = (0..self.groups.len()).map(weight).sum();
+            (total > 0.0).then(|| (total, outcome.headline(&self.means, &weight)))
+        }))
     }
 }

@@ -11,8 +11,8 @@ use crate::stats::{Rng, Seed};
 use rand::RngExt;
 use rayon::prelude::*;
 
-const REPLICATES: usize = 1000;
-const TAIL: f64 = 0.025;
+pub(super) const REPLICATES: usize = 1000;
+pub(super) const TAIL: f64 = 0.025;
 /// The second repeat's share of a replicate. In simulation, one repeat alone covers the truth 98%
 /// of the time, and the mean of ten only 85%, since it hides how much the fitted model varies.
 const BLEND: f64 = 1.0 / 3.0;
@@ -65,6 +65,6 @@ impl Performance {
     }
 }
 
-fn exponential(rng: &mut Rng) -> f64 {
+pub(super) fn exponential(rng: &mut Rng) -> f64 {
     -libm::log(1.0 - rng.random::<f64>())
 }

@@ -2,17 +2,22 @@
 
 mod classes;
 mod continuous;
+mod cohorts;
 mod endpoint;
 mod interval;
 mod multi_label;
+mod paired;
 mod performance;
+mod pooling;
 mod scorecard;
 mod stability;
 
 pub use classes::ClassCall;
 pub use continuous::{CalibrationGroup, Prognosis, ScoreCall};
+pub use cohorts::{mean_within_cohorts, restricted};
 pub use endpoint::{Endpoint, Imagined, Merits, Prediction, Predictions};
 pub use multi_label::LabelMeasures;
 pub use performance::{ClassPerformance, Estimate, Measure, Performance};
+pub use pooling::Pooled;
 pub use scorecard::{Confusion, Ranking};
 pub use stability::{Stability, selection_frequencies};

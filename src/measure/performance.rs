@@ -75,6 +75,14 @@ impl<T: Copy> Performance<T> {
         }
     }
 
+    /// The measure that depends only on the order of the patients, and its value by guessing.
+    pub fn ranking(&self) -> (Measure, f64) {
+        match self.measures.contains_key(&Measure::Auc) {
+            true => (Measure::Auc, 0.5),
+            false => (self.headline().0, self.chance()),
+        }
+    }
+
     /// Another performance with the same measures. `combine` is given a way to read one of them
     /// from any performance like this one.
     pub fn combined<U>(&self, combine: impl Fn(&dyn Fn(&Self) -> T) -> U) -> Performance<U> {

@@ -84,7 +84,7 @@ pub(super) fn of_findings(findings: &Findings) -> Consistent {
     let is_sound = |it: &Prediction| {
         it.sample < samples.len()
             && it.repeat < results.plan.repeats
-            && it.fold < results.plan.folds
+            && it.fold < results.plan.folds.max(results.cohorts.len())
             && it.outcome < outcomes
             && it.call.truth.max(it.call.predicted) < classes
             && it.call.probabilities.len() == classes

@@ -1,5 +1,6 @@
 //! What a study found. It fills in while the study runs.
 
+use super::{CohortResult, Transfer};
 use super::{FrequentGene, LabelResult, MultiLabel, Plan, SignatureGene};
 use crate::checks::Record;
 use crate::cohort::{FollowUpAccount, OutcomeKind, Reason, Response, Sketch, Target};
@@ -14,6 +15,7 @@ use crate::papers::irda::SizeCurve;
 use crate::papers::pathway_ga::StrategyComparison;
 use crate::pipeline::Pipeline;
 use crate::prepare::{Level, Preparation, Scale};
+use crate::resample::Resampling;
 use crate::validate::{
     Baseline, Comparison, CutoffResult, LearningCurve, PanelSize, Survival, Verdict,
 };
@@ -59,6 +61,14 @@ pub struct Results {
     pub labels: Vec<LabelResult>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub multi_label: Option<MultiLabel>,
+    /// How the samples were split, if not into the plan's folds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resampling: Option<Resampling>,
+    /// Empty for a single cohort.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cohorts: Vec<CohortResult>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub transfer: Option<Transfer>,
     pub stability: Option<Stability>,
     /// The genes that the folds chose most often, whether in the signature or not.
     pub frequent_genes: Vec<FrequentGene>,
@@ -200,7 +210,7 @@ impl DataSummary {
             patients,
         };
         let classes = |target: Target| {
-            let counts = target.labels.counts().into_iter().zip(target.patient_counts());
+            let counts = target.labels.counts().into_iter().zip(target.labels.patient_counts());
             target.class_names.iter().zip(counts).map(class).collect()
         };
         let mut further: Vec<Vec<ClassSummary>> = target.each_outcome().map(classes).collect();

@@ -11,6 +11,7 @@ mod preview;
 mod review;
 mod run;
 mod signature;
+mod transfer;
 mod verdict;
 
 pub use error::StudyError;
@@ -23,3 +24,4 @@ pub use plan::{Plan, Protocol};
 pub use preview::{Preview, preview};
 pub use run::Study;
 pub use signature::{FrequentGene, SignatureGene, Substitute};
+pub use transfer::{CohortResult, Transfer, TransferFinding};

@@ -3,13 +3,10 @@
 use super::StudyError;
 use super::outcomes::MOST_PREDICTIONS;
 use crate::classify::Aim;
-use crate::cohort::{Question, Target};
+use crate::cohort::{FEWEST_PATIENTS, Question, Target};
 use crate::methods::Request;
 use crate::prepare::Preparation;
 use serde::{Deserialize, Serialize};
-
-/// Fewer patients than this leave a training fold with no spread to learn.
-const FEWEST_PATIENTS: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -129,7 +126,7 @@ impl Plan {
         let outcomes = self.question.outcome_names().into_iter().zip(target.each_outcome());
         let counts = outcomes.flat_map(|(outcome, target)| {
             let name = move |class| if several { format!("{outcome}: {class}") } else { class };
-            let patients = target.patient_counts();
+            let patients = target.labels.patient_counts();
             target.class_names.into_iter().map(name).zip(patients)
         });
         counts.collect()

@@ -5,9 +5,10 @@
 //! close to the real outcomes to call, and more shuffles are drawn only near the line.
 
 use super::{Experiment, Learnable};
+use crate::measure::mean_within_cohorts;
 use crate::methods::Recipe;
 use crate::progress::{Cancelled, Stage, Task, Unwatched};
-use crate::resample::{Split, cross_validation, permute, permute_within};
+use crate::resample::{Resampling, Split, permute, permute_within};
 use crate::stats::Seed;
 use crate::stats::summary::{mean, variance};
 use rayon::prelude::*;
@@ -31,8 +32,7 @@ const CLOSE: f64 = 1.1;
 pub struct PermutationTest<'a, Y> {
     pub experiment: Experiment<'a, Y>,
     pub recipe: &'a Recipe<'a>,
-    pub folds: usize,
-    pub repeats: usize,
+    pub resampling: &'a Resampling,
     pub permutations: usize,
     /// What made the held-out folds and their fits, so that the real outcomes meet the same ones.
     pub held_out: (Seed, Task<'a>),
@@ -82,10 +82,13 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
             Stage::begin("Checking against shuffled outcomes", self.permutations + 1, task.watcher);
         let trees = self.trees(task);
         let trees = trees.as_ref();
-        let deepest = if trees.is_some() { 1 } else { DEEPER * self.repeats };
+        let (repeats, deepest) = match *self.resampling {
+            Resampling::Folds { repeats, .. } if trees.is_none() => (repeats, DEEPER * repeats),
+            _ => (1, 1),
+        };
         let (outcome, (folds, fits)) = (self.experiment.outcome.clone(), self.held_out);
         let mut real = Series { outcome, folds, fits, scores: vec![], candidates: 0 };
-        self.extend(&mut real, self.repeats.min(deepest), trees)?;
+        self.extend(&mut real, repeats, trees)?;
         stage.finish_step()?;
 
         let (mut pilot, piloted) = (vec![], PILOT.min(self.permutations));
@@ -164,7 +167,9 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
         indices: Range<usize>,
         work: impl Fn(usize) -> Result<T, Cancelled> + Sync,
     ) -> Result<Vec<T>, Cancelled> {
-        let room = (self.experiment.profiles.folds_at_once() / self.folds).max(1);
+        let room = (self.experiment.profiles.folds_at_once()
+            / self.resampling.folds(self.experiment.outcome.design()))
+        .max(1);
         let end = indices.end.min(indices.start + room.min(2 * rayon::current_num_threads()));
         (indices.start..end).into_par_iter().map(&work).collect()
     }
@@ -186,7 +191,7 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
     ) -> Result<(), Cancelled> {
         let mut splits = match trees {
             Some(trees) => trees.splits.clone(),
-            None => cross_validation(&series.outcome, self.folds, repeats, series.folds),
+            None => self.resampling.repeated(repeats).splits(&series.outcome, series.folds),
         };
         splits.retain(|split| split.repeat >= series.scores.len());
         let experiment = Experiment { outcome: &series.outcome, ..self.experiment };
@@ -199,14 +204,16 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
         let (predictions, candidates): (Vec<_>, Vec<u64>) = folds.into_iter().unzip();
         let predictions = predictions.concat();
         let repeats = predictions.chunk_by(|a, b| a.repeat == b.repeat);
-        series.scores.extend(repeats.map(|repeat| series.outcome.statistic(repeat)));
+        series.scores.extend(
+            repeats.map(|repeat| mean_within_cohorts(&series.outcome, repeat, Y::statistic)),
+        );
         series.candidates += candidates.iter().sum::<u64>();
         Ok(())
     }
 
     fn trees(&self, task: Task) -> Option<Trees<'a>> {
         let outcome = self.recipe.grows_trees().then_some(self.experiment.outcome)?;
-        let splits = cross_validation(outcome, self.folds, 1, self.held_out.0);
+        let splits = self.resampling.repeated(1).splits(outcome, self.held_out.0);
         let grow = |split: &Split| {
             let grown = self
                 .experiment

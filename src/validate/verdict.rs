@@ -50,6 +50,8 @@ pub enum Qualification {
         by: Technical,
         alone: Estimate,
     },
+    /// Each cohort has only one kind of patient.
+    ConfoundedWithCohort,
     NoUsableGene,
     /// The classifier told no two patients apart.
     TooFewForClassifier,
@@ -119,6 +121,14 @@ impl Verdict {
             Qualification::Confounded { by, .. } if !standing.is_negative() => {
                 Some((Standing::Confounded, format!("The signal cannot be told apart from {by}")))
             }
+            Qualification::ConfoundedWithCohort if standing.is_negative() => Some((
+                standing,
+                "No reliable signal, and the outcome cannot be told apart from the cohort".into(),
+            )),
+            Qualification::ConfoundedWithCohort => Some((
+                Standing::Confounded,
+                "The outcome cannot be told apart from the cohort".into(),
+            )),
             Qualification::NoUsableGene => uninformative("there is no usable gene"),
             Qualification::TooFewForClassifier => {
                 uninformative("too few patients for this classifier")

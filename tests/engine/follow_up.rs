@@ -79,7 +79,7 @@ fn early_censored_patients_teach_no_model() {
 fn disease_free_status_leaves_out_other_deaths() {
     let target = Target::new(&cohort().cohort, &follow(None).question).unwrap();
     assert_eq!(target.class_names, ["disease-free", "relapsed or died"]);
-    assert_eq!((target.patient_counts(), target.without_outcome), (vec![20, 30], 20));
+    assert_eq!((target.labels.patient_counts(), target.without_outcome), (vec![20, 30], 20));
 }
 
 #[test]

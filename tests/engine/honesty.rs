@@ -14,7 +14,7 @@ const NOISE: Population = Population { genes: 200, effect: 0.0 };
 const SIGNAL: Population = Population { genes: 100, effect: 1.5 };
 
 /// Three folds and short searches keep the suite quick.
-fn quick(method: &str) -> Plan {
+pub fn quick(method: &str) -> Plan {
     let mut plan = Plan { folds: 3, ..plan(method, 1) };
     let settings = METHODS.iter().find(|each| each.id == method).unwrap().settings();
     if settings.iter().any(|setting| setting.key == "generations") {

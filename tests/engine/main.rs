@@ -3,6 +3,7 @@
 
 mod clustering;
 mod continuous;
+mod cohorts;
 mod damaged;
 mod enrichment;
 mod estimates;

@@ -33,6 +33,9 @@ pub struct QuestionArgs {
     /// A column to check against the outcome as a batch, besides those that look like one
     #[arg(long, value_name = "COLUMN")]
     batch: Option<String>,
+    /// The column that names each sample's cohort [default: each expression file of several samples is one]
+    #[arg(long, value_name = "COLUMN")]
+    cohort: Option<String>,
     /// A text file with the only genes that may be chosen
     #[arg(long, value_name = "FILE")]
     candidates: Option<PathBuf>,
@@ -102,6 +105,7 @@ impl QuestionArgs {
                 None => Patients::Recognised,
             },
             batch: self.batch.clone(),
+            cohort: self.cohort.clone(),
             candidates,
         })
     }

@@ -9,6 +9,7 @@ use crate::papers::clustering::Atlas;
 use crate::pipeline::{FrozenSteps, Pipeline, Predictor};
 use crate::prepare::Scale;
 use crate::progress::Task;
+use crate::resample::Resampling;
 use crate::study::{DataSummary, Findings, MethodSummary, Results, Sample, Work, signature};
 use crate::validate::{Experiment, Learnable, Verdict, fit_sized};
 use rayon::prelude::*;
@@ -45,6 +46,9 @@ impl Study<'_> {
                 performance: None,
                 labels: vec![],
                 multi_label: None,
+                resampling: Some(Resampling::LeaveCohortOut).filter(|it| *it == self.resampling),
+                cohorts: vec![],
+                transfer: None,
                 stability: None,
                 frequent_genes: vec![],
                 baselines: vec![],

@@ -77,7 +77,11 @@ impl Study<'_> {
         outcome: &Y,
         predictions: &[Prediction<Y::Call>],
     ) -> Performance {
-        Performance::of(predictions, outcome, Seed::new(self.plan.seed).named("intervals"))
+        Performance::within_cohorts(
+            predictions,
+            outcome,
+            Seed::new(self.plan.seed).named("intervals"),
+        )
     }
 
     /// Measures a recipe's held-out run, and records it for comparison.

@@ -2,6 +2,7 @@
 
 mod classes;
 mod continuous;
+mod cohorts;
 mod final_fit;
 mod held_out;
 mod papers;
@@ -12,14 +13,14 @@ use super::outcomes::check_method;
 use super::{Findings, Plan, Protocol, Results, RunHistory, StudyError};
 use crate::catalogue;
 use crate::checks::Checks;
-use crate::cohort::{Design, Sketch, Target};
+use crate::cohort::{Design, Membership, Sketch, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Library;
 use crate::knowledge::Source;
 use crate::methods::{MOST_PAIRED_SAMPLES, Recipe};
 use crate::prepare::{Preparation, Profiles};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
-use crate::resample::{Split, cross_validation};
+use crate::resample::{Resampling, Split};
 use crate::stats::Seed;
 use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve, covariates};
 
@@ -29,6 +30,8 @@ pub struct Study<'a> {
     plan: Plan,
     target: Target,
     candidates: Vec<usize>,
+    membership: Membership,
+    resampling: Resampling,
     splits: Vec<Split>,
     recipe: Recipe<'a>,
     rivals: Vec<Recipe<'a>>,
@@ -57,7 +60,9 @@ impl<'a> Study<'a> {
         }
         plan.request = recipe.request();
         plan.compare = rivals.iter().map(Recipe::request).collect();
-        let target = Target::new(cohort, &plan.question)?;
+        let mut target = Target::new(cohort, &plan.question)?;
+        let membership = Membership::assign(cohort, &plan.question, &mut target)?;
+        let resampling = Resampling::suited_to(&target.labels, plan.folds, plan.repeats);
         plan.check(&target)?;
         plan.question.follow_up = target.follow_up.as_ref().map(|account| account.read_as.clone());
         rivals.iter().chain([&recipe]).try_for_each(|recipe| check_method(recipe, &target))?;
@@ -73,12 +78,9 @@ impl<'a> Study<'a> {
         Ok(Self {
             library: Library::load(plan.enrichment.as_deref(), cohort, &candidates, source)?,
             candidates,
-            splits: cross_validation(
-                &target.labels,
-                plan.folds,
-                plan.repeats,
-                Seed::new(plan.seed).named("folds"),
-            ),
+            splits: resampling.splits(&target.labels, Seed::new(plan.seed).named("folds")),
+            resampling,
+            membership,
             covariates: covariates(&plan.clinical, cohort, &target)?,
             dataset,
             plan,
@@ -125,6 +127,7 @@ impl<'a> Study<'a> {
         on_partial(&findings);
 
         let held_out = self.validate(&mut findings, experiment, history, task)?;
+        self.compare_cohorts(&mut findings, experiment, &held_out, task)?;
         let Results { verdict, performance, .. } = &mut findings.results;
         verdict.conclude(performance.as_ref(), self.plan.permutations > 0);
         complete(self, &mut findings, experiment, &held_out, task, on_partial)?;
@@ -155,7 +158,7 @@ impl<'a> Study<'a> {
 
     /// Tests on these splits in place of the plan's folds.
     pub fn with_splits(self, splits: Vec<Split>) -> Self {
-        Self { splits, ..self }
+        Self { resampling: Resampling::Given(splits.clone()), splits, ..self }
     }
 }
 

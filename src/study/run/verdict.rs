@@ -21,8 +21,7 @@ impl Study<'_> {
         let test = PermutationTest {
             experiment,
             recipe: &self.recipe,
-            folds: self.plan.folds,
-            repeats: self.plan.repeats,
+            resampling: &self.resampling,
             permutations: self.plan.permutations,
             held_out: (task.seed.named("folds"), task.named("held out")),
         };
@@ -32,6 +31,9 @@ impl Study<'_> {
         verdict.permutations = tested.permutations;
         results.work.candidates += tested.candidates;
 
+        if self.membership.is_confounded {
+            verdict.qualifications.push(Qualification::ConfoundedWithCohort);
+        }
         if let Some(bar) = results.confounding_bar().filter(|_| tested.signal != Some(false)) {
             let factors = checks.factors(&self.dataset.cohort, &self.plan.question, &self.target);
             for factor in factors {

@@ -47,6 +47,7 @@ pub fn QuestionStep() -> impl IntoView {
                         </Show>
                         <div class="columns">
                             <samples::PatientColumn />
+                            <samples::CohortColumn />
                             <samples::BatchColumn />
                             <candidates::Candidates />
                         </div>
@@ -64,6 +65,7 @@ fn refinements(question: &Question) -> String {
         (!question.subset.is_empty() && question.follow_up.is_none(), "a subset of the samples"),
         (question.patients != Patients::Recognised, "patients set by hand"),
         (question.batch.is_some(), "a batch column"),
+        (question.cohort.is_some(), "cohorts named by a column"),
         (!question.candidates.is_empty(), "candidate genes only"),
     ];
     let made: Vec<_> = made.into_iter().filter_map(|(made, words)| made.then_some(words)).collect();

@@ -114,3 +114,28 @@ pub fn BatchColumn() -> impl IntoView {
         </Field>
     }
 }
+
+/// Offered only where some column could name cohorts.
+#[component]
+pub fn CohortColumn() -> impl IntoView {
+    let session = Session::get();
+    let columns = move || {
+        let outcome = session.plan.read().question.outcome.clone();
+        session.columns(|column| column.is_outcome && column.name != outcome)
+    };
+    let options = move || {
+        let named = columns().into_iter().map(|column| (Some(column.name.clone()), column.name));
+        [(None, "As the files make them".into())].into_iter().chain(named).collect()
+    };
+    view! {
+        <Show when=move || !columns().is_empty()>
+            <Field label="Cohort column" hint="If one file holds several studies or hospitals, the signature is tested from one to another.">
+                <Select
+                    options
+                    value=session.reads(|plan| plan.question.cohort.clone())
+                    on_change=session.writes(|plan, column| plan.question.cohort = column)
+                />
+            </Field>
+        </Show>
+    }
+}

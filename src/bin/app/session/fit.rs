@@ -71,6 +71,7 @@ pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) -> Vec<String> {
         question.patients = Patients::default();
     }
     question.batch.take_if(|name| !keeps(find(name).is_some(), "the batch column", name));
+    question.cohort.take_if(|name| !keeps(find(name).is_some(), "the cohort column", name));
     plan.clinical.retain(|name| keeps(find(name).is_some(), "the clinical variable", name));
     dropped
 }
