@@ -1,6 +1,7 @@
 //! The outcomes that one graded score predicts: the time to an event, and a number.
 
-use super::{Design, Labels, Outcome, pick};
+use super::labels::differ;
+use super::{Design, FEWEST_PATIENTS, Labels, Outcome, pick};
 use crate::stats::score_tests::ScoreTests;
 use crate::stats::summary::ranks;
 use crate::stats::survival::{Concordance, Observation, RiskSets, score_tests};
@@ -45,6 +46,16 @@ impl Outcome for Continuous {
             Response::Times { times, .. } => times[a] == times[b],
             Response::Numbers(numbers) => numbers[a] == numbers[b],
         }
+    }
+
+    /// Censored times alone put no two patients in order.
+    fn varies_among(&self, samples: &[usize]) -> bool {
+        let part = self.subset(samples);
+        part.informative() >= 2 && differ(&part)
+    }
+
+    fn is_enough_to_learn_from(&self) -> bool {
+        self.informative() >= 2 * FEWEST_PATIENTS
     }
 
     fn strata(&self) -> Cow<'_, Labels> {

@@ -21,15 +21,15 @@ pub trait Outcome: Clone + Send + Sync {
     /// The groups that folds spread evenly, such as the patients with and without an event.
     fn strata(&self) -> Cow<'_, Labels>;
 
-    /// The samples of each cohort in which at least two differ in outcome from any majority.
+    /// Whether predictions can be measured among these samples alone.
+    fn varies_among(&self, samples: &[usize]) -> bool {
+        differ(&self.subset(samples))
+    }
+
+    /// The samples of each cohort within which the outcome varies.
     fn informative_cohorts(&self) -> Vec<Vec<usize>> {
         let mut cohorts = self.design().by_cohort();
-        // If all but one agree, one of the first two is among them.
-        cohorts.retain(|samples| {
-            let differing =
-                |&first: &usize| samples.iter().filter(|&&it| !self.agree(first, it)).count();
-            samples.iter().take(2).map(differing).all(|count| count >= 2)
-        });
+        cohorts.retain(|samples| self.varies_among(samples));
         cohorts
     }
 
@@ -44,6 +44,14 @@ pub trait Outcome: Clone + Send + Sync {
     fn subset(&self, samples: &[usize]) -> Self {
         self.reassigned(samples, self.design().subset(samples))
     }
+}
+
+/// Whether at least two samples differ from any majority.
+pub(super) fn differ(outcome: &impl Outcome) -> bool {
+    let samples = 0..outcome.design().samples();
+    let differing = |first| samples.clone().filter(|&it| !outcome.agree(first, it)).count();
+    // If all but one agree, one of the first two is among them.
+    samples.clone().take(2).all(|first| differing(first) >= 2)
 }
 
 /// Each sample's class, in one outcome or in several of two classes each.

@@ -24,7 +24,7 @@ impl Membership {
         question: &Question,
         target: &mut Target,
     ) -> Result<Self, QuestionError> {
-        let Target { samples, labels, .. } = target;
+        let samples = &target.samples;
         let Some(name) = question.cohort.as_ref().or(data.cohort_column.as_ref()) else {
             return Ok(Self::default());
         };
@@ -40,10 +40,13 @@ impl Membership {
         }
         let cohorts: Vec<usize> =
             samples.iter().flat_map(|it| names.binary_search(&name_of(it))).collect();
-        labels.design.cohorts.clone_from(&cohorts);
-        let is_confounded = labels.informative_cohorts().is_empty();
+        target.labels.design.cohorts.clone_from(&cohorts);
+        let informative = target
+            .continuous()
+            .map_or_else(|| target.labels.informative_cohorts(), |it| it.informative_cohorts());
+        let is_confounded = informative.is_empty();
         if is_confounded {
-            labels.design.cohorts.fill(0);
+            target.labels.design.cohorts.fill(0);
         }
         let names = names.into_iter().map(String::from).collect();
         Ok(Self { names, cohorts, is_confounded })

@@ -1,8 +1,8 @@
 //! How good predictions are, and how sure we can be of that.
 
 mod classes;
-mod continuous;
 mod cohorts;
+mod continuous;
 mod endpoint;
 mod interval;
 mod multi_label;
@@ -13,8 +13,8 @@ mod scorecard;
 mod stability;
 
 pub use classes::ClassCall;
-pub use continuous::{CalibrationGroup, Prognosis, ScoreCall};
 pub use cohorts::{mean_within_cohorts, restricted};
+pub use continuous::{CalibrationGroup, Prognosis, ScoreCall};
 pub use endpoint::{Endpoint, Imagined, Merits, Prediction, Predictions};
 pub use multi_label::LabelMeasures;
 pub use performance::{ClassPerformance, Estimate, Measure, Performance};

@@ -23,7 +23,7 @@ impl Plan {
         }
         let (needed, column) = (FEWEST.max(self.folds), self.question.outcome.clone());
         let (patients, upper) =
-            (target.labels.design.by_patient().len(), target.patient_counts()[1]);
+            (target.labels.design.by_patient().len(), target.labels.patient_counts()[1]);
         match response {
             Response::Times { .. } if upper < needed => {
                 Err(StudyError::FewEvents { column, events: upper, patients, needed })

@@ -56,6 +56,13 @@ impl Transfer {
         Self { finding: TransferFinding::Confounded, pooled: BTreeMap::new() }
     }
 
+    /// Without a signal there is nothing to transfer.
+    pub(super) fn retract(&mut self) {
+        if !self.pooled.is_empty() {
+            self.finding = TransferFinding::NotShown;
+        }
+    }
+
     pub(super) fn judge(cohorts: &[CohortResult], were_left_out: bool) -> Self {
         let unseen: Vec<_> = cohorts
             .iter()

@@ -2,8 +2,8 @@
 #![cfg(not(target_arch = "wasm32"))]
 
 mod clustering;
-mod continuous;
 mod cohorts;
+mod continuous;
 mod damaged;
 mod enrichment;
 mod estimates;

@@ -45,8 +45,10 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     );
     let size = format!("{}{counted_in}.", counted(data.patients, "patient"));
     let analysis = format!(
-        "{} with {}; {} × {}-fold cross-validation. See Methods.",
-        results.method.name, results.method.classifier, plan.repeats, plan.folds
+        "{} with {}; tested by {}. See Methods.",
+        results.method.name,
+        results.method.classifier,
+        super::cohorts::splits_in_words(results)
     );
     let software = format!(
         "fewgenes {}, seed {}; the input files' hashes are listed.",

@@ -120,7 +120,7 @@ pub(super) fn provenance(results: &Results) -> Section {
             "Most genes",
             plan.request.genes.map_or("The method's default".into(), |genes| genes.to_string()),
         ),
-        ("Folds × repeats", format!("{} × {}", plan.folds, plan.repeats)),
+        ("Splits", super::cohorts::splits_in_words(results).to_string()),
         ("Permutations planned", plan.permutations.to_string()),
     ];
     let general = general.map(|(label, value)| (label.to_owned(), value));

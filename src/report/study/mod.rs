@@ -3,6 +3,7 @@
 mod cfs;
 mod checklist;
 mod clusters;
+mod cohorts;
 mod comparison;
 mod continuous;
 mod cutoff;
@@ -40,6 +41,7 @@ pub fn document(findings: &Findings) -> Document {
     let of_genes = |section: Option<Section>| section.filter(|_| !is_negative(findings));
     let sections = [
         Some(validation::headline(findings)),
+        cohorts::section(results, !is_negative(findings)),
         cutoff::section(results),
         published::section(results),
         survival::section(results),

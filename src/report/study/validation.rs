@@ -4,7 +4,7 @@ use super::{class_names, continuous, evaluation, is_multi_label, is_negative, ou
 use crate::measure::{Measure, Performance};
 use crate::report::number::{counted, listed, percent, two_places};
 use crate::report::performance::{beside, key_figure, overall};
-use crate::report::terms::{AUC, BALANCED_ACCURACY, FOLD, HELD_OUT, INTERVAL};
+use crate::report::terms::{AUC, BALANCED_ACCURACY, HELD_OUT, INTERVAL};
 use crate::report::{Block, Cell, Figure, Section, Table, Tone};
 use crate::stats::summary::argmax;
 use crate::study::{Findings, Results};
@@ -13,14 +13,11 @@ use crate::validate::BaselineKind;
 
 pub(super) fn headline(findings: &Findings) -> Section {
     let results = &findings.results;
-    let repeated =
-        (results.plan.repeats > 1).then(|| format!(", repeated {} times", results.plan.repeats));
     let explanation = text![
         "Every figure comes from ",
         HELD_OUT,
-        format!(" patients: {} ", results.plan.folds),
-        FOLD.worded("folds"),
-        repeated,
+        " patients: ",
+        super::cohorts::splits_in_words(results),
         format!(", on {}.", counted(results.data.patients, "patient")),
     ];
     let verb = if results.data.kind.is_classes() { "classifies" } else { "predicts" };

@@ -1,8 +1,8 @@
 //! Running a plan: the signature first, then the checks from quickest to slowest.
 
 mod classes;
-mod continuous;
 mod cohorts;
+mod continuous;
 mod final_fit;
 mod held_out;
 mod papers;
@@ -62,7 +62,10 @@ impl<'a> Study<'a> {
         plan.compare = rivals.iter().map(Recipe::request).collect();
         let mut target = Target::new(cohort, &plan.question)?;
         let membership = Membership::assign(cohort, &plan.question, &mut target)?;
-        let resampling = Resampling::suited_to(&target.labels, plan.folds, plan.repeats);
+        let resampling = match target.continuous() {
+            Some(outcome) => Resampling::suited_to(&outcome, plan.folds, plan.repeats),
+            None => Resampling::suited_to(&target.labels, plan.folds, plan.repeats),
+        };
         plan.check(&target)?;
         plan.question.follow_up = target.follow_up.as_ref().map(|account| account.read_as.clone());
         rivals.iter().chain([&recipe]).try_for_each(|recipe| check_method(recipe, &target))?;

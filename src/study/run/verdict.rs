@@ -4,7 +4,7 @@ use super::Study;
 use crate::checks::{Checks, Factor};
 use crate::cohort::Design;
 use crate::progress::{Cancelled, Stage, Task};
-use crate::study::Results;
+use crate::study::{Results, Transfer};
 use crate::validate::{Experiment, Learnable, PermutationTest, Qualification};
 
 /// One variable's result hardly depends on the folds.
@@ -44,6 +44,9 @@ impl Study<'_> {
             }
         }
         results.conclude(self.splits.len());
+        if results.verdict.standing.is_negative() {
+            results.transfer.iter_mut().for_each(Transfer::retract);
+        }
         Ok(())
     }
 
