@@ -61,7 +61,7 @@ test("the checks follow the outcome, and the map takes any colour", async (t) =>
   assert.match(await checks.innerText(), /Nothing of concern/);
   await app.set({ Outcome: "diagnosis" });
   await app.unfold("Checks");
-  assert.match(await checks.innerText(), /Look at: batches.*unevenly over “plate”.*samples, by diagnosis/s);
+  assert.match(await checks.innerText(), /Look at: batches.*unevenly over the batch “plate”.*samples, by diagnosis/s);
   await app.set({ "Colour the map by": "sex" });
   assert.match(await checks.innerText(), /Map of the samples, by sex/);
   await app.set({ "Samples to leave out": "S0, S1" });
@@ -77,6 +77,6 @@ test("the report has the checks, and names no ordinary sample for them", async (
   await app.setOptions(BRIEF);
   assert.match(await app.run(), /raise a caution about batches/);
   const report = `${(await app.takeAway("report.html")).buffer}`;
-  assert.match(report, /unevenly over “plate”.*Map of the samples.*each class, by “plate”/s);
+  assert.match(report, /unevenly over the batch “plate”.*Map of the samples.*each class, by “plate”/s);
   assert.doesNotMatch(report, /Patient\d/);
 });

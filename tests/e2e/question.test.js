@@ -119,7 +119,7 @@ test("the picker offers a few methods, and the rest on request", async (t) => {
   const few = await names();
   assert.ok(few.length <= 6 && few[0] === "Recommended" && few.includes("iRDA"), `${few}`);
   await app.unfold("More methods");
-  await app.page.getByRole("radio", { name: /^mRMR/ }).check();
+  await app.page.getByRole("radio", { name: /^ReliefF/ }).check();
   assert.ok((await names()).length > 20);
   assert.equal(await app.page.getByRole("radio", { checked: true }).count(), 1);
 });
