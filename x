@@ -103,7 +103,9 @@ test_e2e() {
   # The tests compare the page's results with the command line's.
   step cargo build --locked
   step node --test --test-concurrency=1 tests/e2e/*.test.js
-  TEST_BROWSER=firefox step node --test --test-concurrency=1 tests/e2e/*.test.js
+  # These files test what differs between browsers. The others test logic that is the same in all.
+  TEST_BROWSER=firefox step node --test --test-concurrency=1 \
+    tests/e2e/{access,clusters,files,filters,hosting,layout,loading,privacy,resilience,signature,use}.test.js
   step xvfb-run --auto-servernum node --test tests/e2e/webkit/*.test.js
 }
 

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { IN_FIREFOX } from "./support/app.js";
 import { BRIEF } from "./support/cohorts.js";
 import { ROOT } from "./support/server.js";
 import { visit } from "./support/visit.js";
@@ -48,9 +49,10 @@ test("a cut moves only when it is meant to, says where it stops, and is run only
   const trees = app.page.getByTestId("trees");
   const [cut, again] = [app.field("Clusters shown"), app.button("Run again with this cut")];
   const before = await cut.inputValue();
-  await trees
-    .getByRole("slider", { name: "Cut of the dendrogram" })
-    .dblclick({ position: { x: 280, y: 100 } });
+  const tree = trees.getByRole("slider", { name: "Cut of the dendrogram" });
+  await tree.dblclick({ position: { x: 280, y: 100 } });
+  // Firefox's driver sends two single clicks.
+  if (IN_FIREFOX) await tree.dispatchEvent("dblclick");
   assert.doesNotMatch(await trees.innerText(), /Genes 1 to 700 of/);
   assert.equal(await cut.inputValue(), before);
 

@@ -61,7 +61,10 @@ test("the checks follow the outcome, and the map takes any colour", async (t) =>
   assert.match(await checks.innerText(), /Nothing of concern/);
   await app.set({ Outcome: "diagnosis" });
   await app.unfold("Checks");
-  assert.match(await checks.innerText(), /Look at: batches.*unevenly over the batch “plate”.*samples, by diagnosis/s);
+  assert.match(
+    await checks.innerText(),
+    /Look at: batches.*unevenly over the batch “plate”.*samples, by diagnosis/s,
+  );
   await app.set({ "Colour the map by": "sex" });
   assert.match(await checks.innerText(), /Map of the samples, by sex/);
   await app.set({ "Samples to leave out": "S0, S1" });

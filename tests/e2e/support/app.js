@@ -5,7 +5,7 @@ import { chromium, firefox } from "playwright-core";
 const PATIENCE_MS = Number(process.env.TEST_PATIENCE_MS ?? 120_000);
 const STALL_MS = 10_000;
 
-/** The suite runs once in each browser. ./x finds them, and names them in $CHROME and $FIREFOX. */
+/** Most tests run once in each browser. ./x finds them, and names them in $CHROME and $FIREFOX. */
 export const IN_FIREFOX = process.env.TEST_BROWSER === "firefox";
 
 /** For a test in which the worker starts where no reload can help. With no pool, Firefox cannot stall. */
