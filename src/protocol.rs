@@ -1,7 +1,7 @@
 //! What the page and its worker say to each other. The matrix never leaves the worker.
 
 use crate::catalogue::Catalogue;
-use crate::cohort::Question;
+use crate::cohort::{Question, Scale};
 use crate::dataset::Summary;
 use crate::formats::{Corrections, FileReport};
 use crate::papers::clustering::Atlas;
@@ -79,6 +79,13 @@ pub enum Request {
         model: String,
         truth: Option<Question>,
     },
+    /// A model for the site of these patients. The scale is recognised unless given.
+    Calibrate {
+        sources: Sources,
+        model: String,
+        truth: Question,
+        scale: Option<Scale>,
+    },
 }
 
 /// Asks for a result's findings as they are told for another prevalence.
@@ -138,6 +145,7 @@ pub enum Reply {
     Predicted {
         document: Document,
         downloads: Vec<Download>,
+        needs_calibration: bool,
     },
     Failed(String),
     Cancelled,
@@ -182,6 +190,9 @@ pub struct OpenModel {
     /// Then columns of their names are taken as the truth, and there is none to choose.
     pub has_several_outcomes: bool,
     pub classes: Vec<String>,
+    pub can_be_calibrated: bool,
+    /// Its file, if it is a local calibration, which no result offers to save.
+    pub download: Option<Download>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

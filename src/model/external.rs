@@ -1,6 +1,7 @@
 //! External validation: a locked model's calls against the true classes of new samples.
 
-use super::{LockedModel, OutcomeDefinition, ScoreError, ScoredSample};
+use super::new_cohorts::validate_each;
+use super::{CohortValidation, LockedModel, OutcomeDefinition, ScoreError, ScoredSample};
 use crate::cohort::{ClassRule, Cohort, Design, Labels, Question};
 use crate::measure::{ClassCall, Performance, Prediction};
 use crate::stats::Seed;
@@ -20,6 +21,10 @@ pub struct Validation {
     /// Otherwise, how many samples were left out for coming from them.
     #[serde(default)]
     pub training_patients: usize,
+    /// Samples that have a class and no call.
+    pub unscored: usize,
+    /// Empty unless the samples come from several.
+    pub cohorts: Vec<CohortValidation>,
 }
 
 impl Validation {
@@ -34,9 +39,13 @@ impl Validation {
         let outcome = &model.outcomes[place];
         let truth = true_classes(outcome, cohort, question)?;
         let patients = cohort.related(question, &repeats(truth.iter().copied()))?.patients;
-        let (mut classes, mut labelled) = (vec![], vec![]);
+        let mut cohort_of = vec![0; samples.len()];
+        for (place, members) in cohort.samples_by_cohort().iter().enumerate() {
+            members.iter().for_each(|&sample| cohort_of[sample] = place);
+        }
+        let (mut classes, mut design) = (vec![], Design::default());
         let mut predictions = vec![];
-        for ((sample, &truth), patient) in samples.iter().zip(&truth).zip(patients) {
+        for (at, (sample, &truth)) in samples.iter().zip(&truth).enumerate() {
             if let Some((call, truth)) = sample.calls.get(place).zip(truth) {
                 let (sample, predicted, probabilities) =
                     (classes.len(), call.class, call.probabilities.clone());
@@ -48,18 +57,34 @@ impl Validation {
                     call: ClassCall { truth, predicted, probabilities },
                 });
                 classes.push(truth);
-                labelled.push(patient);
+                design.patients.push(patients[at]);
+                design.cohorts.push(cohort_of[at]);
             }
         }
-        let labels = Labels::new(classes, outcome.classes.len(), Design::with_patients(labelled));
-        let measure = || Performance::of(&predictions, &labels, Seed::new(1).named("intervals"));
+        let labels = Labels::new(classes, outcome.classes.len(), design);
+        let seed = Seed::new(1).named("intervals");
+        let cohorts = validate_each(cohort, samples, &truth, (&labels, &predictions), seed);
+        let unscored = samples
+            .iter()
+            .zip(&truth)
+            .filter(|(it, truth)| truth.is_some() && it.is_unscored())
+            .count();
+        let measure = || Performance::of(&predictions, &labels, seed);
         let performance = (!labels.counts().contains(&0)).then(measure);
-        Ok(Self { truth, predictions, performance, seen_in_training, training_patients: 0 })
+        Ok(Self {
+            truth,
+            predictions,
+            performance,
+            seen_in_training,
+            training_patients: 0,
+            unscored,
+            cohorts,
+        })
     }
 }
 
 /// A value means the class that the question says, or else the one that it meant in training.
-fn true_classes(
+pub(super) fn true_classes(
     outcome: &OutcomeDefinition,
     cohort: &Cohort,
     question: &Question,

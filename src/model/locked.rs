@@ -1,5 +1,6 @@
 //! The locked model: a pipeline with what it predicts and how well, and no sample's name.
 
+use super::LocalCalibration;
 use crate::classify::{Calibration, Model};
 use crate::cohort::{ClassRule, FollowUp, Question, Sketch};
 use crate::measure::Performance;
@@ -27,6 +28,8 @@ pub struct LockedModel {
     pub training_files: Vec<String>,
     /// Recognises the training patients in other files.
     pub sketch: Option<Sketch>,
+    /// Present if it was made for one site from another model.
+    pub local: Option<LocalCalibration>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,6 +103,7 @@ impl LockedModel {
             labels: results.labels.clone(),
             sketch: findings.sketch.clone(),
             training_files: results.data.files.iter().map(|file| file.sha256.clone()).collect(),
+            local: None,
         }
     }
 

@@ -1,17 +1,23 @@
 //! A study's locked model, and the scoring of new samples with it.
 
+mod admission;
 mod continuous;
 mod external;
+mod local;
 mod locked;
+mod new_cohorts;
 mod overlap;
 mod reading;
 mod scoring;
 
 pub use crate::dataset::{NoSharedGenes, shared_genes};
+pub use admission::{Flag, Foreign};
 pub use continuous::ScoreValidation;
 pub use external::Validation;
+pub use local::{CalibrationError, LocalCalibration, ThresholdError};
 pub use locked::{Decision, LockedModel, OutcomeDefinition};
+pub use new_cohorts::{CohortValidation, threshold_has_moved};
 pub use reading::ScoreError;
-pub use scoring::{Call, Flag, Scored, ScoredSample};
+pub use scoring::{Call, NewSamples, Scored, ScoredSample};
 
 pub const RESEARCH_USE: &str = "For research use only. Not for diagnosis or treatment decisions.";

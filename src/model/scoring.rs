@@ -1,23 +1,21 @@
 //! Scoring new samples with a locked model.
 
+use super::admission::{Admission, Admitted};
 use super::continuous::{ScoreValidation, score_call};
 use super::reading::Reader;
-use super::{LockedModel, OutcomeDefinition, ScoreError, Validation};
+use super::{Flag, LockedModel, OutcomeDefinition, ScoreError, Validation};
 use crate::classify::Calibration;
-use crate::cohort::Question;
+use crate::cohort::{Cohort, Question};
 use crate::dataset::Dataset;
 use crate::formats::FileRole;
 use crate::measure::ScoreCall;
-use crate::pipeline::{Pipeline, Predictor};
+use crate::pipeline::Predictor;
+use crate::prepare::Scale;
 use crate::stats::summary::{mean, variance};
 use crate::study::FileDigest;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-/// A value this many deviations beyond the training range is far outside it.
-const FAR: f32 = 2.0;
-/// A sample is unlike the training samples when it lies this much farther out than any of them.
-const UNLIKE: f64 = 1.25;
 /// Fewer samples cannot show that their genes were standardised.
 const SAMPLES_TO_SEE_STANDARDISATION: usize = 5;
 
@@ -35,6 +33,8 @@ pub struct Scored {
     /// Every guess and repair in reading the files and matching their genes.
     pub notes: Vec<String>,
     pub files: Vec<FileDigest>,
+    /// Whether a cohort's samples look foreign on average. It changes no sample's row.
+    pub has_drifted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,7 +45,32 @@ pub struct ScoredSample {
     pub flags: Vec<Flag>,
 }
 
+impl ScoredSample {
+    pub fn is_unscored(&self) -> bool {
+        self.flags.iter().any(Flag::forbids_call)
+    }
+
+    pub fn is_foreign(&self) -> bool {
+        self.flags.iter().any(|flag| flag.foreign().is_some())
+    }
+}
+
 impl Scored {
+    /// How many samples look foreign.
+    pub fn foreign(&self) -> usize {
+        self.samples.iter().filter(|sample| sample.is_foreign()).count()
+    }
+
+    /// Whether the file as a whole, and not just a stray sample, seems to come from elsewhere.
+    pub fn needs_calibration(&self) -> bool {
+        self.has_drifted || self.is_largely_foreign()
+    }
+
+    /// More of its samples look foreign than a cohort's own would by chance.
+    pub fn is_largely_foreign(&self) -> bool {
+        self.foreign() * 10 > self.samples.len()
+    }
+
     /// The validation of the first or only outcome.
     pub fn validation(&self) -> Option<&Validation> {
         self.validations.first()?.as_ref()
@@ -66,41 +91,53 @@ pub struct Call {
     pub score: Option<ScoreCall>,
 }
 
-/// Genes are positions among the model's.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Flag {
-    Missing(Vec<usize>),
-    FarOutside(Vec<usize>),
-    /// Its genes together are far from every class.
-    Unlike,
-    /// Forbids a call.
-    TooFewValues,
-    /// Forbids a call. It holds the evidence in words.
-    OtherScale(String),
+/// The samples to score.
+#[derive(Clone, Copy)]
+pub struct NewSamples<'a> {
+    pub dataset: &'a Dataset,
+    /// If it joins several cohorts, each of them whole, from [`Dataset::open_each`].
+    pub cohorts: &'a [(String, Dataset)],
+    /// What the user says that the values are.
+    pub scale: Option<Scale>,
+}
+
+/// The part of [`Scored`] that needs no true classes.
+#[derive(Default)]
+struct Calls {
+    samples: Vec<ScoredSample>,
+    matched: Vec<Vec<String>>,
+    notes: Vec<String>,
+    has_drifted: bool,
 }
 
 impl LockedModel {
     /// With a question that names the column of true classes, this is an external validation.
     pub fn score(&self, dataset: &Dataset, truth: Option<&Question>) -> Result<Scored, ScoreError> {
-        let cohort = &dataset.cohort;
-        let expression = dataset.files.iter().find(|file| file.role == FileRole::Expression);
-        let file = expression.map_or("the file", |file| &file.name);
-        let reader = Reader::new(&self.pipeline, cohort, file)?;
-        let score = |(sample, name): (usize, &String)| {
-            let values = reader.prepared(sample);
-            let flags = self.flags(&reader, sample, &values);
-            let forbidden =
-                flags.iter().any(|flag| matches!(flag, Flag::TooFewValues | Flag::OtherScale(_)));
-            let calls = if forbidden { vec![] } else { calls(&self.pipeline.predictor, &values) };
-            (ScoredSample { name: name.clone(), calls, flags }, values)
-        };
-        let (samples, values): (Vec<_>, Vec<_>) =
-            cohort.samples.par_iter().enumerate().map(score).unzip();
-        self.check_file(file, &samples, &values)?;
+        self.score_new(NewSamples { dataset, cohorts: &[], scale: None }, truth)
+    }
 
+    /// As [`Self::score`], with all that is known of how to read the samples.
+    pub fn score_new(
+        &self,
+        new: NewSamples,
+        truth: Option<&Question>,
+    ) -> Result<Scored, ScoreError> {
+        let (dataset, cohort) = (new.dataset, &new.dataset.cohort);
+        let Calls { samples, matched, notes, has_drifted } = match new.cohorts {
+            [] | [_] => {
+                let stated =
+                    cohort.scales.first().copied().filter(|_| cohort.cohort_column.is_none());
+                self.call(cohort, expression_file(dataset), new.scale.or(stated))?
+            }
+            _ => self.call_each(new)?,
+        };
+
+        let local_files = self.local.iter().flat_map(|local| &local.files);
+        let seen: Vec<&String> = self.training_files.iter().chain(local_files).collect();
+        let mut expression = dataset.files.iter().filter(|file| file.role == FileRole::Expression);
         let overlap = self.overlap(cohort);
-        let seen_in_training = overlap.is_most
-            || expression.is_some_and(|file| self.training_files.contains(&file.sha256));
+        let seen_in_training =
+            overlap.is_most || expression.any(|file| seen.contains(&&file.sha256));
         let validate = |outcome, question: &Question| {
             let unseen = overlap.unseen(&samples);
             let validation =
@@ -133,17 +170,87 @@ impl LockedModel {
         } else {
             vec![truth.map(|truth| validate(0, truth)).transpose()?]
         };
-        let ids =
-            |rows: &Vec<usize>| rows.iter().map(|&row| cohort.features[row].id.clone()).collect();
+        let (notes, files) = (
+            [&dataset.notes[..], &notes, overlap.note(cohort).as_slice()].concat(),
+            FileDigest::of(dataset),
+        );
+        let times = self.survival_times(&[])?;
         Ok(Scored {
+            samples,
+            matched,
             validations,
             score_validation,
-            times: self.survival_times(&[])?,
-            matched: reader.gene_rows.iter().map(ids).collect(),
-            notes: [&dataset.notes[..], &reader.notes, overlap.note(cohort).as_slice()].concat(),
-            files: FileDigest::of(dataset),
-            samples,
+            times,
+            notes,
+            files,
+            has_drifted,
         })
+    }
+
+    fn call(
+        &self,
+        cohort: &Cohort,
+        file: &str,
+        stated: Option<Scale>,
+    ) -> Result<Calls, ScoreError> {
+        let pipeline = &self.pipeline;
+        let reader = Reader::new(pipeline, cohort, file)?;
+        let admission = Admission { pipeline, reader: &reader, stated };
+        let score = |(sample, name): (usize, &String)| {
+            let Admitted { sighting, inputs, flags, .. } = admission.admit(sample);
+            let forbidden = flags.iter().any(Flag::forbids_call);
+            let calls = if forbidden { vec![] } else { calls(&pipeline.predictor, &inputs) };
+            (ScoredSample { name: name.clone(), calls, flags }, (inputs, sighting))
+        };
+        let (samples, (values, sightings)): (Vec<_>, (Vec<_>, Vec<_>)) =
+            cohort.samples.par_iter().enumerate().map(score).unzip();
+        self.check_file(file, &samples, &values)?;
+        let called = sightings.iter().zip(&samples).filter(|(_, sample)| !sample.calls.is_empty());
+        let has_drifted = pipeline.landmarks.has_drifted(&Vec::from_iter(called.map(|it| it.0)));
+        let ids =
+            |rows: &Vec<usize>| rows.iter().map(|&row| cohort.features[row].id.clone()).collect();
+        let matched = reader.gene_rows.iter().map(ids).collect();
+        Ok(Calls { samples, matched, notes: reader.notes, has_drifted })
+    }
+
+    /// A cohort that cannot be scored does not stop the others.
+    fn call_each(&self, new: NewSamples) -> Result<Calls, ScoreError> {
+        let mut all =
+            Calls { matched: vec![vec![]; self.pipeline.genes.len()], ..Calls::default() };
+        let mut refusals = vec![];
+        for (name, Dataset { cohort, .. }) in new.cohorts {
+            // A scale that was only recognised is left for each sample to show by itself.
+            let stated =
+                cohort.scales.first().filter(|&&it| it != Scale::recognise(cohort.values.view()));
+            match self.call(cohort, name, new.scale.or(stated.copied())) {
+                Ok(calls) => {
+                    all.samples.extend(calls.samples);
+                    all.notes.extend(calls.notes.iter().map(|note| format!("{name}: {note}")));
+                    all.has_drifted |= calls.has_drifted;
+                    for (all, ids) in all.matched.iter_mut().zip(calls.matched) {
+                        all.extend(ids);
+                        all.sort_unstable();
+                        all.dedup();
+                    }
+                }
+                Err(refusal) => {
+                    let flags = vec![Flag::Refused(refusal.to_string())];
+                    let unscored = ScoredSample { name: String::new(), calls: vec![], flags };
+                    all.samples.extend(vec![unscored; cohort.samples.len()]);
+                    all.notes.push(refusal.to_string());
+                    refusals.push(refusal);
+                }
+            }
+        }
+        if refusals.len() == new.cohorts.len() {
+            return Err(refusals.swap_remove(0));
+        }
+        // Names that two cohorts share are told apart only in the joined table.
+        all.samples
+            .iter_mut()
+            .zip(&new.dataset.cohort.samples)
+            .for_each(|(it, name)| it.name.clone_from(name));
+        Ok(all)
     }
 
     /// Whether the training data had each gene standardised, which makes their order meaningless
@@ -151,41 +258,6 @@ impl LockedModel {
     pub fn was_trained_on_z_scores(&self) -> bool {
         let mut scaling = self.pipeline.predictor.scaling.iter();
         scaling.all(|it| is_standard(it.mean.into(), it.deviation.into()))
-    }
-
-    fn flags(&self, reader: &Reader, sample: usize, values: &[f32]) -> Vec<Flag> {
-        let Pipeline { genes, predictor, farthest, .. } = &self.pipeline;
-        let genes_where = |test: &dyn Fn(usize, f32) -> bool| -> Vec<usize> {
-            (0..values.len()).filter(|&gene| test(gene, values[gene])).collect()
-        };
-        let missing = genes_where(&|_, value| !value.is_finite());
-        let measured = values.len() - missing.len();
-        if measured < missing.len() {
-            return vec![Flag::TooFewValues];
-        }
-        let mut flags = Vec::from_iter((!missing.is_empty()).then_some(Flag::Missing(missing)));
-        if self.classifier().is_rank_based() {
-            return flags;
-        }
-        let far = genes_where(&|gene, value| {
-            let beyond = (genes[gene].least - value).max(value - genes[gene].greatest);
-            beyond > FAR * predictor.scaling[gene].deviation
-        });
-        if let Some(scale) = reader.foreign_scale(sample) {
-            return vec![Flag::OtherScale(format!("they look like “{}”", scale.name()))];
-        }
-        if 2 * far.len() > measured {
-            let (gene, value) = (&genes[far[0]], values[far[0]]);
-            return vec![Flag::OtherScale(format!(
-                "once prepared, {} is {value:.2} where the training samples ran from {:.2} to {:.2}, and most of the genes are as far out",
-                gene.feature.name(),
-                gene.least,
-                gene.greatest,
-            ))];
-        }
-        flags.extend((self.pipeline.distance(values) > UNLIKE * farthest).then_some(Flag::Unlike));
-        flags.extend((!far.is_empty()).then_some(Flag::FarOutside(far)));
-        flags
     }
 
     /// Refuses a file whose fault lies with the whole and not with a few samples.
@@ -196,9 +268,8 @@ impl LockedModel {
         values: &[Vec<f32>],
     ) -> Result<(), ScoreError> {
         let flags = samples.iter().flat_map(|sample| &sample.flags);
-        let evidence: Vec<&String> = flags
-            .filter_map(|flag| if let Flag::OtherScale(words) = flag { Some(words) } else { None })
-            .collect();
+        let evidence: Vec<_> =
+            flags.filter(|flag| flag.forbids_call()).filter_map(Flag::foreign).collect();
         let calls = samples.iter().filter(|sample| !sample.calls.is_empty()).count();
         let standardised = |gene: usize| {
             let values: Vec<f64> =
@@ -211,7 +282,7 @@ impl LockedModel {
             Err(ScoreError::OtherScale {
                 file,
                 trained: self.pipeline.preparation.scale.name(),
-                evidence: evidence[0].clone(),
+                evidence: evidence[0].to_string(),
             })
         } else if calls == 0 {
             Err(ScoreError::NoValues { file })
@@ -224,6 +295,12 @@ impl LockedModel {
             Ok(())
         }
     }
+}
+
+/// The name to give the new samples' values in a message.
+pub(super) fn expression_file(dataset: &Dataset) -> &str {
+    let expression = dataset.files.iter().find(|file| file.role == FileRole::Expression);
+    expression.map_or("the file", |file| &file.name)
 }
 
 fn is_standard(mean: f64, deviation: f64) -> bool {

@@ -1,14 +1,17 @@
 //! A fitted pipeline as one value: its inputs, its frozen steps and its scorer.
 
 mod continuous;
+mod landmarks;
 mod predictor;
 
 pub use continuous::{Hazard, Regression};
+pub use landmarks::{Departure, Landmarks, Sighting};
 pub use predictor::{Link, Predictor};
 
-use crate::cohort::Feature;
-use crate::prepare::{Level, QuantileReference, ReferenceGene, Scale};
+use crate::cohort::{Cohort, Feature, Outcome, Training};
+use crate::prepare::{Level, Preparation, Profiles, QuantileReference, ReferenceGene, Scale};
 use crate::stats::summary::mean;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// All that it takes to score a sample from its values as read.
@@ -19,6 +22,8 @@ pub struct Pipeline {
     pub predictor: Predictor,
     /// The greatest [`Self::distance`] of any training sample.
     pub farthest: f64,
+    #[serde(default)]
+    pub landmarks: Landmarks,
 }
 
 /// One input. Its figures describe the prepared values of the training samples.
@@ -38,6 +43,9 @@ pub struct FrozenSteps {
     /// How each sample's overall level is removed, if it is.
     #[serde(default, skip_serializing_if = "Level::is_kept")]
     pub level: Level,
+    /// The scales of training cohorts that had another.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_scales: Vec<Scale>,
     /// Each step in plain words.
     pub steps: Vec<String>,
     /// What single training samples looked like; empty if they had too few features to tell.
@@ -45,6 +53,38 @@ pub struct FrozenSteps {
     pub quantiles: Option<QuantileReference>,
     /// What a sample is normalised over; empty when the signature's genes suffice.
     pub reference: Vec<ReferenceGene>,
+}
+
+impl FrozenSteps {
+    /// The steps of `profiles` that need only one sample, as these samples of the cohort show them.
+    pub fn learn(
+        profiles: &Profiles,
+        cohort: &Cohort,
+        samples: &[usize],
+        steps: Vec<String>,
+    ) -> Self {
+        let scale = profiles.scale();
+        let apparent =
+            samples.par_iter().filter_map(|&sample| Scale::apparent(cohort.values.view(), sample));
+        let apparent: Vec<Scale> = apparent.collect();
+        let is_other = |other: &Scale| {
+            *other != scale && samples.iter().any(|&it| profiles.scales()[it] == *other)
+        };
+        Self {
+            scale,
+            level: profiles.level(),
+            other_scales: Scale::ALL.into_iter().filter(is_other).collect(),
+            steps,
+            apparent_scales: Scale::ALL.into_iter().filter(|it| apparent.contains(it)).collect(),
+            quantiles: None,
+            reference: profiles.reference_genes(samples, &cohort.features),
+        }
+    }
+
+    /// Whether some training cohort was on this scale.
+    pub fn has_scale(&self, scale: Scale) -> bool {
+        scale == self.scale || self.other_scales.contains(&scale)
+    }
 }
 
 impl Pipeline {
@@ -65,9 +105,31 @@ impl Pipeline {
             (preparation.quantiles, preparation.reference) = (None, vec![]);
         }
         let genes = genes.into_iter().enumerate().map(gene).collect();
-        let pipeline = Self { genes, preparation, predictor, farthest: 0.0 };
+        let pipeline =
+            Self { genes, preparation, predictor, farthest: 0.0, landmarks: Landmarks::default() };
         let farthest = samples.map(|values| pipeline.distance(values)).fold(0.0, f64::max);
         Self { farthest, ..pipeline }
+    }
+
+    /// Records what the training samples look like. Pairs keep no quantiles to prepare a new sample
+    /// with, so after that step they have nothing to compare it to.
+    pub fn with_landmarks<Y: Outcome>(
+        self,
+        training: &Training<Y>,
+        features: &[Feature],
+        preparation: &Preparation,
+    ) -> Self {
+        if preparation.quantile && self.predictor.model.is_rank_based() {
+            return self;
+        }
+        Self { landmarks: Landmarks::fit(training, &self.predictor, features), ..self }
+    }
+
+    /// Whether its score depends on features besides its genes. In a ratio, the level that they
+    /// would set cancels.
+    pub fn needs_whole_profile(&self) -> bool {
+        let FrozenSteps { reference, quantiles, .. } = &self.preparation;
+        reference.len() > self.genes.len() && (quantiles.is_some() || !self.predictor.is_ratio())
     }
 
     /// Prepares one sample's values of the reference, or of the genes if there is none. The file

@@ -82,6 +82,18 @@ impl Predictor {
         balanced
     }
 
+    /// Whether it is a weighted sum in which a shift of all the genes cancels.
+    pub fn is_ratio(&self) -> bool {
+        let Model::Linear(linear) = &self.model else { return false };
+        let cancels = |weights: &Vec<f64>| {
+            let weights =
+                weights.iter().zip(&self.scaling).map(|(w, it)| w / f64::from(it.deviation));
+            weights.clone().sum::<f64>().abs() <= 1e-9 * weights.map(f64::abs).sum::<f64>()
+        };
+        linear.weights.iter().flatten().any(|&weight| weight != 0.0)
+            && linear.weights.iter().all(cancels)
+    }
+
     /// What it reads of one sample of a design, with NaN for a gap.
     pub fn inputs(&self, profile: &[f32], design: &Design, sample: usize) -> Vec<f32> {
         let clinical = design.covariates.iter().map(|values| values[sample].unwrap_or(f32::NAN));

@@ -49,6 +49,7 @@ pub(super) fn of_model(model: &LockedModel) -> Consistent {
             "thresholds",
             classes == 2 || predictor.calibrations().iter().all(|it| it.cutoff.is_none()),
         ),
+        ("landmarks", model.pipeline.landmarks.is_consistent(genes.len())),
         ("priors", predictor.calibrations().iter().all(is_calibrated)),
         ("measures", measure_all(model.performance.iter(), &model.labels, kind, classes)),
     ])

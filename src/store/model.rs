@@ -5,8 +5,8 @@ use super::{FileError, FileKind, consistency};
 use crate::classify::{Calibration, Model};
 use crate::cohort::{Scaling, Sketch};
 use crate::measure::Performance;
-use crate::model::{Decision, LockedModel, OutcomeDefinition, RESEARCH_USE};
-use crate::pipeline::{FrozenSteps, Gene, Link, Pipeline, Predictor};
+use crate::model::{Decision, LocalCalibration, LockedModel, OutcomeDefinition, RESEARCH_USE};
+use crate::pipeline::{FrozenSteps, Gene, Landmarks, Link, Pipeline, Predictor};
 use crate::study::{LabelResult, MethodSummary};
 use crate::validate::Verdict;
 use serde::{Deserialize, Serialize};
@@ -32,7 +32,11 @@ struct ModelFile {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     labels: Vec<LabelResult>,
     training: TrainingEntry,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    local_calibration: Option<LocalCalibration>,
     preparation: FrozenSteps,
+    #[serde(default, skip_serializing_if = "Landmarks::is_empty")]
+    landmarks: Landmarks,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,7 +75,7 @@ impl LockedModel {
 impl From<LockedModel> for ModelFile {
     fn from(model: LockedModel) -> Self {
         let decision = model.decision();
-        let Pipeline { genes, preparation, predictor, farthest } = model.pipeline;
+        let Pipeline { genes, preparation, predictor, farthest, landmarks } = model.pipeline;
         let outcome = model.outcomes[0].clone();
         let (calibration, outcomes) = match predictor.link {
             Link::Labels(each) => {
@@ -95,7 +99,9 @@ impl From<LockedModel> for ModelFile {
             performance: model.performance,
             labels: model.labels,
             training: TrainingEntry { farthest, files: model.training_files, sketch: model.sketch },
+            local_calibration: model.local,
             preparation,
+            landmarks,
         }
     }
 }
@@ -118,12 +124,19 @@ impl From<ModelFile> for LockedModel {
             first_fingerprint: file.first_fingerprint,
             outcomes,
             method: file.method,
-            pipeline: Pipeline { genes, preparation: file.preparation, predictor, farthest },
+            pipeline: Pipeline {
+                genes,
+                preparation: file.preparation,
+                predictor,
+                farthest,
+                landmarks: file.landmarks,
+            },
             verdict: file.verdict.restored(file.performance.as_ref()),
             performance: file.performance,
             labels: file.labels,
             training_files: files,
             sketch,
+            local: file.local_calibration,
         }
     }
 }

@@ -14,6 +14,7 @@ mod followed;
 mod heap;
 mod honesty;
 mod irda;
+mod local;
 mod model;
 mod multi_label;
 mod multi_label_numerics;

@@ -118,8 +118,8 @@ fn contributions_of_a_linear_model_add_up_to_its_log_odds() {
 }
 
 #[test]
-fn missing_genes_are_named_and_another_scale_is_refused() {
-    let (model, genes) = train(&logged(PANEL, &[10, 10], 1), plan("recommended", 1));
+fn missing_genes_are_named_and_another_scale_is_not_scored_from_a_bare_panel() {
+    let (model, genes) = train(&logged(PANEL, &[10, 10], 1), plan("moderated-t", 1));
     let new = logged(PANEL, &[5, 5], 2);
     let panel = with_genes(&new, genes.clone());
     assert_eq!(calls(&model, &panel), calls(&model, &new));
@@ -135,13 +135,12 @@ fn missing_genes_are_named_and_another_scale_is_refused() {
 }
 
 #[test]
-fn a_model_of_intensities_needs_most_of_an_unlogged_profile() {
+fn a_model_of_intensities_needs_most_of_a_profile() {
     let intensities = |seed| changed(logged(GENOME, &[10, 10], seed), f32::exp2);
     let ((model, genes), new) = (train(&intensities(1), plan("recommended", 1)), intensities(2));
     let refusal = model.score(&with_genes(&new, genes.clone()), None);
     assert!(matches!(refusal, Err(ScoreError::NeedsWholeProfile { found: 10, wanted: 1200, .. })));
-    let refusal = model.score(&changed(new.clone(), f32::log2), None);
-    assert!(matches!(refusal, Err(ScoreError::OtherScale { .. })));
+    assert_eq!(model.score(&changed(new.clone(), f32::log2), None).unwrap().foreign(), 20);
 
     // A training sample with many negative intensities must not pass for a logged one.
     let mut noisy = intensities(1);
@@ -173,7 +172,7 @@ fn odd_samples_are_flagged_and_leave_the_others_alone() {
     assert_eq!(samples[0].flags, [Flag::Missing(vec![2])]);
     assert_eq!(samples[1].flags, [Flag::Unlike, Flag::FarOutside(vec![3])]);
     assert_eq!((&samples[2].flags[..], samples[2].calls.len()), (&[Flag::TooFewValues][..], 0));
-    assert!(matches!((&samples[3].flags[..], &samples[3].calls[..]), ([Flag::OtherScale(_)], [])));
+    assert!(matches!((&samples[3].flags[..], &samples[3].calls[..]), ([Flag::Foreign(_)], [_])));
     for (sample, call) in samples.iter().zip(&before).skip(4) {
         assert_eq!((sample.calls.first(), sample.flags.len()), (Some(call), 0));
     }

@@ -127,6 +127,19 @@ impl Inputs {
         }
     }
 
+    /// Each cohort whole, if `dataset` joins several.
+    pub fn open_each(
+        &self,
+        dataset: &Dataset,
+        labels: &[String],
+        watcher: &dyn Watcher,
+    ) -> crate::Outcome<Vec<(String, Dataset)>> {
+        if dataset.cohorts.is_empty() {
+            return Ok(vec![]);
+        }
+        Ok(Dataset::open_each(&self.inputs()?, &self.corrections(labels), &Bundled, watcher)?)
+    }
+
     /// Every file, those in folders too.
     pub fn inputs(&self) -> Result<Vec<&dyn Input>, String> {
         Ok(self.listed()?.iter().map(|file| file as _).collect())

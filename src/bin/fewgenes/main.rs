@@ -1,6 +1,7 @@
 //! The command line: the page's engine, for scripts, replay and benchmarks.
 
 mod bar;
+mod calibrate;
 mod disk;
 mod follow_up;
 mod inputs;
@@ -35,6 +36,8 @@ enum Command {
     Run(Box<run::Args>),
     /// Score new samples with a model
     Predict(predict::Args),
+    /// Fit a model to one laboratory, from a few of its samples of known class
+    Calibrate(calibrate::Args),
     /// Open a saved study again or, given its files, run it again
     Replay(replay::Args),
     /// Say how many patients a validation study needs
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         Command::Inspect(args) => inspect::run(&args),
         Command::Run(args) => run::run(&args),
         Command::Predict(args) => predict::run(&args),
+        Command::Calibrate(args) => calibrate::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::SampleSize(args) => sample_size::run(&args),
         Command::Methods => methods::run(),

@@ -139,7 +139,7 @@ impl PlanArgs {
     }
 }
 
-fn scale() -> impl TypedValueParser<Value = Scale> {
+pub fn scale() -> impl TypedValueParser<Value = Scale> {
     let find =
         |id: String| Scale::ALL.into_iter().find(|scale| scale.id() == id).ok_or("no such scale");
     PossibleValuesParser::new(Scale::ALL.map(Scale::id)).try_map(find)

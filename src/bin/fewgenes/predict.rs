@@ -4,8 +4,9 @@ use crate::bar::Bar;
 use crate::inputs::Inputs;
 use crate::outputs::{self, Folder};
 use crate::question;
-use fewgenes::cohort::{ClassRule, Patients, Question};
-use fewgenes::model::{LockedModel, RESEARCH_USE, Scored};
+use fewgenes::cohort::{ClassRule, Patients, Question, Scale};
+use fewgenes::measure::Performance;
+use fewgenes::model::{CohortValidation, LockedModel, NewSamples, RESEARCH_USE, Scored};
 use fewgenes::report;
 use std::path::PathBuf;
 
@@ -25,6 +26,9 @@ pub struct Args {
     /// For a survival model, a time at which to give each probability; repeatable [default: round times]
     #[arg(long, value_name = "YEARS")]
     at: Vec<f64>,
+    /// What the values are [default: as in training, unless they look otherwise]
+    #[arg(long, value_parser = crate::planning::scale())]
+    scale: Option<Scale>,
     /// A folder for scores.html and scores.tsv and, with --outcome, validation.json
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -50,7 +54,9 @@ pub fn run(args: &Args) -> crate::Outcome {
         ..Question::default()
     });
     let times = model.survival_times(&args.at)?;
-    let scored = Scored { times, ..model.score(&dataset, truth.as_ref())? };
+    let cohorts = args.inputs.open_each(&dataset, &labels, &Bar::new())?;
+    let new = NewSamples { dataset: &dataset, cohorts: &cohorts, scale: args.scale };
+    let scored = Scored { times, ..model.score_new(new, truth.as_ref())? };
     let (document, table) =
         (report::scored_document(&model, &scored), report::scored_tsv(&model, &scored));
     if let Some(path) = &args.out {
@@ -86,6 +92,19 @@ fn validation_json(model: &LockedModel, scored: &Scored) -> serde_json::Result<O
     if !each.is_empty() {
         return serde_json::to_string_pretty(&each).map(Some);
     }
-    let only = scored.validation().and_then(|it| it.performance.as_ref());
-    only.map(serde_json::to_string_pretty).transpose()
+    let only = scored.validation().and_then(|it| {
+        let performance = it.performance.as_ref()?;
+        let (unscored, cohorts) = (it.unscored, &it.cohorts[..]);
+        Some(Summary { performance, unscored, foreign: scored.foreign(), cohorts })
+    });
+    only.as_ref().map(serde_json::to_string_pretty).transpose()
+}
+
+#[derive(serde::Serialize)]
+struct Summary<'a> {
+    #[serde(flatten)]
+    performance: &'a Performance,
+    unscored: usize,
+    foreign: usize,
+    cohorts: &'a [CohortValidation],
 }

@@ -7,7 +7,7 @@ use crate::page::{self, PageWatcher};
 use crate::results;
 use fewgenes::dataset::{self, Dataset};
 use fewgenes::formats::{Corrections, Input};
-use fewgenes::model::{self, LockedModel};
+use fewgenes::model::{self, LockedModel, NewSamples};
 use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Reply, Request, Sources};
 use fewgenes::store::{FileKind, SavedStudy};
@@ -83,7 +83,18 @@ impl Desk {
             Request::Replay { sources, study } => replay(&*open(&sources)?, &study, site, watcher)?,
             Request::Predict { sources, model, truth } => {
                 let model = LockedModel::from_json(FileKind::Model.file_name(), model.as_bytes())?;
-                results::predicted(&model, &model.score(&*open(&sources)?, truth.as_ref())?)
+                let dataset = open(&sources)?;
+                let cohorts = datasets::read_each(&dataset, &sources, site, watcher)?;
+                let new = NewSamples { dataset: &dataset, cohorts: &cohorts, scale: None };
+                results::predicted(&model, &model.score_new(new, truth.as_ref())?)
+            }
+            Request::Calibrate { sources, model, truth, scale } => {
+                let model = LockedModel::from_json(FileKind::Model.file_name(), model.as_bytes())?;
+                Reply::Model(results::open_model(&model.calibrate(
+                    &*open(&sources)?,
+                    &truth,
+                    scale,
+                )?))
             }
         })
     }

@@ -58,3 +58,18 @@ pub fn read(
     let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
     Dataset::open(&inputs, corrections, site, watcher)
 }
+
+/// Each cohort whole, if `dataset` joins several.
+pub fn read_each(
+    dataset: &Dataset,
+    sources: &Sources,
+    site: &dyn Source,
+    watcher: &dyn Watcher,
+) -> Result<Vec<(String, Dataset)>, Error> {
+    if dataset.cohorts.is_empty() {
+        return Ok(vec![]);
+    }
+    let files: Vec<_> = sources.files.iter().map(|file| ChosenFile::new(&file.0)).collect();
+    let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
+    Dataset::open_each(&inputs, &sources.corrections, site, watcher)
+}

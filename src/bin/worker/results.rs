@@ -39,6 +39,14 @@ pub fn open_model(model: &LockedModel) -> OpenModel {
         outcome: model.outcome().name.clone(),
         has_several_outcomes: model.has_several_outcomes(),
         classes: model.class_names().into_iter().map(String::from).collect(),
+        can_be_calibrated: model.can_be_calibrated(),
+        download: model.local.as_ref().map(|_| Download {
+            name: "model-local.json".into(),
+            label: "Calibrated model".into(),
+            help: "Open it later to score this laboratory's patients.".into(),
+            warning: model.warning(),
+            content: model.to_json(),
+        }),
     }
 }
 
@@ -65,5 +73,5 @@ pub fn predicted(model: &LockedModel, scored: &Scored) -> Reply {
             report::scored_tsv(model, scored),
         ),
     ];
-    Reply::Predicted { document, downloads }
+    Reply::Predicted { document, downloads, needs_calibration: scored.needs_calibration() }
 }

@@ -1,6 +1,6 @@
 //! What a model is, for someone who has its file and nothing else.
 
-use super::several;
+use super::{local, several};
 use crate::cohort::OutcomeKind;
 use crate::model::LockedModel;
 use crate::report::number::{counted, listed, significant};
@@ -31,6 +31,7 @@ pub fn model_document(model: &LockedModel) -> Document {
             (!model.has_several_outcomes() && model.kind() != OutcomeKind::Number)
                 .then(|| format!(" Its training samples were {}.", listed(&patients, 8))),
         ]),
+        local::provenance(model),
         Some(requirement(model).into()),
         doubt(model),
     ];
@@ -39,7 +40,10 @@ pub fn model_document(model: &LockedModel) -> Document {
         title: format!("Model for {}", subject(model)),
         verdict: Verdict {
             tone,
-            headline: "The model is ready".into(),
+            headline: format!(
+                "The {}model is ready",
+                if model.local.is_some() { "calibrated " } else { "" }
+            ),
             paragraphs: paragraphs.into_iter().flatten().collect(),
         },
         sections: vec![section(model)],
@@ -69,25 +73,29 @@ pub(super) fn doubt(model: &LockedModel) -> Option<Text> {
             "This model was trained on standardised genes, so its pairs hold only for values that were standardised in the same way.",
         ))
     } else {
-        None
+        local::doubt(model)
     }
 }
 
 fn requirement(model: &LockedModel) -> String {
     let frozen = &model.pipeline.preparation;
+    let whose = if model.local.is_some() {
+        "this laboratory's scale"
+    } else {
+        "the scale of the training data"
+    };
     if model.classifier().is_rank_based() {
         "It needs only these genes, on any scale on which a higher value means more expression."
             .into()
-    } else if frozen.reference.is_empty() {
-        format!(
-            "It needs only these genes, on the scale of the training data: {}.",
-            frozen.scale.name()
-        )
+    } else if model.local.is_none()
+        && model.pipeline.predictor.is_ratio()
+        && !model.pipeline.needs_whole_profile()
+    {
+        "It needs only these genes, since its score is a ratio of them. Another platform or scale needs local calibration.".into()
+    } else if !model.pipeline.needs_whole_profile() {
+        format!("It needs only these genes, on {whose}: {}.", frozen.scale.name())
     } else {
-        format!(
-            "It needs each sample's whole profile, on the scale of the training data: {}.",
-            frozen.scale.name()
-        )
+        format!("It needs each sample's whole profile, on {whose}: {}.", frozen.scale.name())
     }
 }
 
@@ -109,6 +117,7 @@ pub(super) fn section(model: &LockedModel) -> Section {
     );
     Section::folded("model", "The model", explanation)
         .with_all(model.warning().map(|warning| Block::notice(Tone::Caution, warning)))
+        .with_all(local::provenance(model))
         .with_all(held_out)
         .with_all(several::held_out(model))
         .with(Text::from(model.decision().rule))
@@ -147,6 +156,10 @@ fn genes(model: &LockedModel) -> Table {
         ["Gene", "Identifier", "Highest in", "Least", "Mean", "Greatest"],
         rows,
     )
-    .caption("Prepared values in the training samples.")
+    .caption(if model.local.is_some() {
+        "Prepared values, as expected in this laboratory."
+    } else {
+        "Prepared values in the training samples."
+    })
     .without_empty_columns()
 }

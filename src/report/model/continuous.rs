@@ -1,7 +1,7 @@
 //! The risks or numbers that a model gives new samples and, with their outcomes, its validation.
 
 use super::scored::{flagged, flags, reading};
-use super::{card, contributions};
+use super::{card, contributions, local};
 use crate::cohort::Response;
 use crate::measure::ScoreCall;
 use crate::model::{LockedModel, ScoreValidation, Scored};
@@ -289,7 +289,10 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&ScoreEvalua
         ]),
         _ => flagged(scored),
     };
-    let cautions: Vec<Text> = [card::doubt(model), flagged].into_iter().flatten().collect();
+    let cautions: Vec<Text> = [card::doubt(model), local::foreign(model, scored), flagged]
+        .into_iter()
+        .flatten()
+        .collect();
     let mut tone = if cautions.is_empty() { Tone::Neutral } else { Tone::Caution };
     let validation = scored.score_validation.as_ref();
     if validation.is_some_and(|validation| validation.seen_in_training) {
@@ -316,5 +319,5 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&ScoreEvalua
         }
     });
     let paragraphs = agreement.into_iter().chain([summary]).chain(cautions).collect();
-    Verdict { tone, headline, paragraphs }
+    Verdict { tone, headline: local::headline(scored, headline), paragraphs }
 }

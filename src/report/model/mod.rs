@@ -3,6 +3,8 @@
 mod card;
 mod continuous;
 mod contributions;
+mod external;
+mod local;
 mod scored;
 mod several;
 

@@ -1,6 +1,6 @@
 //! A model's calls on new samples and, with their true classes, an external validation.
 
-use super::{card, continuous, contributions, several};
+use super::{card, continuous, contributions, external, local, several};
 use crate::measure::Measure;
 use crate::model::{Call, Flag, LockedModel, Scored, ScoredSample, Validation};
 use crate::report::number::{counted, listed, percent, two_places};
@@ -37,7 +37,8 @@ pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
         ),
     );
     let sections = [
-        evaluation.as_ref().map(|evaluation| external(model, evaluation)),
+        evaluation.as_ref().map(|evaluation| against_training(model, evaluation)),
+        validation.and_then(external::cohorts),
         Some(calls.with(calls_table(model, scored))),
         Some(contributions::section(model, scored)),
         evaluation.as_ref().map(|evaluation| {
@@ -96,15 +97,22 @@ pub(super) fn flags(sample: &ScoredSample, genes: &[String]) -> String {
         Flag::FarOutside(genes) => format!("Far outside the training range: {}.", names(genes)),
         Flag::Unlike => "Unlike any training sample.".into(),
         Flag::TooFewValues => "Not scored: most of the genes have no value.".into(),
+        Flag::Refused(message) => format!("Not scored: {message}"),
+        Flag::Blank => "Not scored: all its values are the same.".into(),
+        Flag::Foreign(evidence) => {
+            format!("Foreign, so the call needs local calibration: {evidence}.")
+        }
         Flag::OtherScale(evidence) => {
-            format!("Not scored: its values are on another scale; {evidence}.")
+            format!("Not scored without local calibration: {evidence}.")
         }
     };
     sample.flags.iter().map(words).collect::<Vec<_>>().join(" ")
 }
 
 pub(super) fn flagged(scored: &Scored) -> Option<Text> {
-    let count = scored.samples.iter().filter(|sample| !sample.flags.is_empty()).count();
+    // Where most are foreign, that has a paragraph of its own.
+    let is_untold = |flag: &Flag| flag.foreign().is_none() || !scored.is_largely_foreign();
+    let count = scored.samples.iter().filter(|sample| sample.flags.iter().any(is_untold)).count();
     (count > 0).then(|| {
         text![
             Text::strong(format!("{} flagged", counted(count, "sample"))),
@@ -141,18 +149,23 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
         }
     };
     let flagged = match &scored.samples[..] {
-        [sample] if !sample.flags.is_empty() => Some(text![
+        [sample] if sample.flags.iter().any(|flag| flag.foreign().is_none()) => Some(text![
             Text::strong("Treat this call with caution. "),
             flags(sample, &card::labels(model))
         ]),
         _ => flagged(scored),
     };
-    let cautions: Vec<Text> = [card::doubt(model), flagged].into_iter().flatten().collect();
+    let cautions: Vec<Text> = [card::doubt(model), local::foreign(model, scored), flagged]
+        .into_iter()
+        .flatten()
+        .collect();
     let mut tone = if cautions.is_empty() { Tone::Neutral } else { Tone::Caution };
     let validation = scored.validation();
     if validation.is_some_and(|validation| validation.seen_in_training) {
         (tone, headline) =
             (Tone::Caution, "These are the training patients, so this is no validation".into());
+    } else if let Some(moved) = validation.and_then(external::headline) {
+        (tone, headline) = (Tone::Caution, moved);
     } else if let Some(evaluation) = evaluation {
         (tone, headline) =
             match evaluation.performance[Measure::BalancedAccuracy].low > evaluation.chance() {
@@ -167,10 +180,17 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
             };
     }
     let agreement = validation.map(|validation| agreement(validation, evaluation));
+    let remarks =
+        validation.into_iter().flat_map(|it| [external::advice(it), external::unscored(it)]);
     Verdict {
         tone,
-        headline,
-        paragraphs: agreement.into_iter().chain([summary]).chain(cautions).collect(),
+        headline: local::headline(scored, headline),
+        paragraphs: agreement
+            .into_iter()
+            .chain(remarks.flatten())
+            .chain([summary])
+            .chain(cautions)
+            .collect(),
     }
 }
 
@@ -208,7 +228,7 @@ fn agreement(validation: &Validation, evaluation: Option<&Evaluation>) -> Text {
     ]
 }
 
-fn external(model: &LockedModel, evaluation: &Evaluation) -> Section {
+fn against_training(model: &LockedModel, evaluation: &Evaluation) -> Section {
     let held_out = model
         .performance
         .iter()

@@ -1,7 +1,7 @@
 //! A model's calls on new samples, when it has several outcomes.
 
-use super::card;
 use super::scored::{flagged, flags, reading};
+use super::{card, local};
 use crate::measure::Measure;
 use crate::model::{LockedModel, OutcomeDefinition, Scored, ScoredSample, Validation};
 use crate::report::number::{counted, percent, two_places};
@@ -56,6 +56,7 @@ fn verdict(model: &LockedModel, scored: &Scored) -> Verdict {
                 Text::strong("These are the training patients, so this is no validation.")
             }),
             flagged(scored),
+            local::foreign(model, scored),
         ];
     let cautions: Vec<Text> = cautions.into_iter().flatten().collect();
     let advice = "Some outcomes may be predicted far better than others. Check each one's performance, under “The model”, before trusting its calls.";

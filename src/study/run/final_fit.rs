@@ -7,12 +7,10 @@ use crate::methods::{Fit, Recipe};
 use crate::papers::Details;
 use crate::papers::clustering::Atlas;
 use crate::pipeline::{FrozenSteps, Pipeline, Predictor};
-use crate::prepare::Scale;
 use crate::progress::Task;
 use crate::resample::Resampling;
 use crate::study::{DataSummary, Findings, MethodSummary, Results, Sample, Work, signature};
 use crate::validate::{Experiment, Learnable, Verdict, fit_sized};
-use rayon::prelude::*;
 
 impl Study<'_> {
     pub(super) fn find_signature<Y: Learnable>(
@@ -79,20 +77,19 @@ impl Study<'_> {
                 plan: self.plan.clone(),
                 details: Details::of(&selection).clone(),
             };
+            let steps = results.data.preparation.clone();
             let preparation = FrozenSteps {
-                scale,
-                level,
-                steps: results.data.preparation.clone(),
-                apparent_scales: self.apparent_scales(),
                 quantiles: all.quantile_reference().cloned(),
-                reference: experiment
-                    .profiles
-                    .reference_genes(experiment.samples, &cohort.features),
+                ..FrozenSteps::learn(experiment.profiles, cohort, &self.target.samples, steps)
             };
             let genes =
                 results.signature.iter().map(|it| (it.feature.clone(), it.class_means.clone()));
             let values = samples.iter().map(|sample| &sample.values[..]);
-            let pipeline = Pipeline::new(genes, values, preparation, predictor);
+            let pipeline = Pipeline::new(genes, values, preparation, predictor).with_landmarks(
+                &all.training,
+                &cohort.features,
+                &self.plan.preparation,
+            );
             let predictions = Y::stored(vec![]);
             Findings {
                 complete: false,
@@ -106,13 +103,6 @@ impl Study<'_> {
                 checks: None,
             }
         })
-    }
-
-    fn apparent_scales(&self) -> Vec<Scale> {
-        let (values, samples) = (self.dataset.cohort.values.view(), &self.target.samples);
-        let seen: Vec<_> =
-            samples.par_iter().map(|&sample| Scale::apparent(values, sample)).collect();
-        Scale::ALL.into_iter().filter(|&scale| seen.contains(&Some(scale))).collect()
     }
 
     pub(super) fn explain(

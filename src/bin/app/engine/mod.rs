@@ -31,6 +31,7 @@ pub enum Task {
     Restate,
     Export,
     Predict,
+    Calibrate,
     /// Any of the others, cancelled, until the worker has noticed.
     Stopping,
 }

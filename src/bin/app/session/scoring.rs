@@ -15,6 +15,7 @@ use leptos::prelude::*;
 pub struct Scores {
     pub document: Document,
     pub downloads: Vec<Download>,
+    pub needs_calibration: bool,
 }
 
 /// A model from a file, and the result that was on show when it was opened.
@@ -35,6 +36,8 @@ pub struct Scoring {
     pub truth: Memo<Option<Question>>,
     pub scores: Memo<Option<Result<Shared<Scores>, String>>>,
     saved: RwSignal<Option<Shared<Scores>>>,
+    /// A model that was calibrated here, until it is saved.
+    unsaved_model: RwSignal<Option<Shared<OpenModel>>>,
 }
 
 impl Scoring {
@@ -68,18 +71,40 @@ impl Scoring {
                 truth,
             },
             |reply| match reply {
-                Reply::Predicted { document, downloads } => {
-                    Some(Shared::new(Scores { document, downloads }))
+                Reply::Predicted { document, downloads, needs_calibration } => {
+                    Some(Shared::new(Scores { document, downloads, needs_calibration }))
                 }
                 _ => None,
             },
         );
         let (scores, saved) = (Memo::new(move |_| scores.get()), RwSignal::default());
-        Self { run, opened, model, patients, chosen_truth, truth, scores, saved }
+        Self {
+            run,
+            opened,
+            model,
+            patients,
+            chosen_truth,
+            truth,
+            scores,
+            saved,
+            unsaved_model: RwSignal::default(),
+        }
     }
 
     pub fn open(self, model: OpenModel) {
         self.opened.set(Some((Shared::new(model), self.run.result.get_untracked())));
+    }
+
+    /// The patients that it was calibrated on are cleared, since they cannot test it.
+    pub fn open_calibrated(self, model: OpenModel) {
+        self.open(model);
+        self.unsaved_model.set(self.model.get_untracked());
+        self.patients.clear();
+    }
+
+    pub fn save_model(self, name: &str, content: &str) {
+        browser::download(name, content);
+        self.unsaved_model.set(None);
     }
 
     /// Whether a result is on show whose model is not the one in use.
@@ -108,6 +133,7 @@ impl Scoring {
 
     pub fn is_unsaved(self) -> bool {
         self.scored().is_some_and(|scores| self.saved.get() != Some(scores))
+            || self.unsaved_model.get().is_some_and(|model| self.model.get() == Some(model))
     }
 }
 

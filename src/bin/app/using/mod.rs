@@ -1,5 +1,6 @@
 //! The Use step: scoring new patients with a locked model.
 
+mod calibration;
 mod truth;
 
 use crate::data::Files;
@@ -32,6 +33,12 @@ pub fn UseStep() -> impl IntoView {
         }
     };
     let model = Memo::new(move |_| scoring.model.read().as_ref().map(|it| it.document.clone()));
+    let download = move || {
+        let files = vec![scoring.model.read().as_ref()?.download.clone()?];
+        Some(
+            view! { <Downloads files on_save=move |name, content| scoring.save_model(name, content) /> },
+        )
+    };
     let has_model = move || model.read().is_some();
     let advice = move || match has_model() {
         true => "Score new patients with this model.",
@@ -48,7 +55,7 @@ pub fn UseStep() -> impl IntoView {
             <Problem message=Signal::derive(move || problems.get().pop()) />
             <Show when=move || scoring.passes_over_result()>
                 <div class="notice row spread">
-                    <p>"This model was opened from a file. It is not the model of the result above."</p>
+                    <p>"This model was opened from a file or calibrated here. It is not the model of the result above."</p>
                     <button type="button" on:click=move |_| scoring.use_model_of_result()>"Use the result's model"</button>
                 </div>
             </Show>
@@ -57,6 +64,7 @@ pub fn UseStep() -> impl IntoView {
             </Show>
             <Show when=has_model>
                 <div class="stack minor" data-testid="model"><DocumentView name="model" document=model /></div>
+                {download}
                 <h3 class="section">"New patients"</h3>
                 <ScoreLoadedFiles />
                 <Files
@@ -67,6 +75,7 @@ pub fn UseStep() -> impl IntoView {
                     advice="The expression of one sample or many. Add a table of their outcomes to test the model on them."
                 />
                 <truth::Truth scoring />
+                <calibration::Calibration />
             </Show>
         </fieldset>
         <Scores scoring />

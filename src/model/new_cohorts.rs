@@ -1,0 +1,67 @@
+//! External validation cohort by cohort, and ranking apart from threshold.
+
+use super::ScoredSample;
+use crate::cohort::{Cohort, Labels, Outcome};
+use crate::measure::{Measure, Performance, Prediction};
+use crate::stats::Seed;
+use crate::stats::summary::mean;
+use serde::{Deserialize, Serialize};
+
+/// A lower AUC is too weak a ranking for its threshold to be the trouble.
+const GOOD_RANKING: f64 = 0.7;
+/// With the threshold in its place, a score's balanced accuracy falls short of its AUC by at most
+/// this: 0.08 for two normal classes of equal spread, and the rest for chance.
+const USUAL_SHORTFALL: f64 = 0.18;
+
+/// Its counts are of the samples with a known class.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CohortValidation {
+    pub name: String,
+    pub samples: usize,
+    pub unscored: usize,
+    pub foreign: usize,
+    /// Absent unless every class was scored.
+    pub performance: Option<Performance>,
+}
+
+/// Whether the scores rank clearly well, and call far worse than such a ranking allows.
+pub fn threshold_has_moved(performance: &Performance) -> bool {
+    let auc = performance[Measure::Auc];
+    let classes = performance.classes.iter();
+    let balanced =
+        mean(classes.map(|it| it.sensitivity.estimate.midpoint(it.specificity.estimate)));
+    auc.low > 0.5 && auc.estimate >= GOOD_RANKING && auc.estimate - balanced > USUAL_SHORTFALL
+}
+
+/// Empty for a single cohort. `labels` and `predictions` are of the samples with a class and a call,
+/// whose cohorts are numbered as [`Cohort::samples_by_cohort`] orders them.
+pub(super) fn validate_each(
+    cohort: &Cohort,
+    samples: &[ScoredSample],
+    truth: &[Option<usize>],
+    (labels, predictions): (&Labels, &[Prediction]),
+    seed: Seed,
+) -> Vec<CohortValidation> {
+    let Some(names) = cohort.cohort_column.as_ref().and_then(|name| cohort.column(name)) else {
+        return vec![];
+    };
+    let validate = |(place, members): (usize, &Vec<usize>)| {
+        let known: Vec<_> =
+            members.iter().filter(|&&it| truth[it].is_some()).map(|&it| &samples[it]).collect();
+        let own: Vec<usize> =
+            (0..labels.samples()).filter(|&it| labels.design.cohorts[it] == place).collect();
+        let renumbered =
+            |(sample, &old): (usize, &usize)| Prediction { sample, ..predictions[old].clone() };
+        let (labels, predictions) =
+            (labels.subset(&own), Vec::from_iter(own.iter().enumerate().map(renumbered)));
+        CohortValidation {
+            name: names.values[members[0]].clone().unwrap_or_default(),
+            samples: known.len(),
+            unscored: known.iter().filter(|it| it.is_unscored()).count(),
+            foreign: known.iter().filter(|it| it.is_foreign()).count(),
+            performance: (!labels.counts().contains(&0))
+                .then(|| Performance::of(&predictions, &labels, seed)),
+        }
+    };
+    cohort.samples_by_cohort().iter().enumerate().map(validate).collect()
+}
