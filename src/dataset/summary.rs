@@ -3,7 +3,7 @@
 use super::{CohortSummary, Dataset};
 use crate::cohort::Column;
 use crate::cohort::ColumnKind;
-use crate::formats::{FILE_COLUMN, FileReport};
+use crate::formats::{FILE_COLUMN, FileReport, is_about_the_assay};
 use crate::knowledge::Mapping;
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +97,7 @@ impl ColumnSummary {
             is_spelled_differently: false,
             absent_from: Vec::new(),
             is_outcome: !names_patients
+                && !is_about_the_assay(&column.name)
                 && (2..=most).contains(&distinct)
                 && 3 * distinct <= 2 * present,
         }

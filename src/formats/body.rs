@@ -10,7 +10,6 @@ use super::table::{Row, Table};
 use super::{ColumnRole, Decimal, RowRole, SamplesIn, annotation, short_number, words};
 use crate::cohort::{Cohort, Column, Feature, NON_DETECT};
 use ndarray::Array2;
-use rustc_hash::FxHashSet;
 use std::ops::ControlFlow::Continue;
 
 struct Reader<'r> {
@@ -87,7 +86,6 @@ pub fn read(
         }
         _ if reader.rows.is_empty() => Err(Problem::NoRows.into()),
         _ if layout.values.is_empty() => Err(Problem::NoValues.into()),
-        _ if reader.is_long() => Err(Problem::LongTable.into()),
         _ => {
             reader.explain(notes);
             Ok(reader.finish(lone_name, notes))
@@ -119,16 +117,6 @@ impl Reader<'_> {
         };
         let wanted = wanted.max(held + held / 8).min(MOST_VALUES).max(held + width);
         self.values.try_reserve_exact(wanted - held).map_err(|_| Limit::Memory)
-    }
-
-    /// Whether genes are listed again for each sample, as in a "tidy" table.
-    fn is_long(&self) -> bool {
-        let names = &self.layout.names;
-        let distinct = || self.rows.iter().map(|row| &row.id).collect::<FxHashSet<_>>().len();
-        self.layout.values.len() <= 3
-            && names.iter().any(|name| words::is_sample_id(name))
-            && names.iter().any(|name| words::is_gene_id(name) || words::is_symbol(name))
-            && 2 * distinct() <= self.rows.len()
     }
 
     fn check_width(&self, row: &Row) -> Result<(), Fault> {

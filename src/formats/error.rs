@@ -35,10 +35,8 @@ pub enum Problem {
         "it is a GEO family file, with a table for each sample. Download the \"Series Matrix File\" from the same GEO page."
     )]
     SoftFamily,
-    #[error(
-        "it has a row for each pair of a gene and a sample. Pivot it to one row for each gene and one column for each sample."
-    )]
-    LongTable,
+    #[error("it holds {0}. {1}")]
+    Unsupported(&'static str, &'static str),
     #[error("every sample has been left out. Keep at least one.")]
     NoSamplesLeft,
     #[error("a quote is opened and never closed. Remove it, or export the file again.")]

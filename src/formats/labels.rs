@@ -152,8 +152,9 @@ pub fn finish(cohort: &mut Cohort, notes: &mut Notes) {
             add(cohort, "patient", values);
             notes.add("The column \"patient\" was made from the TCGA barcodes.");
         }
-    } else if cohort.columns.iter().all(|column| column.name == super::merge::FILE_COLUMN)
-        && let Some(values) = groups_in_names(&cohort.samples)
+    } else if cohort.columns.iter().all(|column| {
+        column.name == super::merge::FILE_COLUMN || super::is_about_the_assay(&column.name)
+    }) && let Some(values) = groups_in_names(&cohort.samples)
     {
         cohort.columns.push(name_groups(values, notes));
     }

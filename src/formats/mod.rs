@@ -6,6 +6,7 @@
 
 mod annotation;
 mod arff;
+mod assays;
 mod binary;
 mod body;
 mod cbioportal;
@@ -57,8 +58,13 @@ pub use input::{Bytes, Input};
 pub use join::{Joined, NamedCohort, read};
 pub use limits::Limit;
 pub(crate) use limits::check_shape;
-pub use merge::FILE_COLUMN;
+pub(crate) use merge::FILE_COLUMN;
 pub use report::{FileReport, Preview, PreviewColumn, PreviewRow};
 
 /// Says whether a name is an official gene symbol, which helps to tell genes from samples and outcomes.
 pub type IsGene<'a> = &'a dyn Fn(&str) -> bool;
+
+/// Whether a column was made by a reader to say how the samples were measured, and so is no outcome.
+pub(crate) fn is_about_the_assay(column: &str) -> bool {
+    [assays::CARTRIDGE, assays::RUN_DATE, assays::QUALITY].contains(&column)
+}

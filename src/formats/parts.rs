@@ -6,7 +6,7 @@ use super::stream::{Archive, Stream, damaged};
 use super::table::Table;
 use super::{Corrections, FileRole, Input};
 use super::{
-    arff, binary, cbioportal, cls, delimited, gct, geo, gmt, orange, paths, res, workbook,
+    arff, assays, binary, cbioportal, cls, delimited, gct, geo, gmt, orange, paths, res, workbook,
 };
 use crate::progress::{Progress, Watcher};
 use sha2::{Digest, Sha256};
@@ -142,11 +142,17 @@ impl<'a> Parts<'a> {
         let Err(error) = open(self, &origin) else { return Ok(()) };
         let role = corrections.files.get(&origin.name).and_then(|file| file.role);
         let extra = origin.is_optional()
-            && matches!(error.problem(), Problem::NotText(..) | Problem::Empty);
+            && matches!(
+                error.problem(),
+                Problem::NotText(..) | Problem::Empty | Problem::Unsupported(..)
+            );
         if !extra && role != Some(FileRole::Ignored) {
             return Err(error);
         }
         self.parts.push(Part { origin, content: Content::Skipped(error.problem().to_string()) });
+        if extra && matches!(error.problem(), Problem::Unsupported(..)) {
+            self.lack = Some(error);
+        }
         Ok(())
     }
 
@@ -172,6 +178,7 @@ impl<'a> Parts<'a> {
         if zipped {
             let archive =
                 Archive::new(Cursor::new(bytes.clone())).map_err(|e| origin.blame(damaged(e)))?;
+            assays::refuse_archive(&archive).map_err(|problem| origin.blame(problem))?;
             if !workbook::is_workbook(&archive).map_err(|limit| origin.blame(limit))? {
                 if origin.is_inner() {
                     return Err(origin
@@ -194,8 +201,13 @@ impl<'a> Parts<'a> {
         for (sheet, mut table) in sheets {
             let mut inner = if several { origin.inner(&sheet) } else { origin.clone() };
             inner.sheet = Some((origin.name.clone(), sheet));
-            recognise_table(&mut table, &inner.name).map_err(|fault| inner.blame(fault))?;
-            self.parts.push(Part { origin: inner, content: Content::Table(table.into()) });
+            self.attempt(inner, corrections, |found, inner| {
+                recognise_table(&mut table, &inner.name).map_err(|fault| inner.blame(fault))?;
+                found
+                    .parts
+                    .push(Part { origin: inner.clone(), content: Content::Table(table.into()) });
+                Ok(())
+            })?;
         }
         Ok(())
     }
@@ -235,7 +247,8 @@ fn recognise_table(table: &mut Table, name: &str) -> Result<bool, Fault> {
         || res::recognise(table)
         || cbioportal::recognise(table)
         || orange::recognise(table)
-        || gmt::recognise(table, name))
+        || gmt::recognise(table, name)
+        || assays::recognise(table)?)
 }
 
 /// At least one line, and enough to tell the format.

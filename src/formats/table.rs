@@ -1,5 +1,6 @@
 //! What every tabular format comes down to: rows of cells, and what the format says about them.
 
+use super::assays::Assay;
 use super::error::{Fault, Problem};
 use super::limits::{Limit, MOST_FEATURES};
 use super::record::Record;
@@ -75,6 +76,7 @@ pub struct Declared {
     /// The number of rows of values.
     pub length: Option<usize>,
     pub described: Option<Described>,
+    pub assay: Option<Assay>,
     /// A spreadsheet has no short rows, only empty cells.
     pub rows_are_whole: bool,
     /// Such files come from places where the decimal mark is a comma.

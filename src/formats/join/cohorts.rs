@@ -6,7 +6,7 @@ use crate::formats::merge::{FILE_COLUMN, Merger};
 use crate::formats::names::{loose, tcga_patient};
 use crate::formats::notes::{Notes, clip, list};
 use crate::formats::parts::Origin;
-use crate::formats::{Corrections, labels, paths, words};
+use crate::formats::{Corrections, assays, is_about_the_assay, labels, paths, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,6 +14,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct Block {
     pub origin: Origin,
     pub part: Cohort,
+    /// Whether it is a long table, of which one study may have several.
+    pub is_plate: bool,
 }
 
 /// Samples that were measured together, with all their own features.
@@ -42,6 +44,7 @@ pub struct Group {
 /// Each file of several samples is a cohort. Files of one sample make one together, or one for
 /// each folder that has its own table among `others`.
 pub fn group(blocks: Vec<Block>, others: &[&str], notes: &mut Notes) -> Result<Vec<Group>, Error> {
+    let blocks = pool_plates(blocks, others, notes)?;
     let (lone, whole): (Vec<_>, Vec<_>) =
         blocks.into_iter().partition(|it| it.part.samples.len() == 1);
     let within = |folder: &&str| {
@@ -69,14 +72,54 @@ pub fn group(blocks: Vec<Block>, others: &[&str], notes: &mut Notes) -> Result<V
     let names = paths::distinct_names(&sets.keys().map(String::as_str).collect::<Vec<_>>());
     let merge = |((path, set), name): ((String, Vec<Block>), String)| {
         let (origin, mut merger) = (set[0].origin.clone(), Merger::default());
-        for Block { origin, part } in set {
+        for Block { origin, part, .. } in set {
             merger.add(&origin.name, part).map_err(|problem| origin.blame(problem))?;
         }
         let cohort = merger.finish(notes);
-        let describes_itself = !cohort.columns.is_empty();
+        let describes_itself = cohort.columns.iter().any(|it| !is_about_the_assay(&it.name));
         Ok(Group { name, origin, path, cohort, sheets: BTreeSet::new(), describes_itself })
     };
     sets.into_iter().zip(names).map(merge).collect()
+}
+
+/// The exports of one instrument in one folder are the plates of one cohort, unless a table among
+/// `others` is plainly one plate's own.
+fn pool_plates(
+    blocks: Vec<Block>,
+    others: &[&str],
+    notes: &mut Notes,
+) -> Result<Vec<Block>, Error> {
+    let (plates, mut blocks): (Vec<_>, Vec<_>) =
+        blocks.into_iter().partition(|it| it.is_plate && !it.part.scales.is_empty());
+    let places: Vec<&str> = plates.iter().map(|it| &*it.origin.path).collect();
+    let near: Vec<_> = others.iter().map(|other| paths::nearness(other, &places)).collect();
+    let mut sets: BTreeMap<_, Vec<Block>> = BTreeMap::new();
+    for (at, plate) in plates.into_iter().enumerate() {
+        let own: Vec<bool> = near
+            .iter()
+            .map(|nearness| nearness.iter().all(|&other| other <= nearness[at]))
+            .collect();
+        let outer = plate
+            .origin
+            .sheet
+            .as_ref()
+            .and_then(|(_, sheet)| plate.origin.path.strip_suffix(&format!("/{sheet}")));
+        let folder = paths::folder(outer.unwrap_or(&plate.origin.path)).to_owned();
+        let own = if outer.is_some() { Vec::new() } else { own };
+        sets.entry((folder, own, plate.part.scales[0].id())).or_default().push(plate);
+    }
+    for set in sets.into_values() {
+        if set.len() == 1 {
+            blocks.extend(set);
+            continue;
+        }
+        let (origins, parts): (Vec<_>, Vec<_>) =
+            set.into_iter().map(|it| (it.origin, it.part)).unzip();
+        let plates: Vec<_> = origins.iter().map(|it| &*it.name).zip(parts).collect();
+        let part = assays::pool(&plates, notes).map_err(|limit| origins[0].blame(limit))?;
+        blocks.push(Block { origin: origins[0].clone(), part, is_plate: false });
+    }
+    Ok(blocks)
 }
 
 /// Two files with the same sample names hold the same samples, unless each has its own description.

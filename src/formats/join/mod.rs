@@ -14,7 +14,7 @@ use super::notes::{Notes, list};
 use super::parts::{Content, Origin, Part, Parts};
 use super::roles::{self, Candidate};
 use super::{ColumnRole, Corrections, FileReport, FileRole, Input, IsGene, Preview, SamplesIn};
-use super::{annotation, dates, gmt, labels, paths, samples, tcga};
+use super::{annotation, assays, dates, gmt, labels, paths, samples, tcga};
 use crate::cohort::{Cohort, Feature};
 use crate::progress::Watcher;
 use cohorts::Group;
@@ -145,6 +145,7 @@ impl<'j> Joiner<'j> {
                 "Repeated gene IDs were all kept, and told apart by #2, #3 and so on",
                 repeated,
             );
+            assays::note_flagged_lanes(cohort, notes);
             labels::finish(cohort, notes);
             tcga::add_sample_types(cohort, notes);
             labels::note_unreadable_letters(cohort, notes);

@@ -10,7 +10,7 @@ use crate::formats::parts::Meter;
 use crate::formats::roles::{self, Candidate, Known};
 use crate::formats::samples::Sheet;
 use crate::formats::typing::{self, Spelling};
-use crate::formats::{FileRole, SamplesIn, body, paths};
+use crate::formats::{FileRole, SamplesIn, assays, paths};
 
 impl Joiner<'_> {
     pub(super) fn expression(
@@ -83,10 +83,11 @@ impl Joiner<'_> {
         table.role = Some(FileRole::Expression);
         self.files[table.report].role = FileRole::Expression;
         let origin = table.origin.clone();
+        let is_plate = table.table.declared.assay == Some(assays::Assay::Long);
         let folder = paths::folder(&origin.path).trim_end_matches(['/', '\\']);
         let name = stem(if by_folder && !folder.is_empty() { folder } else { &origin.path });
         let part = self.values(table, hints, name).map_err(|fault| origin.blame(fault))?;
-        Ok(Block { origin, part })
+        Ok(Block { origin, part, is_plate })
     }
 
     fn values(
@@ -109,7 +110,7 @@ impl Joiner<'_> {
         table.declared.notes.iter().for_each(|note| self.notes.add(note));
         let mut meter = Meter::new(format!("Reading {}", origin.name), self.watcher);
         let mut part =
-            body::read(table, &layout, notation, lone_name, &mut meter, &mut self.notes)?;
+            assays::read(table, &layout, notation, lone_name, &mut meter, &mut self.notes)?;
         if let Some(sheet) = table.declared.described.as_ref().map(Sheet::described)
             && let Some(link) = sheet.link(&part)
         {

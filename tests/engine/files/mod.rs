@@ -1,5 +1,6 @@
 //! Opening files. `tools/expected/files.py` writes the fixtures.
 
+mod assays;
 mod cohorts;
 mod formats;
 mod joining;

@@ -24,7 +24,6 @@ fn empty_and_binary_files() {
 
 #[test]
 fn ragged_rows_and_bad_cells() {
-    refuses(&files(&["gene,sample,value\nTP53,a,1\nMYC,a,2\nTP53,b,3\nMYC,b,4\n"]), &["Pivot"]);
     refuses(&files(&["gene,s1\nTP53,1,5\nMYC,3,5\n"]), &["line 2", "3 cells"]);
     refuses(
         &files(&["gene,s1,s2\r\rTP53,1,2\rMYC,3"]),

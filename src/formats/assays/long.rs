@@ -1,0 +1,256 @@
+//! Tables with a row for each sample and target: tidy data, Olink's NPX, and the results that
+//! QuantStudio, CFX, LightCycler, BioMark and OpenArray export.
+
+use super::Assay;
+use super::pivot::Pivot;
+use super::unread::EXPORT_RESULTS;
+use super::wells::{Remarks, SetAside};
+use crate::cohort::{Cohort, NON_DETECT, Scale};
+use crate::formats::cells::{Notation, is_missing_value, is_number};
+use crate::formats::error::{Fault, Problem};
+use crate::formats::layout::Layout;
+use crate::formats::notes::{Notes, clip};
+use crate::formats::parts::Meter;
+use crate::formats::table::{Declared, Row, Table};
+use crate::formats::words::{self, squash};
+use crate::formats::{ColumnRole, RowRole, SamplesIn};
+use rustc_hash::FxHashSet;
+use std::ops::ControlFlow::{Break, Continue};
+
+// Each list has the best name first. StepOne writes Ct with a Cyrillic t.
+const SAMPLES: &str = "samplename sampleid sampleinfosampleid sample";
+const TARGETS: &str = "targetname target assayassayname assayname assay detectorname detector genename genesymbol gene analyte biomarker marker primer";
+const CYCLES: &str =
+    "ct cq cp crt cт ctvalue cqvalue throughholect ctmean cqmean cтmean meanct meancq meancp";
+const PROTEINS: &str = "npx pcnormalizednpx";
+pub(super) const WELLS: &str = "well wellposition pos position chamberid throughholeaddress";
+
+/// Instruments put this many lines about the run above the table.
+const MOST_TITLES: usize = 80;
+const MOST_COLUMNS: usize = 80;
+
+/// The column with the best of these names.
+pub(super) fn find(names: &[String], list: &str) -> Option<usize> {
+    list.split(' ').find_map(|wanted| names.iter().position(|name| name == wanted))
+}
+
+struct Columns {
+    sample: usize,
+    /// A LightCycler names only the wells.
+    target: Option<usize>,
+    value: usize,
+}
+
+impl Columns {
+    fn find(written: &[String], rows: &[Row]) -> Option<Self> {
+        let names: Vec<String> = written.iter().map(|name| squash(name)).collect();
+        let named = |test: fn(&str) -> bool| written.iter().position(|name| test(name));
+        let is_plate = find(&names, CYCLES).is_some() && find(&names, WELLS).is_some();
+        let sample = find(&names, SAMPLES)
+            .or_else(|| named(words::is_sample_id))
+            .or(find(&names, "name").filter(|_| is_plate))?;
+        let is_dye = |at: &usize| {
+            is_plate && *at != sample && names[*at].ends_with("name") && !names[*at].contains("set")
+        };
+        let target = (find(&names, TARGETS)
+            .or_else(|| named(words::is_symbol))
+            .or_else(|| named(words::is_gene_id)))
+        .or_else(|| (0..names.len()).find(is_dye));
+        if target.is_none() && !is_plate {
+            return None;
+        }
+        let distinct =
+            |at: usize| rows.iter().map(|row| row.cell(at)).collect::<FxHashSet<_>>().len();
+        let is_numeric = |&at: &usize| {
+            at != sample
+                && Some(at) != target
+                && 2 * rows.iter().filter(|row| is_number(row.cell(at))).count() > rows.len()
+        };
+        let numeric: Vec<usize> = (0..names.len()).filter(is_numeric).collect();
+        let measure =
+            numeric.iter().filter_map(|&at| Some((words::measure_rank(&names[at])?, at))).min();
+        // With no telling name, it is the most varied of a few columns of numbers.
+        let varied = || {
+            let measured = numeric.iter().copied().filter(|&at| {
+                !words::is_annotation(&written[at]) && !words::is_clinical(&written[at])
+            });
+            measured.filter(|_| numeric.len() <= 3).max_by_key(|&at| distinct(at))
+        };
+        let value = find(&names, CYCLES)
+            .or(find(&names, PROTEINS))
+            .or(measure.map(|(_, at)| at))
+            .or_else(varied)?;
+        let repeats =
+            2 * distinct(sample) <= rows.len() && target.is_some_and(|at| distinct(at) > 1);
+        (repeats || is_plate && target.is_some() || is_plate && names[sample] == "name")
+            .then_some(Self { sample, target, value })
+    }
+}
+
+pub fn recognise(table: &mut Table) -> bool {
+    let head = &table.head;
+    let results = head.iter().position(|row| row.cell(0) == "[Results]");
+    let mut tops = (results.map_or(0, |at| at + 1)..head.len()).take(MOST_TITLES);
+    let found = tops.find_map(|top| {
+        let row = &head[top];
+        if !(3..=MOST_COLUMNS).contains(&row.width()) || row.iter().any(is_number) {
+            return None;
+        }
+        let plain: Vec<String> = row.iter().map(String::from).collect();
+        // A BioMark spreads each heading over two rows.
+        let above = top
+            .checked_sub(1)
+            .map(|at| &head[at])
+            .filter(|above| above.filled().count() == row.width());
+        let joined = above
+            .map(|above| above.iter().zip(row.iter()).map(|(a, b)| format!("{a} {b}")).collect());
+        let body = &head[top + 1..];
+        let starts_values = body.first().is_some_and(|next| {
+            next.iter().any(|it| is_number(it) || words::is_non_detect(it))
+                || is_missing_value(next.cell(row.width() - 1))
+        });
+        [Some(plain), joined]
+            .into_iter()
+            .flatten()
+            .filter(|_| starts_values)
+            .find_map(|names| Some((row.line, Columns::find(&names, body)?, names)))
+    });
+    let Some((line, Columns { sample, target, value }, names)) = found else { return false };
+    let mut declared = Declared::expression(SamplesIn::Columns, line);
+    declared.columns.extend((0..names.len()).map(|at| (at, ColumnRole::Ignored)));
+    declared.columns.extend([(sample, ColumnRole::Id), (value, ColumnRole::Values)]);
+    declared.columns.extend(target.map(|at| (at, ColumnRole::Symbol)));
+    let format = match scale_named(&names[value]) {
+        Some(Scale::Ct) => "qPCR results",
+        Some(_) => "Olink NPX",
+        None => "long table",
+    };
+    (declared.names, declared.assay) = (Some(names), Some(Assay::Long));
+    table.declare(format, declared);
+    true
+}
+
+fn scale_named(name: &str) -> Option<Scale> {
+    let name = [squash(name)];
+    find(&name, CYCLES).map(|_| Scale::Ct).or(find(&name, PROTEINS).map(|_| Scale::AsGiven))
+}
+
+/// Where the targets are, in a table with no column for them.
+enum Targets<'t> {
+    Column(usize),
+    /// As in `patient 3 GAPDH`.
+    LastWord,
+    File(&'t str),
+}
+
+fn last_word(name: &str) -> Option<(&str, &str)> {
+    name.rsplit_once([' ', '_']).filter(|(_, word)| word.contains(char::is_alphabetic))
+}
+
+impl<'t> Targets<'t> {
+    fn find(table: &Table, layout: &Layout, file: &'t str) -> Result<Self, Problem> {
+        if let Some(at) = layout.column(ColumnRole::Symbol) {
+            return Ok(Self::Column(at));
+        }
+        let rows = table.head.iter().filter(|row| layout.role(row) == RowRole::Values);
+        let names: FxHashSet<&str> = rows.map(|row| layout.row_name(row)).collect();
+        let split: Vec<_> = names.iter().filter_map(|name| last_word(name)).collect();
+        let samples = split.iter().map(|it| it.0).collect::<FxHashSet<_>>().len();
+        let targets = split.iter().map(|it| it.1).collect::<FxHashSet<_>>().len();
+        if names.iter().all(|name| name.strip_prefix("Sample ").is_some_and(is_number)) {
+            Err(Problem::Unsupported("a plate whose wells have not been named", EXPORT_RESULTS))
+        } else if 2 * split.len() > names.len() && 3 * samples.max(targets) <= 2 * split.len() {
+            Ok(Self::LastWord)
+        } else {
+            Ok(Self::File(file))
+        }
+    }
+}
+
+/// `file` names the target of a table that names none.
+pub fn read(
+    table: &Table,
+    layout: &Layout,
+    notation: Notation,
+    file: &str,
+    meter: &mut Meter,
+    notes: &mut Notes,
+) -> Result<Cohort, Fault> {
+    // A column that the user marks as values takes the place of the one that was recognised.
+    let is_chosen = |at: &&usize| table.declared.columns.get(at) != Some(&ColumnRole::Values);
+    let &value =
+        layout.values.iter().find(is_chosen).or(layout.values.first()).ok_or(Problem::NoValues)?;
+    let names: Vec<String> = layout.names.iter().map(|name| squash(name)).collect();
+    let (scale, assay) = (scale_named(&names[value]), find(&names, "olinkid"));
+    let is_plate = scale == Some(Scale::Ct) && find(&names, WELLS).is_some();
+    let targets = Targets::find(table, layout, file)?;
+    let mut set_aside = SetAside::new(table, &names, is_plate || assay.is_some());
+    let mut remarks = Remarks::new(layout, &names, is_plate);
+    let (mut pivot, mut scratch) = (Pivot::default(), String::new());
+    table.rows.each(&mut |row| {
+        meter.watcher.check()?;
+        meter.show(table.rows.share_read());
+        if layout.role(row) != RowRole::Values {
+            return Ok(Continue(()));
+        } else if row.cell(0).starts_with('[') && row.width() == 1 {
+            return Ok(Break(()));
+        } else if is_plate && (row.width() <= 2 || row.cell(value) == layout.names[value])
+            || row.first().starts_with('#')
+        {
+            // Instruments add settings below the table, and repeat its header for each plate.
+            return Ok(Continue(()));
+        } else if row.cells.len() <= value && !table.declared.rows_are_whole
+            || row.width() > names.len() && !is_plate
+        {
+            return Err(
+                Problem::Ragged { found: row.cells.len(), expected: names.len() }.at(row.line)
+            );
+        }
+        let name = layout.row_name(row);
+        let (sample, target) = match targets {
+            Targets::Column(at) => (name, row.cell(at)),
+            Targets::LastWord => last_word(name).unwrap_or((name, "")),
+            Targets::File(file) => (name, file),
+        };
+        if !set_aside.takes(row, sample, target) {
+            let cell = row.cell(value);
+            let number = match notation.parse(cell, &mut scratch).map(|number| number as f32) {
+                // Instruments write 0, 99 or 999, or nothing, for a well that never crossed the threshold.
+                Some(cycles)
+                    if scale == Some(Scale::Ct)
+                        && (cycles == 0.0 || cycles >= 99.0 || is_plate && cycles < 0.0) =>
+                {
+                    NON_DETECT
+                }
+                Some(number) => number,
+                None if words::is_non_detect(cell) || is_plate && is_missing_value(cell) => {
+                    NON_DETECT
+                }
+                None if is_missing_value(cell) => f32::NAN,
+                None => return Err(Problem::NotANumber(clip(cell)).at(row.line).in_column(value)),
+            };
+            let place =
+                pivot.add(sample, assay.map_or(target, |at| row.cell(at)), target, number)?;
+            remarks.add(place, row)?;
+        }
+        Ok(Continue(()))
+    })?;
+    let source = match targets {
+        Targets::Column(at) => format!("\"{}\"", layout.names[at]),
+        Targets::LastWord => "the last word of each name".into(),
+        Targets::File(_) => "the file's name".into(),
+    };
+    let sample = layout.column(ColumnRole::Id).map_or("", |at| &layout.names[at]);
+    notes.add(format!("Each row is one value: the sample is in \"{sample}\", the target in {source} and the value in \"{}\".", layout.names[value]));
+    set_aside.explain(notes);
+    let mut cohort = pivot.finish(scale, notes);
+    if cohort.samples.is_empty() {
+        return Err(Problem::Unsupported(
+            "no well with both a sample's name and a target",
+            EXPORT_RESULTS,
+        )
+        .into());
+    }
+    remarks.finish(layout, &mut cohort, notes);
+    Ok(cohort)
+}

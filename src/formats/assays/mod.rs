@@ -1,0 +1,62 @@
+//! Targeted assays: tables with a row for each well or pair, and NanoString's counts.
+
+mod long;
+mod nanostring;
+mod pivot;
+mod rcc;
+mod unread;
+mod wells;
+
+pub use nanostring::note_flagged_lanes;
+pub use pivot::pool;
+pub use unread::refuse_archive;
+
+use super::body;
+use super::cells::Notation;
+use super::error::Fault;
+use super::layout::Layout;
+use super::notes::Notes;
+use super::parts::Meter;
+use super::table::Table;
+use crate::cohort::Cohort;
+
+/// The columns that say how a NanoString lane was run. They may be batches, but are not outcomes.
+pub const CARTRIDGE: &str = "cartridge";
+pub const RUN_DATE: &str = "run date";
+pub const QUALITY: &str = "quality check";
+
+/// A table whose rows are not those of a matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Assay {
+    Long,
+    Rcc,
+}
+
+pub fn recognise(table: &mut Table) -> Result<bool, Fault> {
+    if rcc::recognise(table)? || nanostring::recognise(table) || long::recognise(table) {
+        return Ok(true);
+    }
+    unread::refuse_table(table)?;
+    Ok(false)
+}
+
+/// Reads any table of values, an assay's or not. `name` is the file's, for a table that needs one.
+pub fn read(
+    table: &Table,
+    layout: &Layout,
+    notation: Notation,
+    name: &str,
+    meter: &mut Meter,
+    notes: &mut Notes,
+) -> Result<Cohort, Fault> {
+    let (mut cohort, classes) = match table.declared.assay {
+        Some(Assay::Long) => (long::read(table, layout, notation, name, meter, notes)?, Vec::new()),
+        Some(Assay::Rcc) => rcc::read(table, name)?,
+        None => (
+            body::read(table, layout, notation, name, meter, notes)?,
+            nanostring::classes(table, layout)?,
+        ),
+    };
+    nanostring::finish(&mut cohort, &classes, notes)?;
+    Ok(cohort)
+}

@@ -1,0 +1,277 @@
+//! NanoString's counts, from RCC files or nSolver's tables: controls, housekeeping genes and lanes.
+
+use super::{CARTRIDGE, QUALITY, RUN_DATE};
+use crate::cohort::{Cohort, Column};
+use crate::formats::cells::is_number;
+use crate::formats::error::{Fault, Problem};
+use crate::formats::layout::Layout;
+use crate::formats::notes::Notes;
+use crate::formats::table::{Declared, Row, Table};
+use crate::formats::words::squash;
+use crate::formats::{ColumnRole, RowRole, SamplesIn};
+use crate::stats::summary::{mean, ratio, variance};
+use ndarray::Axis;
+use std::ops::ControlFlow::Continue;
+
+/// A larger panel's own level stands for the amount of RNA, and is removed when it is prepared.
+const FEWEST_GENES_FOR_A_LEVEL: usize = 50;
+/// The housekeeping genes of a smaller one are brought to this geometric mean.
+const HOUSEKEEPING_LEVEL: f64 = 1000.0;
+/// The positive controls that are within the linear range. Each has a quarter of the last one's RNA.
+const LADDER: [&str; 5] = ["POS_A", "POS_B", "POS_C", "POS_D", "POS_E"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Probe {
+    Gene,
+    Housekeeping,
+    Negative,
+    OtherControl,
+}
+
+impl Probe {
+    fn of_class(class: &str) -> Option<Self> {
+        match class.trim_end_matches(char::is_numeric) {
+            "Endogenous" => Some(Self::Gene),
+            "Housekeeping" => Some(Self::Housekeeping),
+            "Negative" => Some(Self::Negative),
+            "Positive" | "Ligation" | "SpikeIn" | "Binding" | "Purification" => {
+                Some(Self::OtherControl)
+            }
+            _ => None,
+        }
+    }
+
+    /// As in `POS_A(128)` and `NEG_H`.
+    fn of_name(name: &str) -> Self {
+        match name.split('(').next().unwrap_or(name).split_once('_') {
+            Some(("NEG", letter)) if letter.len() == 1 => Self::Negative,
+            Some(("POS", letter)) if letter.len() == 1 => Self::OtherControl,
+            _ => Self::Gene,
+        }
+    }
+}
+
+/// The column of classes, and the first row of probes.
+fn class_column(head: &[Row]) -> Option<(usize, usize)> {
+    const SEARCHED: usize = 12;
+    let first = head
+        .iter()
+        .take(80)
+        .position(|row| row.iter().take(SEARCHED).any(|cell| Probe::of_class(cell).is_some()))?;
+    let rows = &head[first..];
+    let is_classes = |&at: &usize| {
+        rows.iter().any(|row| row.cell(at).starts_with("Endogenous"))
+            && 10 * rows.iter().filter(|row| Probe::of_class(row.cell(at)).is_some()).count()
+                >= 8 * rows.len()
+    };
+    Some(((0..SEARCHED).find(is_classes)?, first))
+}
+
+/// A table of class, name, accession and counts, perhaps below rows of the lanes' attributes. Any
+/// other shape is read as an ordinary table.
+pub fn recognise(table: &mut Table) -> bool {
+    let Some((0, first)) = class_column(&table.head) else { return false };
+    let (above, probe) = (&table.head[..first], &table.head[first]);
+    let Some(start) = (2..probe.width()).find(|&at| is_number(probe.cell(at))) else {
+        return false;
+    };
+    let is_full = |row: &&Row| (start..probe.width()).all(|at| !row.cell(at).is_empty());
+    let Some(header) = above.iter().find(is_full) else { return false };
+    let mut declared = Declared::expression(SamplesIn::Columns, header.line);
+    let attributes = above.iter().filter(|row| row.line > header.line);
+    declared.rows.extend(attributes.map(|row| {
+        (row.line, if row.cell(1).is_empty() { RowRole::Label } else { RowRole::Ignored })
+    }));
+    let role = |at| match at {
+        1 => ColumnRole::Id,
+        _ if at < start => ColumnRole::Ignored,
+        _ => ColumnRole::Values,
+    };
+    declared.columns.extend((0..header.width()).map(|at| (at, role(at))));
+    table.declare("nSolver table", declared);
+    true
+}
+
+/// The class of each row of values, if the table gives them.
+pub fn classes(table: &Table, layout: &Layout) -> Result<Vec<String>, Fault> {
+    let mut classes = Vec::new();
+    if let Some((at, _)) =
+        class_column(&table.head).filter(|_| layout.samples_in == SamplesIn::Columns)
+    {
+        table.rows.each(&mut |row| {
+            classes.extend(
+                (layout.role(row) == RowRole::Values)
+                    .then(|| row.cell(at).chars().take(20).collect()),
+            );
+            Ok(Continue(()))
+        })?;
+    }
+    Ok(classes)
+}
+
+/// Checks each lane, and takes the controls out. A table that is not NanoString's is left alone.
+pub fn finish(cohort: &mut Cohort, classes: &[String], notes: &mut Notes) -> Result<(), Problem> {
+    if classes.iter().any(|class| class.strip_suffix('s').and_then(Probe::of_class).is_some()) {
+        return Err(Problem::Unsupported(
+            "a PlexSet lane, whose eight samples need calibrating against each other",
+            "Import the lanes into nSolver, and export its table of normalised counts.",
+        ));
+    }
+    let probe = |(at, name): (usize, &str)| {
+        classes.get(at).and_then(|it| Probe::of_class(it)).unwrap_or_else(|| Probe::of_name(name))
+    };
+    let probes: Vec<Probe> =
+        cohort.features.iter().map(|it| &*it.id).enumerate().map(probe).collect();
+    let genes: Vec<usize> = (0..probes.len())
+        .filter(|&at| matches!(probes[at], Probe::Gene | Probe::Housekeeping))
+        .collect();
+    if classes.is_empty() && probes.len() - genes.len() < 3 {
+        return Ok(());
+    } else if genes.is_empty() {
+        return Err(Problem::NoRows);
+    }
+    let lanes: Vec<Lane> =
+        (0..cohort.samples.len()).map(|sample| Lane { cohort, probes: &probes, sample }).collect();
+    let faults: Vec<String> = lanes.iter().map(|lane| lane.faults().join(", ")).collect();
+    let levels: Option<Vec<f64>> = lanes.iter().map(Lane::housekeeping).collect();
+    keep_batches(cohort, !classes.is_empty());
+    let verdicts = faults
+        .iter()
+        .map(|it| Some(if it.is_empty() { "passed".into() } else { format!("flagged: {it}") }));
+    cohort.columns.push(Column { name: QUALITY.into(), values: verdicts.collect() });
+    if let Some(levels) = levels.filter(|_| genes.len() < FEWEST_GENES_FOR_A_LEVEL) {
+        for (mut lane, level) in cohort.values.columns_mut().into_iter().zip(levels) {
+            lane *= (HOUSEKEEPING_LEVEL / level) as f32;
+        }
+        notes.add("Each lane's counts were scaled so that its housekeeping genes have a geometric mean of 1,000.");
+    }
+    if genes.len() < probes.len() {
+        notes.add(format!(
+            "Control probes were used to check the lanes, and are not genes: {}.",
+            probes.len() - genes.len()
+        ));
+    }
+    cohort.values = cohort.values.select(Axis(0), &genes).as_standard_layout().into_owned();
+    cohort.features = genes.iter().map(|&at| std::mem::take(&mut cohort.features[at])).collect();
+    Ok(())
+}
+
+/// Names the lanes that were flagged, in however many files.
+pub fn note_flagged_lanes(cohort: &mut Cohort, notes: &mut Notes) {
+    let Some(verdicts) = cohort.columns.iter_mut().find(|column| column.name == QUALITY) else {
+        return;
+    };
+    let mut flagged = Vec::new();
+    for (sample, verdict) in cohort.samples.iter().zip(&mut verdicts.values) {
+        if let Some(faults) = verdict.as_deref().and_then(|it| it.strip_prefix("flagged: ")) {
+            flagged.push((sample, faults.to_owned()));
+            *verdict = Some("flagged".into());
+        }
+    }
+    let lead = format!(
+        "Lanes that fail NanoString's checks were kept, and are \"flagged\" in the column \"{QUALITY}\" ({})",
+        flagged.len()
+    );
+    notes.caution_list(&lead, flagged.iter().map(|(sample, _)| sample));
+    for (sample, faults) in flagged.iter().take(12) {
+        notes.add(format!("Lane {sample} fails on {faults}."));
+    }
+}
+
+/// Of the lanes' attributes, keeps the sample's own name and those that may be batches.
+fn keep_batches(cohort: &mut Cohort, are_attributes: bool) {
+    const OTHERS: &str = "id laneid owner comments description generlf systemapf fileversion fovcount fovcounted scannerid stageposition bindingdensity cartridgebarcode messages assaytype";
+    cohort.columns.retain_mut(|column| match &*squash(&column.name) {
+        _ if !are_attributes => true,
+        "cartridgeid" => {
+            column.name = CARTRIDGE.into();
+            true
+        }
+        "date" | "sampledate" => {
+            column.name = RUN_DATE.into();
+            for date in column
+                .values
+                .iter_mut()
+                .flatten()
+                .filter(|it| it.len() == 8 && it.bytes().all(|it| it.is_ascii_digit()))
+            {
+                *date = format!("{}-{}-{}", &date[..4], &date[4..6], &date[6..]);
+            }
+            true
+        }
+        name => !OTHERS.split(' ').any(|other| other == name),
+    });
+}
+
+struct Lane<'l> {
+    cohort: &'l Cohort,
+    probes: &'l [Probe],
+    sample: usize,
+}
+
+impl Lane<'_> {
+    fn count(&self, row: usize) -> Option<f64> {
+        Some(f64::from(self.cohort.values[(row, self.sample)])).filter(|count| count.is_finite())
+    }
+
+    fn counts(&self, kind: Probe) -> Vec<f64> {
+        (0..self.probes.len())
+            .filter(|&row| self.probes[row] == kind)
+            .filter_map(|row| self.count(row))
+            .collect()
+    }
+
+    fn attribute(&self, name: &str) -> Option<f64> {
+        let column = self.cohort.columns.iter().find(|column| squash(&column.name) == name)?;
+        column.values[self.sample].as_ref()?.parse().ok()
+    }
+
+    /// Logged or standardised tables have no such level.
+    fn has_counts(&self) -> bool {
+        let lane = self.cohort.values.column(self.sample);
+        lane.iter().any(|&it| it > 30.0) && !lane.iter().any(|&it| it < 0.0)
+    }
+
+    /// The geometric mean of the housekeeping genes.
+    fn housekeeping(&self) -> Option<f64> {
+        let counts = Some(self.counts(Probe::Housekeeping))
+            .filter(|it| !it.is_empty() && self.has_counts())?;
+        Some(libm::exp(mean(counts.into_iter().map(|count| libm::log(count.max(1.0))))))
+    }
+
+    /// By the default limits of NanoString's own NanoStringNCTools.
+    fn faults(&self) -> Vec<&'static str> {
+        let rung = |name: &str| {
+            self.count(self.cohort.features.iter().position(|it| it.id.starts_with(name))?)
+        };
+        let ladder = LADDER
+            .into_iter()
+            .map(rung)
+            .collect::<Option<Vec<f64>>>()
+            .filter(|_| self.has_counts());
+        let negatives = self.counts(Probe::Negative);
+        let background = mean(negatives.iter().copied()) + 2.0 * variance(&negatives).sqrt();
+        let imaged = self.attribute("fovcounted").zip(self.attribute("fovcount"));
+        let checks = [
+            ("imaging", imaged.is_some_and(|(counted, all)| counted < 0.75 * all)),
+            (
+                "binding density",
+                self.attribute("bindingdensity").is_some_and(|it| !(0.1..=2.25).contains(&it)),
+            ),
+            ("positive controls", ladder.as_deref().is_some_and(|it| linearity(it) < 0.95)),
+            ("limit of detection", ladder.is_some_and(|it| it[LADDER.len() - 1] <= background)),
+            ("housekeeping genes", self.housekeeping().is_some_and(|level| level < 32.0)),
+        ];
+        checks.into_iter().filter(|(_, fails)| *fails).map(|(check, _)| check).collect()
+    }
+}
+
+/// The squared correlation of the logged counts with their logged concentrations; zero if they rise.
+fn linearity(ladder: &[f64]) -> f64 {
+    let logs: Vec<f64> = ladder.iter().map(|count| libm::log2(count + 1.0)).collect();
+    let steps: Vec<f64> =
+        (0..logs.len()).map(|at| (logs.len() - 1) as f64 / 2.0 - at as f64).collect();
+    let covariance = logs.iter().zip(&steps).map(|(log, step)| log * step).sum::<f64>()
+        / (logs.len() - 1) as f64;
+    ratio(covariance.max(0.0).powi(2), variance(&logs) * variance(&steps))
+}
