@@ -158,6 +158,14 @@ impl<'a> Recipe<'a> {
         }
     }
 
+    /// Each setting that is not at its default, as `key=value`.
+    pub(crate) fn changed_settings(&self) -> impl Iterator<Item = String> {
+        self.method.settings().into_iter().filter_map(|card| {
+            let value = self.settings.get(&card.key).filter(|&value| *value != card.default)?;
+            Some(format!("{}={value}", card.key))
+        })
+    }
+
     pub fn classifier_name(&self) -> &'static str {
         match self.classifier {
             Classifier::Neighbours(_) if self.selector.searches_neighbours(self.classifier) => {
@@ -178,10 +186,6 @@ impl<'a> Recipe<'a> {
         }
     }
 
-    pub(super) fn calibration_folds(&self, samples: usize) -> usize {
-        self.method.calibration_folds.min((CALIBRATION_SAMPLES / samples).max(3))
-    }
-
     /// How many genes a ranking method keeps.
     pub fn size(&self) -> usize {
         self.genes.unwrap_or(USUAL_GENES)
@@ -196,6 +200,7 @@ impl<'a> Recipe<'a> {
             self.probes.drop_repeats(&mut selection.genes);
         }
         let classifier = selection.classifier.tuned_on(training, &selection.genes, task.seed);
+        task.watcher.note_selection();
         Selection { classifier, ..selection }
     }
 
@@ -209,13 +214,18 @@ impl<'a> Recipe<'a> {
         Fit { selection, predictor }
     }
 
+    /// How many inner folds calibrate a fit on this many samples.
+    pub(crate) fn calibration_folds(&self, samples: usize) -> usize {
+        self.method.calibration_folds.min((CALIBRATION_SAMPLES / samples).max(3))
+    }
+
     /// Calibrates on inner folds that each repeat the selection, since genes flatter the samples
     /// that they were chosen on.
     pub fn fit(&self, training: &Training, task: Task) -> Fit {
         if let Some(grown) = self.with_trees(training, task) {
             return grown.fit(training, task);
         }
-        let mut fit = self.fit_uncalibrated(training, task);
+        let whole = move || self.fit_uncalibrated(training, task);
         let task = task.named("calibration");
         let folds = self.calibration_folds(training.profiles().len());
         let splits = cross_validation(training.labels(), folds, 1, task.seed);
@@ -224,7 +234,7 @@ impl<'a> Recipe<'a> {
             let score = |&s: &usize| (s, inner.predictor.scores(training.profiles()[s]));
             (split.test.iter().map(score).collect::<Vec<_>>(), inner.selection.candidates)
         };
-        let (scores, candidates): (Vec<_>, Vec<u64>) = splits.par_iter().map(unseen).unzip();
+        let (mut fit, (scores, candidates)): (Fit, (Vec<_>, Vec<u64>)) = rayon::join(whole, || splits.par_iter().map(unseen).unzip());
         fit.selection.candidates += candidates.iter().sum::<u64>();
         if !fit.selection.genes.is_empty() {
             let outcomes = training.labels().each_outcome().zip(fit.predictor.calibrations_mut());

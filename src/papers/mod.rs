@@ -58,6 +58,10 @@ pub struct PaperComparison {
 }
 
 impl PaperComparison {
+    pub fn is_asked_for(recipe: &Recipe) -> bool {
+        Strategies::of(recipe, 0).is_some() || FourFilters::of(recipe).is_some() || Contest::of(recipe).is_some()
+    }
+
     /// Also returns the subsets scored.
     pub fn held_out(
         experiment: Experiment,

@@ -3,8 +3,7 @@
 use super::Plan;
 use crate::classify::Aim;
 use crate::cohort::Target;
-use crate::methods::Request;
-use crate::prepare::Preparation;
+use crate::methods::{Recipe, Request};
 use crate::validate::Entry;
 use serde::{Deserialize, Serialize};
 
@@ -14,63 +13,54 @@ pub struct RunHistory(Vec<Trial>);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Trial {
-    conditions: Conditions,
-    variant: (Request, Preparation, Vec<String>),
+    /// Runs are compared when they share the samples, their outcomes and the aim of the threshold.
+    /// Trying another seed is a way to get lucky too, so the folds may differ.
+    target: Target,
+    aim: Aim,
+    request: Request,
+    candidates: Vec<String>,
+    /// Each choice beyond the method and its classifier, in words.
+    choices: Vec<String>,
     entry: Entry,
 }
 
-/// Runs are comparable when they share these: the samples, their outcomes, the folds and the aim
-/// of the threshold.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Conditions {
-    target: Target,
-    folds: usize,
-    repeats: usize,
-    seed: u64,
-    aim: Aim,
-}
-
-impl Conditions {
-    fn of(plan: &Plan, target: &Target) -> Self {
-        let Plan { folds, repeats, seed, aim, .. } = *plan;
-        Self { target: target.clone(), folds, repeats, seed, aim }
-    }
-}
-
 impl RunHistory {
-    /// Replaces an earlier run of the very same thing, and numbers a namesake.
-    pub(super) fn record(
-        &mut self,
-        plan: &Plan,
-        target: &Target,
-        request: Request,
-        mut entry: Entry,
-    ) {
-        let (conditions, variant) = (
-            Conditions::of(plan, target),
-            (request, plan.preparation, plan.question.candidates.clone()),
-        );
-        self.0.retain(|trial| trial.conditions != conditions || trial.variant != variant);
-        let name = entry.compared.name.clone();
-        for number in 2.. {
-            if self
-                .comparable(plan, target)
-                .iter()
-                .all(|other| other.compared.name != entry.compared.name)
-            {
-                break;
-            }
-            entry.compared.name = format!("{name} ({number})");
-        }
-        self.0.push(Trial { conditions, variant, entry });
+    /// Replaces an earlier run of the very same thing.
+    pub(super) fn record(&mut self, plan: &Plan, target: &Target, recipe: &Recipe, entry: Entry) {
+        let (request, candidates) = (recipe.request(), plan.question.candidates.clone());
+        let choices = choices(plan, recipe);
+        self.0.retain(|it| {
+            (&it.target, it.aim, &it.request, &it.candidates, &it.choices) != (target, plan.aim, &request, &candidates, &choices)
+        });
+        self.0.push(Trial { target: target.clone(), aim: plan.aim, request, candidates, choices, entry });
     }
 
-    pub(super) fn comparable(&self, plan: &Plan, target: &Target) -> Vec<&Entry> {
-        let conditions = Conditions::of(plan, target);
-        self.0
-            .iter()
-            .filter(|trial| trial.conditions == conditions)
-            .map(|trial| &trial.entry)
-            .collect()
+    /// Each is named by the choices that it does not share with all the others.
+    pub(super) fn comparable(&self, plan: &Plan, target: &Target) -> Vec<Entry> {
+        let trials = Vec::from_iter(self.0.iter().filter(|trial| trial.target == *target && trial.aim == plan.aim));
+        let named = |trial: &&Trial| {
+            let mut entry = trial.entry.clone();
+            for choice in &trial.choices {
+                if trials.iter().any(|other| !other.choices.contains(choice)) {
+                    entry.compared.name += &format!(", {choice}");
+                }
+            }
+            entry
+        };
+        trials.iter().map(named).collect()
     }
+}
+
+fn choices(plan: &Plan, recipe: &Recipe) -> Vec<String> {
+    let (preparation, candidates) = (plan.preparation, &plan.question.candidates);
+    let optional = [
+        recipe.genes.map(|genes| format!("up to {genes} genes")),
+        recipe.smallest_panel.then(|| "smallest panel".into()),
+        preparation.scale.map(|scale| format!("read as “{}”", scale.name())),
+        preparation.quantile.then(|| "quantile normalisation".into()),
+        preparation.collapse_probes.then(|| "brightest probes".into()),
+        candidates.first().map(|first| format!("{} candidates from {first} on", candidates.len())),
+    ];
+    let folds = [format!("{} × {} folds", plan.repeats, plan.folds), format!("seed {}", plan.seed)];
+    recipe.changed_settings().chain(optional.into_iter().flatten()).chain(folds).collect()
 }

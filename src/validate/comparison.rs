@@ -1,4 +1,4 @@
-//! Several recipes on identical folds, and an honest figure for the best of them.
+//! Several recipes on the same patients, and an honest figure for the best of them.
 
 use crate::cohort::Feature;
 use crate::enrich::EnrichedCounts;
@@ -40,7 +40,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn of(entries: &[&Entry], outcome: &impl Endpoint, seed: Seed) -> Self {
+    pub fn of(entries: &[Entry], outcome: &impl Endpoint, seed: Seed) -> Self {
         let merits = Vec::from_iter(entries.iter().map(|entry| &entry.merits));
         Self {
             methods: entries.iter().map(|entry| entry.compared.clone()).collect(),

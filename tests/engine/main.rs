@@ -19,6 +19,7 @@ mod model;
 mod multi_label;
 mod multi_label_numerics;
 mod numerics;
+mod pace;
 mod pafs;
 mod pairs;
 mod planning;

@@ -205,17 +205,33 @@ fn a_comparison_counts_earlier_runs_and_discounts_the_winner() {
                 .results
         };
         assert!(run(plan("elastic-net", 1)).comparison.is_none());
-        assert!(run(plan("moderated-t", 2)).comparison.is_none(), "other folds");
+        assert!(run(plan("moderated-t", 2)).comparison.is_some());
         let compare =
             [1, 2, 4, 30].map(|genes| Request { genes: Some(genes), ..Request::default() }).into();
         let comparison = run(Plan { compare, ..plan("recommended", 1) }).comparison.unwrap();
-        assert_eq!(comparison.methods.len(), 6);
+        assert_eq!(comparison.methods.len(), 7);
         winning += comparison.methods[comparison.winner].performance[Measure::BalancedAccuracy]
             .estimate
             / 8.0;
         corrected += comparison.corrected.estimate / 8.0;
     }
     assert!(corrected < winning - 0.03 && corrected < 0.58, "{corrected} against {winning}");
+}
+
+#[test]
+fn compared_runs_are_named_by_what_differs_and_a_new_seed_counts() {
+    let (dataset, mut history) = (SIGNAL.dataset(&[12, 12], 1, 1), RunHistory::default());
+    let mut names = |seed, alpha: &str| {
+        let mut plan = Plan { seed, ..plan("elastic-net", 1) };
+        plan.request.settings.insert("alpha".into(), alpha.into());
+        let study = Study::new(&dataset, plan, &Bundled).unwrap();
+        let comparison = study.run(&mut history, &Unwatched, &|_| ()).unwrap().results.comparison;
+        let methods = comparison.into_iter().flat_map(|it| it.methods);
+        Vec::from_iter(methods.map(|it| it.name.split_once("regression").unwrap().1.to_owned()))
+    };
+    assert!(names(1, "0.5").is_empty() && names(1, "0.5").is_empty());
+    assert_eq!(names(1, "1"), ["", ", alpha=1"]);
+    assert_eq!(names(2, "1"), [", seed 1", ", alpha=1, seed 1", ", alpha=1, seed 2"]);
 }
 
 struct CancelAfter(AtomicUsize);

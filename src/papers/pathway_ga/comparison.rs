@@ -11,6 +11,7 @@ use crate::stats::significance::{BlockAnova, bonferroni, corrected_resampled_t};
 use crate::stats::summary::{argmax, mean, ratio, variance};
 use crate::validate::{Experiment, Fold};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 const SHOWN_GENES: usize = 10;
 
@@ -18,6 +19,9 @@ const SHOWN_GENES: usize = 10;
 pub struct StrategyComparison {
     /// The first is the plain GA.
     pub strategies: Vec<StrategyResult>,
+    /// Each pathway that guided a run, whatever its place among the chosen.
+    #[serde(default)]
+    pub pathways: Vec<PathwayResult>,
     /// The two-way ANOVA of the published protocol. Held-out folds overlap, so they have none.
     pub anova_p_value: Option<f64>,
     /// Subsets scored.
@@ -43,6 +47,14 @@ pub struct StrategyResult {
     pub p_value: Option<f64>,
     /// The most selected, first.
     pub genes: Vec<GeneShare>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PathwayResult {
+    pub id: String,
+    /// The share of folds that chose it, and its mean accuracy in those.
+    pub folds: f64,
+    pub accuracy: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -208,7 +220,19 @@ fn summarise(
                 .collect(),
         }
     };
+    let mut guided = BTreeMap::<usize, Vec<f64>>::new();
+    for Run { run, accuracy } in runs.iter().flatten().flatten() {
+        if let Some(pathway) = run.pathway {
+ guided.entry(pathway).or_default().push(*accuracy);
+}
+    }
+    let of_pathway = |(pathway, accuracies): (usize, Vec<f64>)| PathwayResult {
+        id: pathways[pathway].id.clone(),
+        folds: accuracies.len() as f64 / runs_of(0).count() as f64,
+        accuracy: mean(accuracies),
+    };
     StrategyComparison {
+        pathways: guided.into_iter().map(of_pathway).collect(),
         strategies: strategies.list.iter().enumerate().map(result).collect(),
         anova_p_value,
         candidates: runs.iter().flatten().flatten().map(|run| run.run.selection.candidates).sum(),

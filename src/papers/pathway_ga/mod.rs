@@ -7,7 +7,7 @@ mod guide;
 pub(super) mod protocol;
 mod strategies;
 
-pub use comparison::{GeneShare, Membership, StrategyComparison, StrategyResult};
+pub use comparison::{GeneShare, Membership, PathwayResult, StrategyComparison, StrategyResult};
 pub(crate) use ga::{GA, KEGG_GA};
 pub use guide::{PathwayRow, PathwayTable};
 pub(super) use strategies::Strategies;

@@ -55,7 +55,7 @@ pub(super) fn as_published(results: &Results) -> Option<Section> {
     let caption = text![
         "The p-values compare with the first row in a two-way ANOVA",
         anova,
-        ", with Bonferroni's correction. SD is between resamples."
+        ", with Bonferroni's correction. SD is between resamples. A pathway's held-out accuracy comes from the folds that chose it for themselves, and is missing if none did."
     ];
     let title = "The strategies under the published protocol (optimistic)";
     let section = Section::folded("published-strategies", title, protocol(published.protocol));
@@ -68,7 +68,7 @@ fn table(
     comparison: &StrategyComparison,
     held_out: Option<&StrategyComparison>,
 ) -> Table {
-    let headings: [Text; 10] = [
+    let headings: [Text; 11] = [
         "Strategy".into(),
         "Usual pathway".into(),
         if held_out.is_some() {
@@ -79,23 +79,26 @@ fn table(
         "SD".into(),
         "p-value".into(),
         HELD_OUT.worded("Held-out accuracy"),
+        "Held-out folds that chose it".into(),
         "Mean genes".into(),
         "In pathway".into(),
         ROBUSTNESS.capitalised(),
         NOGUEIRA.capitalised(),
     ];
     let row = |result: &StrategyResult| {
-        let beside = held_out
-            .and_then(|other| other.strategies.iter().find(|s| s.strategy == result.strategy));
+        // A place among the chosen holds different pathways in different folds, so the ID decides.
+        let beside = held_out.and_then(|other| match &result.pathway {
+            Some((id, _)) => other.pathways.iter().find(|it| it.id == *id).map(|it| (it.accuracy, Some(it.folds))),
+            None => other.strategies.iter().find(|it| it.strategy == result.strategy).map(|it| (it.accuracy, None)),
+        });
         vec![
             Cell::text(&result.name),
             Cell::text(usual_pathway(result)),
             Cell::number(result.accuracy, tenths_of_percent),
             Cell::number(result.deviation, tenths_of_percent),
             result.p_value.map_or_else(Cell::empty, |p| Cell::number(p, p_value)),
-            beside.map_or_else(Cell::empty, |beside| {
-                Cell::number(beside.accuracy, tenths_of_percent)
-            }),
+            beside.map_or_else(Cell::empty, |(accuracy, _)| Cell::number(accuracy, tenths_of_percent)),
+            beside.and_then(|(_, folds)| folds).map_or_else(Cell::empty, Cell::percent),
             Cell::decimal(result.stability.mean_genes, 1),
             result.share_in_pathway.map_or_else(Cell::empty, Cell::percent),
             Cell::number(result.stability.robustness, two_places),

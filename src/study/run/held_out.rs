@@ -21,15 +21,15 @@ impl Study<'_> {
         history: &mut RunHistory,
         task: Task,
     ) -> Result<HeldOut<Y>, Cancelled> {
-        let steps = self.splits.len() * (1 + self.rivals.len());
-        let stage = Stage::begin("Testing on held-out patients", steps, task.watcher);
-        let hold_out = |recipe, role| {
+        let hold_out = |recipe, role, stage: &str, outlook| {
+            let stage = Stage::foreseen(stage, self.splits.len(), outlook, task.watcher);
             HeldOut::run(experiment, &self.splits, recipe, role, &stage, task.named("held out"))
         };
         let (results, signature) = (&mut findings.results, &findings.pipeline.predictor.genes);
         let outcome = experiment.outcome;
 
-        let held_out = hold_out(&self.recipe, Role::Main)?;
+        let outlook = Some(self.held_out_outlook());
+        let held_out = hold_out(&self.recipe, Role::Main, "Testing on held-out patients", outlook)?;
         let Compared { performance, stability, .. } =
             self.enter(history, outcome, &self.recipe, &held_out, signature, &results.meaning);
         (results.performance, results.stability) = (Some(performance), Some(stability));
@@ -55,6 +55,8 @@ impl Study<'_> {
         findings.predictions = Y::stored(held_out.predictions());
 
         for rival in &self.rivals {
+            let stage = format!("Comparing with {}", rival.method.name);
+            Stage::begin(&stage, 1, task.watcher);
             let (selection, meaning) = experiment.on_all(|all| {
                 let fit = Y::fit_uncalibrated(rival, &all.training, task.named("signature"));
                 (
@@ -62,7 +64,7 @@ impl Study<'_> {
                     self.explain(rival, &all.training.by_stratum(), &fit.predictor, task),
                 )
             });
-            let held_out = hold_out(rival, Role::Rival)?;
+            let held_out = hold_out(rival, Role::Rival, &stage, None)?;
             self.enter(history, outcome, rival, &held_out, &selection.genes, &meaning);
             results.work.candidates += selection.candidates + held_out.candidates();
         }
@@ -95,11 +97,9 @@ impl Study<'_> {
         meaning: &Meaning,
     ) -> Compared {
         let predictions = held_out.predictions();
-        let cap = recipe.genes.map(|genes| format!(", up to {genes} genes")).unwrap_or_default();
-        let cap = cap + if recipe.smallest_panel { ", smallest panel" } else { "" };
         let compared = Compared {
             name: format!(
-                "{} with {}{cap}",
+                "{} with {}",
                 recipe.method.name,
                 recipe.model_name(self.target.kind())
             ),
@@ -109,7 +109,7 @@ impl Study<'_> {
             enriched: meaning.counts(),
         };
         let entry = Entry { compared: compared.clone(), merits: Merits::of(outcome, &predictions) };
-        history.record(&self.plan, &self.target, recipe.request(), entry);
+        history.record(&self.plan, &self.target, recipe, entry);
         compared
     }
 

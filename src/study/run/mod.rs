@@ -5,6 +5,7 @@ mod cohorts;
 mod continuous;
 mod final_fit;
 mod held_out;
+mod outlook;
 mod papers;
 mod verdict;
 
@@ -120,13 +121,14 @@ impl<'a> Study<'a> {
         on_partial: &dyn Fn(&Findings),
         complete: Complete<'a, Y>,
     ) -> Result<Findings, Cancelled> {
-        let stage = Stage::begin("Finding the signature", 1, task.watcher);
+        Stage::begin(outlook::FIRST_STAGE, 1, task.watcher);
         let design = Design { covariates: self.covariates.clone(), ..outcome.design().clone() };
         let outcome = &outcome.reassigned(&Vec::from_iter(0..design.samples()), design);
         let profiles = self.profiles(self.plan.preparation);
         let experiment = Experiment { outcome, profiles: &profiles, samples: &self.target.samples };
-        let mut findings = self.find_signature(experiment, task);
-        stage.finish_step()?;
+        let watcher = &self.begin_first_fits(task.watcher);
+        let mut findings = self.find_signature(experiment, Task { watcher, ..task });
+        task.watcher.check()?;
         on_partial(&findings);
 
         let held_out = self.validate(&mut findings, experiment, history, task)?;

@@ -1,11 +1,10 @@
 //! The page's end of the protocol: a queue of requests, and a worker that is replaced if it dies.
 
 mod connection;
-mod pace;
 
-pub use pace::Pace;
 
 use connection::{Connection, Event};
+use fewgenes::progress::Pace;
 use fewgenes::protocol::{Bulletin, Reply, Request, Slot};
 use leptos::prelude::*;
 use std::collections::VecDeque;
@@ -139,7 +138,7 @@ impl Engine {
         match event {
             Event::Reply(reply) => self.deliver(*reply),
             Event::Bulletin(Bulletin::Progress(progress)) => self.pace.update(|pace| {
-                *pace = Some(Pace::after(pace.as_ref(), progress, js_sys::Date::now()));
+                *pace = Some(Pace::after(pace.as_ref(), progress, js_sys::Date::now() / 1000.0));
             }),
             Event::Bulletin(Bulletin::OutOfMemory) => {
                 self.abandon_worker(Reply::Failed(OUT_OF_MEMORY.into()));

@@ -1,4 +1,5 @@
-use crate::engine::{Engine, Pace, Task};
+use crate::engine::{Engine, Task};
+use fewgenes::progress::Pace;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
@@ -14,7 +15,7 @@ pub fn Working(engine: Engine, task: Task) -> impl IntoView {
         engine.pace.read().as_ref().map_or(idle.into(), |pace| pace.progress.stage.clone())
     });
     let time_left =
-        move || Some(format!("This stage: {}", engine.pace.read().as_ref()?.time_left()?));
+        move || engine.pace.read().as_ref()?.time_left();
     // The button is about to go, so the part of the page around it takes the focus.
     let cancel = move |event: web_sys::MouseEvent| {
         let around = event_target::<Element>(&event).closest("[tabindex='-1']").ok().flatten();

@@ -1,5 +1,9 @@
 //! How long work reports its progress and learns that it should stop.
 
+mod pace;
+
+pub use pace::{Outlook, Pace};
+
 use crate::stats::Seed;
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -11,6 +15,7 @@ pub struct Progress {
     pub stage: String,
     pub done: u64,
     pub total: u64,
+    pub outlook: Option<Outlook>,
 }
 
 /// The user stopped the work.
@@ -23,6 +28,9 @@ pub trait Watcher: Sync {
     fn report(&self, progress: Progress);
 
     fn is_cancelled(&self) -> bool;
+
+    /// A method has chosen genes from one training set.
+    fn note_selection(&self) {}
 
     fn check(&self) -> Result<(), Cancelled> {
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
@@ -45,24 +53,34 @@ pub struct Stage<'a> {
     name: &'a str,
     done: AtomicU64,
     total: u64,
+    outlook: Option<Outlook>,
     watcher: &'a dyn Watcher,
 }
 
 impl<'a> Stage<'a> {
     pub fn begin(name: &'a str, total: usize, watcher: &'a dyn Watcher) -> Self {
-        let stage = Self { name, done: AtomicU64::new(0), total: total as u64, watcher };
+        Self::foreseen(name, total, None, watcher)
+    }
+
+    /// A stage whose pace also tells how long the later ones will take.
+    pub fn foreseen(name: &'a str, total: usize, outlook: Option<Outlook>, watcher: &'a dyn Watcher) -> Self {
+        let stage = Self { name, done: AtomicU64::new(0), total: total as u64, outlook, watcher };
         stage.report(0);
         stage
     }
 
     /// Fails if the step may have been cut short, so that its result is never used.
     pub fn finish_step(&self) -> Result<(), Cancelled> {
-        self.report(self.done.fetch_add(1, Ordering::Relaxed) + 1);
+        self.count_step();
         self.watcher.check()
     }
 
+    pub fn count_step(&self) {
+        self.report(self.total.min(self.done.fetch_add(1, Ordering::Relaxed) + 1));
+    }
+
     fn report(&self, done: u64) {
-        self.watcher.report(Progress { stage: self.name.into(), done, total: self.total });
+        self.watcher.report(Progress { stage: self.name.into(), done, total: self.total, outlook: self.outlook });
     }
 }
 
