@@ -30,8 +30,7 @@ pub static METHOD: Method = Method {
 fn select(training: &Training, recipe: &Recipe, _: Task) -> Selection {
     let contrasts = Contrasts::estimate(training);
     let allowance = Allowance::estimate(&contrasts);
-    let same_gene = |a: usize, b: usize| recipe.features[a].name() == recipe.features[b].name();
-    let genes = separation::forward(&contrasts, allowance, recipe.size(), same_gene);
+    let genes = separation::forward(&contrasts, allowance, recipe.size());
     let classifier = match recipe.classifier {
         Classifier::RatioLda(_) => Classifier::RatioLda(Some(allowance)),
         other => other,

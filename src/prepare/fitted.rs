@@ -11,6 +11,8 @@ const EXPRESSED: f32 = 1.0;
 pub struct Fitted<'a> {
     profiles: &'a Profiles,
     reference: Option<QuantileReference>,
+    /// See [`QuantileReference::table`].
+    quantiles: Vec<f32>,
     /// Only the rows that a step changed are copies.
     rows: Vec<Cow<'a, [f32]>>,
     /// Training samples that lack each gene; empty when none lacks any.
@@ -23,7 +25,8 @@ impl<'a> Fitted<'a> {
         let reference = profiles.preparation.quantile.then(|| {
             QuantileReference::of(&samples.iter().map(|&s| &profiles.ranked[s]).collect::<Vec<_>>())
         });
-        let mut fitted = Self { profiles, reference, rows: vec![], gaps: vec![] };
+        let quantiles = reference.iter().flat_map(|it| it.table(profiles.row(0).len())).collect();
+        let mut fitted = Self { profiles, reference, quantiles, rows: vec![], gaps: vec![] };
         fitted.rows = samples.iter().map(|&sample| fitted.profile(sample)).collect();
         if samples.iter().any(|&sample| profiles.has_gaps[sample]) {
             fitted.impute(samples);
@@ -39,7 +42,7 @@ impl<'a> Fitted<'a> {
     /// predictor to fill with the same means.
     pub fn profile(&self, sample: usize) -> Cow<'a, [f32]> {
         match &self.reference {
-            Some(reference) => reference.at(&self.profiles.ranked[sample]).into(),
+            Some(reference) => reference.normalise(&self.profiles.ranked[sample], &self.quantiles).into(),
             None => self.profiles.row(sample).into(),
         }
     }
@@ -72,22 +75,23 @@ impl<'a> Fitted<'a> {
 
     fn impute(&mut self, samples: &[usize]) {
         let genes = self.rows[0].len();
-        let mut sums = vec![0.0; genes];
+        let mut sums = vec![0.0f64; genes];
         self.gaps = vec![0; genes];
-        for row in &self.rows {
-            for ((sum, gaps), value) in sums.iter_mut().zip(&mut self.gaps).zip(row.iter()) {
-                *gaps += u32::from(value.is_nan());
-                *sum += if value.is_nan() { 0.0 } else { f64::from(*value) };
+        let value = |value: f32| if value.is_nan() { 0.0 } else { f64::from(value) };
+        let nothing = vec![0.0; genes];
+        // Four rows a pass quarter the loads and stores of the sums.
+        for rows in self.rows.chunks(4) {
+            let [a, b, c, d] = std::array::from_fn(|at| &rows.get(at).map_or(&nothing[..], AsRef::as_ref)[..genes]);
+            let (sums, gaps) = (&mut sums[..genes], &mut self.gaps[..genes]);
+            for i in 0..genes {
+                gaps[i] += [a[i], b[i], c[i], d[i]].into_iter().map(|it| u32::from(it.is_nan())).sum::<u32>();
+                sums[i] += (value(a[i]) + value(b[i])) + (value(c[i]) + value(d[i]));
             }
         }
-        let mean = |gene: usize| {
-            (sums[gene] / (samples.len() - self.gaps[gene] as usize).max(1) as f64) as f32
-        };
-        for (row, _) in
-            self.rows.iter_mut().zip(samples).filter(|(_, s)| self.profiles.has_gaps[**s])
-        {
-            let gaps = row.to_mut().iter_mut().enumerate().filter(|(_, value)| value.is_nan());
-            gaps.for_each(|(gene, value)| *value = mean(gene));
+        let mean = |(sum, &gaps): (&f64, &u32)| (sum / (samples.len() - gaps as usize).max(1) as f64) as f32;
+        let means = Vec::from_iter(sums.iter().zip(&self.gaps).map(mean));
+        for (row, _) in self.rows.iter_mut().zip(samples).filter(|(_, s)| self.profiles.has_gaps[**s]) {
+            *row = row.iter().zip(&means).map(|(&it, &mean)| if it.is_nan() { mean } else { it }).collect();
         }
     }
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Points on the reference curve: smooth enough, and small enough for a model file.
 const KNOTS: usize = 1001;
+const GAP: u32 = u32::MAX;
 
 /// The training samples' mean quantiles, evenly spaced from least to greatest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,9 +15,9 @@ pub struct QuantileReference(Vec<f32>);
 pub(super) struct Ranked {
     /// Its own quantiles; none if it has no value.
     knots: Vec<f32>,
-    /// By gene, from zero; NaN for a gap. Equal values share their mean rank.
-    ranks: Vec<f32>,
-    last_rank: f64,
+    /// By gene: twice its rank from zero, since equal values share their mean rank, or [`GAP`].
+    ranks: Vec<u32>,
+    present: usize,
 }
 
 impl Ranked {
@@ -24,17 +25,16 @@ impl Ranked {
         let mut present: Vec<_> =
             profile.iter().copied().zip(0..).filter(|(v, _)| !v.is_nan()).collect();
         present.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let (mut ranks, mut below) = (vec![f32::NAN; profile.len()], 0);
+        let (mut ranks, mut below) = (vec![GAP; profile.len()], 0);
         for tied in present.chunk_by(|a, b| a.0 == b.0) {
-            let rank = below as f32 + (tied.len() - 1) as f32 / 2.0;
+            let rank = (2 * below + tied.len() - 1) as u32;
             tied.iter().for_each(|&(_, gene): &(f32, usize)| ranks[gene] = rank);
             below += tied.len();
         }
         let sorted: Vec<f32> = present.into_iter().map(|(value, _)| value).collect();
         let knots = if sorted.is_empty() { 0 } else { knots(profile.len()) };
         let knot = |knot: usize| interpolate(&sorted, knot as f64 / (knots - 1) as f64);
-        let last_rank = (sorted.len().max(2) - 1) as f64;
-        Self { knots: (0..knots).map(knot).collect(), ranks, last_rank }
+        Self { knots: (0..knots).map(knot).collect(), ranks, present: sorted.len() }
     }
 }
 
@@ -51,15 +51,24 @@ impl QuantileReference {
 
     /// Replaces each value by the reference's at its rank.
     pub fn apply(&self, profile: &mut [f32]) {
-        profile.copy_from_slice(&self.at(&Ranked::of(profile)));
+        profile.copy_from_slice(&self.normalise(&Ranked::of(profile), &[]));
     }
 
-    pub(super) fn at(&self, Ranked { ranks, last_rank, .. }: &Ranked) -> Vec<f32> {
-        let value = |&rank: &f32| match rank.is_nan() {
-            true => rank,
-            false => interpolate(&self.0, f64::from(rank) / last_rank),
-        };
-        ranks.iter().map(value).collect()
+    /// The value at every doubled rank of a profile with no gaps, for looking up many profiles.
+    pub(super) fn table(&self, genes: usize) -> Vec<f32> {
+        (0..2 * genes as u32).map(|rank| self.at(rank, genes)).collect()
+    }
+
+    pub(super) fn normalise(&self, Ranked { ranks, present, .. }: &Ranked, table: &[f32]) -> Vec<f32> {
+        if table.len() == 2 * present {
+            return ranks.iter().map(|&rank| table.get(rank as usize).copied().unwrap_or(f32::NAN)).collect();
+        }
+        ranks.iter().map(|&rank| if rank == GAP { f32::NAN } else { self.at(rank, *present) }).collect()
+    }
+
+    #[inline]
+    fn at(&self, doubled_rank: u32, present: usize) -> f32 {
+        interpolate(&self.0, f64::from(doubled_rank) / (2 * present.max(2) - 2) as f64)
     }
 }
 

@@ -5,6 +5,9 @@
 
 use crate::classify::ratio::{Allowance, Contrasts, Noise, shrunk};
 use crate::stats::summary::best;
+use crate::stats::vector::decay;
+use std::array::from_fn;
+use wide::f32x8;
 
 /// Each class offers this many of its best genes in each direction.
 const NOMINEES: usize = 30;
@@ -15,28 +18,16 @@ const EASING: f64 = 16.0;
 /// that only differences between genes count.
 const SHIFT: f64 = 1e6;
 
-/// Up to `count` candidates, best first. Of the probes that `same_gene` joins, a second is taken
-/// only when no other gene is left.
-pub(crate) fn forward(
-    contrasts: &Contrasts,
-    allowance: Allowance,
-    count: usize,
-    same_gene: impl Fn(usize, usize) -> bool,
-) -> Vec<usize> {
+/// Up to `count` candidates, best first.
+pub(crate) fn forward(contrasts: &Contrasts, allowance: Allowance, count: usize) -> Vec<usize> {
     let pool = nominees(contrasts, allowance, NOMINEES.max(count));
     let mut search = Search::new(contrasts, &pool, allowance);
-    let (mut open, mut chosen): (Vec<usize>, Vec<usize>) = ((0..pool.len()).collect(), vec![]);
-    let mut repeats = vec![false; pool.len()];
-    while chosen.len() < count {
-        let bounds = open.iter().map(|&place| (repeats[place], search.bound(place), place));
-        let least = bounds.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let Some((.., place)) = least else { break };
+    let step = |_| {
+        let place = search.best();
         search.take(place);
-        chosen.push(pool[place]);
-        open.retain(|&other| other != place);
-        open.iter().for_each(|&other| repeats[other] |= same_gene(pool[other], pool[place]));
-    }
-    chosen
+        pool[place]
+    };
+    (0..count.min(pool.len())).map(step).collect()
 }
 
 fn nominees(contrasts: &Contrasts, allowance: Allowance, count: usize) -> Vec<usize> {
@@ -56,75 +47,102 @@ fn nominees(contrasts: &Contrasts, allowance: Allowance, count: usize) -> Vec<us
 }
 
 /// The pool, with what the taken genes explain removed.
+///
+/// Genes covary only through the sources of [`Noise`], so a step costs no more for the number of
+/// genes that have been taken.
 struct Search {
     noise: Noise,
-    shift: f64,
-    /// By pair of classes, then gene.
+    /// By class, then gene: the change from the first class.
     gaps: Vec<Vec<f64>>,
     /// By gene. The first gene is judged alone, where no ratio exists yet.
     variances: Vec<f64>,
-    /// The columns of the Cholesky factor so far.
-    factor: Vec<Vec<f64>>,
-    /// By pair: the squared Mahalanobis distance on the taken genes.
-    distances: Vec<f64>,
+    taken: Vec<bool>,
+    /// For each taken gene: its column of the Cholesky factor, and that as a mix of the sources.
+    factor: Vec<(Vec<f64>, Vec<f64>)>,
+    /// Each pair of classes, with its squared Mahalanobis distance on the taken genes.
+    pairs: Vec<(usize, usize, f64)>,
     easing: f64,
 }
 
 impl Search {
     fn new(contrasts: &Contrasts, pool: &[usize], allowance: Allowance) -> Self {
         let classes = contrasts.classes();
-        let pairs = classes
-            .iter()
-            .flat_map(|&a| classes.iter().take_while(move |&&b| b < a).map(move |&b| (a, b)));
-        let gaps = |(a, b): (usize, usize)| {
-            let gap = |&g: &usize| contrasts.shrunk_change(a, g) - contrasts.shrunk_change(b, g);
+        let gaps = |&class: &usize| {
+            let gap = |&g: &usize| contrasts.shrunk_change(class, g) - contrasts.shrunk_change(classes[0], g);
             pool.iter().map(gap).collect()
         };
-        let gaps: Vec<Vec<f64>> = pairs.map(gaps).collect();
         let Allowance { floor, typical, is_ratio, .. } = allowance;
         Self {
-            noise: Noise::estimate(contrasts, pool, allowance),
-            shift: f64::from(is_ratio) * SHIFT * typical,
-            distances: vec![0.0; gaps.len()],
-            gaps,
+            noise: Noise::estimate(contrasts, pool, allowance).with_shift(f64::from(is_ratio) * SHIFT * typical),
+            gaps: classes.iter().map(gaps).collect(),
             variances: pool.iter().map(|&g| f64::from(contrasts.variances[g]) + floor).collect(),
+            taken: vec![false; pool.len()],
             factor: vec![],
+            pairs: (0..classes.len()).flat_map(|a| (0..a).map(move |b| (a, b, 0.0))).collect(),
             easing: EASING * typical / (typical + floor),
         }
     }
 
-    /// The log of the summed error bound, if this gene were taken next.
-    fn bound(&self, place: usize) -> f64 {
-        let exponents = self.gaps.iter().zip(&self.distances).map(|(gaps, distance)| {
-            -(distance + gaps[place] * gaps[place] / self.variances[place]) / self.easing
-        });
-        let largest = exponents.clone().fold(f64::MIN, f64::max);
-        match self.gaps.len() {
-            1 => largest,
-            _ => largest + libm::log(exponents.map(|each| libm::exp(each - largest)).sum()),
+    /// The open gene that would leave the least summed error bound; the first on a tie.
+    fn best(&self) -> usize {
+        let merits: Vec<f64> = match &self.gaps[..] {
+            [_, gaps] => gaps.iter().zip(&self.variances).map(|(gap, it)| gap * gap / it).collect(),
+            _ => self.merits_over_pairs(),
+        };
+        let open = merits.into_iter().zip(&self.taken).enumerate().filter(|(_, (_, taken))| !**taken);
+        let best = open.reduce(|best, next| if next.1.0 > best.1.0 { next } else { best });
+        best.map_or(0, |(place, _)| place)
+    }
+
+    /// Minus the log of the summed bound for each gene, eight genes at a time.
+    fn merits_over_pairs(&self) -> Vec<f64> {
+        let closest = self.pairs.iter().fold(f64::MAX, |least, pair| least.min(pair.2));
+        let leads = Vec::from_iter(self.pairs.iter().map(|pair| ((pair.2 - closest) / self.easing) as f32));
+        let (mut merits, mut gaps) = (vec![], vec![]);
+        let mut exponents = vec![f32x8::splat(f32::MAX); self.pairs.len().next_multiple_of(3)];
+        for (block, variances) in self.variances.chunks(8).enumerate() {
+            let scales: [f64; 8] = from_fn(|lane| variances.get(lane).map_or(0.0, |it| 1.0 / (it * self.easing).sqrt()));
+            // The limit keeps a square finite for a gene that hardly varies within a class.
+            let scaled = |gaps: &[f64], lane: usize| gaps.get(8 * block + lane).map_or(0.0, |gap| (gap * scales[lane]).clamp(-1e9, 1e9) as f32);
+            gaps.clear();
+            gaps.extend(self.gaps.iter().map(|gaps| f32x8::from(from_fn::<_, 8, _>(|lane| scaled(gaps, lane)))));
+            let mut least = f32x8::splat(f32::MAX);
+            for ((exponent, &(a, b, _)), &lead) in exponents.iter_mut().zip(&self.pairs).zip(&leads) {
+                *exponent = (gaps[a] - gaps[b]) * (gaps[a] - gaps[b]) + lead;
+                least = least.fast_min(*exponent);
+            }
+            let sum = exponents.as_chunks::<3>().0.iter().fold(f32x8::ZERO, |sum, three| {
+                let [a, b, c] = decay(three.map(|exponent| exponent - least));
+                sum + (a + b + c)
+            });
+            let lanes = least.to_array().into_iter().zip(sum.to_array()).take(variances.len());
+            merits.extend(lanes.map(|(least, sum)| f64::from(least) - libm::log(sum.into())));
         }
+        merits
     }
 
     fn take(&mut self, place: usize) {
-        let covariance = |a: usize, b: usize| self.noise.covariance(a, b) + self.shift;
-        let places = 0..self.variances.len();
         if self.factor.is_empty() {
-            self.variances = places.clone().map(|other| covariance(other, other)).collect();
+            self.variances = self.noise.variances();
         }
-        let deviation = self.variances[place].sqrt();
-        let cell = |other: usize| {
-            let explained: f64 = self.factor.iter().map(|c| c[other] * c[place]).sum();
-            (covariance(other, place) - explained) / deviation
-        };
-        let column: Vec<f64> = places.map(cell).collect();
-        for (gaps, distance) in self.gaps.iter_mut().zip(&mut self.distances) {
-            let gap = gaps[place] / deviation;
-            *distance += gap * gap;
+        let (deviation, mut mix) = (self.variances[place].sqrt(), self.noise.loadings(place));
+        for (column, earlier) in &self.factor {
+            let share = column[place];
+            mix.iter_mut().zip(earlier).for_each(|(part, earlier)| *part -= share * earlier);
+        }
+        mix.iter_mut().for_each(|part| *part /= deviation);
+        let column = self.noise.covariances_with(&mix);
+        let own = Vec::from_iter(self.gaps.iter().map(|gaps| gaps[place] / deviation));
+        for (a, b, distance) in &mut self.pairs {
+            *distance += (own[*a] - own[*b]) * (own[*a] - own[*b]);
+        }
+        for (gaps, gap) in self.gaps.iter_mut().zip(own).skip(1) {
             gaps.iter_mut().zip(&column).for_each(|(other, cell)| *other -= gap * cell);
         }
         for (variance, cell) in self.variances.iter_mut().zip(&column) {
             *variance = (*variance - cell * cell).max(f64::MIN_POSITIVE);
         }
-        self.factor.push(column);
+        self.taken[place] = true;
+        self.factor.push((column, mix));
     }
 }

@@ -11,12 +11,20 @@ pub struct Cholesky(Array2<f64>);
 impl Cholesky {
     /// Reads only the lower triangle.
     pub fn of(mut matrix: Array2<f64>) -> Self {
-        for i in 0..matrix.nrows() {
-            for j in 0..=i {
-                let known: f64 = (0..j).map(|k| matrix[[i, k]] * matrix[[j, k]]).sum();
-                let rest = matrix[[i, j]] - known;
-                matrix[[i, j]] =
-                    if i == j { rest.max(SMALLEST_PIVOT).sqrt() } else { rest / matrix[[j, j]] };
+        // Once a column is known, its part of every later cell is added, a row at a time. Unlike a
+        // sum for each cell in turn, that is SIMD work.
+        let (size, mut column) = (matrix.nrows(), vec![]);
+        let mut known = vec![0.0; size * size];
+        for j in 0..size {
+            let pivot = (matrix[[j, j]] - known[j * size + j]).max(SMALLEST_PIVOT).sqrt();
+            matrix[[j, j]] = pivot;
+            column.clear();
+            for i in j + 1..size {
+                let cell = (matrix[[i, j]] - known[i * size + j]) / pivot;
+                matrix[[i, j]] = cell;
+                column.push(cell);
+                let later = &mut known[i * size + j + 1..];
+                later.iter_mut().zip(&column).for_each(|(sum, other)| *sum += cell * other);
             }
         }
         Self(matrix)

@@ -91,13 +91,14 @@ impl<'a> Contrasts<'a> {
         self.cohorts.iter().map(|cohort| size(cohort) / total).collect()
     }
 
-    /// Each sample's distance from the mean of its class in its cohort.
-    pub fn residuals(&self, gene: usize) -> Vec<f32> {
+    /// Each sample's distances in these genes from the means of its class in its cohort.
+    pub fn residuals(&self, genes: &[usize]) -> Vec<Vec<f32>> {
         let samples = self.training.profiles().iter().zip(self.training.labels().classes());
-        let residual = |((profile, &class), &place): ((&&[f32], &usize), &usize)| {
-            profile[gene] - self.cohorts[place].means[class][gene]
+        let residuals = |((profile, &class), &place): ((&&[f32], &usize), &usize)| {
+            let means = &self.cohorts[place].means[class];
+            genes.iter().map(|&gene| profile[gene] - means[gene]).collect()
         };
-        samples.zip(&self.places).map(residual).collect()
+        samples.zip(&self.places).map(residuals).collect()
     }
 }
 
@@ -114,7 +115,14 @@ fn present(moments: &ClassMoments) -> impl Iterator<Item = usize> {
 /// The least-squares effects of class in a model of class plus cohort, which allows for cohorts
 /// that lack a class.
 fn changes_within(cohorts: &[Cow<ClassMoments>], all: &ClassMoments) -> Vec<Vec<f32>> {
-    let across = (cohorts.len() > 1).then_some((all, ACROSS_COHORTS));
+    let gaps = |table: &ClassMoments, class: usize| -> Vec<f32> {
+        let means = table.means[class].iter().zip(&table.grand_means);
+        means.map(|(mean, grand)| if table.counts[class] > 0 { mean - grand } else { 0.0 }).collect()
+    };
+    if cohorts.len() == 1 {
+        return (0..all.counts.len()).map(|class| gaps(all, class)).collect();
+    }
+    let across = [(all, ACROSS_COHORTS)];
     let tables: Vec<_> = cohorts.iter().map(|cohort| (&**cohort, 1.0)).chain(across).collect();
     let product = |table: &ClassMoments, a: usize, b: usize| {
         table.counts[a] as f64 * table.counts[b] as f64 / table.counts.iter().sum::<usize>() as f64
@@ -137,8 +145,7 @@ fn changes_within(cohorts: &[Cow<ClassMoments>], all: &ClassMoments) -> Vec<Vec<
                 weight * (own - product(table, class, source))
             };
             let sums = (0..classes).map(sum).collect();
-            let means = table.means[source].iter().zip(&table.grand_means);
-            let gaps: Vec<f32> = means.map(|(mean, grand)| mean - grand).collect();
+            let gaps = gaps(table, source);
             for (changes, factor) in changes.iter_mut().zip(normal.solve(sums)) {
                 add_scaled(changes, factor as f32, &gaps);
             }

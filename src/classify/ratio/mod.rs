@@ -12,9 +12,8 @@ pub(crate) use noise::Noise;
 
 use super::Linear;
 use crate::cohort::{Panel, Scaling, Training};
-use crate::stats::cholesky::Cholesky;
 use crate::stats::summary::{mean, ratio};
-use ndarray::Array2;
+use crate::stats::vector::precise_dot as dot;
 
 /// Genes that were chosen for their large changes need only this share of the variance floor.
 const FLOOR_IN_WEIGHTS: f64 = 0.25;
@@ -30,18 +29,16 @@ pub(super) fn fit(panel: &Panel, allowance: Option<Allowance>) -> Linear {
     let mut allowance = allowance.unwrap_or_else(|| Allowance::estimate(&contrasts));
     allowance.floor *= FLOOR_IN_WEIGHTS;
     let noise = Noise::estimate(&contrasts, genes, allowance);
-    let covariance = Cholesky::of(Array2::from_shape_fn((genes.len(), genes.len()), |(a, b)| {
-        if b <= a { noise.covariance(a, b) } else { 0.0 }
-    }));
+    let solve = noise.solver();
 
-    let (classes, shift) = (contrasts.classes(), covariance.solve(vec![1.0; genes.len()]));
+    let (classes, shift) = (contrasts.classes(), solve(vec![1.0; genes.len()]));
     let midway = |gene| mean(classes.iter().map(|&class| contrasts.shrunk_change(class, gene)));
     let midway: Vec<f64> = genes.iter().copied().map(midway).collect();
     let changes = |class: usize| -> Vec<f64> {
         genes.iter().map(|&gene| contrasts.shrunk_change(class, gene) - midway[gene]).collect()
     };
     let weights = |class: usize| {
-        let mut weights = covariance.solve(changes(class));
+        let mut weights = solve(changes(class));
         if allowance.is_ratio && genes.len() > 1 {
             let excess = weights.iter().sum::<f64>() / shift.iter().sum::<f64>();
             weights.iter_mut().zip(&shift).for_each(|(weight, shift)| *weight -= excess * shift);
@@ -66,8 +63,4 @@ pub(super) fn fit(panel: &Panel, allowance: Option<Allowance>) -> Linear {
         }
     }
     Linear { weights, intercepts }
-}
-
-fn dot(left: &[f64], right: &[f64]) -> f64 {
-    left.iter().zip(right).map(|(a, b)| a * b).sum()
 }

@@ -2,7 +2,9 @@
 
 use super::Contrasts;
 use crate::stats::summary::{mean, quantile};
-use crate::stats::vector::dot;
+use crate::stats::cholesky::Cholesky;
+use crate::stats::vector::{add_each_scaled, precise_dot};
+use ndarray::Array2;
 
 /// Each gene's variance is raised by the median variance times this many samples, over the samples
 /// and cohorts at hand. That favours large changes, which other patients and platforms show too.
@@ -84,14 +86,16 @@ impl ClearGenes {
     }
 }
 
-/// The covariance of some genes in a new patient, apart from a shift of the whole sample.
+/// The covariance of some genes in a new patient. Each gene has a variance of its own, and loads on
+/// sources that all share: the training samples' residuals, and the ways in which laboratories differ.
 pub(crate) struct Noise {
-    /// By gene: the variance that it shares with no other.
     own: Vec<f64>,
-    /// By gene: its residuals, and its loadings on the ways in which laboratories differ.
+    /// By sample, then gene.
     residuals: Vec<Vec<f32>>,
-    loadings: Vec<Vec<f64>>,
+    /// What turns a residual into a loading.
     residual_weight: f64,
+    /// By source, then gene.
+    laboratories: Vec<Vec<f64>>,
     /// By gene: its level over the cohorts.
     pub levels: Vec<f64>,
 }
@@ -108,25 +112,111 @@ impl Noise {
             let midway = level + mean(classes.iter().map(|&c| contrasts.shrunk_change(c, gene)));
             let cohorts = contrasts.levels(gene).zip(&shares);
             let departures = cohorts.map(|(own, share)| (between * share).sqrt() * (own - level));
-            departures.chain([allowance.stretch.sqrt() * midway]).collect()
+            Vec::from_iter(departures.chain([allowance.stretch.sqrt() * midway]))
         };
+        let loadings = Vec::from_iter(genes.iter().zip(&levels).map(loadings));
         let own = |&gene: &usize| {
             (1.0 - CORRELATION) * f64::from(contrasts.variances[gene]) + allowance.floor
         };
         Self {
             own: genes.iter().map(own).collect(),
-            residuals: genes.iter().map(|&gene| contrasts.residuals(gene)).collect(),
-            loadings: genes.iter().zip(&levels).map(loadings).collect(),
-            residual_weight: CORRELATION / f64::from(contrasts.freedom),
+            residuals: contrasts.residuals(genes),
+            residual_weight: (CORRELATION / f64::from(contrasts.freedom)).sqrt(),
+            laboratories: (0..=shares.len()).map(|source| loadings.iter().map(|gene| gene[source]).collect()).collect(),
             levels,
         }
     }
 
-    /// Of two places in the list of genes.
-    pub fn covariance(&self, a: usize, b: usize) -> f64 {
-        let shared: f64 = self.loadings[a].iter().zip(&self.loadings[b]).map(|(a, b)| a * b).sum();
-        let patients =
-            self.residual_weight * f64::from(dot(&self.residuals[a], &self.residuals[b]));
-        shared + patients + if a == b { self.own[a] } else { 0.0 }
+    /// Adds a shift of the whole sample, with this variance, as one more source.
+    pub fn with_shift(mut self, variance: f64) -> Self {
+        self.laboratories.push(vec![variance.sqrt(); self.own.len()]);
+        self
+    }
+
+    /// Of one place in the list of genes, on each source.
+    pub fn loadings(&self, place: usize) -> Vec<f64> {
+        let patients = self.residuals.iter().map(|row| self.residual_weight * f64::from(row[place]));
+        patients.chain(self.laboratories.iter().map(|row| row[place])).collect()
+    }
+
+    pub fn variances(&self) -> Vec<f64> {
+        let mut variances = self.own.clone();
+        for row in &self.residuals {
+            let loadings = row.iter().map(|&it| self.residual_weight * f64::from(it));
+            variances.iter_mut().zip(loadings).for_each(|(sum, it)| *sum += it * it);
+        }
+        for row in &self.laboratories {
+            variances.iter_mut().zip(row).for_each(|(sum, it)| *sum += it * it);
+        }
+        variances
+    }
+
+    /// Each gene's covariance with a mix of the sources.
+    pub fn covariances_with(&self, mix: &[f64]) -> Vec<f64> {
+        let (patients, laboratories) = mix.split_at(self.residuals.len());
+        let factors = Vec::from_iter(patients.iter().map(|it| (it * self.residual_weight) as f32));
+        let mut sums = vec![0.0; self.own.len()];
+        add_each_scaled(&mut sums, &factors, &Vec::from_iter(self.residuals.iter().map(Vec::as_slice)));
+        let mut sums = Vec::from_iter(sums.into_iter().map(f64::from));
+        for (row, part) in self.laboratories.iter().zip(laboratories) {
+            sums.iter_mut().zip(row).for_each(|(sum, loading)| *sum += part * loading);
+        }
+        sums
+    }
+
+    /// Multiplies by the inverse of the covariance. Where genes outnumber the sources it works
+    /// among the sources, by Woodbury's identity.
+    pub fn solver(&self) -> impl Fn(Vec<f64>) -> Vec<f64> {
+        let scales = Vec::from_iter(self.own.iter().map(|own| 1.0 / own.sqrt()));
+        let scaled = |(place, scale): (usize, &f64)| self.loadings(place).into_iter().map(|it| it * scale).collect();
+        let genes: Vec<Vec<f64>> = scales.iter().enumerate().map(scaled).collect();
+        let count = self.residuals.len() + self.laboratories.len();
+        let source = |source: usize| Vec::from_iter(genes.iter().map(|gene| gene[source]));
+        let sources = (genes.len() > count).then(|| Vec::from_iter((0..count).map(source)));
+        let vectors = sources.as_ref().unwrap_or(&genes);
+        let factor = Cholesky::of(Array2::from_shape_fn((vectors.len(), vectors.len()), |(a, b)| {
+            if b <= a { f64::from(a == b) + precise_dot(&vectors[a], &vectors[b]) } else { 0.0 }
+        }));
+        move |mut values| {
+            values.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale);
+            match &sources {
+                None => values = factor.solve(values),
+                Some(sources) => {
+                    let mix = factor.solve(sources.iter().map(|it| precise_dot(it, &values)).collect());
+                    values.iter_mut().zip(&genes).for_each(|(value, gene)| *value -= precise_dot(gene, &mix));
+                }
+            }
+            values.iter().zip(&scales).map(|(value, scale)| value * scale).collect()
+        }
+    }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use crate::stats::Seed;
+    use rand::RngExt;
+
+    #[test]
+    fn the_solver_undoes_the_covariance_with_few_genes_and_with_many() {
+        let rng = &mut Seed::new(1).rng();
+        for genes in [1, 5, 8, 40] {
+            let mut draw = || Vec::from_iter((0..genes).map(|_| rng.random_range(0.1..2.0f64)));
+            let noise = Noise {
+                own: draw(),
+                residuals: (0..6).map(|_| draw().into_iter().map(|it| it as f32 - 1.0).collect()).collect(),
+                residual_weight: 0.3,
+                laboratories: vec![draw()],
+                levels: vec![],
+            };
+            let wanted = draw();
+            let solved = noise.solver()(wanted.clone());
+            for (gene, wanted) in wanted.into_iter().enumerate() {
+                let shared = noise.covariances_with(&noise.loadings(gene));
+                assert!((noise.variances()[gene] - noise.own[gene] - shared[gene]).abs() < 1e-5);
+                let found = precise_dot(&shared, &solved) + noise.own[gene] * solved[gene];
+                assert!((found - wanted).abs() < 1e-4, "{found} is not {wanted}");
+            }
+        }
     }
 }
