@@ -3,6 +3,7 @@
 mod calibration;
 mod class_tree;
 mod cutoff;
+mod description;
 mod fold_lanes;
 mod forest;
 mod gram;

@@ -89,7 +89,7 @@ impl Recipe<'_> {
     pub fn description(&self, kind: OutcomeKind) -> String {
         match self.selector.continuous().filter(|_| !kind.is_classes()) {
             Some(selector) => selector.describe(self, kind),
-            None => self.selector.describe(self),
+            None => format!("{} {}", self.selector.describe(self), self.classifier.describe()),
         }
     }
 
@@ -129,6 +129,7 @@ impl Recipe<'_> {
     /// Enough to rank samples.
     pub fn fit_continuous_uncalibrated(&self, training: &Training<Continuous>, task: Task) -> Fit {
         let selection = self.select_continuous(training, task);
+        task.watcher.note_selection();
         let predictor = Predictor::fit_continuous(training, &selection.genes, selection.classifier);
         Fit { selection, predictor }
     }

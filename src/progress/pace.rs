@@ -15,7 +15,7 @@ pub struct Outlook {
     pub fits: usize,
     /// In the stages after this one.
     pub later_fits: usize,
-    /// Whether other methods will run too, whose pace is not known yet.
+    /// Whether other analyses will follow, whose pace is not known yet.
     pub has_more: bool,
 }
 
@@ -68,7 +68,7 @@ impl Pace {
             seconds => format!("about {} hours", (seconds / 3600.0).round()),
         };
         Some(match self.progress.outlook {
-            Some(Outlook { has_more: true, .. }) => format!("Besides the comparisons: {time} left"),
+            Some(Outlook { has_more: true, .. }) => format!("Besides the extra analyses: {time} left"),
             Some(_) => format!("The whole run: {time} left"),
             None => format!("This stage: {time} left"),
         })

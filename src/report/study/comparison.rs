@@ -1,9 +1,9 @@
-//! Several methods on the same folds.
+//! Several methods on the same patients.
 
-use super::meaning;
+use super::{gene_labels, meaning};
 use crate::measure::Measure;
 use crate::report::chart::{Axis, Dot, Ink, Matrix, Plot, Scatter};
-use crate::report::number::two_places;
+use crate::report::number::{listed, two_places};
 use crate::report::performance::{estimate_cell, key_figure};
 use crate::report::terms::{BIAS_CORRECTED, INTERVAL, NOGUEIRA};
 use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
@@ -28,7 +28,7 @@ pub(super) fn section(results: &Results) -> Option<Section> {
             measure.writer(),
         ),
     ];
-    let explanation = "Every analysis that was run on these samples, this outcome and these folds. Picking the best of them is itself a choice that luck can flatter.";
+    let explanation = "Every analysis that was run on these samples and this outcome, whatever its folds or seed. Picking the best of them is itself a choice that luck can flatter.";
     let section = Section {
         folded: results.plan.compare.is_empty(),
         ..Section::open("comparison", "Methods compared", explanation)
@@ -36,11 +36,18 @@ pub(super) fn section(results: &Results) -> Option<Section> {
     Some(
         section
             .with(figures)
+            .with(best_genes(best))
             .with(table(methods))
             .with(accuracy_against_stability(methods))
             .with(overlap(methods))
             .with_all(meaning::counts(methods)),
     )
+}
+
+fn best_genes(best: &Compared) -> Text {
+    let genes = listed(&gene_labels(best.signature.iter()), 30);
+    let genes = if genes.is_empty() { "no gene".into() } else { genes };
+    text!["The best was ", Text::strong(&best.name), ", which picked ", genes, "."]
 }
 
 /// What the figures call a method: its number, and its name without the classifier.
@@ -77,7 +84,7 @@ fn table(methods: &[Compared]) -> Table {
             Cell::count(method.signature.len()),
         ]
     };
-    Table::new("comparison", "On identical folds", headings, methods.iter().enumerate().map(row))
+    Table::new("comparison", "On the same patients", headings, methods.iter().enumerate().map(row))
         .caption(text!["In brackets: the ", INTERVAL, "."])
 }
 

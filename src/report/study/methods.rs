@@ -1,6 +1,6 @@
-//! A methods paragraph for a manuscript, written from the settings that were used.
+//! A methods paragraph for a manuscript, with one sentence for each step that ran.
 
-use super::{continuous, data, is_multi_label, published, references, subject};
+use super::{cohorts, continuous, data, is_multi_label, published, references, subject};
 use crate::knowledge;
 use crate::report::number::{counted, listed};
 use crate::report::shared::titled_list;
@@ -12,7 +12,7 @@ pub(super) fn section(findings: &Findings) -> Section {
     let paragraphs = [material(findings), selection(findings), validation(results)]
         .map(|sentences| sentences.join(" "));
     let cited = references::cited_in(&paragraphs.concat());
-    Section::folded("methods", "Methods, for a manuscript", "Written from the settings of this analysis. Add how the patients were recruited and the samples measured.")
+    Section::folded("methods", "Methods, for a manuscript", "Written from what this analysis did. Add how the patients were recruited and the samples measured.")
         .with_all(paragraphs.map(Text::from))
         .with_all(titled_list("References", &cited))
 }
@@ -27,11 +27,13 @@ fn material(findings: &Findings) -> Vec<String> {
     let outcome = continuous::outcome(findings).unwrap_or_else(|| {
         format!("The classes of {} were {}.", subject(results), listed(&classes, usize::MAX))
     });
+    let names = Vec::from_iter(results.cohorts.iter().map(|cohort| cohort.name.clone()));
     let opening = format!(
-        "We analysed {} in {} from {} with fewgenes {} (seed {}). {outcome}",
+        "We analysed {} in {} from {}{} with fewgenes {} (seed {}). {outcome}",
         counted(data.features, "feature"),
         counted(data.samples, "sample"),
         counted(data.patients, "patient"),
+        if names.is_empty() { String::new() } else { format!(" in {} ({})", counted(names.len(), "cohort"), listed(&names, usize::MAX)) },
         results.version,
         results.plan.seed,
     );
@@ -45,25 +47,53 @@ fn material(findings: &Findings) -> Vec<String> {
 }
 
 fn selection(findings: &Findings) -> Vec<String> {
-    let results = &findings.results;
-    let has_classes = results.data.kind.is_classes();
-    let method = &results.method;
-    let settings: Vec<String> = data::method_settings(results)
-        .iter()
-        .map(|(label, value)| format!("{label} = {value}"))
-        .collect();
+    let Results { method, plan, data, signature, .. } = &findings.results;
     let collection = method.collection.as_ref().and_then(|id| knowledge::collection(id).ok());
     let sentences = [
         Some(method.description.clone()),
-        (!settings.is_empty()).then(|| format!("Its settings were as follows. {}.", settings.join("; "))),
         collection.map(|collection| format!("Source of the gene sets: {}", collection.credit)),
-        results.plan.request.genes.map(|genes| format!("A signature was limited to {}.", counted(genes, "gene"))),
-        Some(if has_classes { format!("The classifier was “{}”.", method.classifier) } else { continuous::model(results) }),
-        findings.pipeline.predictor.model.is_rank_based().then(|| "It compared the genes of each pair before standardisation, left out a pair with a missing value, and weighted the votes by naive Bayes.".into()),
-        has_classes.then(|| "Probabilities were calibrated on inner folds that repeated the selection, and each sample was assigned to the class whose probability was highest relative to its share of the training samples.".into()),
-        Some(format!("The final signature of {} came from the same procedure on all samples.", counted(results.signature.len(), "gene"))),
+        plan.request.genes.map(|genes| format!("A signature was limited to {}.", counted(genes, "gene"))),
+        plan.request.smallest_panel.then(|| "Its size was the smallest that discriminated within 0.01 of the full panel, on inner folds that repeated the selection.".into()),
+        Some(if data.kind.is_classes() { calls(&findings.results) } else { continuous::model(&findings.results) }),
+        Some(format!("The final signature of {} came from the same procedure on all samples.", counted(signature.len(), "gene"))),
     ];
     sentences.into_iter().flatten().collect()
+}
+
+fn calls(Results { method, plan, .. }: &Results) -> String {
+    let rule = match plan.aim.sensitivity.or(plan.aim.specificity) {
+        Some(_) => format!("the threshold was set on those folds for {}", plan.aim.purpose()),
+        None => "each sample was assigned to the class whose probability was highest relative to its share of the training samples".into(),
+    };
+    let zone = plan.aim.indeterminate.map(|share| {
+        format!(" Calls were indeterminate between the cuts for a sensitivity and for a specificity of {share}.")
+    });
+    format!("The probabilities of “{}” were calibrated on inner folds that repeated the selection, and {rule}.{}", method.classifier, zone.unwrap_or_default())
+}
+
+/// How patients were held out, and what was kept from them.
+fn design(results: &Results) -> String {
+    let splits = match cohorts::were_left_out(results) {
+        true => format!("leaving out each of {} in turn", counted(results.cohorts.len(), "cohort")),
+        false => format!("{} of stratified {}-fold cross-validation, grouped by patient", counted(results.plan.repeats, "repeat"), results.plan.folds),
+    };
+    let steps = match results.verdict.fixed_by_hand() {
+        None => "Every step that learns from more than one sample, gene selection included, was".into(),
+        Some(what) => format!("{what} was fixed by hand for all folds, which makes the estimates optimistic if it followed from these patients' data. The other steps that learn from more than one sample were"),
+    };
+    format!("Performance was estimated by {splits}. {steps} repeated inside each training fold (Ambroise and McLachlan, 2002), so the estimates describe the procedure and not the final gene list.")
+}
+
+fn intervals(results: &Results) -> String {
+    let repeats = match results.plan.repeats > 1 && !cohorts::were_left_out(results) {
+        true => " Estimates were means over the repeats, and each replicate blended two repeats with weights of 2 to 1, so that the intervals include the luck of the folds.",
+        false => "",
+    };
+    let imagined = match results.data.kind.is_classes() {
+        true => " The lower limit added one imagined patient who was called wrongly, and the upper limit one who was called rightly.",
+        false => "",
+    };
+    format!("The 95% intervals were percentiles of 1,000 replicates of a Bayesian bootstrap of patients (Rubin, 1981).{repeats}{imagined}")
 }
 
 fn validation(results: &Results) -> Vec<String> {
@@ -75,14 +105,10 @@ fn validation(results: &Results) -> Vec<String> {
         )
     });
     let sentences = [
-        Some(format!(
-            "Performance was estimated by {} of stratified {}-fold cross-validation, grouped by patient. Every step that learns from more than one sample, gene selection included, was repeated inside each training fold (Ambroise and McLachlan, 2002), so the estimates describe the procedure and not the final gene list.",
-            counted(plan.repeats, "repeat"),
-            plan.folds,
-        )),
+        Some(design(results)),
         is_multi_label(results).then(|| "Folds were stratified over all outcomes (after Sechidis et al., 2011), measures were averaged over them, and a patient's outcomes were permuted together.".into()),
         continuous::measurement(results),
-        Some("The 95% intervals came from a Bayesian bootstrap of patients (Rubin, 1981).".into()),
+        Some(intervals(results)),
         Some(format!("Baselines on the same folds were {} and as many randomly drawn genes{}.", if results.data.kind.is_classes() { "the largest class" } else { "one prediction for everyone" }, clinical.unwrap_or_default())),
         Some("The stability of the folds' gene lists was measured by the index of Nogueira et al. (2018).".into()),
         Some(match plan.permutations {
@@ -93,8 +119,9 @@ fn validation(results: &Results) -> Vec<String> {
             ),
         }),
         results.comparison.as_ref().map(|comparison| {
-            format!("We compared {} analyses on identical folds, and corrected the estimate of the best by bootstrap (Tsamardinos et al., 2018).", comparison.methods.len())
+            format!("We compared {} analyses of the same patients, and corrected the estimate of the best by bootstrap (Tsamardinos et al., 2018).", comparison.methods.len())
         }),
+        results.transfer.as_ref().filter(|it| !it.pooled.is_empty()).map(|_| "The cohorts' own held-out figures were pooled by random-effects meta-analysis.".into()),
         results.strategies.as_ref().map(|_| "Search strategies were compared by the corrected resampled t-test (Nadeau and Bengio, 2003) with Bonferroni's correction.".into()),
         results.meaning.collections.iter().any(|each| each.gsea.tested > 0).then(|| "Gene sets were tested for over-representation in the signature by the hypergeometric test against the measured genes, with false discovery rates by Benjamini and Hochberg (1995), and by gene set enrichment analysis (Subramanian et al., 2005) of the other genes' correlation with the signature's score.".into()),
         results.published.as_ref().map(|published| published::protocol(published.protocol).into()),

@@ -61,6 +61,9 @@ pub(super) fn of_the_genes(results: &Results) -> Text {
                 )
             }
             Qualification::BetterMethod { name, .. } => format!(" “{name}” did clearly better."),
+            Qualification::FixedByHand { what } => format!(
+                " {what} was fixed by hand, and not chosen afresh in each test. If it followed from these patients' data, the figures are optimistic."
+            ),
             Qualification::Unstable => {
                 " The list is unstable: other patients would give largely different genes.".into()
             }

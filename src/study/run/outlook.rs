@@ -6,9 +6,10 @@ use crate::progress::{Outlook, Progress, Stage, Watcher};
 use crate::study::Protocol;
 
 impl Study<'_> {
-    /// One selection, and one more in each fold that calibrates it.
+    /// One selection, and one more in each inner fold that calibrates it or chooses its size.
     fn fits_a_fold(&self) -> usize {
-        1 + self.recipe.calibration_folds(self.target.samples.len())
+        let sizing = usize::from(self.recipe.smallest_panel) * self.recipe.method.calibration_folds;
+        1 + sizing + self.recipe.calibration_folds(self.target.samples.len())
     }
 
     pub(super) fn held_out_outlook(&self) -> Outlook {
@@ -18,6 +19,7 @@ impl Study<'_> {
             fits: self.splits.len() * self.fits_a_fold(),
             later_fits: tested * plan.folds,
             has_more: !self.rivals.is_empty()
+                || plan.learning_curve
                 || plan.protocol == Protocol::Published
                 || PaperComparison::is_asked_for(&self.recipe),
         }
