@@ -17,16 +17,54 @@ VARIANTS = {
     "Control: relevance alone": ["search=relevance"],
     "Control: shuffled pathways": ["search=shuffled"],
 }
-# The paper's Table 4 for leukemia with LDA: genes, robustness and accuracy.
-LEUKEMIA = {
-    "plain": (4.5, 0.077, 0.954),
-    "filtered": (4.5, 0.095, 0.953),
-    "04640": (4.5, 0.175, 0.964),
-    "05340": (31.8, 0.702, 0.971),
-    "04662": (5.4, 0.190, 0.961),
-    "04670": (5.0, 0.117, 0.952),
-    "05200": (4.8, 0.088, 0.949),
-    "04062": (4.7, 0.093, 0.946),
+# The paper's Tables 4 and 5 with LDA: genes, robustness and accuracy.
+STRATEGIES: dict[str, dict[str, tuple[float, float | str, float]]] = {
+    "golub_leukemia": {
+        "GA on all genes": (4.5, 0.077, 0.954),
+        "Pathway filter + GA": (4.5, 0.095, 0.953),
+        "04640": (4.5, 0.175, 0.964),
+        "05340": (31.8, 0.702, 0.971),
+        "04662": (5.4, 0.190, 0.961),
+        "04670": (5.0, 0.117, 0.952),
+        "05200": (4.8, 0.088, 0.949),
+        "04062": (4.7, 0.093, 0.946),
+        "Consistency filter": (1.8, "–", 0.859),
+        "Information gain": (9, "–", 0.931),
+        "ReliefF": (9, "–", 0.933),
+    },
+    "gordon_lung": {
+        "GA on all genes": (3.5, 0.083, 0.975),
+        "Pathway filter + GA": (3.9, 0.071, 0.977),
+        "04144": (4.3, 0.140, 0.981),
+        "04530": (3.8, 0.180, 0.983),
+        "04514": (4.4, 0.127, 0.977),
+        "04610": (5.7, 0.145, 0.976),
+        "04010": (4.0, 0.098, 0.979),
+        "05200": (4.0, 0.079, 0.975),
+        "Consistency filter": (1.8, "–", 0.941),
+        "Information gain": (22, "–", 0.987),
+        "ReliefF": (22, "–", 0.979),
+    },
+    "singh_prostate": {
+        "GA on all genes": (6.1, 0.084, 0.912),
+        "Pathway filter + GA": (5.9, 0.092, 0.906),
+        "00480": (14.3, 0.302, 0.908),
+        "00040": (23.2, 0.485, 0.911),
+        "04610": (7.0, 0.170, 0.910),
+        "00980": (8.3, 0.164, 0.914),
+        "04512": (7.6, 0.123, 0.900),
+        "05215": (7.0, 0.147, 0.912),
+        "Consistency filter": (3.2, "–", 0.815),
+        "Information gain": (12, "–", 0.917),
+        "ReliefF": (12, "–", 0.902),
+    },
+}
+# The same with an SVM: the accuracy of the plain GA on leukemia, and of each cohort's three filters.
+SVM_GA = 0.916
+SVM_FILTERS = {
+    "golub_leukemia": (0.882, 0.934, 0.905),
+    "gordon_lung": (0.946, 0.989, 0.985),
+    "singh_prostate": (0.825, 0.859, 0.885),
 }
 
 
@@ -51,23 +89,45 @@ def consensus(runner: Runner) -> Iterator[list[object]]:
         yield [name, *cells]
 
 
-def strategies(runner: Runner) -> Iterator[list[object]]:
-    pathways = ",".join(name for name in LEUKEMIA if name.isdigit())
-    settings = ["strategies=true", "search=single", f"pathways={pathways}"]
-    options = ["--protocol", "published", "--classifier", "lda", "--scale", "as-given"]
-    results = run(runner, "golub_leukemia", "pathway-ga", settings, *options)
+def compared(
+    runner: Runner, cohort: str, classifier: str, settings: list[str]
+) -> list[tuple[Results, Results]]:
+    """Each strategy under the published protocol, and held out in two repeats."""
+    settings = ["strategies=true", "search=relevance", *settings]
+    options = ["--protocol", "published", "--classifier", classifier, "--scale", "as-given"]
+    results = run(runner, cohort, "pathway-ga", settings, *options, "--repeats", "2")
     published = results["published"]["strategies"]["strategies"]
-    for ours, honest in zip(published, results["strategies"]["strategies"], strict=True):
+    return list(zip(published, results["strategies"]["strategies"], strict=True))
+
+
+def strategies(runner: Runner, cohort: str) -> Iterator[list[object]]:
+    pathways = ",".join(name for name in STRATEGIES[cohort] if name.isdigit())
+    for ours, honest in compared(runner, cohort, "lda", [f"pathways={pathways}"]):
         pathway = ours["pathway"][0] if ours["pathway"] else None
-        paper = LEUKEMIA.get(pathway or str(ours["strategy"]), ("–",) * 3)
+        paper = STRATEGIES[cohort][pathway or ours["name"]]
         genes, robustness = ours["stability"]["mean_genes"], ours["stability"]["robustness"]
         measured = (f"{genes:.1f}", f"{robustness:.3f}", f"{ours['accuracy']:.3f}")
         pairs = (f"{theirs} / {mine}" for theirs, mine in zip(paper, measured, strict=True))
         yield [f"Pathway {pathway}" if pathway else ours["name"], *pairs, honest["accuracy"]]
 
 
+def with_svm(runner: Runner) -> Iterator[list[object]]:
+    options = ["--protocol", "published", "--classifier", "svm-rbf", "--repeats", "2"]
+    results = run(runner, "golub_leukemia", "ga", [], *options, "--scale", "as-given")
+    published = results["published"]["accuracy"]
+    yield ["golub_leukemia", "GA on all genes", SVM_GA, published, held_out(results, "accuracy")]
+    # Only the filters are wanted, so the searches beside them are cut short.
+    brief = ["pathways=05200", "population=10", "generations=1"]
+    for cohort, accuracies in SVM_FILTERS.items():
+        filters = compared(runner, cohort, "svm-rbf", brief)[-3:]
+        for paper, (ours, honest) in zip(accuracies, filters, strict=True):
+            yield [cohort, ours["name"], paper, ours["accuracy"], honest["accuracy"]]
+
+
 def main(runner: Runner) -> None:
     print_table(["Cohort", "Paper", "Published protocol", "Held-out", "Stability"], plain(runner))
     print_table(["Held-out accuracy, stability", *COHORTS], consensus(runner))
-    header = ["Strategy", "Genes", "Robustness", "Published accuracy", "Held-out accuracy"]
-    print_table(header, strategies(runner))
+    for cohort in COHORTS:
+        header = [cohort, "Genes", "Robustness", "Published accuracy", "Held-out accuracy"]
+        print_table(header, strategies(runner, cohort))
+    print_table(["Cohort", "Strategy", "Paper", "Published protocol", "Held-out"], with_svm(runner))
