@@ -84,7 +84,7 @@ impl<C> Prediction<C> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Predictions {
-    Classes(Vec<Prediction>),
+    Classes(#[serde(with = "super::rows")] Vec<Prediction>),
     Scores(Vec<Prediction<ScoreCall>>),
 }
 

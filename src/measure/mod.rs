@@ -9,6 +9,7 @@ mod multi_label;
 mod paired;
 mod performance;
 mod pooling;
+mod rows;
 mod scorecard;
 mod stability;
 
