@@ -296,7 +296,12 @@ impl<'a> Meter<'a> {
     pub fn show(&mut self, share: f64) {
         let done = (share.min(1.0) * 100.0) as u64;
         if self.shown.replace(done) != Some(done) {
-            self.watcher.report(Progress { stage: self.stage.clone(), done, total: 100, outlook: None });
+            self.watcher.report(Progress {
+                stage: self.stage.clone(),
+                done,
+                total: 100,
+                outlook: None,
+            });
         }
     }
 }

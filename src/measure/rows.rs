@@ -24,8 +24,13 @@ pub fn serialize<S: Serializer>(predictions: &[Prediction], to: S) -> Result<S::
 }
 
 pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Prediction>, D::Error> {
-    let prediction = |Row { sample, repeat, fold, outcome, truth, predicted, probabilities }| {
-        Prediction { sample, repeat, fold, outcome, call: ClassCall { truth, predicted, probabilities } }
-    };
+    let prediction =
+        |Row { sample, repeat, fold, outcome, truth, predicted, probabilities }| Prediction {
+            sample,
+            repeat,
+            fold,
+            outcome,
+            call: ClassCall { truth, predicted, probabilities },
+        };
     Ok(Vec::deserialize(from)?.into_iter().map(prediction).collect())
 }

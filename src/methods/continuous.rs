@@ -126,6 +126,10 @@ impl Recipe<'_> {
         self.select_continuous(&training.clone().with_candidates(offered), task)
     }
 
+    pub(crate) fn continuous_calibration_folds(&self, samples: usize) -> usize {
+        self.calibration_folds(samples).min(MOST_CALIBRATION_FOLDS)
+    }
+
     /// Enough to rank samples.
     pub fn fit_continuous_uncalibrated(&self, training: &Training<Continuous>, task: Task) -> Fit {
         let selection = self.select_continuous(training, task);
@@ -139,7 +143,7 @@ impl Recipe<'_> {
     pub fn fit_continuous(&self, training: &Training<Continuous>, task: Task) -> Fit {
         let mut fit = self.fit_continuous_uncalibrated(training, task);
         let task = task.named("calibration");
-        let folds = self.calibration_folds(training.profiles().len()).min(MOST_CALIBRATION_FOLDS);
+        let folds = self.continuous_calibration_folds(training.profiles().len());
         let splits = cross_validation(training.outcome(), folds, 1, task.seed);
         let inner = |split: &Split| {
             self.fit_continuous_uncalibrated(&training.subset(&split.train), task.at(split.fold))

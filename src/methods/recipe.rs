@@ -234,7 +234,8 @@ impl<'a> Recipe<'a> {
             let score = |&s: &usize| (s, inner.predictor.scores(training.profiles()[s]));
             (split.test.iter().map(score).collect::<Vec<_>>(), inner.selection.candidates)
         };
-        let (mut fit, (scores, candidates)): (Fit, (Vec<_>, Vec<u64>)) = rayon::join(whole, || splits.par_iter().map(unseen).unzip());
+        let (mut fit, (scores, candidates)): (Fit, (Vec<_>, Vec<u64>)) =
+            rayon::join(whole, || splits.par_iter().map(unseen).unzip());
         fit.selection.candidates += candidates.iter().sum::<u64>();
         if !fit.selection.genes.is_empty() {
             let outcomes = training.labels().each_outcome().zip(fit.predictor.calibrations_mut());

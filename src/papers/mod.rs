@@ -59,7 +59,9 @@ pub struct PaperComparison {
 
 impl PaperComparison {
     pub fn is_asked_for(recipe: &Recipe) -> bool {
-        Strategies::of(recipe, 0).is_some() || FourFilters::of(recipe).is_some() || Contest::of(recipe).is_some()
+        Strategies::of(recipe, 0).is_some()
+            || FourFilters::of(recipe).is_some()
+            || Contest::of(recipe).is_some()
     }
 
     /// Also returns the subsets scored.

@@ -42,7 +42,9 @@ impl<'a> Fitted<'a> {
     /// predictor to fill with the same means.
     pub fn profile(&self, sample: usize) -> Cow<'a, [f32]> {
         match &self.reference {
-            Some(reference) => reference.normalise(&self.profiles.ranked[sample], &self.quantiles).into(),
+            Some(reference) => {
+                reference.normalise(&self.profiles.ranked[sample], &self.quantiles).into()
+            }
             None => self.profiles.row(sample).into(),
         }
     }
@@ -81,17 +83,30 @@ impl<'a> Fitted<'a> {
         let nothing = vec![0.0; genes];
         // Four rows a pass quarter the loads and stores of the sums.
         for rows in self.rows.chunks(4) {
-            let [a, b, c, d] = std::array::from_fn(|at| &rows.get(at).map_or(&nothing[..], AsRef::as_ref)[..genes]);
+            let [a, b, c, d] = std::array::from_fn(|at| {
+                &rows.get(at).map_or(&nothing[..], AsRef::as_ref)[..genes]
+            });
             let (sums, gaps) = (&mut sums[..genes], &mut self.gaps[..genes]);
             for i in 0..genes {
-                gaps[i] += [a[i], b[i], c[i], d[i]].into_iter().map(|it| u32::from(it.is_nan())).sum::<u32>();
+                gaps[i] += [a[i], b[i], c[i], d[i]]
+                    .into_iter()
+                    .map(|it| u32::from(it.is_nan()))
+                    .sum::<u32>();
                 sums[i] += (value(a[i]) + value(b[i])) + (value(c[i]) + value(d[i]));
             }
         }
-        let mean = |(sum, &gaps): (&f64, &u32)| (sum / (samples.len() - gaps as usize).max(1) as f64) as f32;
+        let mean = |(sum, &gaps): (&f64, &u32)| {
+            (sum / (samples.len() - gaps as usize).max(1) as f64) as f32
+        };
         let means = Vec::from_iter(sums.iter().zip(&self.gaps).map(mean));
-        for (row, _) in self.rows.iter_mut().zip(samples).filter(|(_, s)| self.profiles.has_gaps[**s]) {
-            *row = row.iter().zip(&means).map(|(&it, &mean)| if it.is_nan() { mean } else { it }).collect();
+        for (row, _) in
+            self.rows.iter_mut().zip(samples).filter(|(_, s)| self.profiles.has_gaps[**s])
+        {
+            *row = row
+                .iter()
+                .zip(&means)
+                .map(|(&it, &mean)| if it.is_nan() { mean } else { it })
+                .collect();
         }
     }
 }

@@ -59,11 +59,21 @@ impl QuantileReference {
         (0..2 * genes as u32).map(|rank| self.at(rank, genes)).collect()
     }
 
-    pub(super) fn normalise(&self, Ranked { ranks, present, .. }: &Ranked, table: &[f32]) -> Vec<f32> {
+    pub(super) fn normalise(
+        &self,
+        Ranked { ranks, present, .. }: &Ranked,
+        table: &[f32],
+    ) -> Vec<f32> {
         if table.len() == 2 * present {
-            return ranks.iter().map(|&rank| table.get(rank as usize).copied().unwrap_or(f32::NAN)).collect();
+            return ranks
+                .iter()
+                .map(|&rank| table.get(rank as usize).copied().unwrap_or(f32::NAN))
+                .collect();
         }
-        ranks.iter().map(|&rank| if rank == GAP { f32::NAN } else { self.at(rank, *present) }).collect()
+        ranks
+            .iter()
+            .map(|&rank| if rank == GAP { f32::NAN } else { self.at(rank, *present) })
+            .collect()
     }
 
     #[inline]

@@ -63,7 +63,12 @@ impl<'a> Stage<'a> {
     }
 
     /// A stage whose pace also tells how long the later ones will take.
-    pub fn foreseen(name: &'a str, total: usize, outlook: Option<Outlook>, watcher: &'a dyn Watcher) -> Self {
+    pub fn foreseen(
+        name: &'a str,
+        total: usize,
+        outlook: Option<Outlook>,
+        watcher: &'a dyn Watcher,
+    ) -> Self {
         let stage = Self { name, done: AtomicU64::new(0), total: total as u64, outlook, watcher };
         stage.report(0);
         stage
@@ -80,7 +85,12 @@ impl<'a> Stage<'a> {
     }
 
     fn report(&self, done: u64) {
-        self.watcher.report(Progress { stage: self.name.into(), done, total: self.total, outlook: self.outlook });
+        self.watcher.report(Progress {
+            stage: self.name.into(),
+            done,
+            total: self.total,
+            outlook: self.outlook,
+        });
     }
 }
 

@@ -36,7 +36,8 @@ impl Pace {
         // Reports from several threads may overtake one another.
         progress.done = progress.done.max(same.map_or(0, |pace| pace.progress.done));
         let first = same.map_or((now, progress.done), |pace| pace.first);
-        let (elapsed, share) = (now - first.0, (progress.done - first.1) as f64 / progress.total as f64);
+        let (elapsed, share) =
+            (now - first.0, (progress.done - first.1) as f64 / progress.total as f64);
         let mut stage_seconds = (share > 0.0 && elapsed >= SETTLING).then(|| elapsed / share);
         let mut seconds_a_fit = before.and_then(|pace| pace.seconds_a_fit);
         if let Some(Outlook { fits, .. }) = progress.outlook {
@@ -68,7 +69,9 @@ impl Pace {
             seconds => format!("about {} hours", (seconds / 3600.0).round()),
         };
         Some(match self.progress.outlook {
-            Some(Outlook { has_more: true, .. }) => format!("Besides the extra analyses: {time} left"),
+            Some(Outlook { has_more: true, .. }) => {
+                format!("Besides the extra analyses: {time} left")
+            }
             Some(_) => format!("The whole run: {time} left"),
             None => format!("This stage: {time} left"),
         })

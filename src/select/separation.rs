@@ -68,12 +68,15 @@ impl Search {
     fn new(contrasts: &Contrasts, pool: &[usize], allowance: Allowance) -> Self {
         let classes = contrasts.classes();
         let gaps = |&class: &usize| {
-            let gap = |&g: &usize| contrasts.shrunk_change(class, g) - contrasts.shrunk_change(classes[0], g);
+            let gap = |&g: &usize| {
+                contrasts.shrunk_change(class, g) - contrasts.shrunk_change(classes[0], g)
+            };
             pool.iter().map(gap).collect()
         };
         let Allowance { floor, typical, is_ratio, .. } = allowance;
         Self {
-            noise: Noise::estimate(contrasts, pool, allowance).with_shift(f64::from(is_ratio) * SHIFT * typical),
+            noise: Noise::estimate(contrasts, pool, allowance)
+                .with_shift(f64::from(is_ratio) * SHIFT * typical),
             gaps: classes.iter().map(gaps).collect(),
             variances: pool.iter().map(|&g| f64::from(contrasts.variances[g]) + floor).collect(),
             taken: vec![false; pool.len()],
@@ -89,7 +92,8 @@ impl Search {
             [_, gaps] => gaps.iter().zip(&self.variances).map(|(gap, it)| gap * gap / it).collect(),
             _ => self.merits_over_pairs(),
         };
-        let open = merits.into_iter().zip(&self.taken).enumerate().filter(|(_, (_, taken))| !**taken);
+        let open =
+            merits.into_iter().zip(&self.taken).enumerate().filter(|(_, (_, taken))| !**taken);
         let best = open.reduce(|best, next| if next.1.0 > best.1.0 { next } else { best });
         best.map_or(0, |(place, _)| place)
     }
@@ -97,17 +101,28 @@ impl Search {
     /// Minus the log of the summed bound for each gene, eight genes at a time.
     fn merits_over_pairs(&self) -> Vec<f64> {
         let closest = self.pairs.iter().fold(f64::MAX, |least, pair| least.min(pair.2));
-        let leads = Vec::from_iter(self.pairs.iter().map(|pair| ((pair.2 - closest) / self.easing) as f32));
+        let leads =
+            Vec::from_iter(self.pairs.iter().map(|pair| ((pair.2 - closest) / self.easing) as f32));
         let (mut merits, mut gaps) = (vec![], vec![]);
         let mut exponents = vec![f32x8::splat(f32::MAX); self.pairs.len().next_multiple_of(3)];
         for (block, variances) in self.variances.chunks(8).enumerate() {
-            let scales: [f64; 8] = from_fn(|lane| variances.get(lane).map_or(0.0, |it| 1.0 / (it * self.easing).sqrt()));
+            let scales: [f64; 8] = from_fn(|lane| {
+                variances.get(lane).map_or(0.0, |it| 1.0 / (it * self.easing).sqrt())
+            });
             // The limit keeps a square finite for a gene that hardly varies within a class.
-            let scaled = |gaps: &[f64], lane: usize| gaps.get(8 * block + lane).map_or(0.0, |gap| (gap * scales[lane]).clamp(-1e9, 1e9) as f32);
+            let scaled = |gaps: &[f64], lane: usize| {
+                gaps.get(8 * block + lane)
+                    .map_or(0.0, |gap| (gap * scales[lane]).clamp(-1e9, 1e9) as f32)
+            };
             gaps.clear();
-            gaps.extend(self.gaps.iter().map(|gaps| f32x8::from(from_fn::<_, 8, _>(|lane| scaled(gaps, lane)))));
+            gaps.extend(
+                self.gaps
+                    .iter()
+                    .map(|gaps| f32x8::from(from_fn::<_, 8, _>(|lane| scaled(gaps, lane)))),
+            );
             let mut least = f32x8::splat(f32::MAX);
-            for ((exponent, &(a, b, _)), &lead) in exponents.iter_mut().zip(&self.pairs).zip(&leads) {
+            for ((exponent, &(a, b, _)), &lead) in exponents.iter_mut().zip(&self.pairs).zip(&leads)
+            {
                 *exponent = (gaps[a] - gaps[b]) * (gaps[a] - gaps[b]) + lead;
                 least = least.fast_min(*exponent);
             }

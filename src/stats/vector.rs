@@ -10,7 +10,8 @@ pub fn dot(left: &[f32], right: &[f32]) -> f32 {
 /// In double precision, as eight running sums.
 pub fn precise_dot(left: &[f64], right: &[f64]) -> f64 {
     let ((blocks, rest), (others, other_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
-    let sums = blocks.iter().zip(others).fold([0.0; 8], |sums, (a, b)| from_fn(|i| sums[i] + a[i] * b[i]));
+    let sums =
+        blocks.iter().zip(others).fold([0.0; 8], |sums, (a, b)| from_fn(|i| sums[i] + a[i] * b[i]));
     sums.into_iter().chain(rest.iter().zip(other_rest).map(|(a, b)| a * b)).sum()
 }
 

@@ -30,14 +30,24 @@ impl RunHistory {
         let (request, candidates) = (recipe.request(), plan.question.candidates.clone());
         let choices = choices(plan, recipe);
         self.0.retain(|it| {
-            (&it.target, it.aim, &it.request, &it.candidates, &it.choices) != (target, plan.aim, &request, &candidates, &choices)
+            (&it.target, it.aim, &it.request, &it.candidates, &it.choices)
+                != (target, plan.aim, &request, &candidates, &choices)
         });
-        self.0.push(Trial { target: target.clone(), aim: plan.aim, request, candidates, choices, entry });
+        self.0.push(Trial {
+            target: target.clone(),
+            aim: plan.aim,
+            request,
+            candidates,
+            choices,
+            entry,
+        });
     }
 
     /// Each is named by the choices that it does not share with all the others.
     pub(super) fn comparable(&self, plan: &Plan, target: &Target) -> Vec<Entry> {
-        let trials = Vec::from_iter(self.0.iter().filter(|trial| trial.target == *target && trial.aim == plan.aim));
+        let trials = Vec::from_iter(
+            self.0.iter().filter(|trial| trial.target == *target && trial.aim == plan.aim),
+        );
         let named = |trial: &&Trial| {
             let mut entry = trial.entry.clone();
             for choice in &trial.choices {

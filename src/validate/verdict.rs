@@ -68,6 +68,10 @@ pub enum Qualification {
     ClinicalDoesAsWell {
         estimate: f64,
     },
+    /// The user fixed something that each fold would otherwise have chosen, named as a subject.
+    FixedByHand {
+        what: String,
+    },
     /// Other patients would give largely different genes.
     Unstable,
 }
@@ -93,6 +97,13 @@ impl Verdict {
             self.conclude(performance, false);
         }
         self
+    }
+
+    pub(crate) fn fixed_by_hand(&self) -> Option<&str> {
+        self.qualifications.iter().find_map(|it| match it {
+            Qualification::FixedByHand { what } => Some(what.as_str()),
+            _ => None,
+        })
     }
 
     /// Settles the standing and the headline, from the test and the qualifications.

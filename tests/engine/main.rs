@@ -15,6 +15,7 @@ mod heap;
 mod honesty;
 mod irda;
 mod local;
+mod methods_text;
 mod model;
 mod multi_label;
 mod multi_label_numerics;

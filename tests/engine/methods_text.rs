@@ -2,7 +2,7 @@
 
 use crate::simulated::{Population, plan, run};
 use fewgenes::catalogue::{self, METHODS};
-use fewgenes::cohort::{Labels, Training};
+use fewgenes::cohort::{Column, Labels, Training};
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
 use fewgenes::methods::{Request, SettingCard, SettingKind};
@@ -97,8 +97,29 @@ fn a_cut_made_by_hand_is_owned_up_to_in_the_text_and_the_verdict() {
 }
 
 #[test]
+fn the_text_and_the_checklist_follow_the_cohorts_the_threshold_and_the_counts() {
+    let mut dataset = Population { genes: 40, effect: 2.0 }.dataset(&[24, 18], 1, 3);
+    let plain = run(&dataset, plan_with("recommended", &[]));
+    assert!(section(&plain, "methods").contains("stratified 3-fold cross-validation"));
+    assert_eq!(section(&plain, "checklist").matches("(class0: 24; class1: 18)").count(), 2);
+
+    let values = (0..42).map(|sample| Some(format!("site{}", sample % 3))).collect();
+    dataset.cohort.columns.push(Column { name: "site".into(), values });
+    dataset.cohort.cohort_column = Some("site".into());
+    let mut plan = plan_with("recommended", &[]);
+    plan.aim.sensitivity = Some(0.9);
+    let findings = run(&dataset, plan);
+    let text = section(&findings, "methods");
+    assert!(text.contains("leaving out each of 3 cohorts") && !text.contains("3-fold"));
+    assert!(text.contains("for 90% sensitivity"));
+    assert!(!section(&findings, "checklist").contains("one cohort"));
+}
+
+#[test]
 fn rates_that_exceed_one_and_unknown_settings_are_refused() {
-    let refusal = |settings| Study::new(&dataset(), plan_with("ga", settings), &Bundled).err().map(|it| it.to_string());
+    let refusal = |settings| {
+        Study::new(&dataset(), plan_with("ga", settings), &Bundled).err().map(|it| it.to_string())
+    };
     assert_eq!(refusal(&[("crossover-rate", "0.931"), ("mutation-rate", "0.02")]), None);
     assert!(refusal(&[("crossover-rate", "0.95")]).unwrap().contains("no more than 1 together"));
     assert!(refusal(&[("beta", "1")]).unwrap().contains("population, generations"));
@@ -127,7 +148,8 @@ fn pathways_may_be_named_as_the_table_shows_them_commas_and_all() {
 
 #[test]
 fn a_published_strategy_stands_beside_the_held_out_accuracy_of_its_own_pathway() {
-    let settings = [("strategies", "true"), ("search", "single"), ("generations", "2"), ("population", "10")];
+    let settings =
+        [("strategies", "true"), ("search", "single"), ("generations", "2"), ("population", "10")];
     let mut plan = Plan { protocol: Protocol::Published, ..plan_with("pathway-ga", &settings) };
     plan.request.genes = Some(3);
     let findings = run(&dataset(), plan);
@@ -141,7 +163,8 @@ fn a_published_strategy_stands_beside_the_held_out_accuracy_of_its_own_pathway()
     let guided = Vec::from_iter(rows.filter(|row| row[1].starts_with("module")));
     assert_eq!(guided.len(), 6);
     for row in guided {
-        let own = held_out.pathways.iter().find(|it| it.id == row[1]).map_or(-1.0, |it| it.accuracy);
+        let own =
+            held_out.pathways.iter().find(|it| it.id == row[1]).map_or(-1.0, |it| it.accuracy);
         assert!((row[5].parse().unwrap_or(-1.0) - own).abs() < 1e-3, "{row:?}");
     }
 }

@@ -37,7 +37,8 @@ fn the_first_fit_forecasts_the_whole_run_of_any_method() {
         let study = || Study::new(&dataset, plan, &Bundled).unwrap();
         pool.install(|| study().run(&mut RunHistory::default(), &clock, &|_| ())).unwrap();
         let (end, paces) = clock.0.into_inner().unwrap();
-        let forecasts = paces.iter().filter(|(now, pace)| *now > 0.0 && pace.progress.outlook.is_some());
+        let forecasts =
+            paces.iter().filter(|(now, pace)| *now > 0.0 && pace.progress.outlook.is_some());
         assert!(forecasts.clone().count() > 15);
         for (now, pace) in forecasts {
             let ratio = pace.seconds_left().unwrap() / (end - now);

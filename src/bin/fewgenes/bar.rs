@@ -17,7 +17,11 @@ impl Bar {
     pub fn new() -> Self {
         let style = ProgressStyle::with_template("{prefix} {wide_bar} {percent}% {msg}");
         let bar = ProgressBar::new(1).with_style(style.expect("the template is valid"));
-        Self { bar: bar.with_finish(ProgressFinish::AndClear), pace: Mutex::default(), warning: Once::new() }
+        Self {
+            bar: bar.with_finish(ProgressFinish::AndClear),
+            pace: Mutex::default(),
+            warning: Once::new(),
+        }
     }
 }
 
@@ -25,11 +29,13 @@ impl Watcher for Bar {
     fn report(&self, progress: Progress) {
         let mut latest = self.pace.lock().expect("no report panics");
         let pace = Pace::after(latest.as_ref(), progress, self.bar.elapsed().as_secs_f64());
-        let (Progress { stage, done, total, outlook }, left) = (&pace.progress, pace.time_left().unwrap_or_default());
+        let (Progress { stage, done, total, outlook }, left) =
+            (&pace.progress, pace.time_left().unwrap_or_default());
         // Before a quarter of the first fits is done, others may be about to end beside them.
         let is_settled = outlook.is_some() && 4 * done > *total;
         if self.bar.is_hidden() && is_settled && pace.seconds_left() >= Some(LONG_SECONDS) {
-            self.warning.call_once(|| eprintln!("{left}. Fewer repeats or permutations shorten it."));
+            self.warning
+                .call_once(|| eprintln!("{left}. Fewer repeats or permutations shorten it."));
         }
         self.bar.set_length(*total);
         self.bar.set_position(*done);

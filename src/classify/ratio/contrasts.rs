@@ -117,7 +117,9 @@ fn present(moments: &ClassMoments) -> impl Iterator<Item = usize> {
 fn changes_within(cohorts: &[Cow<ClassMoments>], all: &ClassMoments) -> Vec<Vec<f32>> {
     let gaps = |table: &ClassMoments, class: usize| -> Vec<f32> {
         let means = table.means[class].iter().zip(&table.grand_means);
-        means.map(|(mean, grand)| if table.counts[class] > 0 { mean - grand } else { 0.0 }).collect()
+        means
+            .map(|(mean, grand)| if table.counts[class] > 0 { mean - grand } else { 0.0 })
+            .collect()
     };
     if cohorts.len() == 1 {
         return (0..all.counts.len()).map(|class| gaps(all, class)).collect();

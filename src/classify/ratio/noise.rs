@@ -1,8 +1,8 @@
 //! How genes are expected to vary in a new patient, who may be measured in another laboratory.
 
 use super::Contrasts;
-use crate::stats::summary::{mean, quantile};
 use crate::stats::cholesky::Cholesky;
+use crate::stats::summary::{mean, quantile};
 use crate::stats::vector::{add_each_scaled, precise_dot};
 use ndarray::Array2;
 
@@ -122,7 +122,9 @@ impl Noise {
             own: genes.iter().map(own).collect(),
             residuals: contrasts.residuals(genes),
             residual_weight: (CORRELATION / f64::from(contrasts.freedom)).sqrt(),
-            laboratories: (0..=shares.len()).map(|source| loadings.iter().map(|gene| gene[source]).collect()).collect(),
+            laboratories: (0..=shares.len())
+                .map(|source| loadings.iter().map(|gene| gene[source]).collect())
+                .collect(),
             levels,
         }
     }
@@ -135,7 +137,8 @@ impl Noise {
 
     /// Of one place in the list of genes, on each source.
     pub fn loadings(&self, place: usize) -> Vec<f64> {
-        let patients = self.residuals.iter().map(|row| self.residual_weight * f64::from(row[place]));
+        let patients =
+            self.residuals.iter().map(|row| self.residual_weight * f64::from(row[place]));
         patients.chain(self.laboratories.iter().map(|row| row[place])).collect()
     }
 
@@ -156,7 +159,11 @@ impl Noise {
         let (patients, laboratories) = mix.split_at(self.residuals.len());
         let factors = Vec::from_iter(patients.iter().map(|it| (it * self.residual_weight) as f32));
         let mut sums = vec![0.0; self.own.len()];
-        add_each_scaled(&mut sums, &factors, &Vec::from_iter(self.residuals.iter().map(Vec::as_slice)));
+        add_each_scaled(
+            &mut sums,
+            &factors,
+            &Vec::from_iter(self.residuals.iter().map(Vec::as_slice)),
+        );
         let mut sums = Vec::from_iter(sums.into_iter().map(f64::from));
         for (row, part) in self.laboratories.iter().zip(laboratories) {
             sums.iter_mut().zip(row).for_each(|(sum, loading)| *sum += part * loading);
@@ -168,22 +175,29 @@ impl Noise {
     /// among the sources, by Woodbury's identity.
     pub fn solver(&self) -> impl Fn(Vec<f64>) -> Vec<f64> {
         let scales = Vec::from_iter(self.own.iter().map(|own| 1.0 / own.sqrt()));
-        let scaled = |(place, scale): (usize, &f64)| self.loadings(place).into_iter().map(|it| it * scale).collect();
+        let scaled = |(place, scale): (usize, &f64)| {
+            self.loadings(place).into_iter().map(|it| it * scale).collect()
+        };
         let genes: Vec<Vec<f64>> = scales.iter().enumerate().map(scaled).collect();
         let count = self.residuals.len() + self.laboratories.len();
         let source = |source: usize| Vec::from_iter(genes.iter().map(|gene| gene[source]));
         let sources = (genes.len() > count).then(|| Vec::from_iter((0..count).map(source)));
         let vectors = sources.as_ref().unwrap_or(&genes);
-        let factor = Cholesky::of(Array2::from_shape_fn((vectors.len(), vectors.len()), |(a, b)| {
-            if b <= a { f64::from(a == b) + precise_dot(&vectors[a], &vectors[b]) } else { 0.0 }
-        }));
+        let factor =
+            Cholesky::of(Array2::from_shape_fn((vectors.len(), vectors.len()), |(a, b)| {
+                if b <= a { f64::from(a == b) + precise_dot(&vectors[a], &vectors[b]) } else { 0.0 }
+            }));
         move |mut values| {
             values.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale);
             match &sources {
                 None => values = factor.solve(values),
                 Some(sources) => {
-                    let mix = factor.solve(sources.iter().map(|it| precise_dot(it, &values)).collect());
-                    values.iter_mut().zip(&genes).for_each(|(value, gene)| *value -= precise_dot(gene, &mix));
+                    let mix =
+                        factor.solve(sources.iter().map(|it| precise_dot(it, &values)).collect());
+                    values
+                        .iter_mut()
+                        .zip(&genes)
+                        .for_each(|(value, gene)| *value -= precise_dot(gene, &mix));
                 }
             }
             values.iter().zip(&scales).map(|(value, scale)| value * scale).collect()
@@ -204,7 +218,9 @@ mod tests {
             let mut draw = || Vec::from_iter((0..genes).map(|_| rng.random_range(0.1..2.0f64)));
             let noise = Noise {
                 own: draw(),
-                residuals: (0..6).map(|_| draw().into_iter().map(|it| it as f32 - 1.0).collect()).collect(),
+                residuals: (0..6)
+                    .map(|_| draw().into_iter().map(|it| it as f32 - 1.0).collect())
+                    .collect(),
                 residual_weight: 0.3,
                 laboratories: vec![draw()],
                 levels: vec![],

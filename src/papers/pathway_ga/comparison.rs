@@ -223,8 +223,8 @@ fn summarise(
     let mut guided = BTreeMap::<usize, Vec<f64>>::new();
     for Run { run, accuracy } in runs.iter().flatten().flatten() {
         if let Some(pathway) = run.pathway {
- guided.entry(pathway).or_default().push(*accuracy);
-}
+            guided.entry(pathway).or_default().push(*accuracy);
+        }
     }
     let of_pathway = |(pathway, accuracies): (usize, Vec<f64>)| PathwayResult {
         id: pathways[pathway].id.clone(),

@@ -1,12 +1,12 @@
 //! The topics of the TRIPOD+AI reporting guideline, answered where the program knows the answer.
 
-use super::subject;
+use super::{cohorts, data, subject};
 use crate::cohort::OutcomeKind;
 use crate::measure::{Estimate, Measure};
 use crate::report::number::counted;
 use crate::report::performance::range;
 use crate::report::{Cell, Section, Table};
-use crate::study::Findings;
+use crate::study::{Findings, Results};
 
 pub(super) fn section(findings: &Findings) -> Option<Section> {
     let (results, performance) = (&findings.results, findings.results.performance.as_ref()?);
@@ -48,19 +48,34 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         "{} with {}; tested by {}. See Methods.",
         results.method.name,
         results.method.classifier,
-        super::cohorts::splits_in_words(results)
+        cohorts::splits_in_words(results)
     );
     let software = format!(
         "fewgenes {}, seed {}; the input files' hashes are listed.",
         results.version, plan.seed
     );
+    let censored = (data.censored_early > 0).then(|| {
+        format!(
+            " {} censored before the horizon, and so only in the survival curves.",
+            data.censored_early
+        )
+    });
+    let counts = outcome_counts(results);
     let flow = format!(
-        "{} analysed; {} without an outcome left out.",
+        "{} analysed{counts}; {} without an outcome left out.{}",
         counted(data.samples, "sample"),
-        data.without_outcome
+        data.without_outcome,
+        censored.unwrap_or_default(),
     );
     let development =
-        format!("The final model was fitted on all {}.", counted(data.samples, "sample"));
+        format!("The final model was fitted on all {}{counts}.", counted(data.samples, "sample"));
+    let sources = match results.cohorts.len() {
+        0 | 1 => "Both come from one cohort.".into(),
+        count if cohorts::were_left_out(results) => {
+            format!("Each of {count} cohorts was tested on a model from the others.")
+        }
+        count => format!("Both come from the same {count} cohorts."),
+    };
     let model = format!(
         "{}; the model file holds all that is needed to apply it.",
         counted(results.signature.len(), "gene")
@@ -94,7 +109,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         ("Class imbalance", imbalance, ""),
         ("Fairness", "Not examined.", "How you checked it across groups of patients."),
         ("Model output", output, ""),
-        ("Training and test data", "Both come from one cohort.", "How any external cohort differs."),
+        ("Training and test data", &sources, "How any external cohort differs."),
         ("Ethics", "", "The approving body, and consent."),
         ("Open science", &software, "Funding, conflicts, protocol, registration and access to the data."),
         ("Patient involvement", "", "How patients and the public took part, if they did."),
@@ -104,7 +119,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         ("Performance", &measured, "Results in key subgroups."),
         ("Model updating", "None.", ""),
         ("Interpretation", &meaning, "What it means beside earlier work."),
-        ("Limitations", "Validation is internal only.", "Bias, representativeness and sample size."),
+        ("Limitations", if cohorts::were_left_out(results) { "The final model, fitted on all cohorts, has had no external test." } else { "Validation is internal only." }, "Bias, representativeness and sample size."),
         ("Use in practice", "For research use only.", "Handling of poor samples, the expertise needed, and next steps."),
     ];
     let row = |(index, (topic, known, open)): (usize, (&str, &str, &str))| {
@@ -116,4 +131,14 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     let explanation =
         "What a report of a prediction model should say, filled in as far as this analysis can.";
     Some(Section::folded("checklist", "TRIPOD+AI checklist", explanation).with(table))
+}
+
+/// The samples of each class, or those censored and those with the event, in brackets.
+fn outcome_counts(results: &Results) -> String {
+    if results.data.kind == OutcomeKind::Number {
+        return String::new();
+    }
+    let classes = data::named_classes(results).into_iter();
+    let counts = classes.map(|(name, class)| format!("{name}: {}", class.samples));
+    format!(" ({})", Vec::from_iter(counts).join("; "))
 }

@@ -20,7 +20,7 @@ const PREDICTION_INTERVAL: Term = Term::new(
     "The 95% prediction interval of a random-effects meta-analysis. It is wide when the cohorts are few or disagree.",
 );
 
-fn were_left_out(results: &Results) -> bool {
+pub(super) fn were_left_out(results: &Results) -> bool {
     results.resampling == Some(Resampling::LeaveCohortOut)
 }
 

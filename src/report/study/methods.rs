@@ -5,7 +5,7 @@ use crate::knowledge;
 use crate::report::number::{counted, listed};
 use crate::report::shared::titled_list;
 use crate::report::{Section, Text};
-use crate::study::{Findings, Results};
+use crate::study::{Findings, Results, TransferFinding};
 
 pub(super) fn section(findings: &Findings) -> Section {
     let results = &findings.results;
@@ -33,7 +33,11 @@ fn material(findings: &Findings) -> Vec<String> {
         counted(data.features, "feature"),
         counted(data.samples, "sample"),
         counted(data.patients, "patient"),
-        if names.is_empty() { String::new() } else { format!(" in {} ({})", counted(names.len(), "cohort"), listed(&names, usize::MAX)) },
+        if names.is_empty() {
+            String::new()
+        } else {
+            format!(" in {} ({})", counted(names.len(), "cohort"), listed(&names, usize::MAX))
+        },
         results.version,
         results.plan.seed,
     );
@@ -68,32 +72,52 @@ fn calls(Results { method, plan, .. }: &Results) -> String {
     let zone = plan.aim.indeterminate.map(|share| {
         format!(" Calls were indeterminate between the cuts for a sensitivity and for a specificity of {share}.")
     });
-    format!("The probabilities of “{}” were calibrated on inner folds that repeated the selection, and {rule}.{}", method.classifier, zone.unwrap_or_default())
+    format!(
+        "The probabilities of “{}” were calibrated on inner folds that repeated the selection, and {rule}.{}",
+        method.classifier,
+        zone.unwrap_or_default()
+    )
 }
 
 /// How patients were held out, and what was kept from them.
 fn design(results: &Results) -> String {
     let splits = match cohorts::were_left_out(results) {
         true => format!("leaving out each of {} in turn", counted(results.cohorts.len(), "cohort")),
-        false => format!("{} of stratified {}-fold cross-validation, grouped by patient", counted(results.plan.repeats, "repeat"), results.plan.folds),
+        false => format!(
+            "{} of stratified {}-fold cross-validation, grouped by patient",
+            counted(results.plan.repeats, "repeat"),
+            results.plan.folds
+        ),
     };
     let steps = match results.verdict.fixed_by_hand() {
-        None => "Every step that learns from more than one sample, gene selection included, was".into(),
-        Some(what) => format!("{what} was fixed by hand for all folds, which makes the estimates optimistic if it followed from these patients' data. The other steps that learn from more than one sample were"),
+        None => {
+            "Every step that learns from more than one sample, gene selection included, was".into()
+        }
+        Some(what) => format!(
+            "{what} was fixed by hand for all folds, which makes the estimates optimistic if it followed from these patients' data. The other steps that learn from more than one sample were"
+        ),
     };
-    format!("Performance was estimated by {splits}. {steps} repeated inside each training fold (Ambroise and McLachlan, 2002), so the estimates describe the procedure and not the final gene list.")
+    format!(
+        "Performance was estimated by {splits}. {steps} repeated inside each training fold (Ambroise and McLachlan, 2002), so the estimates describe the procedure and not the final gene list."
+    )
 }
 
 fn intervals(results: &Results) -> String {
     let repeats = match results.plan.repeats > 1 && !cohorts::were_left_out(results) {
-        true => " Estimates were means over the repeats, and each replicate blended two repeats with weights of 2 to 1, so that the intervals include the luck of the folds.",
+        true => {
+            " Estimates were means over the repeats, and each replicate blended two repeats with weights of 2 to 1, so that the intervals include the luck of the folds."
+        }
         false => "",
     };
     let imagined = match results.data.kind.is_classes() {
-        true => " The lower limit added one imagined patient who was called wrongly, and the upper limit one who was called rightly.",
+        true => {
+            " The lower limit added one imagined patient who was called wrongly, and the upper limit one who was called rightly."
+        }
         false => "",
     };
-    format!("The 95% intervals were percentiles of 1,000 replicates of a Bayesian bootstrap of patients (Rubin, 1981).{repeats}{imagined}")
+    format!(
+        "The 95% intervals were percentiles of 1,000 replicates of a Bayesian bootstrap of patients (Rubin, 1981).{repeats}{imagined}"
+    )
 }
 
 fn validation(results: &Results) -> Vec<String> {
@@ -108,6 +132,7 @@ fn validation(results: &Results) -> Vec<String> {
         Some(design(results)),
         is_multi_label(results).then(|| "Folds were stratified over all outcomes (after Sechidis et al., 2011), measures were averaged over them, and a patient's outcomes were permuted together.".into()),
         continuous::measurement(results),
+        (!results.cohorts.is_empty() && results.transfer.as_ref().is_none_or(|it| it.finding != TransferFinding::Confounded)).then(|| "Measures were taken within each cohort and averaged by cohort size, and outcomes were permuted only within a cohort.".into()),
         Some(intervals(results)),
         Some(format!("Baselines on the same folds were {} and as many randomly drawn genes{}.", if results.data.kind.is_classes() { "the largest class" } else { "one prediction for everyone" }, clinical.unwrap_or_default())),
         Some("The stability of the folds' gene lists was measured by the index of Nogueira et al. (2018).".into()),
@@ -121,7 +146,7 @@ fn validation(results: &Results) -> Vec<String> {
         results.comparison.as_ref().map(|comparison| {
             format!("We compared {} analyses of the same patients, and corrected the estimate of the best by bootstrap (Tsamardinos et al., 2018).", comparison.methods.len())
         }),
-        results.transfer.as_ref().filter(|it| !it.pooled.is_empty()).map(|_| "The cohorts' own held-out figures were pooled by random-effects meta-analysis.".into()),
+        results.transfer.as_ref().filter(|it| !it.pooled.is_empty()).map(|_| "The cohorts' own held-out figures were pooled by random-effects meta-analysis (REML), with shares as log odds.".into()),
         results.strategies.as_ref().map(|_| "Search strategies were compared by the corrected resampled t-test (Nadeau and Bengio, 2003) with Bonferroni's correction.".into()),
         results.meaning.collections.iter().any(|each| each.gsea.tested > 0).then(|| "Gene sets were tested for over-representation in the signature by the hypergeometric test against the measured genes, with false discovery rates by Benjamini and Hochberg (1995), and by gene set enrichment analysis (Subramanian et al., 2005) of the other genes' correlation with the signature's score.".into()),
         results.published.as_ref().map(|published| published::protocol(published.protocol).into()),

@@ -88,8 +88,16 @@ fn table(
     let row = |result: &StrategyResult| {
         // A place among the chosen holds different pathways in different folds, so the ID decides.
         let beside = held_out.and_then(|other| match &result.pathway {
-            Some((id, _)) => other.pathways.iter().find(|it| it.id == *id).map(|it| (it.accuracy, Some(it.folds))),
-            None => other.strategies.iter().find(|it| it.strategy == result.strategy).map(|it| (it.accuracy, None)),
+            Some((id, _)) => other
+                .pathways
+                .iter()
+                .find(|it| it.id == *id)
+                .map(|it| (it.accuracy, Some(it.folds))),
+            None => other
+                .strategies
+                .iter()
+                .find(|it| it.strategy == result.strategy)
+                .map(|it| (it.accuracy, None)),
         });
         vec![
             Cell::text(&result.name),
@@ -97,7 +105,9 @@ fn table(
             Cell::number(result.accuracy, tenths_of_percent),
             Cell::number(result.deviation, tenths_of_percent),
             result.p_value.map_or_else(Cell::empty, |p| Cell::number(p, p_value)),
-            beside.map_or_else(Cell::empty, |(accuracy, _)| Cell::number(accuracy, tenths_of_percent)),
+            beside.map_or_else(Cell::empty, |(accuracy, _)| {
+                Cell::number(accuracy, tenths_of_percent)
+            }),
             beside.and_then(|(_, folds)| folds).map_or_else(Cell::empty, Cell::percent),
             Cell::decimal(result.stability.mean_genes, 1),
             result.share_in_pathway.map_or_else(Cell::empty, Cell::percent),

@@ -132,9 +132,10 @@ fn genes(results: &Results, lead: &str) -> Text {
 fn selection(results: &Results) -> Option<String> {
     results.comparison.as_ref().map(|comparison| {
         format!(
-            " This is the result of “{}”. You tried {} analyses on these patients; if you keep the best, report its corrected estimate of {}.",
+            " This is the result of “{}”. You tried {} analyses on these patients; if you keep the best, “{}”, report its corrected estimate of {}.",
             results.method.name,
             comparison.methods.len(),
+            comparison.methods[comparison.winner].name,
             comparison.methods[0].performance.headline().0.writer()(comparison.corrected.estimate),
         )
     })

@@ -98,11 +98,7 @@ impl Study<'_> {
     ) -> Compared {
         let predictions = held_out.predictions();
         let compared = Compared {
-            name: format!(
-                "{} with {}",
-                recipe.method.name,
-                recipe.model_name(self.target.kind())
-            ),
+            name: format!("{} with {}", recipe.method.name, recipe.model_name(self.target.kind())),
             performance: self.measure(outcome, &predictions),
             stability: Stability::of(&held_out.lists(), self.candidates.len()),
             signature: signature.iter().map(|&gene| self.feature(gene)).collect(),

@@ -9,15 +9,20 @@ impl Study<'_> {
     /// One selection, and one more in each inner fold that calibrates it or chooses its size.
     fn fits_a_fold(&self) -> usize {
         let sizing = usize::from(self.recipe.smallest_panel) * self.recipe.method.calibration_folds;
-        1 + sizing + self.recipe.calibration_folds(self.target.samples.len())
+        let calibrating = match self.target.kind().is_classes() {
+            true => self.recipe.calibration_folds(self.target.samples.len()),
+            false => self.recipe.continuous_calibration_folds(self.target.samples.len()),
+        };
+        1 + sizing + calibrating
     }
 
     pub(super) fn held_out_outlook(&self) -> Outlook {
         let plan = &self.plan;
-        let tested = if plan.permutations == 0 { 0 } else { plan.repeats + plan.permutations };
+        let folds = self.splits.partition_point(|split| split.repeat == 0);
+        let tested = self.splits.len() + plan.permutations * folds;
         Outlook {
             fits: self.splits.len() * self.fits_a_fold(),
-            later_fits: tested * plan.folds,
+            later_fits: if plan.permutations == 0 { 0 } else { tested },
             has_more: !self.rivals.is_empty()
                 || plan.learning_curve
                 || plan.protocol == Protocol::Published

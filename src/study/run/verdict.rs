@@ -31,6 +31,10 @@ impl Study<'_> {
         verdict.permutations = tested.permutations;
         results.work.candidates += tested.candidates;
 
+        let by_hand = self.recipe.selector.fixed_by_hand();
+        verdict
+            .qualifications
+            .extend(by_hand.map(|what| Qualification::FixedByHand { what: what.into() }));
         if self.membership.is_confounded {
             verdict.qualifications.push(Qualification::ConfoundedWithCohort);
         }

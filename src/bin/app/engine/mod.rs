@@ -2,7 +2,6 @@
 
 mod connection;
 
-
 use connection::{Connection, Event};
 use fewgenes::progress::Pace;
 use fewgenes::protocol::{Bulletin, Reply, Request, Slot};

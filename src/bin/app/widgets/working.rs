@@ -14,8 +14,7 @@ pub fn Working(engine: Engine, task: Task) -> impl IntoView {
         };
         engine.pace.read().as_ref().map_or(idle.into(), |pace| pace.progress.stage.clone())
     });
-    let time_left =
-        move || engine.pace.read().as_ref()?.time_left();
+    let time_left = move || engine.pace.read().as_ref()?.time_left();
     // The button is about to go, so the part of the page around it takes the focus.
     let cancel = move |event: web_sys::MouseEvent| {
         let around = event_target::<Element>(&event).closest("[tabindex='-1']").ok().flatten();
