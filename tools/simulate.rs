@@ -1,7 +1,7 @@
 //! Prints the simulation tables of docs/validation.md.
 //!
-//! `cargo run --release --example simulate -- [TABLE [RUNS]]`, where a table is `noise`, `repeats`,
-//! `depth`, `strangers`, `seeds` or `intervals`. With none, it prints them all.
+//! `cargo run --release --example simulate -- [TABLE [RUNS [ROW]]]`, where a table is `noise`, `repeats`,
+//! `depth`, `strangers`, `seeds` or `intervals`. By default it prints every row of each, from 400 runs.
 
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/engine/simulated.rs"]
@@ -22,12 +22,27 @@ const FRESH_SAMPLES: usize = 4000;
 const SIGNALS: [(&str, f32); 3] = [("none", 0.0), ("moderate", 1.0), ("near-perfect", 2.5)];
 const DESIGNS: [[usize; 2]; 4] = [[15, 15], [24, 6], [50, 50], [80, 20]];
 
-/// Prints one table, from this many cohorts a row.
-type Table = fn(u64);
+type Table = fn(Scope);
+
+#[derive(Clone, Copy)]
+struct Scope {
+    /// Cohorts for each row.
+    runs: u64,
+    /// The only row to print, from one.
+    row: Option<usize>,
+}
+
+impl Scope {
+    fn rows<T>(self, rows: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+        let is_wanted = move |place| self.row.is_none_or(|row| row == place);
+        rows.into_iter().zip(1..).filter(move |it| is_wanted(it.1)).map(|it| it.0)
+    }
+}
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     let runs = arguments.get(1).map_or(400, |runs| runs.parse().expect("a number of runs"));
+    let row = arguments.get(2).map(|row| row.parse().expect("the number of a row"));
     let tables: [(&str, Table); 6] = [
         ("noise", noise),
         ("repeats", repeats),
@@ -39,7 +54,7 @@ fn main() {
     for (_, table) in
         tables.iter().filter(|(name, _)| arguments.first().is_none_or(|it| it == name))
     {
-        table(runs);
+        table(Scope { runs, row });
     }
 }
 
@@ -64,25 +79,26 @@ fn is_signal(results: &Results) -> bool {
     results.verdict.signal == Some(true)
 }
 
-fn noise(runs: u64) {
+fn noise(scope: Scope) {
     head(&["Patients", "Noise called signal"]);
-    for sizes in [[20, 20], [32, 8]] {
-        let trials = each(runs, |seed| study(&NOISE.dataset(&sizes, 1, seed), seed));
+    for sizes in scope.rows([[20, 20], [32, 8]]) {
+        let trials = each(scope.runs, |seed| study(&NOISE.dataset(&sizes, 1, seed), seed));
         println!("| {} + {} | {} |", sizes[0], sizes[1], share(&trials, is_signal));
     }
 }
 
-fn repeats(runs: u64) {
+fn repeats(scope: Scope) {
     head(&["Samples a patient", "Correlation", "Patients counted rightly", "Noise called signal"]);
-    for (samples, correlation) in [(2, 0.5), (2, 0.95), (3, 0.7), (6, 0.5), (6, 0.95)] {
+    for (samples, correlation) in scope.rows([(2, 0.5), (2, 0.95), (3, 0.7), (6, 0.5), (6, 0.95)]) {
         let repeats = Repeats { samples, correlation };
-        let trials = each(runs, |seed| study(&NOISE.repeated(&[10, 10], repeats, seed), seed));
+        let trials =
+            each(scope.runs, |seed| study(&NOISE.repeated(&[10, 10], repeats, seed), seed));
         let right = share(&trials, |it| it.data.patients == 20);
         println!("| {samples} | {correlation} | {right} | {} |", share(&trials, is_signal));
     }
 }
 
-fn depth(runs: u64) {
+fn depth(scope: Scope) {
     head(&["Values", "Genes", "Median reads", "Depth ratio", "Noise called signal"]);
     let settings = [
         (200, 100.0, 1.5, false),
@@ -90,18 +106,18 @@ fn depth(runs: u64) {
         (200, 5.0, 2.0, true),
         (1000, 2.0, 3.0, false),
     ];
-    for (genes, reads, depth, is_logged) in settings {
+    for (genes, reads, depth, is_logged) in scope.rows(settings) {
         let sequencing = Sequencing { genes, reads, depth, is_logged };
-        let trials = each(runs, |seed| study(&sequencing.dataset([15, 15], seed), seed));
+        let trials = each(scope.runs, |seed| study(&sequencing.dataset([15, 15], seed), seed));
         let kind = if is_logged { "Logged counts" } else { "Counts" };
         println!("| {kind} | {genes} | {reads} | {depth} | {} |", share(&trials, is_signal));
     }
 }
 
-fn strangers(runs: u64) {
+fn strangers(scope: Scope) {
     head(&["Patients", "Samples joined", "Change in balanced accuracy"]);
-    for sizes in [[15, 15], [50, 50]] {
-        let trials = each(runs, |seed| {
+    for sizes in scope.rows([[15, 15], [50, 50]]) {
+        let trials = each(scope.runs, |seed| {
             let dataset = Population { effect: 1.0, ..NOISE }.dataset(&sizes, 1, seed);
             let mut plan = Plan { seed, ..plan("recommended", 2) };
             let found = run(&dataset, plan.clone());
@@ -124,10 +140,10 @@ fn strangers(runs: u64) {
     }
 }
 
-fn seeds(runs: u64) {
+fn seeds(scope: Scope) {
     head(&["Patients", "Effect", "Called a signal", "Two seeds disagree"]);
-    for (sizes, effect) in [([20, 20], 0.7), ([32, 8], 1.0)] {
-        let trials = each(runs, |seed| {
+    for (sizes, effect) in scope.rows([([20, 20], 0.7), ([32, 8], 1.0)]) {
+        let trials = each(scope.runs, |seed| {
             let dataset = Population { effect, ..NOISE }.dataset(&sizes, 1, seed);
             [1, 2].map(|offset| is_signal(&study(&dataset, 2 * seed + offset)))
         });
@@ -145,7 +161,7 @@ struct Trial {
     brier: f64,
 }
 
-fn intervals(runs: u64) {
+fn intervals(scope: Scope) {
     head(&[
         "Patients",
         "Signal",
@@ -160,7 +176,7 @@ fn intervals(runs: u64) {
         "Brier (prevalence's)",
     ]);
     for (sizes, (name, effect)) in
-        DESIGNS.into_iter().flat_map(|sizes| SIGNALS.map(|it| (sizes, it)))
+        scope.rows(DESIGNS.into_iter().flat_map(|sizes| SIGNALS.map(|it| (sizes, it))))
     {
         let population = Population { effect, ..NOISE };
         let prevalence = sizes[1] as f64 / (sizes[0] + sizes[1]) as f64;
@@ -168,7 +184,7 @@ fn intervals(runs: u64) {
         let classes = (0..FRESH_SAMPLES)
             .map(|sample| usize::from((sample as f64) < prevalence * FRESH_SAMPLES as f64));
         let fresh: Vec<_> = classes.map(|class| (class, population.profile(class, rng))).collect();
-        let trials = each(runs, |seed| trial(population, &sizes, &fresh, seed));
+        let trials = each(scope.runs, |seed| trial(population, &sizes, &fresh, seed));
 
         let truth = mean(trials.iter().map(|trial| trial.measures[1].1));
         print!("| {} + {} | {name} | {truth:.2} ", sizes[0], sizes[1]);
