@@ -60,6 +60,7 @@ export const PEERS = [
   { job: "agnes", name: "pdist and fastcluster", script: PYTHON, compare: within(0.001) },
   { job: "diana", name: "cluster", script: R, compare: within(0.001), tooSlowAt: ["100x126000"] },
   { job: "elastic-net-path", name: "glmnet", script: R, compare: within(0.05) },
+  { job: "cox-path", name: "glmnet", script: R, compare: within(0.05) },
   { job: "f-test-lda", name: "scikit-learn", script: PYTHON, compare: within(0) },
   { job: "read-tsv", name: "polars", script: PYTHON, compare: within(1e-6) },
 ];

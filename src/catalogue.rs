@@ -84,7 +84,8 @@ pub struct ClassifierCard {
 
 impl MethodCard {
     pub fn suits(&self, question: &Question) -> bool {
-        self.takes_several_outcomes || !question.has_several_outcomes()
+        (self.takes_several_outcomes || !question.has_several_outcomes())
+            && (self.takes_continuous || !question.is_continuous())
     }
 }
 

@@ -78,6 +78,8 @@ pub enum Request {
         sources: Sources,
         model: String,
         truth: Option<Question>,
+        /// For a survival model, the time at which to give each probability, in place of round ones.
+        time: Option<f64>,
     },
     /// A model for the site of these patients. The scale is recognised unless given.
     Calibrate {
@@ -189,6 +191,7 @@ pub struct OpenModel {
     pub outcome: String,
     /// Then columns of their names are taken as the truth, and there is none to choose.
     pub has_several_outcomes: bool,
+    pub kind: crate::cohort::OutcomeKind,
     pub classes: Vec<String>,
     pub can_be_calibrated: bool,
     /// Its file, if it is a local calibration, which no result offers to save.

@@ -66,6 +66,14 @@ picking <- function(filter) {
   function() unname(filter(binned, class, 50, threads = 1)$selection) - 1
 }
 
+whole_path <- function(outcome, family, ...) {
+  standardised <- scale(values)
+  function() {
+    path <- glmnet::glmnet(standardised, outcome, family, alpha = 0.5, standardize = FALSE, ...)
+    unname(path$beta[, ncol(path$beta)])
+  }
+}
+
 # Each returns the function that is timed.
 jobs <- list(
   "lda-candidate" = function() candidates(lda),
@@ -82,13 +90,8 @@ jobs <- list(
     genes <- t(values[, seq_len(design$tree_genes)])
     function() sort(cluster::diana(genes, keep.diss = FALSE, keep.data = FALSE)$height)
   },
-  "elastic-net-path" = function() {
-    standardised <- scale(values)
-    function() {
-      path <- glmnet::glmnet(standardised, class, "binomial", alpha = 0.5, standardize = FALSE)
-      unname(path$beta[, ncol(path$beta)])
-    }
-  }
+  "elastic-net-path" = function() whole_path(class, "binomial"),
+  "cox-path" = function() whole_path(survival::Surv(design$times, design$events), "cox", cox.ties = "efron")
 )
 
 # The rule of benches/speed/timing.rs.

@@ -4,6 +4,7 @@ use crate::files;
 use fewgenes::cohort::{Labels, Training};
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::{Bundled, Source};
+use fewgenes::stats::survival::Observation;
 use fewgenes::stats::{Rng, Seed};
 use rand::RngExt;
 use std::cell::OnceCell;
@@ -64,6 +65,19 @@ impl Simulated {
         let classes = (0..self.samples()).map(|sample| class(sample, 0)).collect();
         let profiles = self.profiles.iter().map(Vec::as_slice).collect();
         Training::new(profiles, Labels::independent(classes, 2))
+    }
+
+    /// Years of follow-up. Events come sooner in the first outcome's second class, and about a
+    /// third of the samples are censored.
+    pub fn follow_up(&self) -> Vec<Observation> {
+        let rng = &mut Seed::new(2).rng();
+        let observe = |sample: usize| {
+            let mean_years = [8.0, 2.0][class(sample, 0)];
+            let event = -mean_years * libm::log(1.0 - rng.random::<f64>());
+            let last_seen = rng.random_range(0.0..13.0);
+            (event.min(last_seen), event <= last_seen)
+        };
+        (0..self.samples()).map(observe).collect()
     }
 
     pub fn dataset(&self) -> &Dataset {

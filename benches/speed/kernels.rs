@@ -11,8 +11,10 @@ use fewgenes::select::filters::relieff_weights;
 use fewgenes::select::genetic::{Evolution, Fitness, GenePool, MOST_GENES, Rates};
 use fewgenes::select::information::{BIN_WIDTH, Binned, cmim, jmi, mrmr};
 use fewgenes::stats::Seed;
+use fewgenes::stats::descent::Loss;
 use fewgenes::stats::hierarchy::{Pairs, Square, Tree};
 use fewgenes::stats::summary::best;
+use fewgenes::stats::survival::{PartialLikelihood, RiskSets};
 use rand::seq::IndexedRandom;
 use serde_json::{Value, json};
 
@@ -38,7 +40,13 @@ pub fn jobs() -> Vec<Job> {
         }),
         Job::new("agnes", |cohort| tree(cohort, Tree::average)),
         Job::new("diana", |cohort| tree(cohort, |pairs| Tree::divisive(&Square::of(&pairs)))),
-        Job::new("elastic-net-path", elastic_net),
+        Job::new("elastic-net-path", |cohort| {
+            Box::new(|| whole_path(cohort, Logistic::new(cohort.training().labels(), 1)))
+        }),
+        Job::new("cox-path", |cohort| {
+            let times = cohort.follow_up();
+            Box::new(move || whole_path(cohort, PartialLikelihood::new(RiskSets::new(&times, &[]))))
+        }),
         Job::new("f-test-lda", f_test_lda),
     ]
 }
@@ -47,6 +55,8 @@ pub fn jobs() -> Vec<Job> {
 pub fn design(cohort: &Simulated) -> Value {
     json!({
         "classes": cohort.training().labels().classes(),
+        "times": cohort.follow_up().iter().map(|it| it.0).collect::<Vec<_>>(),
+        "events": cohort.follow_up().iter().map(|it| it.1).collect::<Vec<_>>(),
         "folds": folds(cohort),
         "subsets": subsets(cohort, COMPARED_SUBSETS),
         "tests": splits(cohort).into_iter().map(|split| split.test).collect::<Vec<_>>(),
@@ -128,14 +138,12 @@ fn tree(cohort: &Simulated, grow: fn(Pairs) -> Tree) -> Work<'_> {
 }
 
 /// All 100 penalties. The answer is the standardised weights at the last.
-fn elastic_net(cohort: &Simulated) -> Work<'_> {
-    Box::new(|| {
-        let (training, mut weights) = (cohort.training(), vec![0.0; cohort.genes.len()]);
-        let mut path = Path::start(&training, Logistic::new(training.labels(), 1), 0.5);
-        while path.advance() {}
-        path.weights().for_each(|(gene, weight)| weights[gene] = weight.into());
-        weights
-    })
+fn whole_path(cohort: &Simulated, loss: impl Loss) -> Vec<f64> {
+    let (training, mut weights) = (cohort.training(), vec![0.0; cohort.genes.len()]);
+    let mut path = Path::start(&training, loss, 0.5);
+    while path.advance() {}
+    path.weights().for_each(|(gene, weight)| weights[gene] = weight.into());
+    weights
 }
 
 /// Ten genes and a classifier in each of 50 folds. The answer is each fold's right calls.

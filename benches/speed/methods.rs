@@ -3,7 +3,7 @@
 use crate::cohort::{OUTCOMES, Simulated};
 use crate::{Job, Work};
 use fewgenes::catalogue::{self, METHODS};
-use fewgenes::cohort::{FurtherOutcome, Target};
+use fewgenes::cohort::{Column, FollowUp, FurtherOutcome, Target};
 use fewgenes::knowledge::Bundled;
 use fewgenes::model::LockedModel;
 use fewgenes::prepare::Profiles;
@@ -19,6 +19,7 @@ pub fn jobs() -> impl Iterator<Item = Job> {
         Job::new("study", |cohort| {
             Box::new(|| genes(&study(cohort, plan("recommended")).pipeline.predictor.genes))
         }),
+        Job::new("survival-study", survival_study),
         Job::new("predict", predict),
         Job::new("report", |cohort| {
             let findings = study(cohort, Plan { permutations: 0, ..plan("recommended") });
@@ -62,6 +63,25 @@ fn fit<'a>(cohort: &'a Simulated, method: &str) -> Result<Work<'a>, String> {
 fn study(cohort: &Simulated, plan: Plan) -> Findings {
     let study = Study::new(cohort.dataset(), plan, &Bundled).expect("the plan is sound");
     study.run(&mut RunHistory::default(), &Unwatched, &|_| ()).expect("nothing cancels it")
+}
+
+fn survival_study(cohort: &Simulated) -> Work<'_> {
+    let (mut dataset, times, mut plan) =
+        (cohort.dataset().clone(), cohort.follow_up(), plan("recommended"));
+    let (years, events) =
+        times.iter().map(|it| (Some(it.0.to_string()), Some(u8::from(it.1).to_string()))).unzip();
+    let columns = [("years", years), ("event", events)];
+    dataset
+        .cohort
+        .columns
+        .extend(columns.map(|(name, values)| Column { name: name.into(), values }));
+    plan.question.outcome = "event".into();
+    plan.question.follow_up = Some(FollowUp { time_to_event: true, ..FollowUp::default() });
+    Box::new(move || {
+        let study = Study::new(&dataset, plan.clone(), &Bundled).expect("the plan is sound");
+        let findings = study.run(&mut RunHistory::default(), &Unwatched, &|_| ());
+        genes(&findings.expect("nothing cancels it").pipeline.predictor.genes)
+    })
 }
 
 /// From the model's text to a table of calls for the whole cohort.

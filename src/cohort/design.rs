@@ -1,5 +1,6 @@
 //! Who each sample is, besides its outcome.
 
+use super::Horizon;
 use serde::{Deserialize, Serialize};
 
 /// Patients and cohorts are small numbers that are equal for the samples of one.
@@ -10,12 +11,15 @@ pub struct Design {
     /// The clinical variables, each with a value or a gap for every sample. A category has one for
     /// each of its levels.
     pub covariates: Vec<Vec<Option<f32>>>,
+    /// Where the classes were cut at a horizon that some patients did not reach.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub horizon: Option<Horizon>,
 }
 
 impl Design {
     /// One cohort, with no clinical variable.
     pub fn with_patients(patients: Vec<usize>) -> Self {
-        Self { cohorts: vec![0; patients.len()], patients, covariates: vec![] }
+        Self { cohorts: vec![0; patients.len()], patients, ..Self::default() }
     }
 
     /// Samples that each come from another patient.
@@ -31,6 +35,7 @@ impl Design {
         Self {
             patients: pick(&self.patients, samples),
             cohorts: pick(&self.cohorts, samples),
+            horizon: self.horizon.as_ref().map(|horizon| horizon.subset(samples)),
             covariates: self.covariates.iter().map(|values| pick(values, samples)).collect(),
         }
     }

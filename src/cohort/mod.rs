@@ -5,6 +5,7 @@ mod continuous;
 mod defaults;
 mod design;
 mod follow_up;
+mod horizon;
 mod labels;
 mod membership;
 mod moments;
@@ -27,6 +28,7 @@ pub use follow_up::{
     FollowUp, FollowUpAccount, FollowUpError, Followed, Status, SurvivalData, SurvivalTime,
     TimeUnit, looks_like_status,
 };
+pub use horizon::Horizon;
 pub use labels::{FEWEST_PATIENTS, Labels, Outcome};
 pub use membership::{MOST_COHORTS, Membership};
 pub use moments::ClassMoments;

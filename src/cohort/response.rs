@@ -1,6 +1,8 @@
 //! Reading a question as one about the time to an event, or about a number.
 
-use super::{Column, Continuous, Question, QuestionError, Response, SurvivalData, Target, pick};
+use super::{
+    Cohort, Column, Continuous, Question, QuestionError, Response, SurvivalData, Target, pick,
+};
 use crate::stats::summary::quantile;
 use crate::stats::survival::Observation;
 use serde::{Deserialize, Serialize};
@@ -41,6 +43,11 @@ impl Column {
 }
 
 impl Question {
+    /// Whether it asks outright for the time to an event or for a number.
+    pub fn is_continuous(&self) -> bool {
+        self.follow_up.as_ref().map_or(self.as_number, |follow_up| follow_up.time_to_event)
+    }
+
     /// `outcome` is the column that it names.
     pub fn kind(&self, outcome: &Column) -> OutcomeKind {
         let makes_classes =
@@ -66,6 +73,14 @@ impl Target {
     /// None for classes.
     pub fn continuous(&self) -> Option<Continuous> {
         Some(Continuous { response: self.response.clone()?, design: self.labels.design.clone() })
+    }
+}
+
+impl Cohort {
+    /// Whether a question takes a status that has follow-up times for plain classes.
+    pub fn ignores_censoring(&self, question: &Question) -> bool {
+        let is_status = |name: &str| self.column(name).is_some_and(|it| self.is_timed_status(it));
+        question.follow_up.is_none() && question.outcome_names().into_iter().any(is_status)
     }
 }
 
@@ -140,11 +155,10 @@ fn usual_horizon(times: &[Observation], has_unit: bool) -> f64 {
     round.filter(|&it| it >= quantile(&mut events, 0.2)).unwrap_or(quantile(&mut events, 0.5))
 }
 
-/// The last few round times up to a limit, in rising order.
+/// The round times up to a limit that are not tiny beside it, in rising order.
 pub fn round_times(limit: f64, has_unit: bool) -> Vec<f64> {
     let power = libm::pow(10.0, libm::log10(limit).floor());
     let plain = [0.1, 0.2, 0.5, 1.0, 2.0, 5.0].map(|multiple| multiple * power);
     let offered = if has_unit { &ROUND_TIMES[..] } else { &plain };
-    let times: Vec<f64> = offered.iter().copied().filter(|&it| it > 0.0 && it <= limit).collect();
-    times[times.len().saturating_sub(5)..].to_vec()
+    offered.iter().copied().filter(|&it| it > limit / 20.0 && it <= limit).collect()
 }

@@ -3,7 +3,7 @@
 use super::follow_up::later_columns;
 use super::negation::positivity;
 use super::{
-    ClassRule, Cohort, Column, Design, FollowUpAccount, FollowUpError, Followed, Labels,
+    ClassRule, Cohort, Column, Design, FollowUpAccount, FollowUpError, Followed, Horizon, Labels,
     MOST_COHORTS, MOST_OUTCOMES, Question, Related, Response, SurvivalData, pick,
 };
 use crate::stats::sets::repeats;
@@ -140,12 +140,18 @@ impl Target {
 
         let related = cohort.related(question, &repeats(named.iter().map(Option::as_ref)))?;
         let patients = &related.patients;
-        let design = Design::with_patients(pick(patients, &samples));
-        let labels = Labels::new(classes.collect(), class_names.len(), design);
         let times = survival.iter().flat_map(|it| it.times.iter().enumerate());
         let follow = |(sample, &time): (usize, &Option<_>)| {
             Some(Followed { sample, patient: patients[sample], time: time? })
         };
+        let followed: Vec<Followed> = times.filter_map(follow).collect();
+        let horizon = question
+            .follow_up
+            .as_ref()
+            .and_then(|it| Horizon::new(it.horizon?, &followed, &samples));
+        let design = Design::with_patients(pick(patients, &samples));
+        let design = Design { horizon, ..design };
+        let labels = Labels::new(classes.collect(), class_names.len(), design);
         Ok(Self {
             class_names,
             further: vec![],
@@ -153,7 +159,7 @@ impl Target {
             labels,
             response,
             without_outcome,
-            followed: times.filter_map(follow).collect(),
+            followed,
             censored_early,
             later_columns: later_columns(cohort, survival.as_ref()),
             follow_up: survival.map(|survival| survival.account),

@@ -48,6 +48,10 @@ pub struct ColumnSummary {
     /// Present where every value is a number, so that a threshold can split it.
     pub range: Option<Range>,
     pub is_outcome: bool,
+    /// Its numbers measure something, as opposed to naming classes.
+    pub is_measurement: bool,
+    /// It is a status, and the table has a time of follow-up too.
+    pub is_timed_status: bool,
     /// Whether two cohorts seem to spell its values differently.
     pub is_spelled_differently: bool,
     /// The cohorts in which no sample has a value.
@@ -76,7 +80,7 @@ impl ColumnSummary {
         self.distinct == 2 && self.levels.iter().all(|level| level.1 >= fewest)
     }
 
-    fn of(column: &Column, names_patients: bool) -> Self {
+    fn of(column: &Column, is_timed_status: bool, names_patients: bool) -> Self {
         let levels = column.levels();
         let (distinct, present) = (levels.len(), levels.values().sum::<usize>());
         let mut numbers: Vec<f64> = column.numbers().into_iter().flatten().flatten().collect();
@@ -86,6 +90,8 @@ impl ColumnSummary {
         Self {
             name: column.name.clone(),
             kind: column.kind(),
+            is_measurement: column.is_measurement(),
+            is_timed_status,
             levels: listed.map(|(level, count)| (level.to_owned(), count)).collect(),
             distinct,
             missing: column.values.len() - present,
@@ -108,7 +114,13 @@ impl Dataset {
     pub fn summary(&self) -> Summary {
         let cohort = &self.cohort;
         let patients = cohort.declared_patient_column().map(|column| &column.name);
-        let describe = |column: &Column| ColumnSummary::of(column, Some(&column.name) == patients);
+        let describe = |column: &Column| {
+            ColumnSummary::of(
+                column,
+                cohort.is_timed_status(column),
+                Some(&column.name) == patients,
+            )
+        };
         let (missing, sum) = cohort.values.fold((0, 0.0), |(missing, sum), &value| {
             let measured = if value.is_finite() { value } else { 0.0 };
             (missing + usize::from(value.is_nan()), sum + f64::from(measured))

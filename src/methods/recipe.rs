@@ -249,6 +249,10 @@ impl<'a> Recipe<'a> {
                 calibration.cutoff = self.aim.cutoff(&unseen);
             }
         }
+        // The slope holds in the labelled samples and in everyone alike; only the priors differ.
+        if let Some(shares) = training.labels().shares_despite_censoring() {
+            fit.predictor.calibrations_mut()[0].priors = shares;
+        }
         fit
     }
 }

@@ -10,6 +10,8 @@ use crate::pipeline::{Hazard, Link, Predictor};
 use crate::stats::Seed;
 use serde::{Deserialize, Serialize};
 
+/// Later years are shown only when asked for.
+const LATEST_USUAL: f64 = 10.0;
 /// Fewer events or numbers than this cannot measure a model.
 const FEWEST_TO_MEASURE: usize = 3;
 
@@ -57,7 +59,8 @@ impl LockedModel {
             let unit = if self.has_time_unit() { " years" } else { "" };
             return Err(ScoreError::BeyondFollowUp { time, longest, unit });
         }
-        let usual = [round_times(longest, self.has_time_unit()), vec![horizon]].concat();
+        let limit = if self.has_time_unit() { longest.min(LATEST_USUAL) } else { longest };
+        let usual = [round_times(limit, self.has_time_unit()), vec![horizon]].concat();
         let mut times = if asked.is_empty() { usual } else { asked.into() };
         times.sort_by(f64::total_cmp);
         times.dedup();

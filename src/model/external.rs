@@ -16,6 +16,8 @@ pub struct Validation {
     pub predictions: Vec<Prediction>,
     /// Absent unless every class is among them.
     pub performance: Option<Performance>,
+    /// The positive class's share by the Kaplan-Meier estimate, where some were lost before a horizon.
+    pub weighted_share: Option<f64>,
     /// Most of the samples come from the patients that the model was trained on.
     pub seen_in_training: bool,
     /// Otherwise, how many samples were left out for coming from them.
@@ -75,12 +77,23 @@ impl Validation {
             truth,
             predictions,
             performance,
+            weighted_share: weighted_share(outcome, cohort, question),
             seen_in_training,
             training_patients: 0,
             unscored,
             cohorts,
         })
     }
+}
+
+fn weighted_share(
+    outcome: &OutcomeDefinition,
+    cohort: &Cohort,
+    question: &Question,
+) -> Option<f64> {
+    let trained = outcome.follow_up.as_ref()?;
+    let risk = trained.read_new_cohort(&outcome.name, cohort, question).ok()??.risk_by_horizon()?;
+    Some(if outcome.classes[1].name == trained.class_names()[1] { risk } else { 1.0 - risk })
 }
 
 /// A value means the class that the question says, or else the one that it meant in training.

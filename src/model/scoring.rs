@@ -160,7 +160,9 @@ impl LockedModel {
         };
         let score_validation = truth.filter(|_| !self.kind().is_classes());
         let score_validation = score_validation
-            .map(|truth| self.validate_scores(cohort, truth, &samples, seen_in_training))
+            .map(|truth| {
+                self.validate_scores(cohort, truth, &overlap.unseen(&samples), seen_in_training)
+            })
             .transpose()?;
         let validations = if score_validation.is_some() {
             vec![]

@@ -144,6 +144,9 @@ pub struct DataSummary {
     /// Samples last seen before the horizon, which only the survival curves include.
     #[serde(default)]
     pub censored_early: usize,
+    /// Where there are any, the positive class's share of everyone, by the Kaplan-Meier estimate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weighted_share: Option<f64>,
     /// How the status and its times were read.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub follow_up: Option<FollowUpAccount>,
@@ -222,6 +225,7 @@ impl DataSummary {
             joined_by: target.related.reasons(&target.samples),
             without_outcome: target.without_outcome,
             censored_early: target.censored_early,
+            weighted_share: target.labels.shares_despite_censoring().map(|shares| shares[1]),
             follow_up: target.follow_up.clone(),
             classes: further.remove(0),
             further,

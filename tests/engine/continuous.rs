@@ -3,7 +3,7 @@
 use crate::followed::{Prognostic, number_plan, survival_plan};
 use crate::simulated::run;
 use fewgenes::catalogue::METHODS;
-use fewgenes::cohort::{Column, OutcomeKind, Question, Target};
+use fewgenes::cohort::{Column, FollowUp, OutcomeKind, Question, Target};
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
 use fewgenes::measure::{Measure, Performance};
@@ -143,6 +143,31 @@ fn a_risk_of_three_in_ten_survives_heavy_censoring() {
     };
     let risk = mean((0..10).map(risk));
     assert!((risk - 0.3).abs() < 0.02, "{risk}");
+}
+
+#[test]
+fn classes_at_a_horizon_are_weighted_for_censoring() {
+    let risks = |seed| {
+        let dataset = Prognostic { genes: 20, followed_for: 10.0, ..NOISE }.dataset(600, seed);
+        let mut plan = survival_plan("recommended", 1);
+        plan.question.follow_up = Some(FollowUp { horizon: Some(5.0), ..FollowUp::default() });
+        let findings = run(&dataset, plan);
+        let (data, calls) = (&findings.results.data, findings.predictions.classes());
+        let predicted = mean(calls.iter().map(|it| it.call.probabilities[1]));
+        [
+            data.classes[1].samples as f64 / data.samples as f64,
+            data.weighted_share.unwrap(),
+            predicted,
+        ]
+    };
+    let risks: Vec<_> = (0..10).map(risks).collect();
+    let [counted, weighted, predicted] =
+        [0, 1, 2].map(|which| mean(risks.iter().map(|it| it[which])));
+    assert!(counted > 0.37, "{counted}");
+    assert!(
+        (weighted - 0.3).abs() < 0.02 && (predicted - 0.3).abs() < 0.02,
+        "{weighted} {predicted}"
+    );
 }
 
 #[test]

@@ -20,12 +20,18 @@ class Example:
     """The first names the sample and the second is the outcome."""
     samples: dict[int, list[str]]
     """The samples to keep, by their position in the source."""
+    source: str | None = None
+    """The study whose values it uses, where that is not its own ID."""
+    survival: bool = False
 
 
 def describe(sources: Sources) -> list[Example]:
     def numbered(name: str, prefix: str) -> dict[int, list[str]]:
         return {i: [f"{prefix}{i + 1:02}", *row] for i, row in enumerate(sources.table(name))}
 
+    followed = zip(
+        sources.table("chiaretti_samples"), sources.table("chiaretti_follow_up"), strict=True
+    )
     return [
         Example(
             "chiaretti",
@@ -41,6 +47,23 @@ def describe(sources: Sources) -> list[Example]:
                 for i, (name, fusion, stage, *rest) in enumerate(sources.table("chiaretti_samples"))
                 if fusion in ("BCR/ABL", "NEG") and stage.startswith("B")
             },
+        ),
+        Example(
+            "relapse",
+            "Leukemia: time to relapse",
+            "88 adults with acute lymphoblastic leukemia, followed from remission until they "
+            "were last seen. 64 relapsed. 12,625 probes.",
+            "Chiaretti et al. 2004, Blood 103:2771; from the R package ALL (Artistic-2.0)",
+            "leukemia",
+            2,
+            ["sample", "relapse", "relapse_free_days", "lineage", "sex", "age"],
+            {
+                i: [f"P{name}", "yes" if relapse == "TRUE" else "no", days, stage[0], *rest]
+                for i, ((name, _, stage, *rest), (relapse, days)) in enumerate(followed)
+                if relapse and days
+            },
+            source="chiaretti",
+            survival=True,
         ),
         Example(
             "golub",
@@ -83,7 +106,8 @@ def build(sources: Sources, out: Path) -> None:
     for example in describe(sources):
         files = [f"{example.id}/expression.tsv.gz", f"{example.id}/samples.tsv"]
         rows = [["probe", *(row[0] for row in example.samples.values())]]
-        for number, (probe, *values) in enumerate(sources.table(f"{example.id}_values"), 1):
+        source = example.source or example.id
+        for number, (probe, *values) in enumerate(sources.table(f"{source}_values"), 1):
             rounded = (f"{float(values[i]):z.{example.decimals}f}" for i in example.samples)
             rows.append([probe or f"unnamed_{number}", *rounded])
         tables.write(out / files[0], rows)
@@ -95,6 +119,7 @@ def build(sources: Sources, out: Path) -> None:
                 "description": example.description,
                 "credit": example.credit,
                 "outcome": example.columns[1],
+                "survival": example.survival,
                 "keywords": example.keywords,
                 "files": files,
             }

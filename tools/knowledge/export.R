@@ -30,6 +30,8 @@ values <- attr(ALL, "assayData")$exprs
 patients <- attr(attr(ALL, "phenoData"), "data")
 export("chiaretti_values", rownames(values), values)
 export("chiaretti_samples", colnames(values), patients[c("mol.biol", "BT", "sex", "age")])
+day <- function(column) as.Date(patients[[column]], "%m/%d/%Y")
+export("chiaretti_follow_up", patients$relapse, as.integer(day("date last seen") - day("date.cr")))
 
 load(bioconductor("multtest/data/golub.RData"))
 export("golub_values", golub.gnames[, 3], golub)

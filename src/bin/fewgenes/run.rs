@@ -55,7 +55,13 @@ pub fn run(args: &Args) -> crate::Outcome {
         let other = Inputs::of(&args.platform).open(&[], &bar)?.cohort.features;
         plan.question.candidates = shared_genes(&dataset.cohort.features, &other)?;
     }
+    let ignores_censoring = dataset.cohort.ignores_censoring(&plan.question);
     let study = Study::new(&dataset, plan, &Bundled)?;
+    if ignores_censoring {
+        eprintln!(
+            "note: The outcome is a status with a follow-up time beside it. As plain classes, censoring is ignored: a patient seen briefly counts as one who stayed well. Add --survival to predict the time to the event.",
+        );
+    }
     let out = Folder::create(&args.out)?;
     let findings = study.run(&mut RunHistory::default(), &bar, &|_| ())?;
     drop(bar);

@@ -81,12 +81,14 @@ impl Desk {
             Request::Reopen(file) => reopen(&ChosenFile::new(&file.0), &mut self.study)?,
             Request::Restate(asked) => self.study.restate(asked)?,
             Request::Replay { sources, study } => replay(&*open(&sources)?, &study, site, watcher)?,
-            Request::Predict { sources, model, truth } => {
+            Request::Predict { sources, model, truth, time } => {
                 let model = LockedModel::from_json(FileKind::Model.file_name(), model.as_bytes())?;
                 let dataset = open(&sources)?;
                 let cohorts = datasets::read_each(&dataset, &sources, site, watcher)?;
                 let new = NewSamples { dataset: &dataset, cohorts: &cohorts, scale: None };
-                results::predicted(&model, &model.score_new(new, truth.as_ref())?)
+                let mut scored = model.score_new(new, truth.as_ref())?;
+                scored.times = model.survival_times(time.as_slice())?;
+                results::predicted(&model, &scored)
             }
             Request::Calibrate { sources, model, truth, scale } => {
                 let model = LockedModel::from_json(FileKind::Model.file_name(), model.as_bytes())?;

@@ -37,6 +37,7 @@ pub fn open_model(model: &LockedModel) -> OpenModel {
         json: model.to_json(),
         document: report::model_document(model),
         outcome: model.outcome().name.clone(),
+        kind: model.kind(),
         has_several_outcomes: model.has_several_outcomes(),
         classes: model.class_names().into_iter().map(String::from).collect(),
         can_be_calibrated: model.can_be_calibrated(),

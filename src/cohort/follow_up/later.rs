@@ -1,6 +1,6 @@
 //! Columns that were filled in during follow-up, and so cannot help to predict it.
 
-use super::status::{looks_like_status, mentions_death};
+use super::status::{MOST_STATUSES, looks_like_status, mentions_death};
 use super::{SurvivalData, TimeUnit};
 use crate::cohort::{Cohort, Column, mentions, words_of};
 use std::collections::BTreeMap;
@@ -27,12 +27,13 @@ pub(super) fn is_named_only_as_time(column: &str) -> bool {
 pub fn later_columns(cohort: &Cohort, survival: Option<&SurvivalData>) -> Vec<String> {
     let is_status = |column: &Column| {
         let levels: Vec<&str> = column.levels().into_keys().collect();
-        levels.len() <= 12 && looks_like_status(&column.name, &levels)
+        levels.len() <= MOST_STATUSES && looks_like_status(&column.name, &levels)
     };
     let has_status = survival.is_some() || cohort.columns.iter().any(is_status);
     let is_later = |column: &&Column| {
         is_named_as_later(&column.name)
-            || column.levels().into_keys().take(12).any(mentions_death) && is_status(column)
+            || column.levels().into_keys().take(MOST_STATUSES).any(mentions_death)
+                && is_status(column)
             || has_status && is_named_only_as_time(&column.name)
             || survival.is_some_and(|survival| survival.is_repeated_by(column))
     };

@@ -127,6 +127,9 @@ impl FollowUp {
     }
 }
 
+/// A column with more levels than this is no status.
+pub(super) const MOST_STATUSES: usize = 12;
+
 /// Whether a column's levels, or its name with them, speak of a death or a relapse.
 pub fn looks_like_status(column: &str, levels: &[&str]) -> bool {
     let is_named = super::later::is_named_as_later(column);

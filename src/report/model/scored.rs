@@ -26,6 +26,7 @@ pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
             performance,
             predictions: &validation.predictions,
             prevalence: None,
+            weighted_share: validation.weighted_share,
         })
     });
     let calls = Section::open(

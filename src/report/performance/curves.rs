@@ -44,11 +44,12 @@ impl Evaluation<'_> {
     pub(super) fn precision_recall(&self) -> Figure {
         let mut plot = unit_plot("Recall (sensitivity)", "Precision");
         for class in self.shown_classes() {
-            let points = precision_recall_points(self.predictions, class);
+            let points = self.weighted(precision_recall_points(self.predictions, class));
             plot.lines.push(Line::new(self.classes[class], Ink::Series(class), points));
         }
         let binary = self.classes.len() == 2;
-        plot.guides.extend(binary.then(|| Guide::Horizontal(self.share(1))));
+        plot.guides
+            .extend(binary.then(|| Guide::Horizontal(self.despite_censoring(self.share(1)))));
         let caption = text![
             PPV.worded("Precision"),
             " as the threshold is lowered to raise ",
@@ -72,7 +73,8 @@ impl Evaluation<'_> {
             [_, positive] => (positive, Ink::Series(1)),
             _ => ("All classes together", Ink::Muted),
         };
-        let points = calibration_points(self.predictions, self.shown_classes(), bins);
+        let points =
+            self.weighted(calibration_points(self.predictions, self.shown_classes(), bins));
         plot.lines.push(Line { marked: true, ..Line::new(name, ink, points) });
         let caption = text![
             CALIBRATION.capitalised(),
@@ -86,6 +88,10 @@ impl Evaluation<'_> {
             caption,
             "Observed share against predicted probability.",
         )
+    }
+
+    fn weighted(&self, shares: Vec<Point>) -> Vec<Point> {
+        shares.into_iter().map(|(x, share)| (x, self.despite_censoring(share))).collect()
     }
 
     fn pooling(&self) -> &'static str {

@@ -59,7 +59,7 @@ impl Evaluation<'_> {
         ];
         let row = |class: usize| {
             let measures = &self.performance.classes[class];
-            let prevalence = given.unwrap_or_else(|| self.share(class));
+            let prevalence = given.unwrap_or_else(|| self.despite_censoring(self.share(class)));
             let (positive, negative) = measures.predictive_values(prevalence);
             vec![
                 Cell::text(self.classes[class]),
@@ -73,6 +73,7 @@ impl Evaluation<'_> {
         };
         Table::new("measures-by-class", "By class", headings, self.shown_classes().map(row)).caption(match given {
             Some(_) => "The predictive values are for the prevalence that you gave.",
+            None if self.weighted_share.is_some() => "The prevalence is the Kaplan-Meier estimate, which allows for the patients lost before the horizon. The predictive values hold only where it does.",
             None => "The predictive values hold only where a class is as common as in these samples.",
         })
     }

@@ -17,6 +17,8 @@ pub struct Evaluation<'a> {
     pub predictions: &'a [Prediction],
     /// The positive class's share where the signature will be used, if the user gave it.
     pub prevalence: Option<f64>,
+    /// Its share once the patients who were lost before a horizon are allowed for.
+    pub weighted_share: Option<f64>,
 }
 
 impl Evaluation<'_> {
@@ -33,6 +35,13 @@ impl Evaluation<'_> {
     fn share(&self, class: usize) -> f64 {
         let members = self.predictions.iter().filter(|p| p.call.truth == class).count();
         members as f64 / self.predictions.len() as f64
+    }
+
+    /// What the positive class's share of some samples would be if nobody had been lost.
+    fn despite_censoring(&self, share: f64) -> f64 {
+        let Some(weighted) = self.weighted_share else { return share };
+        let positive = share * weighted / self.share(1);
+        positive / (positive + (1.0 - share) * (1.0 - weighted) / self.share(0))
     }
 
     fn repeats(&self) -> usize {

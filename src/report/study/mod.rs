@@ -130,6 +130,7 @@ fn evaluation(findings: &Findings) -> Option<Evaluation<'_>> {
         performance: findings.results.performance.as_ref().filter(|it| !it.classes.is_empty())?,
         predictions: findings.predictions.classes(),
         prevalence: findings.results.plan.prevalence,
+        weighted_share: findings.results.data.weighted_share,
     })
 }
 

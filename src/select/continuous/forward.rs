@@ -1,6 +1,6 @@
 //! The default: forward selection on moderated score tests and shrunk correlations.
 
-use super::pool::{Pool, narrowed, typical_information};
+use super::pool::{Pool, Shrinkage, narrowed, typical_information};
 use crate::cohort::{Continuous, Response, Training};
 use crate::stats::cholesky::Cholesky;
 use crate::stats::summary::{best, ratio};
@@ -26,7 +26,7 @@ impl Caution {
             Response::Times { .. } => {
                 let events = outcome.informative() as f64;
                 let trust = events / (events + EVENTS_TO_HALF_TRUST);
-                Self { moderation: 3.0, trust, nominees: 30 }
+                Self { moderation: 2.0, trust, nominees: 60 }
             }
             Response::Numbers(_) => Self { moderation: 1.0, trust: 0.8, nominees: 100 },
         }
@@ -46,10 +46,12 @@ pub fn forward_selection(training: &Training<Continuous>, count: usize) -> Vec<u
     let mut genes = [leaders(1.0), leaders(-1.0)].concat();
     genes.sort_unstable();
     genes.dedup();
-    let pool = Pool::new(training, &genes, &tests, offset, caution.trust);
+    let is_survival = matches!(outcome.response, Response::Times { .. });
+    let shrinkage = Shrinkage { offset, discounts_outliers: is_survival, trust: caution.trust };
+    let pool = Pool::new(training, &genes, &tests, shrinkage);
 
     let (mut places, evidence) = search(&pool, count, count);
-    if matches!(outcome.response, Response::Times { .. }) {
+    if is_survival {
         let (balanced, kept) = search(&pool, count, count.div_ceil(2));
         let must_travel = outcome.design.by_cohort().len() > 1;
         if balanced.len() == places.len() && (must_travel || kept >= RATIO_KEEPS * evidence) {
@@ -96,7 +98,9 @@ pub fn plain_weights(training: &Training<Continuous>, genes: &[usize]) -> Vec<f6
     let narrow = Training::new(rows.iter().map(Vec::as_slice).collect(), outcome.clone());
     let (places, tests) = (narrow.candidates(), outcome.score_tests(narrow.profiles()));
     let trust = Caution::for_outcome(outcome).trust;
-    let pool = Pool::new(&narrow, places, &tests, typical_information(&tests, places), trust);
+    let offset = typical_information(&tests, places);
+    let pool =
+        Pool::new(&narrow, places, &tests, Shrinkage { offset, discounts_outliers: false, trust });
     let shape = (genes.len(), genes.len());
     let factor = Cholesky::of(Array2::from_shape_fn(shape, |(a, b)| pool.correlation(a, b)));
     let per_unit = |right: &[f64]| -> Vec<f64> {

@@ -2,7 +2,7 @@
 //! genes, each weighted by its score test.
 
 use super::forward::Caution;
-use super::pool::{Pool, narrowed, typical_information};
+use super::pool::{Pool, Shrinkage, narrowed, typical_information};
 use crate::classify::Score;
 use crate::cohort::{Continuous, Outcome, Training};
 use crate::progress::Task;
@@ -91,7 +91,8 @@ pub fn vote(
         let in_bag = Training::new(in_bag, training.outcome().subset(&split.train));
         let tests = in_bag.outcome().score_tests(in_bag.profiles());
         let offset = relevance.offset * split.train.len() as f32 / rows.len() as f32;
-        let pool = Pool::new(&in_bag, in_bag.candidates(), &tests, offset, TRUST);
+        let shrinkage = Shrinkage { offset, discounts_outliers: false, trust: TRUST };
+        let pool = Pool::new(&in_bag, in_bag.candidates(), &tests, shrinkage);
         let sums = WeightedSums::new(&pool, in_bag.outcome().informative());
         let gene_pool = GenePool::new(genes, pathway);
         let evolved = consensus.evolution.run(&gene_pool, task, |places| {

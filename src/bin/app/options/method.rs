@@ -72,13 +72,15 @@ pub fn Settings(method: Slot) -> impl IntoView {
     let settings = move || method.card.get().into_iter().flat_map(|card| card.settings);
     view! {
         <div class="columns">
-            <Field label=classifier_label hint=Signal::derive(classifier_advice)>
-                <Select
-                    options=classifiers
-                    value=classifier
-                    on_change=method.writes(|request, id| request.classifier = id)
-                />
-            </Field>
+            <Show when=method.session.reads(|plan| !plan.question.is_continuous())>
+                <Field label=classifier_label hint=Signal::derive(classifier_advice)>
+                    <Select
+                        options=classifiers
+                        value=classifier
+                        on_change=method.writes(|request, id| request.classifier = id)
+                    />
+                </Field>
+            </Show>
             <Field label=genes_label hint=genes_hint>
                 <NumberInput
                     value=method.reads(|request| request.genes.map(|genes| genes as f64))

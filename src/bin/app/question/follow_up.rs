@@ -1,6 +1,7 @@
 //! Treatment outcome: a status column, read together with a follow-up time.
 
 use crate::session::Session;
+use crate::session::fit::is_number;
 use crate::widgets::{Field, FollowUpForm, FollowUpTimes, NumberInput, Select, StatusMeanings};
 use fewgenes::cohort::{ColumnKind, FollowUp, TimeUnit, looks_like_status};
 use fewgenes::dataset::ColumnSummary;
@@ -11,6 +12,8 @@ const USUAL_HORIZON: f64 = 5.0;
 #[derive(Clone, Copy, PartialEq)]
 enum Reading {
     Classes,
+    Number,
+    Survival,
     Horizon,
     DiseaseFree,
 }
@@ -46,16 +49,30 @@ fn may_be_status(session: Session, column: &ColumnSummary) -> bool {
 pub fn ReadAs() -> impl IntoView {
     let session = Session::get();
     let column = session.form.outcome;
-    let is_offered = move || column.get().is_some_and(|column| may_be_status(session, &column));
-    let options = || {
-        vec![
-            (Reading::Classes, "Classes, as they stand".into()),
-            (Reading::Horizon, "Status: survival to a horizon".into()),
-            (Reading::DiseaseFree, "Status: disease-free or not".into()),
-        ]
+    let is_status = move || column.get().is_some_and(|column| may_be_status(session, &column));
+    // A score such as a grade may be either. A measurement is split by a threshold instead.
+    let is_score = move || {
+        column.get().is_some_and(|it| it.range.is_some() && it.distinct > 2 && !is_number(&it))
+    };
+    let options = move || {
+        let is_status = is_status() || session.plan.read().question.follow_up.is_some();
+        let readings = [
+            (is_status, Reading::Survival, "Time to the event"),
+            (true, Reading::Classes, "Classes, as they stand"),
+            (is_score(), Reading::Number, "A number"),
+            (is_status, Reading::Horizon, "Status: survival to a horizon"),
+            (is_status, Reading::DiseaseFree, "Status: disease-free or not"),
+        ];
+        readings
+            .into_iter()
+            .filter(|it| it.0)
+            .map(|(_, it, name)| (it, name.into()))
+            .collect::<Vec<_>>()
     };
     let value = session.reads(|plan| match &plan.question.follow_up {
+        None if plan.question.as_number => Reading::Number,
         None => Reading::Classes,
+        Some(follow_up) if follow_up.time_to_event => Reading::Survival,
         Some(follow_up) if follow_up.horizon.is_some() => Reading::Horizon,
         Some(_) => Reading::DiseaseFree,
     });
@@ -64,13 +81,28 @@ pub fn ReadAs() -> impl IntoView {
         let question = &mut plan.question;
         (question.threshold, question.classes, question.positive) = (None, vec![], None);
         question.further.clear();
+        question.as_number = reading == Reading::Number;
+        let time_to_event = reading == Reading::Survival;
+        let is_followed = !matches!(reading, Reading::Classes | Reading::Number);
         question.follow_up =
-            (reading != Reading::Classes).then(|| FollowUp { horizon, ..FollowUp::default() });
+            is_followed.then(|| FollowUp { horizon, time_to_event, ..FollowUp::default() });
+        plan.prevalence = None;
         plan.clinical.clear();
     });
+    let hint = move || match value() {
+        Reading::Survival => "Every patient counts for as long as they were followed.",
+        Reading::Classes if column.get().is_some_and(|it| it.is_timed_status) => {
+            "This ignores censoring: a patient seen briefly counts as one who stayed well."
+        }
+        Reading::Horizon | Reading::DiseaseFree => {
+            "This makes two classes, which every method takes."
+        }
+        _ if is_score() => "Classes have no order. A number is predicted with an interval.",
+        _ => "For an outcome over time, such as death, choose the time to the event.",
+    };
     view! {
-        <Show when=move || is_offered() || value() != Reading::Classes>
-            <Field label="Read it as" hint="For an outcome over time, such as death within five years, choose a status.">
+        <Show when=move || { options().len() > 1 }>
+            <Field label="Read it as" hint=Signal::derive(move || hint().to_owned())>
                 <Select options value on_change=choose />
             </Field>
         </Show>
@@ -91,6 +123,16 @@ pub fn TreatmentOutcome() -> impl IntoView {
     view! {
         <div class="wide columns">
             <FollowUpTimes form />
+            <Show when=reads(session, |it| it.time_to_event)>
+                <Field label="Report risks at, in years" hint="For the calibration and the AUC. It does not change the genes.">
+                    <NumberInput
+                        value=reads(session, |it| it.measured_at)
+                        on_change=session.writes(|plan, years| plan.question.follow_up.get_or_insert_default().measured_at = years)
+                        min=0.01
+                        placeholder="Automatic"
+                    />
+                </Field>
+            </Show>
             <Show when=reads(session, |it| it.horizon.is_some())>
                 <Field label="Horizon, in years" hint="A patient last seen before it is not counted as a survivor.">
                     <NumberInput

@@ -19,6 +19,7 @@ pub fn QuestionStep() -> impl IntoView {
     let has_data = move || session.data.summary.read().is_some();
     let has_outcome = move || session.form.outcome.read().is_some();
     let follows_up = session.reads(|plan| plan.question.follow_up.is_some());
+    let is_number = session.reads(|plan| plan.question.as_number);
     let waiting = || view! { <p class="muted">"Once your files are in, choose what to predict, such as tumour or normal."</p> };
     let obstacle = move || match session.preview.get()? {
         Ok(preview) => preview.obstacle,
@@ -39,10 +40,10 @@ pub fn QuestionStep() -> impl IntoView {
                 <outcome::Outcome />
                 <Problem message=Signal::derive(obstacle) />
                 <Show when=has_outcome>
-                    <Show when=move || !follows_up()><further::FurtherOutcomes /></Show>
+                    <Show when=move || !follows_up() && !is_number()><further::FurtherOutcomes /></Show>
                     <Part title="Refine" gist=Signal::derive(session.reads(|plan| refinements(&plan.question)))>
                         <Show when=move || !follows_up()>
-                            <classes::Classes />
+                            <Show when=move || !is_number()><classes::Classes /></Show>
                             <samples::Subset label="Take a subset by" />
                         </Show>
                         <div class="columns">
@@ -71,6 +72,9 @@ fn refinements(question: &Question) -> String {
     let made: Vec<_> = made.into_iter().filter_map(|(made, words)| made.then_some(words)).collect();
     if made.is_empty() && question.follow_up.is_some() {
         return "Name patients, limit the genes".into();
+    }
+    if made.is_empty() && question.as_number {
+        return "Take a subset, name patients, limit the genes".into();
     }
     if made.is_empty() {
         return "Merge or leave out classes, take a subset, name patients, limit the genes".into();

@@ -2,9 +2,10 @@
 
 use super::follow_up::{ReadAs, TreatmentOutcome};
 use crate::session::Session;
-use crate::session::fit::choose_outcome;
+use crate::session::fit::{choose_outcome, is_number};
 use crate::using::ScoreLoadedFiles;
 use crate::widgets::{Field, NumberInput, Select, or_none};
+use fewgenes::cohort::OutcomeKind;
 use fewgenes::dataset::{ColumnSummary, Range};
 use fewgenes::report::kept_together;
 use fewgenes::report::number::{count, counted, listed, significant};
@@ -63,16 +64,21 @@ pub fn describe(column: &ColumnSummary) -> String {
 fn threshold(column: ColumnSummary) -> Option<impl IntoView> {
     let session = Session::get();
     let median = significant(column.range?.median);
+    let is_number = is_number(&column);
     let hint = format!("Two classes: up to this value, and above it. The median is {median}.");
     Some(view! {
         <Field label="Split at" hint>
             <NumberInput
                 value=session.reads(|plan| plan.question.threshold)
-                on_change=session.writes(|plan, threshold| {
+                on_change=session.writes(move |plan, threshold: Option<f64>| {
                     let question = &mut plan.question;
                     (question.threshold, question.classes, question.positive) = (threshold, vec![], None);
+                    question.as_number = threshold.is_none() && is_number;
+                    if question.as_number {
+                        question.further.clear();
+                    }
                 })
-                placeholder="Each value is a class"
+                placeholder=if is_number { "No split: a number" } else { "Each value is a class" }
             />
         </Field>
     })
@@ -92,7 +98,7 @@ fn Positive() -> impl IntoView {
         options
     };
     view! {
-        <Show when=move || names.read().len() == 2>
+        <Show when=move || names.read().len() == 2 && !session.plan.read().question.is_continuous()>
             <Field label="Positive class" hint="The class that a positive test means.">
                 <Select
                     options
@@ -121,8 +127,8 @@ fn class_sizes(data: &DataSummary) -> impl IntoView + use<> {
     let is_wordy = data.classes.iter().map(|class| class.name.len()).sum::<usize>() > 20;
     view! {
         <div class="field" class:wide={data.classes.len() > 3} class:double=is_wordy data-testid="classes">
-            <span class="caption">"Samples in each class"</span>
-            <ul class="chips">{data.classes.iter().map(class).collect_view()}</ul>
+            <span class="caption">{if data.kind.is_classes() { "Samples in each class" } else { "Samples" }}</span>
+            <ul class="chips">{data.classes.iter().filter(|_| data.kind != OutcomeKind::Number).map(class).collect_view()}</ul>
             <p class="hint">{words}</p>
             {kept_together(data).map(|line| view! { <p class="hint">{line} " Checks lists them, and “Patient column” below overrules this."</p> })}
         </div>

@@ -1,6 +1,7 @@
 //! The public cohorts that open with one click.
 
 use crate::browser;
+use fewgenes::cohort::FollowUp;
 use fewgenes::methods::Request;
 use fewgenes::study::Plan;
 use serde::Deserialize;
@@ -15,6 +16,8 @@ pub struct Example {
     pub description: String,
     pub credit: String,
     outcome: String,
+    /// The outcome is a status, and its time is to be predicted.
+    survival: bool,
     /// The name of a preset of keywords, for the pathway methods.
     keywords: Option<String>,
     files: Vec<String>,
@@ -43,6 +46,8 @@ impl Example {
     pub fn plan(&self) -> Plan {
         let mut plan = Plan { request: self.request(), ..Plan::default() };
         plan.question.outcome.clone_from(&self.outcome);
+        plan.question.follow_up =
+            self.survival.then(|| FollowUp { time_to_event: true, ..FollowUp::default() });
         plan
     }
 }

@@ -1,18 +1,24 @@
 //! Fits a plan to the columns that the files have now.
 
-use fewgenes::cohort::{Patients, Question};
+use fewgenes::cohort::{ColumnKind, FollowUp, Patients, Question};
 use fewgenes::dataset::{ColumnSummary, Summary};
 use fewgenes::study::Plan;
 
-/// Drops what was said of the previous outcome. A measurement starts split at its median.
+/// Drops what was said of the previous outcome. A measurement is read as a number, and a status
+/// with a time beside it as survival.
 pub fn choose_outcome(plan: &mut Plan, column: Option<&ColumnSummary>) {
     let question = &mut plan.question;
     question.outcome = column.map(|column| column.name.clone()).unwrap_or_default();
-    question.threshold = column.filter(|it| !it.is_outcome).and_then(|it| Some(it.range?.median));
+    question.threshold = None;
+    question.as_number = column.is_some_and(is_number);
     question.classes.clear();
-    question.follow_up = None;
+    let survival = FollowUp { time_to_event: true, ..FollowUp::default() };
+    question.follow_up = column.filter(|it| it.is_timed_status).map(|_| survival);
     question.positive = None;
     question.further.retain(|further| column.is_some_and(|it| it.name != further.outcome));
+    if question.is_continuous() {
+        question.further.clear();
+    }
     question.subset.retain(|filter| filter.column != question.outcome);
     plan.clinical.clear();
     plan.prevalence = None;
@@ -38,7 +44,12 @@ pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) -> Vec<String> {
         keeps(fit_classes(&mut plan.question, column), "the classes made from", &column.name);
     } else {
         keeps(false, "the outcome", &plan.question.outcome);
-        let outcomes: Vec<_> = summary.outcomes().collect();
+        let mut outcomes: Vec<_> = summary.outcomes().collect();
+        if outcomes.is_empty() {
+            outcomes.extend(
+                summary.columns.iter().filter(|it| it.kind == ColumnKind::Number && is_number(it)),
+            );
+        }
         choose_outcome(plan, outcomes.first().copied().filter(|_| outcomes.len() == 1));
     }
     let question = &mut plan.question;
@@ -80,6 +91,11 @@ fn has_level(column: &ColumnSummary, level: &str) -> bool {
     column.levels.iter().any(|(own, _)| own.eq_ignore_ascii_case(level))
 }
 
+/// Whether a column is read as a number unless the user says otherwise.
+pub fn is_number(column: &ColumnSummary) -> bool {
+    column.is_measurement || is_measured(column) && !column.is_outcome
+}
+
 fn is_measured(column: &ColumnSummary) -> bool {
     column.range.is_some() && column.distinct > 2
 }
@@ -87,6 +103,7 @@ fn is_measured(column: &ColumnSummary) -> bool {
 /// Drops what the question says of values that its outcome lacks, and tells whether all of it fitted.
 fn fit_classes(question: &mut Question, column: &ColumnSummary) -> bool {
     let before = question.clone();
+    question.as_number &= is_measured(column);
     if question.threshold.take_if(|_| !is_measured(column)).is_some() {
         question.positive = None;
     }

@@ -83,6 +83,9 @@ pub fn card<'a>(
 /// Drops the methods that cannot answer the question.
 fn fit_methods(plan: &mut Plan, catalogue: &Catalogue) {
     let Plan { request, compare, question, .. } = plan;
+    if question.is_continuous() {
+        std::iter::once(&mut *request).chain(&mut *compare).for_each(|it| it.classifier = None);
+    }
     if card(catalogue, request, question).is_none() {
         request.method = None;
     }
@@ -91,7 +94,9 @@ fn fit_methods(plan: &mut Plan, catalogue: &Catalogue) {
 
 fn without_hidden_settings(mut plan: Plan, catalogue: &Catalogue) -> Plan {
     let Plan { request, compare, question, protocol, .. } = &mut plan;
-    if !card(catalogue, request, question).is_some_and(|card| card.has_published_protocol) {
+    let is_published =
+        card(catalogue, request, question).is_some_and(|card| card.has_published_protocol);
+    if !is_published || question.is_continuous() {
         *protocol = Protocol::HeldOut;
     }
     let genes = request.genes;

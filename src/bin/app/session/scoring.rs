@@ -6,7 +6,7 @@ use super::run::Run;
 use super::shared::Shared;
 use crate::browser;
 use crate::engine::{Engine, Task};
-use fewgenes::cohort::Question;
+use fewgenes::cohort::{OutcomeKind, Question};
 use fewgenes::dataset::Summary;
 use fewgenes::protocol::{Download, Finished, OpenModel, Reply, Request, Slot};
 use fewgenes::report::Document;
@@ -34,6 +34,8 @@ pub struct Scoring {
     chosen_truth: RwSignal<Option<(Subject, Option<Question>)>>,
     /// Where the new patients' true outcomes are, for an external validation.
     pub truth: Memo<Option<Question>>,
+    /// The time that the user chose for a survival model's probabilities.
+    pub time: RwSignal<Option<f64>>,
     pub scores: Memo<Option<Result<Shared<Scores>, String>>>,
     saved: RwSignal<Option<Shared<Scores>>>,
     /// A model that was calibrated here, until it is saved.
@@ -58,17 +60,21 @@ impl Scoring {
             let chosen = chosen_truth.get().filter(|it| it.0 == subject && it.1.iter().all(exists));
             chosen.map_or_else(|| namesake_of_outcome(&subject.0, &summary), |(_, truth)| truth)
         });
+        let time = RwSignal::new(None::<f64>);
         let scores = Answer::follow(
             engine,
             Task::Predict,
             move || {
                 patients.summary.read().as_ref()?;
-                Some((model.get()?, patients.revision(), truth.get()))
+                let model = model.get()?;
+                let time = time.get().filter(|_| model.kind == OutcomeKind::Survival);
+                Some((model, patients.revision(), truth.get(), time))
             },
-            move |(model, _, truth)| Request::Predict {
+            move |(model, _, truth, time)| Request::Predict {
                 sources: patients.sources(),
                 model: model.json.clone(),
                 truth,
+                time,
             },
             |reply| match reply {
                 Reply::Predicted { document, downloads, needs_calibration } => {
@@ -85,6 +91,7 @@ impl Scoring {
             patients,
             chosen_truth,
             truth,
+            time,
             scores,
             saved,
             unsaved_model: RwSignal::default(),

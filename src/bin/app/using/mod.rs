@@ -8,8 +8,9 @@ use crate::document::DocumentView;
 use crate::engine::Task;
 use crate::session::Session;
 use crate::session::scoring::Scoring;
-use crate::widgets::{Downloads, Problem, Working, take_drop};
+use crate::widgets::{Downloads, Field, NumberInput, Problem, Working, take_drop};
 use crate::{browser, opening};
+use fewgenes::cohort::OutcomeKind;
 use fewgenes::protocol::Chosen;
 use leptos::prelude::*;
 use web_sys::File;
@@ -74,6 +75,7 @@ pub fn UseStep() -> impl IntoView {
                     invitation="Drop new patients' files here"
                     advice="The expression of one sample or many. Add a table of their outcomes to test the model on them."
                 />
+                <SurvivalTime scoring />
                 <truth::Truth scoring />
                 <calibration::Calibration />
             </Show>
@@ -95,6 +97,26 @@ pub fn ScoreLoadedFiles() -> impl IntoView {
         <Show when=move || session.has_opened_model() && data.summary.read().is_some() && !patients.has_files()>
             <div class="row">
                 <button type="button" on:click=score>"Score the samples of the Data step with the open model"</button>
+            </div>
+        </Show>
+    }
+}
+
+#[component]
+fn SurvivalTime(scoring: Scoring) -> impl IntoView {
+    let is_survival =
+        move || scoring.model.read().as_ref().is_some_and(|it| it.kind == OutcomeKind::Survival);
+    view! {
+        <Show when=move || is_survival() && scoring.patients.has_files()>
+            <div class="columns">
+                <Field label="Probability at, in years" hint="When each patient's chance of staying free of the event is read.">
+                    <NumberInput
+                        value=move || scoring.time.get()
+                        on_change=move |time| scoring.time.set(time)
+                        min=0.01
+                        placeholder="Round times"
+                    />
+                </Field>
             </div>
         </Show>
     }

@@ -21,6 +21,7 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
         scoring.set_truth(name.map(|outcome| Question { outcome, ..Question::default() }));
     };
     let meanings = move || {
+        scoring.model.read().as_ref().filter(|model| model.kind.is_classes())?;
         let column =
             columns.get().into_iter().find(|it| Some(&it.name) == chosen.read().as_ref())?;
         let fields = column.levels.into_iter().map(move |(level, _)| meaning(scoring, level));
