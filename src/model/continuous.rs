@@ -1,5 +1,6 @@
 //! A locked model of the time to an event, or of a number, on new samples.
 
+use super::new_cohorts::cohort_places;
 use super::{Call, LockedModel, ScoreError, ScoredSample};
 use crate::cohort::{
     Cohort, Continuous, Design, FollowUp, FollowUpError, OutcomeKind, Question, QuestionError,
@@ -86,13 +87,16 @@ impl LockedModel {
             }
         };
         let patients = pick(&cohort.related(question, &[])?.patients, &samples);
-        let outcome = Continuous { response, design: Design::with_patients(patients) };
+        let cohorts = pick(&cohort_places(cohort), &samples);
+        let outcome =
+            Continuous { response, design: Design { cohorts, ..Design::with_patients(patients) } };
         let prediction =
             |(sample, call)| Prediction { sample, repeat: 0, fold: 0, outcome: 0, call };
         let predictions: Vec<_> =
             samples.iter().flat_map(|&it| call(it)).enumerate().map(prediction).collect();
         let is_enough = outcome.informative() >= FEWEST_TO_MEASURE;
-        let measure = || Performance::of(&predictions, &outcome, Seed::new(1).named("intervals"));
+        let measure =
+            || Performance::within_cohorts(&predictions, &outcome, Seed::new(1).named("intervals"));
         Ok(ScoreValidation {
             performance: is_enough.then(measure),
             prognosis: is_enough.then(|| Prognosis::measure(&outcome, &predictions)).flatten(),

@@ -1,6 +1,6 @@
 //! External validation: a locked model's calls against the true classes of new samples.
 
-use super::new_cohorts::validate_each;
+use super::new_cohorts::{cohort_places, validate_each};
 use super::{CohortValidation, LockedModel, OutcomeDefinition, ScoreError, ScoredSample};
 use crate::cohort::{ClassRule, Cohort, Design, Labels, Question};
 use crate::measure::{ClassCall, Performance, Prediction};
@@ -41,10 +41,7 @@ impl Validation {
         let outcome = &model.outcomes[place];
         let truth = true_classes(outcome, cohort, question)?;
         let patients = cohort.related(question, &repeats(truth.iter().copied()))?.patients;
-        let mut cohort_of = vec![0; samples.len()];
-        for (place, members) in cohort.samples_by_cohort().iter().enumerate() {
-            members.iter().for_each(|&sample| cohort_of[sample] = place);
-        }
+        let cohort_of = cohort_places(cohort);
         let (mut classes, mut design) = (vec![], Design::default());
         let mut predictions = vec![];
         for (at, (sample, &truth)) in samples.iter().zip(&truth).enumerate() {
@@ -71,7 +68,7 @@ impl Validation {
             .zip(&truth)
             .filter(|(it, truth)| truth.is_some() && it.is_unscored())
             .count();
-        let measure = || Performance::of(&predictions, &labels, seed);
+        let measure = || Performance::within_cohorts(&predictions, &labels, seed);
         let performance = (!labels.counts().contains(&0)).then(measure);
         Ok(Self {
             truth,

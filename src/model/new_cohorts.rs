@@ -1,8 +1,8 @@
 //! External validation cohort by cohort, and ranking apart from threshold.
 
 use super::ScoredSample;
-use crate::cohort::{Cohort, Labels, Outcome};
-use crate::measure::{Measure, Performance, Prediction};
+use crate::cohort::{Cohort, Labels};
+use crate::measure::{Measure, Performance, Prediction, restricted};
 use crate::stats::Seed;
 use crate::stats::summary::mean;
 use serde::{Deserialize, Serialize};
@@ -33,8 +33,17 @@ pub fn threshold_has_moved(performance: &Performance) -> bool {
     auc.low > 0.5 && auc.estimate >= GOOD_RANKING && auc.estimate - balanced > USUAL_SHORTFALL
 }
 
+/// Each sample's cohort, by its place in [`Cohort::samples_by_cohort`].
+pub(super) fn cohort_places(cohort: &Cohort) -> Vec<usize> {
+    let mut places = vec![0; cohort.samples.len()];
+    for (place, members) in cohort.samples_by_cohort().iter().enumerate() {
+        members.iter().for_each(|&sample| places[sample] = place);
+    }
+    places
+}
+
 /// Empty for a single cohort. `labels` and `predictions` are of the samples with a class and a call,
-/// whose cohorts are numbered as [`Cohort::samples_by_cohort`] orders them.
+/// whose cohorts are numbered by [`cohort_places`].
 pub(super) fn validate_each(
     cohort: &Cohort,
     samples: &[ScoredSample],
@@ -50,10 +59,7 @@ pub(super) fn validate_each(
             members.iter().filter(|&&it| truth[it].is_some()).map(|&it| &samples[it]).collect();
         let own: Vec<usize> =
             (0..labels.samples()).filter(|&it| labels.design.cohorts[it] == place).collect();
-        let renumbered =
-            |(sample, &old): (usize, &usize)| Prediction { sample, ..predictions[old].clone() };
-        let (labels, predictions) =
-            (labels.subset(&own), Vec::from_iter(own.iter().enumerate().map(renumbered)));
+        let (labels, predictions) = restricted(labels, predictions, &own);
         CohortValidation {
             name: names.values[members[0]].clone().unwrap_or_default(),
             samples: known.len(),

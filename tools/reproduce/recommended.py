@@ -34,6 +34,9 @@ MORE_CLASSES = [
     ("tcga_brca_pam50", "subtype", []),
     ("metabric", "subtype", ["LumA", "LumB", "Her2", "Basal", "Normal"]),
     ("metabric", "subtype", []),
+    ("dermatology", "class", []),
+    ("dyrskjot_bladder", "outcome", []),
+    ("gdsc_drug_response", "tissue", []),
 ]
 
 
@@ -71,13 +74,14 @@ def prepared(table: Any, scale: str) -> Any:
     if scale == "intensities":
         logs = np.log2(table.clip(lower=10))
         return logs - logs.mean()
-    return table
+    return np.log2(table + 1) if scale == "panel" else table
 
 
 def baselines(profiles: Any, predictions: Any) -> Iterator[tuple[float, float]]:
     """Each selector's balanced accuracy and stability, with Ledoit-Wolf LDA."""
     truth = predictions.drop_duplicates("sample").set_index("sample").truth
-    values, classes = profiles[truth.index].T.to_numpy(), truth.to_numpy(dtype=str)
+    profiles = profiles[truth.index].T
+    values, classes = profiles.fillna(profiles.mean()).to_numpy(), truth.to_numpy(dtype=str)
     for select in SELECTORS:
         called, chosen = predictions.predicted.copy(), np.zeros(values.shape[1])
         folds = predictions.groupby(["repeat", "fold"])
@@ -110,13 +114,14 @@ def rows(runner: Runner) -> Iterator[list[object]]:
     def cells(figures: Any) -> list[str]:
         return [f"{accuracy:.3f}, {stability:.2f}" for accuracy, stability in figures]
 
-    binary = []
+    found = []
     for cohort, outcome, classes in TWO_CLASSES + MORE_CLASSES:
         count, figures = compare(runner, cohort, outcome, classes)
         yield [cohort, count, *cells(figures)]
-        binary.append(figures)
-        if len(binary) == len(TWO_CLASSES):
-            yield ["**Mean of these seven**", 2, *cells(np.mean(binary, axis=0))]
+        found.append(figures)
+        if len(found) == len(TWO_CLASSES):
+            yield ["**Mean of these seven**", 2, *cells(np.mean(found, axis=0))]
+    yield ["**Mean of all**", "", *cells(np.mean(found, axis=0))]
 
 
 def main(runner: Runner) -> None:
