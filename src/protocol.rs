@@ -3,10 +3,10 @@
 use crate::catalogue::Catalogue;
 use crate::cohort::{Question, Scale};
 use crate::dataset::Summary;
-use crate::formats::{Corrections, FileReport};
+use crate::formats::{Corrections, FileReport, SignatureTable};
 use crate::papers::clustering::Atlas;
 use crate::progress::Progress;
-use crate::report::{CheckReport, Document};
+use crate::report::{CheckReport, Document, LaboratoryFiles};
 use crate::store::FileKind;
 use crate::study::{Plan, Preview, RunHistory};
 use serde::de::DeserializeOwned;
@@ -69,6 +69,10 @@ pub enum Request {
     },
     /// A model file or a saved study.
     Reopen(Chosen),
+    /// The text of a signature's file.
+    ReadSignature(Chosen),
+    /// A signature in place of a model.
+    OpenSignature(SignatureTable),
     Restate(Restatement),
     Replay {
         sources: Sources,
@@ -133,6 +137,7 @@ pub enum Reply {
     },
     Genes(Vec<String>),
     Model(OpenModel),
+    Signature(SignatureTable),
     Study {
         result: Finished,
         plan: Box<Plan>,
@@ -185,17 +190,19 @@ impl Finished {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct OpenModel {
-    /// The text of its file.
+    /// The text of its file, which for a fixed signature is a table.
     pub json: String,
     pub document: Document,
     pub outcome: String,
     /// Then columns of their names are taken as the truth, and there is none to choose.
     pub has_several_outcomes: bool,
     pub kind: crate::cohort::OutcomeKind,
+    /// Empty for a fixed signature.
     pub classes: Vec<String>,
     pub can_be_calibrated: bool,
     /// Its file, if it is a local calibration, which no result offers to save.
     pub download: Option<Download>,
+    pub laboratory: Option<LaboratoryFiles>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

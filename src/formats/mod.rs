@@ -41,6 +41,7 @@ mod res;
 mod roles;
 mod samples;
 mod short_number;
+mod signature;
 mod stream;
 mod survey;
 mod table;
@@ -60,6 +61,7 @@ pub use limits::Limit;
 pub(crate) use limits::check_shape;
 pub(crate) use merge::FILE_COLUMN;
 pub use report::{FileReport, Preview, PreviewColumn, PreviewRow};
+pub use signature::{SignatureTable, TableError, Weights};
 
 /// Says whether a name is an official gene symbol, which helps to tell genes from samples and outcomes.
 pub type IsGene<'a> = &'a dyn Fn(&str) -> bool;

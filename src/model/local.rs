@@ -8,7 +8,7 @@ use super::external::true_classes;
 use super::reading::{Reader, locate};
 use super::scoring::expression_file;
 use super::{Flag, LockedModel, ScoreError};
-use crate::classify::{Calibration, Model};
+use crate::classify::{Aim, Calibration, Cutoff, Model};
 use crate::cohort::{Cohort, Feature, Question};
 use crate::dataset::{Dataset, Matcher};
 use crate::pipeline::{FrozenSteps, Landmarks, Link, Pipeline, Sighting};
@@ -30,6 +30,8 @@ pub enum CalibrationError {
         "Only a model of one outcome with classes can be calibrated locally. Train a model for the outcome that is needed."
     )]
     OtherOutcome,
+    #[error("Only a model of two classes has a threshold to choose. Leave that option out.")]
+    NoThreshold,
     #[error(
         "The files hold several cohorts, and a calibration is for one laboratory. Give the files of one, or hold the others back."
     )]
@@ -84,6 +86,19 @@ impl LockedModel {
         matches!(self.pipeline.predictor.link, Link::Classes(_))
     }
 
+    /// The model with another aim for its threshold, which [`Self::calibrate`] then meets.
+    pub fn aiming_at(mut self, aim: Aim) -> Result<Self, CalibrationError> {
+        if !aim.is_balanced() {
+            match &mut self.pipeline.predictor.link {
+                Link::Classes(it) if it.priors.len() == 2 => {
+                    it.cutoff = Some(Cutoff { aim, margin: 0.0, zone: None })
+                }
+                _ => return Err(CalibrationError::NoThreshold),
+            }
+        }
+        Ok(self)
+    }
+
     /// A new model for the site that `dataset` comes from. The scale is recognised unless given.
     pub fn calibrate(
         &self,
@@ -98,15 +113,15 @@ impl LockedModel {
             return Err(CalibrationError::SeveralCohorts);
         }
         let (cohort, file, names) = (&dataset.cohort, expression_file(dataset), self.class_names());
-        let rows = locate(&self.pipeline, cohort, &Matcher::new(&cohort.features), file)?;
         let classes = true_classes(self.outcome(), cohort, truth)?;
         let labelled: Vec<usize> =
             (0..classes.len()).filter(|&sample| classes[sample].is_some()).collect();
         let scale = scale
             .or(cohort.scales.first().copied())
             .unwrap_or_else(|| self.scale_at(cohort, &labelled));
-
-        let mut pipeline = self.pipeline.clone();
+        let referenced = self.against_references(&cohort.features).filter(|_| scale == Scale::Ct);
+        let mut pipeline = referenced.map_or_else(|| self.pipeline.clone(), |it| it.pipeline);
+        let rows = locate(&pipeline, cohort, &Matcher::new(&cohort.features), file)?;
         pipeline.preparation = site_steps(&pipeline, cohort, &labelled, &rows, scale);
         pipeline.landmarks = Landmarks::unfitted(&site_features(&pipeline, cohort, &rows));
         let known = read_known(&pipeline, cohort, file, &classes)?;

@@ -1,6 +1,6 @@
 //! The locked model: a pipeline with what it predicts and how well, and no sample's name.
 
-use super::LocalCalibration;
+use super::{AssayGenes, LocalCalibration};
 use crate::classify::{Calibration, Model};
 use crate::cohort::{ClassRule, FollowUp, Question, Sketch};
 use crate::measure::Performance;
@@ -30,6 +30,7 @@ pub struct LockedModel {
     pub sketch: Option<Sketch>,
     /// Present if it was made for one site from another model.
     pub local: Option<LocalCalibration>,
+    pub assay: AssayGenes,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,6 +105,7 @@ impl LockedModel {
             sketch: findings.sketch.clone(),
             training_files: results.data.files.iter().map(|file| file.sha256.clone()).collect(),
             local: None,
+            assay: AssayGenes::of(results),
         }
     }
 

@@ -1,8 +1,10 @@
 //! A study's locked model, and the scoring of new samples with it.
 
 mod admission;
+mod assay;
 mod continuous;
 mod external;
+mod fixed;
 mod local;
 mod locked;
 mod new_cohorts;
@@ -12,8 +14,11 @@ mod scoring;
 
 pub use crate::dataset::{NoSharedGenes, shared_genes};
 pub use admission::{Flag, Foreign};
+pub(crate) use assay::samples_to_calibrate;
+pub use assay::{AssayGenes, Entry, Formula, NoFormula};
 pub use continuous::ScoreValidation;
 pub use external::Validation;
+pub use fixed::{FixedError, FixedScores, FixedTruth, score_fixed};
 pub use local::{CalibrationError, LocalCalibration, ThresholdError};
 pub use locked::{Decision, LockedModel, OutcomeDefinition};
 pub use new_cohorts::{CohortValidation, threshold_has_moved};

@@ -1,10 +1,12 @@
 //! A fitted pipeline as one value: its inputs, its frozen steps and its scorer.
 
 mod continuous;
+mod fixed;
 mod landmarks;
 mod predictor;
 
 pub use continuous::{Hazard, Regression};
+pub use fixed::{FixedSignature, SignatureError, WeightedGene};
 pub use landmarks::{Departure, Landmarks, Sighting};
 pub use predictor::{Link, Predictor};
 

@@ -6,9 +6,9 @@ use crate::stats::summary::{mean, quantile};
 pub(super) const STEP: &str = "Ct values are reversed, so that higher means more, and a non-detect counts as cycle 40. In a panel of 12 genes or more they are taken relative to the sample's mean Ct.";
 
 /// Where most runs end.
-const LAST_CYCLE: f32 = 40.0;
+pub(crate) const LAST_CYCLE: f32 = 40.0;
 /// The mean of fewer genes is their signal as much as it is the amount of RNA.
-const FEWEST_GENES_FOR_A_LEVEL: usize = 12;
+pub(crate) const FEWEST_GENES_FOR_A_LEVEL: usize = 12;
 /// Raw cycles are above this, and differences between cycles below it.
 const LEAST_USUAL_CYCLE: f64 = 17.0;
 

@@ -13,6 +13,7 @@ mod scale;
 mod thinning;
 
 pub use crate::cohort::Scale;
+pub(crate) use ct::{FEWEST_GENES_FOR_A_LEVEL, LAST_CYCLE};
 pub use fitted::Fitted;
 pub use level::Level;
 pub(crate) use level::{FEWEST_FEATURES_FOR_A_LEVEL, levels, spread_of_levels};

@@ -11,7 +11,12 @@ use std::fmt::{Formatter, Result, from_fn};
 const MOST_COLUMNS: usize = 9;
 
 pub fn html(document: &Document) -> String {
-    from_fn(|out| Writer { out, glossary: BTreeMap::new() }.document(document)).to_string()
+    html_with_style(document, "")
+}
+
+/// `style` comes after the report's own.
+pub(super) fn html_with_style(document: &Document, style: &str) -> String {
+    from_fn(|out| Writer { out, glossary: BTreeMap::new() }.document(document, style)).to_string()
 }
 
 struct Writer<'a, 'b> {
@@ -21,7 +26,7 @@ struct Writer<'a, 'b> {
 }
 
 impl<'a> Writer<'a, '_> {
-    fn document(mut self, document: &'a Document) -> Result {
+    fn document(mut self, document: &'a Document, style: &str) -> Result {
         let (title, verdict) = (Escaped(&document.title), &document.verdict);
         write!(
             self.out,
@@ -29,7 +34,7 @@ impl<'a> Writer<'a, '_> {
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title><style>{}{}{}</style></head>
+<title>{title}</title><style>{}{}{}{style}</style></head>
 <body><header><p>fewgenes {} · {RESEARCH_USE}</p><h1>{title}</h1></header>
 <main><div class="verdict {}"><h2>{}</h2>"#,
             include_str!("theme.css"),

@@ -3,8 +3,10 @@
 mod consistency;
 mod envelope;
 mod model;
+mod scorer;
 mod study;
 mod version_1;
 
 pub use envelope::{FileError, FileKind, MOST_BYTES, checksum};
+pub use scorer::{Scorer, ScorerError};
 pub use study::{OtherFiles, SavedStudy};

@@ -5,7 +5,9 @@ use super::{FileError, FileKind, consistency};
 use crate::classify::{Calibration, Model};
 use crate::cohort::{Scaling, Sketch};
 use crate::measure::Performance;
-use crate::model::{Decision, LocalCalibration, LockedModel, OutcomeDefinition, RESEARCH_USE};
+use crate::model::{
+    AssayGenes, Decision, LocalCalibration, LockedModel, OutcomeDefinition, RESEARCH_USE,
+};
 use crate::pipeline::{FrozenSteps, Gene, Landmarks, Link, Pipeline, Predictor};
 use crate::study::{LabelResult, MethodSummary};
 use crate::validate::Verdict;
@@ -34,6 +36,8 @@ struct ModelFile {
     training: TrainingEntry,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     local_calibration: Option<LocalCalibration>,
+    #[serde(default, skip_serializing_if = "AssayGenes::is_empty")]
+    assay: AssayGenes,
     preparation: FrozenSteps,
     #[serde(default, skip_serializing_if = "Landmarks::is_empty")]
     landmarks: Landmarks,
@@ -100,6 +104,7 @@ impl From<LockedModel> for ModelFile {
             labels: model.labels,
             training: TrainingEntry { farthest, files: model.training_files, sketch: model.sketch },
             local_calibration: model.local,
+            assay: model.assay,
             preparation,
             landmarks,
         }
@@ -137,6 +142,7 @@ impl From<ModelFile> for LockedModel {
             training_files: files,
             sketch,
             local: file.local_calibration,
+            assay: file.assay,
         }
     }
 }

@@ -4,6 +4,7 @@ use super::outcomes::MOST_PREDICTIONS;
 use crate::cohort::QuestionError;
 use crate::knowledge::KnowledgeError;
 use crate::methods::{MOST_PAIRED_SAMPLES, RecipeError};
+use crate::pipeline::SignatureError;
 use crate::validate::ClinicalError;
 
 #[derive(Debug, thiserror::Error)]
@@ -16,6 +17,8 @@ pub enum StudyError {
     Clinical(#[from] ClinicalError),
     #[error(transparent)]
     Knowledge(#[from] KnowledgeError),
+    #[error(transparent)]
+    Signature(#[from] SignatureError),
     #[error("The number of {name} is {value}, but must be from {least} to {most}.")]
     OutOfRange { name: &'static str, value: usize, least: usize, most: usize },
     #[error("The prevalence is {0}, but must lie between 0 and 1: 0.2 means one patient in five.")]

@@ -3,7 +3,7 @@
 use super::{CohortResult, Transfer};
 use super::{FrequentGene, LabelResult, MultiLabel, Plan, SignatureGene};
 use crate::checks::Record;
-use crate::cohort::{FollowUpAccount, OutcomeKind, Reason, Response, Sketch, Target};
+use crate::cohort::{Feature, FollowUpAccount, OutcomeKind, Reason, Response, Sketch, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Meaning;
 use crate::knowledge::Mapping;
@@ -17,7 +17,7 @@ use crate::pipeline::Pipeline;
 use crate::prepare::{Level, Preparation, Scale};
 use crate::resample::Resampling;
 use crate::validate::{
-    Baseline, Comparison, CutoffResult, LearningCurve, PanelSize, Survival, Verdict,
+    Baseline, Comparison, CutoffResult, FixedResult, LearningCurve, PanelSize, Survival, Verdict,
 };
 use serde::{Deserialize, Serialize};
 
@@ -80,6 +80,12 @@ pub struct Results {
     pub cutoff: Option<CutoffResult>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub learning_curve: Option<LearningCurve>,
+    /// The plan's published signature, beside the held-out predictions.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fixed_signature: Option<FixedResult>,
+    /// What an assay should measure the signature against, if its score is no ratio.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reference_genes: Vec<Feature>,
     pub comparison: Option<Comparison>,
     /// The pathway paper's strategies, held out.
     pub strategies: Option<StrategyComparison>,

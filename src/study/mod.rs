@@ -8,6 +8,7 @@ mod history;
 mod outcomes;
 mod plan;
 mod preview;
+mod reference_genes;
 mod review;
 mod run;
 mod signature;

@@ -4,6 +4,7 @@ use super::StudyError;
 use super::outcomes::MOST_PREDICTIONS;
 use crate::classify::Aim;
 use crate::cohort::{FEWEST_PATIENTS, Question, Target};
+use crate::formats::SignatureTable;
 use crate::methods::Request;
 use crate::prepare::Preparation;
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,9 @@ pub struct Plan {
     pub request: Request,
     /// Other methods to run on the same folds.
     pub compare: Vec<Request>,
+    /// A published signature, to be scored as it stands on the same patients.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signature: Option<SignatureTable>,
     pub protocol: Protocol,
     pub folds: usize,
     pub repeats: usize,
@@ -53,6 +57,7 @@ impl Default for Plan {
             preparation: Preparation::default(),
             request: Request::default(),
             compare: vec![],
+            signature: None,
             protocol: Protocol::default(),
             folds: 5,
             repeats: 10,
@@ -82,7 +87,7 @@ impl Plan {
         if let Some(prevalence) = self.prevalence.filter(|&share| !(share > 0.0 && share < 1.0)) {
             return Err(StudyError::Prevalence(prevalence));
         }
-        self.check_aim(target)?;
+        self.check_two_class_options(target)?;
         if let Some(response) = &target.response {
             return self.check_continuous(target, response);
         }
@@ -108,13 +113,15 @@ impl Plan {
         })
     }
 
-    fn check_aim(&self, target: &Target) -> Result<(), StudyError> {
+    fn check_two_class_options(&self, target: &Target) -> Result<(), StudyError> {
         if let Some((name, share)) = self.aim.shares().find(|it| !(it.1 > 0.0 && it.1 < 1.0)) {
             Err(StudyError::Aim { name, share })
         } else if self.aim.sensitivity.is_some() && self.aim.specificity.is_some() {
             Err(StudyError::TwoAims)
         } else if !self.aim.is_balanced() && !target.is_binary() {
             Err(StudyError::NeedsTwoClasses("A chosen threshold"))
+        } else if self.signature.is_some() && !target.is_binary() && target.response.is_none() {
+            Err(StudyError::NeedsTwoClasses("A published signature"))
         } else {
             Ok(())
         }
@@ -144,7 +151,7 @@ impl Plan {
 
 impl Target {
     /// Whether there is one outcome, of two classes.
-    pub(super) fn is_binary(&self) -> bool {
+    pub(crate) fn is_binary(&self) -> bool {
         self.response.is_none() && self.labels.class_count == 2 && self.further.is_empty()
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Learnable;
 use crate::cohort::Training;
-use crate::measure::{Endpoint, Imagined, Measure, Prediction};
+use crate::measure::{Endpoint, Imagined, Measure, Prediction, mean_within_cohorts};
 use crate::methods::{Fit, Recipe};
 use crate::pipeline::Predictor;
 use crate::progress::Task;
@@ -73,10 +73,14 @@ pub(super) fn discrimination<Y: Endpoint>(
     outcome: &Y,
     repeat: &[Prediction<Y::Call>],
 ) -> (Measure, f64) {
-    let even = vec![1.0; outcome.design().samples()];
-    let performance = outcome.scorecard(repeat)(&even, Imagined::Nobody);
-    let auc = performance.measures.get(&Measure::Auc);
-    auc.map_or_else(|| performance.headline(), |&auc| (Measure::Auc, auc))
+    let measure = match outcome.headline_measure() {
+        Measure::BalancedAccuracy => Measure::Auc,
+        headline => headline,
+    };
+    let value = |outcome: &Y, own: &[_]| {
+        outcome.scorecard(own)(&vec![1.0; outcome.design().samples()], Imagined::Nobody)[measure]
+    };
+    (measure, mean_within_cohorts(outcome, repeat, value))
 }
 
 pub(super) fn sizes() -> impl Iterator<Item = usize> {

@@ -9,6 +9,7 @@ use fewgenes::report::document;
 use fewgenes::stats::summary::mean;
 use fewgenes::stats::{Seed, sample_size};
 use fewgenes::study::{Findings, Plan, Study};
+use fewgenes::validate::ZoneResult;
 use rand::RngExt;
 
 const MODEST: Population = Population { genes: 100, effect: 0.8 };
@@ -65,9 +66,13 @@ fn the_zone_holds_the_close_calls_and_is_locked_in_the_model() {
     let results = &studies[0].results;
     let (cutoff, overall) =
         (results.cutoff.as_ref().unwrap(), results.performance.as_ref().unwrap());
-    let zone = cutoff.zone.as_ref().unwrap();
     assert_eq!(cutoff.balanced, overall.classes[1]);
-    assert!(zone.share > 0.1 && zone.accuracy_outside > overall[Measure::Accuracy].estimate);
+    let held_out = |figure: fn(&ZoneResult) -> f64| {
+        mean(studies.iter().flat_map(|it| &it.results.cutoff).flat_map(|it| &it.zone).map(figure))
+    };
+    let wrong = held_out(|zone| (1.0 - zone.share) * (1.0 - zone.accuracy_outside));
+    assert!((0.025..=0.075).contains(&wrong), "{wrong}");
+    assert!(held_out(|zone| zone.share) > 0.1);
 
     let json = LockedModel::of(&studies[0]).to_json();
     let decision = LockedModel::from_json("model.json", json.as_bytes()).unwrap().decision();

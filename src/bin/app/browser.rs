@@ -16,6 +16,9 @@ extern "C" {
 
     pub fn download(name: &str, content: &str);
 
+    #[wasm_bindgen(js_name = download)]
+    pub fn download_bytes(name: &str, content: &[u8]);
+
     #[wasm_bindgen(js_name = downloadPng)]
     pub fn download_png(name: &str, svg: &str);
 

@@ -116,6 +116,7 @@ impl PlanArgs {
                 smallest_panel: self.smallest_panel,
                 settings: self.set.iter().cloned().collect(),
             },
+            signature: None,
             compare: self.compare.iter().map(rival).collect(),
             protocol: if self.protocol == "published" {
                 Protocol::Published

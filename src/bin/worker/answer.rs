@@ -6,11 +6,11 @@ use crate::kept::KeptStudy;
 use crate::page::{self, PageWatcher};
 use crate::results;
 use fewgenes::dataset::{self, Dataset};
-use fewgenes::formats::{Corrections, Input};
-use fewgenes::model::{self, LockedModel, NewSamples};
+use fewgenes::formats::{Corrections, Input, SignatureTable};
+use fewgenes::model::{self, NewSamples};
 use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Reply, Request, Sources};
-use fewgenes::store::{FileKind, SavedStudy};
+use fewgenes::store::{FileKind, SavedStudy, Scorer};
 use fewgenes::study::{self, Findings, RunHistory, Study};
 use fewgenes::{catalogue, report};
 use std::io::Read;
@@ -18,6 +18,9 @@ use std::rc::Rc;
 
 /// An error is shown to the user as it is.
 type Answer = Result<Reply, Box<dyn std::error::Error>>;
+
+/// The page keeps the text of a model or signature, and not the name of its file.
+const IN_USE: &str = "the published signature";
 
 pub struct Desk {
     site: Site,
@@ -79,11 +82,23 @@ impl Desk {
                 Reply::Genes(model::shared_genes(&open(&sources)?.cohort.features, &other)?)
             }
             Request::Reopen(file) => reopen(&ChosenFile::new(&file.0), &mut self.study)?,
+            Request::ReadSignature(file) => {
+                let file = ChosenFile::new(&file.0);
+                Reply::Signature(SignatureTable::decode(file.name(), &read(&file)?)?)
+            }
+            Request::OpenSignature(table) => Reply::Model(results::open_signature(table)?),
             Request::Restate(asked) => self.study.restate(asked)?,
             Request::Replay { sources, study } => replay(&*open(&sources)?, &study, site, watcher)?,
             Request::Predict { sources, model, truth, time } => {
-                let model = LockedModel::from_json(FileKind::Model.file_name(), model.as_bytes())?;
                 let dataset = open(&sources)?;
+                let model = match Scorer::read(IN_USE, model.as_bytes())? {
+                    Scorer::Model(model) => model,
+                    Scorer::Fixed(table) => {
+                        let scored =
+                            model::score_fixed(&table, &dataset, truth.as_ref(), None, site)?;
+                        return Ok(results::scored_by_signature(&scored));
+                    }
+                };
                 let cohorts = datasets::read_each(&dataset, &sources, site, watcher)?;
                 let new = NewSamples { dataset: &dataset, cohorts: &cohorts, scale: None };
                 let mut scored = model.score_new(new, truth.as_ref())?;
@@ -91,12 +106,10 @@ impl Desk {
                 results::predicted(&model, &scored)
             }
             Request::Calibrate { sources, model, truth, scale } => {
-                let model = LockedModel::from_json(FileKind::Model.file_name(), model.as_bytes())?;
-                Reply::Model(results::open_model(&model.calibrate(
-                    &*open(&sources)?,
-                    &truth,
-                    scale,
-                )?))
+                let dataset = open(&sources)?;
+                let model =
+                    Scorer::read(IN_USE, model.as_bytes())?.into_model(&dataset, &truth, site)?;
+                Reply::Model(results::open_model(&model.calibrate(&dataset, &truth, scale)?))
             }
         })
     }
@@ -122,15 +135,23 @@ fn describe(opened: Result<Rc<Dataset>, dataset::Error>) -> Reply {
     }
 }
 
-fn reopen(file: &dyn Input, kept: &mut KeptStudy) -> Answer {
+fn read(file: &dyn Input) -> Result<Vec<u8>, String> {
     let (name, mut bytes) = (file.name(), Vec::new());
     let read = file
         .open()
         .and_then(|it| it.take(fewgenes::store::MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
     read.map_err(|cause| format!("{name} cannot be read: {cause}. Choose it again."))?;
+    Ok(bytes)
+}
+
+fn reopen(file: &dyn Input, kept: &mut KeptStudy) -> Answer {
+    let (name, bytes) = (file.name(), read(file)?);
     Ok(match FileKind::of(&bytes) {
         Some(FileKind::Study) => results::reopened(SavedStudy::from_json(name, &bytes)?, kept),
-        _ => Reply::Model(results::open_model(&LockedModel::from_json(name, &bytes)?)),
+        _ => Reply::Model(match Scorer::read(name, &bytes)? {
+            Scorer::Model(model) => results::open_model(&model),
+            Scorer::Fixed(table) => results::open_signature(table)?,
+        }),
     })
 }
 

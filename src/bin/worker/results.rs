@@ -1,9 +1,10 @@
 //! Findings and scores, in the form that the page shows and saves.
 
 use crate::kept::KeptStudy;
-use fewgenes::model::{LockedModel, Scored};
+use fewgenes::formats::{SignatureTable, TableError};
+use fewgenes::model::{FixedScores, LockedModel, Scored};
 use fewgenes::protocol::{Download, Finished, OpenModel, Reply};
-use fewgenes::report::{self, EXPORTS, Export};
+use fewgenes::report::{self, Document, EXPORTS, Export, LaboratoryFiles};
 use fewgenes::store::{FileKind, SavedStudy};
 
 pub fn finished(study: &SavedStudy) -> Finished {
@@ -41,6 +42,7 @@ pub fn open_model(model: &LockedModel) -> OpenModel {
         has_several_outcomes: model.has_several_outcomes(),
         classes: model.class_names().into_iter().map(String::from).collect(),
         can_be_calibrated: model.can_be_calibrated(),
+        laboratory: LaboratoryFiles::for_model(model).ok(),
         download: model.local.as_ref().map(|_| Download {
             name: "model-local.json".into(),
             label: "Calibrated model".into(),
@@ -51,8 +53,33 @@ pub fn open_model(model: &LockedModel) -> OpenModel {
     }
 }
 
+pub fn open_signature(table: SignatureTable) -> Result<OpenModel, TableError> {
+    Ok(OpenModel {
+        document: report::signature_document(&table.name, &table.weights()?),
+        json: table.text,
+        outcome: String::new(),
+        has_several_outcomes: false,
+        kind: fewgenes::cohort::OutcomeKind::Classes,
+        classes: vec![],
+        can_be_calibrated: true,
+        download: None,
+        laboratory: None,
+    })
+}
+
 pub fn predicted(model: &LockedModel, scored: &Scored) -> Reply {
     let document = report::scored_document(model, scored);
+    let downloads = score_files(&document, report::scored_tsv(model, scored));
+    Reply::Predicted { document, downloads, needs_calibration: scored.needs_calibration() }
+}
+
+pub fn scored_by_signature(scored: &FixedScores) -> Reply {
+    let document = report::fixed_document(scored);
+    let downloads = score_files(&document, report::fixed_tsv(scored));
+    Reply::Predicted { document, downloads, needs_calibration: true }
+}
+
+fn score_files(document: &Document, table: String) -> Vec<Download> {
     let download = |name: &str, label: &str, help: &str, content| Download {
         name: name.into(),
         label: label.into(),
@@ -60,19 +87,13 @@ pub fn predicted(model: &LockedModel, scored: &Scored) -> Reply {
         warning: None,
         content,
     };
-    let downloads = vec![
+    vec![
         download(
             "scores.html",
             "Report",
             "All of the above, to read or print.",
-            report::html(&document),
+            report::html(document),
         ),
-        download(
-            "scores.tsv",
-            "Predictions",
-            "One row for each sample.",
-            report::scored_tsv(model, scored),
-        ),
-    ];
-    Reply::Predicted { document, downloads, needs_calibration: scored.needs_calibration() }
+        download("scores.tsv", "Predictions", "One row for each sample.", table),
+    ]
 }

@@ -28,8 +28,11 @@ pub fn model_document(model: &LockedModel) -> Document {
             ),
             Text::strong(listed(&labels(model), 12)),
             ".",
-            (!model.has_several_outcomes() && model.kind() != OutcomeKind::Number)
-                .then(|| format!(" Its training samples were {}.", listed(&patients, 8))),
+            match model.performance {
+                None => Some(format!(" {}", model.method.description)),
+                _ if model.has_several_outcomes() || model.kind() == OutcomeKind::Number => None,
+                _ => Some(format!(" Its training samples were {}.", listed(&patients, 8))),
+            },
         ]),
         local::provenance(model),
         Some(requirement(model).into()),
@@ -54,12 +57,12 @@ pub(super) fn subject(model: &LockedModel) -> String {
     outcomes_in_words(&model.outcomes.iter().map(|it| it.name.as_str()).collect::<Vec<_>>())
 }
 
-pub(super) fn labels(model: &LockedModel) -> Vec<String> {
+pub(in crate::report) fn labels(model: &LockedModel) -> Vec<String> {
     gene_labels(model.pipeline.genes.iter().map(|gene| &gene.feature))
 }
 
 /// A reason to distrust every call of this model.
-pub(super) fn doubt(model: &LockedModel) -> Option<Text> {
+pub(in crate::report) fn doubt(model: &LockedModel) -> Option<Text> {
     let standing = model.verdict.standing;
     if standing.is_negative() {
         Some(Text::strong(

@@ -9,4 +9,5 @@ mod scored;
 mod several;
 
 pub use card::model_document;
+pub(super) use card::{doubt, labels};
 pub use scored::{scored_document, scored_tsv};

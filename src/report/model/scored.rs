@@ -6,7 +6,7 @@ use crate::model::{Call, Flag, LockedModel, Scored, ScoredSample, Validation};
 use crate::report::number::{counted, listed, percent, two_places};
 use crate::report::performance::{Evaluation, beside, overall, range};
 use crate::report::shared::{files, titled_list};
-use crate::report::terms::{AUC, BALANCED_ACCURACY, INTERVAL};
+use crate::report::terms::{AUC, BALANCED_ACCURACY, INDETERMINATE, INTERVAL};
 use crate::report::{
     Block, Cell, Document, Section, Table, Text, Tone, Verdict, spreadsheet_text, tsv,
 };
@@ -67,6 +67,8 @@ pub fn scored_tsv(model: &LockedModel, scored: &Scored) -> String {
     let mut header = vec!["sample".to_owned(), "predicted".into(), "probability".into()];
     header.extend(scored.validation().map(|_| "truth".into()));
     header.extend(classes.iter().map(|class| format!("p_{class}")));
+    let zone = model.decision().indeterminate;
+    header.extend(zone.map(|_| "indeterminate".into()));
     header.push("flags".into());
     header.extend(genes.iter().map(|gene| format!("contribution_{gene}")));
     let class = |class: Option<usize>| {
@@ -83,6 +85,8 @@ pub fn scored_tsv(model: &LockedModel, scored: &Scored) -> String {
         row.extend(numbers(1, |call, _| call.probabilities[call.class]));
         row.extend(scored.validation().map(|validation| class(validation.truth[index])));
         row.extend(numbers(classes.len(), |call, class| call.probabilities[class]));
+        let is_open = |call: &Call| if model.is_indeterminate(call) { "yes" } else { "no" };
+        row.extend(zone.map(|_| call.map_or("", is_open).into()));
         row.push(flags(sample, &genes));
         row.extend(numbers(genes.len(), |call, gene| call.contributions[gene]));
         row
@@ -127,6 +131,14 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
     let calls: Vec<&Call> =
         scored.samples.iter().filter_map(|sample| sample.calls.first()).collect();
     let (mut headline, summary) = match (&scored.samples[..], &calls[..]) {
+        ([sample], [call]) if model.is_indeterminate(call) => (
+            format!("The result for {} is indeterminate", sample.name),
+            text![
+                "Its score lies in the ",
+                INDETERMINATE,
+                format!(", nearer “{}”.", classes[call.class])
+            ],
+        ),
         ([sample], [call]) => (
             format!("{} is predicted to be “{}”", sample.name, classes[call.class]),
             text![
@@ -142,10 +154,18 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
             let tally = |(class, name): (usize, &&str)| {
                 format!("{} “{name}”", calls.iter().filter(|call| call.class == class).count())
             };
+            let open = calls.iter().filter(|call| model.is_indeterminate(call)).count();
             let tallies: Vec<String> = classes.iter().enumerate().map(tally).collect();
             (
                 format!("{} scored", counted(calls.len(), "sample")),
-                format!("Predicted: {}.", listed(&tallies, 8)).into(),
+                text![
+                    format!("Predicted: {}.", listed(&tallies, 8)),
+                    (open > 0).then(|| text![
+                        format!(" Of these, {open} fell in the "),
+                        INDETERMINATE,
+                        "."
+                    ]),
+                ],
             )
         }
     };
@@ -262,7 +282,13 @@ fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
         let runner_up = call.filter(|_| classes.len() > 2);
         vec![
             Cell::text(&sample.name),
-            Cell::text(call.map(|call| Text::strong(classes[call.class]))),
+            Cell::text(call.map(|call| match model.is_indeterminate(call) {
+                true => text![
+                    INDETERMINATE.worded("Indeterminate"),
+                    format!(", nearer {}", classes[call.class])
+                ],
+                false => Text::strong(classes[call.class]),
+            })),
             call.map_or_else(Cell::empty, |call| Cell::percent(call.probabilities[call.class])),
             Cell::text(runner_up.map(|call| {
                 format!(

@@ -60,6 +60,7 @@ fn selection(findings: &Findings) -> Vec<String> {
         plan.request.smallest_panel.then(|| "Its size was the smallest that discriminated within 0.01 of the full panel, on inner folds that repeated the selection.".into()),
         Some(if data.kind.is_classes() { calls(&findings.results) } else { continuous::model(&findings.results) }),
         Some(format!("The final signature of {} came from the same procedure on all samples.", counted(signature.len(), "gene"))),
+        findings.results.fixed_signature.as_ref().map(|it| format!("The published signature ({}) was scored without refitting on the same held-out samples, and the two were compared by a paired bootstrap of the patients within cohorts.", it.signature.name)),
     ];
     sentences.into_iter().flatten().collect()
 }

@@ -43,6 +43,7 @@ pub fn document(findings: &Findings) -> Document {
         Some(validation::headline(findings)),
         cohorts::section(results, !is_negative(findings)),
         cutoff::section(results),
+        super::fixed::beside_ours(results),
         published::section(results),
         survival::section(results),
         comparison::section(results),

@@ -1,7 +1,6 @@
 //! Planning the next study: the size of a validation, and whether more training patients would help.
 
 use super::class_names;
-use crate::measure::Measure;
 use crate::report::chart::{Axis, Ink, Line, Plot};
 use crate::report::number::{counted, decimal, percent};
 use crate::report::terms::{AUC, HELD_OUT};
@@ -62,13 +61,13 @@ fn validation(results: &Results, anticipated: Anticipated) -> Vec<Block> {
 }
 
 fn learning_curve(curve: &LearningCurve) -> Figure {
-    let name = if curve.measure == Measure::Auc { "AUC" } else { "Held-out performance" };
+    let name = curve.measure.term().capitalised();
     let spread = |it: &LearningPoint| {
         (it.patients, it.estimate - it.deviation, (it.estimate + it.deviation).min(1.0))
     };
     let points = curve.points.iter().map(|it| (it.patients, it.estimate)).collect();
     let mut plot =
-        Plot::new(Axis::whole("Training patients"), Axis::number(name).including([0.5, 1.0]));
+        Plot::new(Axis::whole("Training patients"), curve.measure.axis().including([0.5, 1.0]));
     let band = curve.points.iter().map(spread).collect();
     plot.lines.push(Line { band, marked: true, ..Line::new("", Ink::ACCENT, points) });
     let reading = match curve.gain_from_doubling() {

@@ -9,7 +9,9 @@ use crate::papers::clustering::Atlas;
 use crate::pipeline::{FrozenSteps, Pipeline, Predictor};
 use crate::progress::Task;
 use crate::resample::Resampling;
-use crate::study::{DataSummary, Findings, MethodSummary, Results, Sample, Work, signature};
+use crate::study::{
+    DataSummary, Findings, MethodSummary, Results, Sample, Work, reference_genes, signature,
+};
 use crate::validate::{Experiment, Learnable, Verdict, fit_sized};
 
 impl Study<'_> {
@@ -53,6 +55,11 @@ impl Study<'_> {
                 panel_sizes: vec![],
                 cutoff: None,
                 learning_curve: None,
+                fixed_signature: None,
+                reference_genes: match self.target.is_binary() {
+                    true => reference_genes::choose(&training, &predictor, &cohort.features),
+                    false => vec![],
+                },
                 comparison: None,
                 strategies: None,
                 size_curves: vec![],

@@ -4,6 +4,7 @@ mod classes;
 mod cohorts;
 mod continuous;
 mod final_fit;
+mod fixed;
 mod held_out;
 mod outlook;
 mod papers;
@@ -19,11 +20,12 @@ use crate::dataset::Dataset;
 use crate::enrich::Library;
 use crate::knowledge::Source;
 use crate::methods::{MOST_PAIRED_SAMPLES, Recipe};
+use crate::pipeline::FixedSignature;
 use crate::prepare::{Preparation, Profiles};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Resampling, Split};
 use crate::stats::Seed;
-use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve, covariates};
+use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve, Rankable, covariates};
 
 /// A plan that has been checked against a dataset, with the knowledge that it needs loaded.
 pub struct Study<'a> {
@@ -36,6 +38,7 @@ pub struct Study<'a> {
     splits: Vec<Split>,
     recipe: Recipe<'a>,
     rivals: Vec<Recipe<'a>>,
+    fixed: Option<FixedSignature>,
     covariates: Vec<Vec<Option<f32>>>,
     library: Library<'a>,
 }
@@ -79,7 +82,9 @@ impl<'a> Study<'a> {
         for recipe in rivals.iter().chain([&recipe]) {
             recipe.selector.check_cost(candidates.len(), target.samples.len(), fits)?;
         }
+        let locate = |table| FixedSignature::locate(table, &cohort.features, source);
         Ok(Self {
+            fixed: plan.signature.as_ref().map(locate).transpose()?,
             library: Library::load(plan.enrichment.as_deref(), cohort, &candidates, source)?,
             candidates,
             splits: resampling.splits(&target.labels, Seed::new(plan.seed).named("folds")),
@@ -113,7 +118,7 @@ impl<'a> Study<'a> {
     }
 
     /// The run of any kind of outcome. `complete` adds what only that kind has, and shows it.
-    fn run_on<Y: Learnable>(
+    fn run_on<Y: Learnable + Rankable>(
         &self,
         outcome: &Y,
         history: &mut RunHistory,
@@ -135,6 +140,7 @@ impl<'a> Study<'a> {
         self.compare_cohorts(&mut findings, experiment, &held_out, task)?;
         let Results { verdict, performance, .. } = &mut findings.results;
         verdict.conclude(performance.as_ref(), self.plan.permutations > 0);
+        findings.results.fixed_signature = self.compare_fixed(experiment, &held_out.predictions());
         complete(self, &mut findings, experiment, &held_out, task, on_partial)?;
         drop(held_out);
         if self.plan.learning_curve {

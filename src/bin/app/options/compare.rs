@@ -2,7 +2,7 @@
 
 use super::method::{Settings, Slot, suitable_methods};
 use crate::session::Session;
-use crate::widgets::{AddSelect, Field, Part, Select};
+use crate::widgets::{AddSelect, Field, Part, Select, SignatureField};
 use fewgenes::methods::Request;
 use fewgenes::report::number::counted;
 use leptos::prelude::*;
@@ -11,8 +11,9 @@ use leptos::prelude::*;
 pub fn Compare() -> impl IntoView {
     let session = Session::get();
     let rivals = session.reads(|plan| plan.compare.len());
-    let gist = move || match rivals() {
-        0 => "Run others on the same folds".into(),
+    let has_signature = session.reads(|plan| plan.signature.is_some());
+    let gist = move || match rivals() + usize::from(has_signature()) {
+        0 => "Run others, or a published signature, on the same folds".into(),
         count => format!("With {}", counted(count, "other")),
     };
     let add = session.writes(move |plan, id| {
@@ -29,6 +30,11 @@ pub fn Compare() -> impl IntoView {
             <div class="columns">
                 <AddSelect prompt="Add a method…" options=move || method_options(session) on_add=add attr:aria-label="Add a method" />
             </div>
+            <SignatureField
+                engine=session.engine
+                value=session.reads(|plan| plan.signature.clone())
+                on_change=session.writes(|plan, table| plan.signature = table)
+            />
         </Part>
     }
 }

@@ -1,6 +1,8 @@
 //! The Use step: scoring new patients with a locked model.
 
 mod calibration;
+mod fixed;
+mod laboratory;
 mod truth;
 
 use crate::data::Files;
@@ -54,6 +56,7 @@ pub fn UseStep() -> impl IntoView {
                 <button type="button" on:click=move |_| browser::choose_files(open_model)>"Open a model…"</button>
             </div>
             <Problem message=Signal::derive(move || problems.get().pop()) />
+            <fixed::PublishedSignature />
             <Show when=move || scoring.passes_over_result()>
                 <div class="notice row spread">
                     <p>"This model was opened from a file or calibrated here. It is not the model of the result above."</p>
@@ -66,6 +69,7 @@ pub fn UseStep() -> impl IntoView {
             <Show when=has_model>
                 <div class="stack minor" data-testid="model"><DocumentView name="model" document=model /></div>
                 {download}
+                <laboratory::Laboratory scoring />
                 <h3 class="section">"New patients"</h3>
                 <ScoreLoadedFiles />
                 <Files

@@ -31,6 +31,12 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
             </Part>
         })
     };
+    let is_fixed = move || scoring.model.read().as_ref().is_some_and(|it| it.classes.is_empty());
+    let direction = move || {
+        let column =
+            columns.get().into_iter().find(|it| Some(&it.name) == chosen.read().as_ref())?;
+        Some(super::fixed::direction(scoring, column.levels.into_iter().map(|it| it.0).collect()))
+    };
     view! {
         <Show when=move || !columns.read().is_empty() && has_one_outcome()>
             <div class="columns">
@@ -38,7 +44,7 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
                     <Select options value=move || chosen.get() on_change />
                 </Field>
             </div>
-            {meanings}
+            {move || if is_fixed() { direction().into_any() } else { meanings().into_any() }}
         </Show>
     }
 }

@@ -4,6 +4,7 @@ mod downloads;
 mod drop_zone;
 mod fields;
 mod follow_up;
+mod signature_field;
 mod tooltip;
 mod working;
 
@@ -13,6 +14,7 @@ pub use fields::{
     AddSelect, Check, Field, NumberInput, Select, TextArea, TextInput, or_none, toggle, worded,
 };
 pub use follow_up::{FollowUpForm, FollowUpTimes, StatusMeanings};
+pub use signature_field::SignatureField;
 pub use tooltip::{Tooltip, WithTooltip};
 pub use working::Working;
 

@@ -1,0 +1,272 @@
+//! A fixed signature: its scores alone, and its place beside the chosen genes.
+
+use super::chart::{Axis, Ink, Row, RowChart};
+use super::number::{counted, decimal, listed, significant, two_places};
+use super::performance::{estimate_cell, range};
+use super::shared::{files, titled_list};
+use super::terms::{HELD_OUT, INTERVAL};
+use super::{
+    Block, Cell, Document, Figure, Section, Table, Text, Tone, Verdict, spreadsheet_text, tsv,
+};
+use crate::formats::Weights;
+use crate::measure::{Estimate, Measure};
+use crate::model::FixedScores;
+use crate::pipeline::FixedSignature;
+use crate::study::Results;
+use crate::text;
+use crate::validate::{FixedResult, Pairing};
+
+const ID: &str = "fixed-signature";
+const TITLE: &str = "Beside the published signature";
+const NO_CALLS: &str = "A signature gives scores but no calls, since a cut-off holds only where it was set. Calibrate it on a few samples of known class to get a model that makes calls.";
+
+/// What was read of a table, before any patient is scored.
+pub fn signature_document(name: &str, weights: &Weights) -> Document {
+    let genes: Vec<&str> = weights.genes.iter().map(|(gene, _)| gene.as_str()).collect();
+    let rule = match weights.are_directions {
+        true => {
+            "Its score is the mean log2 expression of the rising genes less that of the falling ones: "
+        }
+        false => "Its score is a weighted sum of log2 expression: ",
+    };
+    let paragraphs = vec![text![rule, Text::strong(listed(&genes, 12)), "."], NO_CALLS.into()];
+    let headline = format!("A fixed signature of {}", counted(genes.len(), "gene"));
+    Document {
+        title: name.into(),
+        verdict: Verdict { tone: Tone::Neutral, headline, paragraphs },
+        sections: vec![],
+    }
+}
+
+pub fn fixed_document(scored: &FixedScores) -> Document {
+    let (signature, truth) = (&scored.signature, scored.truth.as_ref());
+    let result = truth.and_then(|truth| Some((truth.result.as_ref()?, &truth.class_names[1])));
+    let unscored = scored.samples.iter().filter(|(_, score)| score.is_none()).count();
+    let cautions = [
+        result.and_then(|(result, _)| reversal(result)),
+        missing(signature),
+        (unscored > 0).then(|| {
+            format!("Not scored, for lack of a value: {}.", counted(unscored, "sample")).into()
+        }),
+    ];
+    let tone = if cautions.iter().any(Option::is_some) { Tone::Caution } else { Tone::Neutral };
+    let measured = result.map(|(FixedResult { measure, overall, .. }, positive)| {
+        text![
+            format!("Taking a higher score to mean “{positive}”, the "),
+            measure.term(),
+            " is ",
+            with_interval(overall.fixed),
+            "."
+        ]
+    });
+    let row = |(index, (name, score)): (usize, &(String, Option<f64>))| {
+        let score = score.map_or_else(Cell::empty, |score| Cell::number(score, significant));
+        vec![Cell::text(name), score, Cell::text(class_of(scored, index))]
+    };
+    let table = Table::new(
+        "predictions",
+        "Each sample",
+        ["Sample", "Score", "Recorded class"],
+        scored.samples.iter().enumerate().map(row),
+    );
+    let by_cohort = result.filter(|(it, _)| !it.cohorts.is_empty()).map(|(it, _)| measures(it));
+    let scores = Section::open("calls", "Scores", scored.steps.join(" "))
+        .with_all(by_cohort)
+        .with(table.without_empty_columns());
+    let reading = Section::folded(
+        "reading",
+        "The signature, the files and every repair",
+        "How they were read.",
+    );
+    let reading = reading
+        .with(weights(signature))
+        .with_all(titled_list("Guesses and repairs", &scored.notes));
+    Document {
+        title: format!("Scores of {}", signature.name),
+        verdict: Verdict {
+            tone,
+            headline: format!("{} scored", counted(scored.samples.len() - unscored, "sample")),
+            paragraphs: [measured]
+                .into_iter()
+                .chain(cautions)
+                .flatten()
+                .chain([NO_CALLS.into()])
+                .collect(),
+        },
+        sections: vec![scores, reading.with(files(&scored.files))],
+    }
+}
+
+pub fn fixed_tsv(scored: &FixedScores) -> String {
+    let columns = 2 + usize::from(scored.truth.is_some());
+    let row = |(index, (name, score)): (usize, &(String, Option<f64>))| {
+        let class = spreadsheet_text(class_of(scored, index).unwrap_or_default()).into_owned();
+        [
+            spreadsheet_text(name).into_owned(),
+            score.map(|it| it.to_string()).unwrap_or_default(),
+            class,
+        ]
+    };
+    let rows = [["sample", "score", "truth"].map(String::from)]
+        .into_iter()
+        .chain(scored.samples.iter().enumerate().map(row));
+    tsv(rows.map(|row| row[..columns].to_vec()))
+}
+
+fn class_of(scored: &FixedScores, sample: usize) -> Option<&str> {
+    let truth = scored.truth.as_ref()?;
+    Some(&truth.class_names[truth.classes[sample]?])
+}
+
+pub(super) fn beside_ours(results: &Results) -> Option<Section> {
+    let name = &results.plan.signature.as_ref()?.name;
+    let Some(result) = &results.fixed_signature else {
+        results.performance.as_ref()?;
+        let words = format!("Too few samples have a value for every gene of {name} to measure it.");
+        return Some(Section::open(ID, TITLE, "").with(Block::notice(Tone::Caution, words)));
+    };
+    let higher = match result.measure {
+        Measure::CIndex => "an earlier event".into(),
+        Measure::Auc => format!("“{}”", results.data.classes.last()?.name),
+        _ => "a larger number".into(),
+    };
+    let Pairing { fixed, held_out: Some(ours), difference: Some(difference), samples } =
+        result.overall
+    else {
+        return None;
+    };
+    let finding = match difference {
+        Estimate { low, .. } if low > 0.0 => "The chosen genes did better.",
+        Estimate { high, .. } if high < 0.0 => "The published signature did better.",
+        _ => "Neither did clearly better.",
+    };
+    let summary = text![
+        Text::strong(finding),
+        " The ",
+        result.measure.term(),
+        format!(
+            " of the chosen genes is {}, and that of {} is {}. ",
+            two_places(ours.estimate),
+            result.signature.name,
+            two_places(fixed.estimate)
+        ),
+        "The difference is ",
+        with_interval(difference),
+        ".",
+    ];
+    let explanation = text![
+        format!(
+            "It was scored as it stands, with a higher score for {higher}, on the same {} as the ",
+            counted(samples, "sample")
+        ),
+        HELD_OUT,
+        " test. If it was found in these very patients, that flatters it.",
+    ];
+    let cautions = [reversal(result), missing(&result.signature)].into_iter().flatten();
+    Some(
+        Section::open(ID, TITLE, explanation)
+            .with(summary)
+            .with_all(cautions.map(|words| Block::notice(Tone::Caution, words)))
+            .with(figure(result))
+            .with(measures(result))
+            .with(weights(&result.signature)),
+    )
+}
+
+fn with_interval(value: Estimate) -> Text {
+    text![
+        Text::strong(two_places(value.estimate)),
+        " (",
+        INTERVAL,
+        format!(" {})", range(value, two_places))
+    ]
+}
+
+fn missing(signature: &FixedSignature) -> Option<Text> {
+    signature.missing.first()?;
+    Some(text![
+        Text::strong(format!("The data lack {}", listed(&signature.missing, 100))),
+        format!(
+            ", so the score uses only the other {} and is not quite the published one.",
+            counted(signature.genes.len(), "gene")
+        ),
+    ])
+}
+
+fn reversal(result: &FixedResult) -> Option<Text> {
+    (result.overall.fixed.high < chance(result.measure)).then(|| {
+        text![
+            Text::strong("Its scores run the other way."),
+            " Check which class is the positive one, and the signs of the weights."
+        ]
+    })
+}
+
+fn chance(measure: Measure) -> f64 {
+    if measure == Measure::Spearman { 0.0 } else { 0.5 }
+}
+
+/// Each cohort if there are several, and then all the samples.
+fn pairings(result: &FixedResult) -> impl Iterator<Item = (&str, &Pairing)> {
+    let all = if result.cohorts.is_empty() { "All samples" } else { "Mean over cohorts" };
+    result
+        .cohorts
+        .iter()
+        .map(|(name, pairing)| (name.as_str(), pairing))
+        .chain([(all, &result.overall)])
+}
+
+fn measures(result: &FixedResult) -> Table {
+    let cell = |value: Option<Estimate>| {
+        value.map_or_else(Cell::empty, |it| estimate_cell(it, |it| decimal(it, 3)))
+    };
+    let row = |(name, it): (&str, &Pairing)| {
+        vec![
+            Cell::text(name),
+            Cell::count(it.samples),
+            cell(it.held_out),
+            cell(Some(it.fixed)),
+            cell(it.difference),
+        ]
+    };
+    let headings =
+        ["Cohort", "Samples", "Chosen genes", "Published signature", "Paired difference"];
+    let title = result.measure.term().capitalised().to_string();
+    let table = Table::new("fixed-signature", title, headings, pairings(result).map(row));
+    table.without_empty_columns().caption(text!["In brackets: the ", INTERVAL, "."])
+}
+
+fn figure(result: &FixedResult) -> Figure {
+    let row = |(name, pairing): (&str, &Pairing)| {
+        let difference = pairing.difference?;
+        let ink = if *pairing == result.overall { Ink::ACCENT } else { Ink::Muted };
+        Some(Row {
+            note: two_places(difference.estimate),
+            ..Row::estimate(name.into(), difference, ink)
+        })
+    };
+    let axis =
+        Axis::number(format!("Difference in {}", result.measure.name())).including([-0.05, 0.05]);
+    let chart =
+        RowChart { guide: Some(0.0), ..RowChart::new(axis, pairings(result).filter_map(row)) };
+    let caption = text![
+        "With its ",
+        INTERVAL,
+        ". To the right of the dashed line, the chosen genes did better."
+    ];
+    chart.intervals().figure(
+        "paired-difference",
+        "Chosen genes less the published signature",
+        caption,
+        chart.description(),
+    )
+}
+
+fn weights(signature: &FixedSignature) -> Table {
+    let rows = signature.genes.iter().map(|gene| {
+        vec![Cell::text(Text::strong(gene.feature.name())), Cell::number(gene.weight, significant)]
+    });
+    Table::new("fixed-weights", "Its weights", ["Gene", "Weight of log2 expression"], rows)
+        .caption("Where a gene has several probes, each sample's highest counts.")
+        .printing(15)
+}
