@@ -245,7 +245,7 @@ fn resolve(features: &mut [Feature], tables: &Tables) -> Result<Mapping, Knowled
 
     let mut mapping = Mapping { total: features.len(), ..Mapping::default() };
     let mut counts: BTreeMap<IdType, usize> = BTreeMap::new();
-    for ((feature, found), kind) in features.iter_mut().zip(&resolver.matches).zip(kinds) {
+    for ((feature, found), &kind) in features.iter_mut().zip(&resolver.matches).zip(&kinds) {
         mapping.ambiguous += usize::from(*found == Match::Ambiguous);
         if let Match::Gene(gene) = *found {
             feature.entrez = Some(gene);
@@ -255,12 +255,14 @@ fn resolve(features: &mut [Feature], tables: &Tables) -> Result<Mapping, Knowled
     }
     mapping.by = counts.into_iter().min_by_key(|&(_, count)| Reverse(count)).map(|(kind, _)| kind);
 
-    let rodents = features.iter().filter(|it| it.entrez.is_some() && is_rodents(it.name())).count();
-    mapping.other_species = 2 * rodents > mapping.mapped;
-    for feature in features
-        .iter_mut()
-        .filter(|it| mapping.other_species && it.entrez.is_some() && is_rodents(it.name()))
-    {
+    // Only a symbol tells the species: a probe such as M27891_at has the same pattern of letters.
+    let has_rodent_symbol = |(feature, kind): &(&mut Feature, IdType)| {
+        let has_symbol = feature.symbol.is_some() || *kind == IdType::Symbol;
+        has_symbol && feature.entrez.is_some() && is_rodents(feature.name())
+    };
+    let rodents: Vec<_> = features.iter_mut().zip(kinds).filter(has_rodent_symbol).collect();
+    mapping.other_species = 2 * rodents.len() > mapping.mapped;
+    for (feature, _) in rodents.into_iter().filter(|_| mapping.other_species) {
         feature.symbol.get_or_insert_with(|| as_written(&feature.id).into());
     }
 

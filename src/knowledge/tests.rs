@@ -154,3 +154,10 @@ fn full_names_follow_the_order_asked() {
     let names = full_names(&[7157, 0, 1471], &Bundled).unwrap();
     assert_eq!(names, [Some("tumor protein p53".into()), None, Some("cystatin C".into())]);
 }
+
+#[test]
+fn probes_with_lower_case_endings_are_not_taken_for_a_rodents_symbols() {
+    let (features, mapping) = annotated(example_ids("golub"));
+    assert!(!mapping.other_species);
+    assert!(features.iter().any(|feature| feature.name() == "CST3"));
+}
