@@ -3,7 +3,7 @@
 use super::Cohort;
 use chrono::{Datelike, NaiveDate};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// One variable of the sample table, with a value or a gap for each sample of the cohort.
 ///
@@ -101,6 +101,16 @@ pub(crate) fn is_named_as_identifier(name: &str) -> bool {
 }
 
 impl Column {
+    /// Every column that any of these cohorts has, for the samples of them all.
+    pub(crate) fn all_stacked<'c>(cohorts: impl Iterator<Item = &'c Cohort> + Clone) -> Vec<Self> {
+        let mut seen = BTreeSet::new();
+        let names = cohorts.clone().flat_map(|it| &it.columns).map(|it| &it.name);
+        names
+            .filter(|name| seen.insert(*name))
+            .map(|name| Self::stacked(name, cohorts.clone()))
+            .collect()
+    }
+
     /// The column of this name in each cohort, end to end, with gaps for a cohort that lacks it.
     pub(crate) fn stacked<'c>(name: &str, cohorts: impl Iterator<Item = &'c Cohort>) -> Self {
         let own = |cohort: &Cohort| match cohort.columns.iter().find(|column| column.name == name) {

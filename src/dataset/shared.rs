@@ -84,18 +84,12 @@ impl Shared {
                 }
             }
         });
-        let mut seen = FxHashSet::default();
-        let names = cohorts
-            .iter()
-            .flat_map(|it| &it.columns)
-            .map(|it| &it.name)
-            .filter(|name| seen.insert(*name));
         Cohort {
             values: Array2::from_shape_vec((self.features.len(), samples.len()), values)
                 .expect("a value for each pair"),
             features: self.features,
             samples,
-            columns: names.map(|name| Column::stacked(name, cohorts.iter().copied())).collect(),
+            columns: Column::all_stacked(cohorts.iter().copied()),
             gene_sets: cohorts[0].gene_sets.clone(),
             scales: cohorts.iter().flat_map(|it| it.scales.clone()).collect(),
             ..Cohort::default()

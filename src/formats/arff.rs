@@ -197,6 +197,10 @@ impl Rows for Arff<'_> {
         })
     }
 
+    fn stream(&self) -> Option<&Stream<'_>> {
+        Some(&self.stream)
+    }
+
     fn share_read(&self) -> f64 {
         self.stream.share_read()
     }

@@ -1,4 +1,4 @@
-//! Streams the rows of an expression table into a cohort, each number going straight to the matrix.
+//! Streams the rows of an expression table into a cohort. Pieces of it are read on the pool.
 
 use super::cells::{Notation, is_missing, is_missing_value};
 use super::error::{Fault, Problem};
@@ -6,11 +6,10 @@ use super::layout::Layout;
 use super::limits::{Limit, MOST_VALUES, TextBudget, check_shape};
 use super::notes::{Notes, clip};
 use super::parts::Meter;
-use super::table::{Row, Table};
-use super::{ColumnRole, Decimal, RowRole, SamplesIn, annotation, short_number, words};
+use super::table::{Piece, Row, Table};
+use super::{ColumnRole, Decimal, RowRole, SamplesIn, annotation, pool, short_number, words};
 use crate::cohort::{Cohort, Column, Feature, NON_DETECT};
 use ndarray::Array2;
-use std::ops::ControlFlow::Continue;
 
 struct Reader<'r> {
     table: &'r Table<'r>,
@@ -21,7 +20,9 @@ struct Reader<'r> {
     rows: Vec<Feature>,
     columns: Vec<Column>,
     /// Where samples are rows, the place of each of `columns`.
-    label_columns: Vec<usize>,
+    label_columns: &'r [usize],
+    /// Rows of the body that are not values.
+    left_out: usize,
     symbol: Option<usize>,
     entrez: Option<usize>,
     skipped: Vec<String>,
@@ -46,14 +47,15 @@ pub fn read(
         .filter(|&at| by_rows && layout.columns[at] == ColumnRole::Label)
         .collect();
     let empty_column = |&at: &usize| Column { name: layout.column_name(at), values: Vec::new() };
-    let mut reader = Reader {
+    let new_reader = || Reader {
         table,
         layout,
         notation,
         values: Vec::new(),
         rows: Vec::new(),
         columns: label_columns.iter().map(empty_column).collect(),
-        label_columns,
+        label_columns: &label_columns,
+        left_out: 0,
         symbol: layout.column(ColumnRole::Symbol),
         entrez: layout.column(ColumnRole::Entrez),
         skipped: Vec::new(),
@@ -63,23 +65,18 @@ pub fn read(
         budget: TextBudget::default(),
         scratch: String::new(),
     };
-    let mut left_out = 0;
-    table.rows.each(&mut |row| {
-        meter.watcher.check()?;
-        meter.show(table.rows.share_read());
-        let role = layout.role(row);
-        let in_body =
-            Some(row.line) > layout.header && !table.declared.rows.contains_key(&row.line);
-        left_out += usize::from(role != RowRole::Values && in_body);
-        match role {
-            RowRole::Values => reader.push_values(row)?,
-            RowRole::Label if !by_rows => reader.push_labels(row)?,
-            _ if in_body => reader.skipped.push(reader.budget.keep(&clip(row.first()))?),
-            _ => {}
-        }
-        Ok(Continue(()))
+    let (mut reader, watcher) = (new_reader(), meter.watcher);
+    let read_piece = |piece: &Piece| {
+        let mut reader = new_reader();
+        watcher.check()?;
+        piece.each(&mut |row| reader.push(row))?;
+        Ok(reader)
+    };
+    pool::in_pieces(&*table.rows, read_piece, |piece, share| {
+        meter.show(share);
+        Ok(reader.absorb(piece, share)?)
     })?;
-    let found = reader.rows.len() + left_out;
+    let found = reader.rows.len() + reader.left_out;
     match table.declared.length {
         Some(declared) if declared != found => {
             Err(Problem::Miscounted { what: "rows", declared, found }.into())
@@ -94,19 +91,63 @@ pub fn read(
 }
 
 impl Reader<'_> {
+    fn push(&mut self, row: &Row) -> Result<(), Fault> {
+        let role = self.layout.role(row);
+        let in_body = Some(row.line) > self.layout.header
+            && !self.table.declared.rows.contains_key(&row.line);
+        self.left_out += usize::from(role != RowRole::Values && in_body);
+        match role {
+            RowRole::Values => self.push_values(row)?,
+            RowRole::Label if self.layout.samples_in == SamplesIn::Columns => {
+                self.push_labels(row)?
+            }
+            _ if in_body => self.skipped.push(self.budget.keep(&clip(row.first()))?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Adds the next piece, which ends at this share of the table.
+    fn absorb(&mut self, mut piece: Self, share: f64) -> Result<(), Limit> {
+        self.budget.absorb(&piece.budget)?;
+        self.make_room(piece.rows.len(), share)?;
+        self.values.extend_from_slice(&piece.values);
+        for mut row in piece.rows {
+            if row.id.is_empty() {
+                self.unnamed += 1;
+                // Not "sample 1", which a sample table could match by mere position.
+                row.id = format!("row {}", self.rows.len() + 1);
+            }
+            self.rows.push(row);
+        }
+        if self.layout.samples_in == SamplesIn::Rows {
+            self.columns
+                .iter_mut()
+                .zip(piece.columns)
+                .for_each(|(own, more)| own.values.extend(more.values));
+        } else {
+            self.columns.append(&mut piece.columns);
+        }
+        self.skipped.append(&mut piece.skipped);
+        self.left_out += piece.left_out;
+        self.infinite += piece.infinite;
+        self.non_detects += piece.non_detects;
+        Ok(())
+    }
+
     /// Reserves room for the whole table at once, so that the matrix is not moved as it grows.
-    fn make_room(&mut self) -> Result<(), Limit> {
-        let (rows, width) = (self.rows.len() + 1, self.layout.values.len());
+    fn make_room(&mut self, more_rows: usize, share: f64) -> Result<(), Limit> {
+        let (rows, width) = (self.rows.len() + more_rows, self.layout.values.len());
         match self.layout.samples_in {
             SamplesIn::Columns => check_shape(rows, width)?,
             SamplesIn::Rows => check_shape(width, rows)?,
         }
-        let held = self.values.len();
-        if self.values.capacity() - held >= width {
+        let held = rows * width;
+        if self.values.capacity() >= held {
             return Ok(());
         }
         const TRUSTED: usize = 1_000_000;
-        let projected = held as f64 / self.table.rows.share_read().clamp(1e-4, 1.0);
+        let projected = held as f64 / share.clamp(1e-4, 1.0);
         if held >= MOST_VALUES / 8 && projected > 3.0 * MOST_VALUES as f64 {
             return Err(Limit::Values);
         }
@@ -115,8 +156,8 @@ impl Reader<'_> {
             _ if held >= TRUSTED && projected <= MOST_VALUES as f64 => (1.03 * projected) as usize,
             _ => 2 * held,
         };
-        let wanted = wanted.max(held + held / 8).min(MOST_VALUES).max(held + width);
-        self.values.try_reserve_exact(wanted - held).map_err(|_| Limit::Memory)
+        let wanted = wanted.max(held + held / 8).min(MOST_VALUES).max(held);
+        self.values.try_reserve_exact(wanted - self.values.len()).map_err(|_| Limit::Memory)
     }
 
     fn check_width(&self, row: &Row) -> Result<(), Fault> {
@@ -129,7 +170,6 @@ impl Reader<'_> {
 
     fn push_values(&mut self, row: &Row) -> Result<(), Fault> {
         self.check_width(row)?;
-        self.make_room()?;
         let mark = if self.notation.decimal == Decimal::Point { b'.' } else { b',' };
         let start = self.values.len();
         self.values.extend(self.layout.values.iter().map(|&at| {
@@ -157,14 +197,11 @@ impl Reader<'_> {
             _ if !is_missing(name) => self.budget.keep(name)?,
             (Some(symbol), _) => self.budget.keep(symbol)?,
             (None, Some(entrez)) => entrez.to_string(),
-            (None, None) => {
-                self.unnamed += 1;
-                // Not "sample 1", which a sample table could match by mere position.
-                format!("row {}", self.rows.len() + 1)
-            }
+            // It is numbered once its place in the whole table is known.
+            (None, None) => String::new(),
         };
         self.rows.push(feature);
-        for (column, &at) in self.columns.iter_mut().zip(&self.label_columns) {
+        for (column, &at) in self.columns.iter_mut().zip(self.label_columns) {
             column.values.push(Some(self.budget.keep(row.cell(at))?));
         }
         Ok(())

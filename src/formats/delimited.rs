@@ -2,12 +2,12 @@
 
 use super::error::{Fault, Problem};
 use super::record::Record;
-use super::stream::{BUFFER, Stream, Text};
-use super::table::{Row, Rows, Table, Visit};
+use super::stream::{BUFFER, Stream};
+use super::table::{PIECE_BYTES, Piece, Row, Rows, Table, TakePiece, Visit};
 use csv::ReaderBuilder;
 use csv_core::ReadFieldResult;
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Read};
 
 pub struct Delimited<'a> {
     pub stream: Stream<'a>,
@@ -77,7 +77,115 @@ pub fn separator(lines: &[String]) -> (u8, &'static str) {
     }
 }
 
-impl Delimited<'_> {
+#[derive(Clone, Copy)]
+struct Dialect {
+    separator: u8,
+    quoting: bool,
+}
+
+/// Whole records, as text.
+pub struct Lines {
+    text: Vec<u8>,
+    /// How many lines of the file come before them.
+    above: u64,
+    dialect: Dialect,
+}
+
+fn count_lines(text: &[u8]) -> u64 {
+    memchr::memchr_iter(b'\n', text).count() as u64
+}
+
+impl Lines {
+    pub fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
+        self.dialect.each(&self.text[..], |_| (), self.above, visit)
+    }
+
+    /// The number of the last of them.
+    pub fn last(&self) -> u64 {
+        self.above + count_lines(&self.text)
+    }
+
+    /// The lines before and after the first that starts with `!` and has this marker, or else all.
+    pub fn around(self, marker: &str) -> (Self, Option<Self>) {
+        let line = |at: usize| {
+            let start = memchr::memrchr(b'\n', &self.text[..at]).map_or(0, |end| end + 1);
+            let end = at + memchr::memchr(b'\n', &self.text[at..])? + 1;
+            matches!(self.text[start..].trim_ascii_start(), [b'!', ..] | [b'"', b'!', ..])
+                .then_some((start, end))
+        };
+        let Some((start, end)) = memchr::memmem::find_iter(&self.text, marker).find_map(line)
+        else {
+            return (self, None);
+        };
+        let after = Self {
+            text: self.text[end..].into(),
+            above: self.above + count_lines(&self.text[..end]),
+            ..self
+        };
+        (Self { text: self.text[..start].into(), ..self }, Some(after))
+    }
+}
+
+impl Dialect {
+    /// Where the last whole record ends. A quote opens a cell only at its start, as in a CSV parser.
+    fn last_end(self, text: &[u8]) -> Option<usize> {
+        let (mut end, mut open, mut closed) = (None, false, None);
+        let mut plain = 0;
+        for quote in memchr::memchr_iter(b'"', if self.quoting { text } else { &[] }) {
+            let before = quote.checked_sub(1);
+            if open {
+                (open, closed, plain) = (false, Some(quote), quote);
+            } else if before.is_none_or(|at| [self.separator, b'\n'].contains(&text[at]))
+                || before == closed
+            {
+                end = memchr::memrchr(b'\n', &text[plain..quote]).map(|at| plain + at).or(end);
+                open = true;
+            }
+        }
+        let rest = if open { &[] } else { &text[plain..] };
+        memchr::memrchr(b'\n', rest).map(|at| plain + at).or(end).map(|at| at + 1)
+    }
+
+    /// `start_record` is called before each record, and `above` lines come before the text.
+    fn each<R: BufRead>(
+        self,
+        text: R,
+        start_record: fn(&mut R),
+        above: u64,
+        visit: &mut Visit,
+    ) -> Result<(), Fault> {
+        let parser = || csv_core::ReaderBuilder::new().delimiter(self.separator).build();
+        let mut records = Records {
+            text,
+            separator: self.separator,
+            parser: self.quoting.then(parser),
+            line: String::new(),
+            lines: above,
+            cell: vec![],
+        };
+        let (mut row, mut spaced) = (Row::default(), Record::default());
+        loop {
+            start_record(&mut records.text);
+            row.line = records.lines + 1;
+            let unreadable = |error| Problem::from(error).at(row.line);
+            let record = if self.separator == b' ' { &mut spaced } else { &mut row.cells };
+            if !records.next_line().map_err(unreadable)? {
+                return Ok(());
+            }
+            records.read(record).map_err(unreadable)?;
+            if records.lines > row.line && self.swallows_rows(record) {
+                return Err(Problem::OpenQuote.at(row.line));
+            }
+            if self.separator == b' ' {
+                row.cells.clear();
+                row.cells.extend(spaced.iter().filter(|cell| !cell.is_empty()));
+            }
+            if !row.first().is_empty() && visit(&row)?.is_break() {
+                return Ok(());
+            }
+        }
+    }
+
     /// A stray quote makes one cell of all that follows it, up to the next quote.
     fn swallows_rows(&self, cells: &Record) -> bool {
         let least = if self.separator == b'\t' { 1 } else { (cells.len() - 1).max(2) };
@@ -87,8 +195,8 @@ impl Delimited<'_> {
 }
 
 /// Leaves the cells up to a line's last quote to a CSV parser, and merely splits the rest.
-struct Records<'t> {
-    text: BufReader<Text<'t>>,
+struct Records<R> {
+    text: R,
     separator: u8,
     /// Absent where quotes mean nothing.
     parser: Option<csv_core::Reader>,
@@ -97,7 +205,7 @@ struct Records<'t> {
     cell: Vec<u8>,
 }
 
-impl Records<'_> {
+impl<R: BufRead> Records<R> {
     /// False at the end of the text.
     fn next_line(&mut self) -> io::Result<bool> {
         self.line.clear();
@@ -132,40 +240,56 @@ impl Records<'_> {
     }
 }
 
-impl Rows for Delimited<'_> {
-    fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
-        self.stream.text(|text| {
-            let parser = || csv_core::ReaderBuilder::new().delimiter(self.separator).build();
-            let mut records = Records {
-                text: BufReader::with_capacity(BUFFER, text),
-                separator: self.separator,
-                parser: self.quoting.then(parser),
-                line: String::new(),
-                lines: 0,
-                cell: vec![],
-            };
-            let (mut row, mut spaced) = (Row::default(), Record::default());
+impl Delimited<'_> {
+    fn dialect(&self) -> Dialect {
+        Dialect { separator: self.separator, quoting: self.quoting }
+    }
+
+    /// Cuts the text after a record, each time that `size` more bytes have been read.
+    pub fn cut(
+        &self,
+        size: usize,
+        take: &mut dyn FnMut(Lines) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.stream.text(|mut source| {
+            let (dialect, mut text, mut above) = (self.dialect(), Vec::new(), 0);
             loop {
-                records.text.get_mut().start_record();
-                row.line = records.lines + 1;
-                let unreadable = |error| Problem::from(error).at(row.line);
-                let record = if self.separator == b' ' { &mut spaced } else { &mut row.cells };
-                if !records.next_line().map_err(unreadable)? {
-                    return Ok(());
+                // A long record is searched again only each time that it has doubled.
+                let wanted = size.max(text.len());
+                text.reserve_exact(wanted);
+                let read = source.by_ref().take(wanted as u64).read_to_end(&mut text);
+                let is_last = read.as_ref().is_ok_and(|&read| read < wanted);
+                if let Some(end) = if is_last { Some(text.len()) } else { dialect.last_end(&text) }
+                {
+                    let rest = text.split_off(end);
+                    let lines = Lines { text: std::mem::replace(&mut text, rest), above, dialect };
+                    above = lines.last();
+                    source.start_record();
+                    take(lines)?;
                 }
-                records.read(record).map_err(unreadable)?;
-                if records.lines > row.line && self.swallows_rows(record) {
-                    return Err(Problem::OpenQuote.at(row.line));
-                }
-                if self.separator == b' ' {
-                    row.cells.clear();
-                    row.cells.extend(spaced.iter().filter(|cell| !cell.is_empty()));
-                }
-                if !row.first().is_empty() && visit(&row)?.is_break() {
+                read.map_err(|error| Problem::from(error).at(above + 1))?;
+                if is_last {
                     return Ok(());
                 }
             }
         })
+    }
+}
+
+impl Rows for Delimited<'_> {
+    fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
+        self.stream.text(|text| {
+            let text = BufReader::with_capacity(BUFFER, text);
+            self.dialect().each(text, |text| text.get_mut().start_record(), 0, visit)
+        })
+    }
+
+    fn pieces(&self, take: &mut TakePiece) -> Result<(), Fault> {
+        self.cut(PIECE_BYTES, &mut |lines| take(Piece::Text(lines)))
+    }
+
+    fn stream(&self) -> Option<&Stream<'_>> {
+        Some(&self.stream)
     }
 
     fn share_read(&self) -> f64 {
@@ -201,6 +325,21 @@ mod tests {
                 expected.truncate(found.len());
             }
             prop_assert_eq!(found, expected);
+        }
+
+        #[test]
+        fn pieces_of_any_size_give_the_same_rows(text in "([aé,,\"\n\n ]|\"\"|\r\n){0,60}", size in 1..30usize) {
+            let input = Bytes::new("table", text);
+            let table = Delimited { stream: Stream::new(&input, &Unwatched).unwrap(), separator: b',', quoting: true };
+            let rows = |read: &dyn Fn(&mut Visit) -> Result<(), Fault>| {
+                let mut rows = vec![];
+                let read = read(&mut |row| {
+                    rows.push((row.line, row.cells.iter().map(String::from).collect::<Vec<_>>()));
+                    Ok(Continue(()))
+                });
+                (rows, read.err().map(|fault| fault.line))
+            };
+            prop_assert_eq!(rows(&|visit| table.cut(size, &mut |lines| lines.each(visit))), rows(&|visit| table.each(visit)));
         }
     }
 }

@@ -4,7 +4,9 @@ use super::delimited::{self, Delimited};
 use super::error::{Fault, Problem};
 use super::limits::{TextBudget, check_shape};
 use super::stream::Stream;
-use super::table::{Declared, Described, MOST_TITLES, Row, Rows, Table, Visit};
+use super::table::{
+    Declared, Described, MOST_TITLES, PIECE_BYTES, Piece, Row, Rows, Table, TakePiece, Visit,
+};
 use super::{ColumnRole, FileRole, SamplesIn, labels, notes};
 use crate::cohort::Column;
 use rustc_hash::FxHashMap;
@@ -50,6 +52,10 @@ fn is_marker(row: &Row, ending: &str) -> bool {
     row.cell(0).starts_with('!') && row.cell(0).ends_with(ending)
 }
 
+fn cut_short(line: u64) -> Fault {
+    Problem::Damaged("the line that ends the table is missing".into()).at(line)
+}
+
 /// The rows between the markers.
 struct Marked<'a>(Delimited<'a>);
 
@@ -62,8 +68,23 @@ impl Rows for Marked<'_> {
             inside |= is_marker(row, "_table_begin");
             Ok(if stopped { Break(()) } else { Continue(()) })
         })?;
-        let cut = Problem::Damaged("the line that ends the table is missing".into());
-        if stopped { Ok(()) } else { Err(cut.at(last)) }
+        if stopped { Ok(()) } else { Err(cut_short(last)) }
+    }
+
+    fn pieces(&self, take: &mut TakePiece) -> Result<(), Fault> {
+        let (mut inside, mut ended, mut last) = (false, false, 0);
+        self.0.cut(PIECE_BYTES, &mut |lines| {
+            let lines = if inside { Some(lines) } else { lines.around("_table_begin").1 };
+            let Some(lines) = lines.filter(|_| !ended) else { return Ok(()) };
+            let (rows, after) = lines.around("_table_end");
+            (inside, ended, last) = (true, after.is_some(), rows.last());
+            take(Piece::Text(rows))
+        })?;
+        if ended { Ok(()) } else { Err(cut_short(last)) }
+    }
+
+    fn stream(&self) -> Option<&Stream<'_>> {
+        self.0.stream()
     }
 
     fn share_read(&self) -> f64 {

@@ -3,7 +3,9 @@
 use std::io::{self, Read};
 
 /// A file that can be read from its start any number of times.
-pub trait Input {
+///
+/// It is opened only on the thread that asked for the files to be read.
+pub trait Input: Sync {
     /// The name that messages use.
     fn name(&self) -> &str;
 

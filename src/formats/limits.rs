@@ -57,6 +57,12 @@ pub fn check_shape(features: usize, samples: usize) -> Result<(), Limit> {
 pub struct TextBudget(usize);
 
 impl TextBudget {
+    /// Counts what was kept from another piece of the file.
+    pub fn absorb(&mut self, other: &Self) -> Result<(), Limit> {
+        self.0 += other.0;
+        if self.0 > MOST_TEXT_BYTES { Err(Limit::Text) } else { Ok(()) }
+    }
+
     pub fn keep(&mut self, text: &str) -> Result<String, Limit> {
         const STRING_OVERHEAD: usize = 32;
         self.0 += text.len() + STRING_OVERHEAD;

@@ -5,8 +5,8 @@ use super::stream::{Archive, Held};
 use super::table::Row;
 use calamine::{Dimensions, Sheets};
 use quick_xml::events::{BytesStart, Event};
-use std::cell::OnceCell;
 use std::io::{BufReader, Cursor};
+use std::sync::OnceLock;
 
 fn unreadable(cause: impl ToString) -> Fault {
     Problem::Workbook(cause.to_string()).into()
@@ -18,12 +18,12 @@ pub struct MergeRanges {
     book: Held,
     sheet: String,
     /// In order of their first row.
-    found: OnceCell<Vec<Dimensions>>,
+    found: OnceLock<Vec<Dimensions>>,
 }
 
 impl MergeRanges {
     pub fn new(book: Held, sheet: String) -> Self {
-        Self { book, sheet, found: OnceCell::new() }
+        Self { book, sheet, found: OnceLock::new() }
     }
 
     fn get(&self) -> Result<&[Dimensions], Fault> {

@@ -35,6 +35,7 @@ mod orange;
 mod orientation;
 mod parts;
 mod paths;
+mod pool;
 mod record;
 mod report;
 mod res;
@@ -64,7 +65,7 @@ pub use report::{FileReport, Preview, PreviewColumn, PreviewRow};
 pub use signature::{SignatureTable, TableError, Weights};
 
 /// Says whether a name is an official gene symbol, which helps to tell genes from samples and outcomes.
-pub type IsGene<'a> = &'a dyn Fn(&str) -> bool;
+pub type IsGene<'a> = &'a (dyn Fn(&str) -> bool + Sync);
 
 /// Whether a column was made by a reader to say how the samples were measured, and so is no outcome.
 pub(crate) fn is_about_the_assay(column: &str) -> bool {

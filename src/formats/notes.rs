@@ -53,6 +53,13 @@ impl Notes {
         }
     }
 
+    /// Adds the notes on one file, which were taken apart from these.
+    pub fn absorb(&mut self, other: Self) {
+        self.file = other.file;
+        other.entries.into_iter().for_each(|(note, _)| self.add(note));
+        self.cautions.extend(other.cautions);
+    }
+
     /// A note that could change how a result is read, and so is never folded away.
     pub fn caution(&mut self, note: impl Into<String>) {
         let note = note.into();

@@ -9,7 +9,6 @@ use super::{
     arff, assays, binary, cbioportal, cls, delimited, gct, geo, gmt, orange, paths, res, workbook,
 };
 use crate::progress::{Progress, Watcher};
-use sha2::{Digest, Sha256};
 use std::io::Cursor;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -22,7 +21,8 @@ pub struct Origin {
     /// The name, with any folders that it does not show.
     pub path: String,
     from_folder: bool,
-    pub sha256: String,
+    /// The place of its input among those that were opened.
+    pub source: usize,
     /// The workbook's name and the sheet's.
     pub sheet: Option<(String, String)>,
 }
@@ -64,6 +64,7 @@ pub struct Part<'a> {
 #[derive(Default)]
 pub struct Parts<'a> {
     pub parts: Vec<Part<'a>>,
+    pub inputs: Vec<(Origin, Stream<'a>)>,
     /// Why there are no expression values, if that turns out to be so.
     pub lack: Option<Error>,
     /// Text files, to be recognised once it is known how many there are.
@@ -82,7 +83,6 @@ impl<'a> Parts<'a> {
         watcher: &'a dyn Watcher,
     ) -> Result<Self, Error> {
         let mut found = Self::default();
-        let mut seen: Vec<(String, String)> = Vec::new();
         // In order of name, so that the order of dropping changes nothing.
         let mut inputs = inputs.to_vec();
         inputs.sort_by_key(|input| input.name().to_owned());
@@ -92,24 +92,27 @@ impl<'a> Parts<'a> {
             .filter(|it| !it.is_from_folder() || !paths::is_by_product(it.path(), &all))
         {
             let name = input.name().to_owned();
-            let mut origin = Origin {
+            let origin = Origin {
                 input: name.clone(),
                 name,
                 path: input.path().into(),
                 from_folder: input.is_from_folder(),
-                sha256: String::new(),
+                source: found.inputs.len(),
                 sheet: None,
             };
             let stream = Stream::new(input, watcher).map_err(|limit| origin.blame(limit))?;
-            origin.sha256 =
-                digest(&stream, &origin, watcher).map_err(|fault| origin.blame(fault))?;
-            let identity = (origin.name.clone(), origin.sha256.clone());
-            if !seen.contains(&identity) {
-                seen.push(identity);
-                found.attempt(origin, corrections, |found, origin| {
-                    found.unpack(origin, stream, corrections)
-                })?;
+            // A file that is given twice is read once.
+            let digest = |stream: &Stream| stream.digest().map_err(|fault| origin.blame(fault));
+            if let Some((_, earlier)) =
+                found.inputs.last().filter(|(earlier, _)| earlier.name == origin.name)
+                && digest(earlier)? == digest(&stream)?
+            {
+                continue;
             }
+            found.inputs.push((origin.clone(), stream.clone()));
+            found.attempt(origin, corrections, |found, origin| {
+                found.unpack(origin, stream, corrections)
+            })?;
         }
         let head_rows = HEAD_ROWS.min(ALL_HEAD_ROWS / found.texts.len().max(1));
         let mut texts = std::mem::take(&mut found.texts);
@@ -264,44 +267,24 @@ fn first_lines(stream: &Stream) -> Result<Vec<String>, Fault> {
     if lines.is_empty() { Err(Problem::Empty.into()) } else { Ok(lines) }
 }
 
-fn digest(stream: &Stream, origin: &Origin, watcher: &dyn Watcher) -> Result<String, Fault> {
-    let mut progress = Meter::new(format!("Opening {}", origin.name), watcher);
-    stream.stored(|stored| {
-        let mut hash = Sha256::new();
-        loop {
-            let bytes = stored.fill_buf()?;
-            let read = bytes.len();
-            if read == 0 {
-                return Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect());
-            }
-            hash.update(bytes);
-            stored.consume(read);
-            progress.show(stream.share_read());
-        }
-    })
-}
-
 /// Reports a share of one stage, no more often than it changes by a hundredth.
 pub struct Meter<'a> {
-    stage: String,
+    /// Absent for work that is only one part of a stage.
+    stage: Option<String>,
     shown: Option<u64>,
     pub watcher: &'a dyn Watcher,
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(stage: String, watcher: &'a dyn Watcher) -> Self {
+    pub fn new(stage: Option<String>, watcher: &'a dyn Watcher) -> Self {
         Self { stage, shown: None, watcher }
     }
 
     pub fn show(&mut self, share: f64) {
         let done = (share.min(1.0) * 100.0) as u64;
-        if self.shown.replace(done) != Some(done) {
-            self.watcher.report(Progress {
-                stage: self.stage.clone(),
-                done,
-                total: 100,
-                outlook: None,
-            });
+        if let Some(stage) = self.stage.as_ref().filter(|_| self.shown.replace(done) != Some(done))
+        {
+            self.watcher.report(Progress { stage: stage.clone(), done, total: 100, outlook: None });
         }
     }
 }

@@ -9,7 +9,7 @@ use super::parts::Origin;
 use super::survey::{Kind, Survey};
 use super::table::Table;
 use super::{ColumnRole, Corrections, FileCorrections, FileRole, IsGene, words};
-use crate::cohort::Cohort;
+use crate::cohort::{Cohort, Feature};
 use rustc_hash::FxHashSet;
 
 /// Tables are compared in pairs only while they are this few.
@@ -22,9 +22,9 @@ pub struct Known {
 }
 
 impl Known {
-    pub fn new(cohort: &Cohort) -> Self {
-        let genes = cohort.features.iter().map(|feature| feature.id.clone()).collect();
-        Self { genes, samples: cohort.samples.iter().cloned().collect() }
+    pub fn new(features: &[Feature], samples: &[String]) -> Self {
+        let genes = features.iter().map(|feature| feature.id.clone()).collect();
+        Self { genes, samples: samples.iter().cloned().collect() }
     }
 }
 

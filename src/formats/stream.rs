@@ -6,16 +6,17 @@ use super::input::Input;
 use super::limits::{Limit, MOST_BYTES, MOST_FILES, MOST_HELD_BYTES, MOST_LINE_BYTES};
 use crate::progress::Watcher;
 use flate2::bufread::MultiGzDecoder;
-use std::cell::Cell;
+use sha2::{Digest, Sha256};
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub const BUFFER: usize = 1 << 16;
 
 /// A whole file in memory, cheap to share.
 #[derive(Clone)]
-pub struct Held(Rc<Vec<u8>>);
+pub struct Held(Arc<Vec<u8>>);
 
 impl AsRef<[u8]> for Held {
     fn as_ref(&self) -> &[u8] {
@@ -40,14 +41,23 @@ pub struct Stream<'a> {
     origin: Origin<'a>,
     size: u64,
     watcher: &'a dyn Watcher,
+    state: Arc<State>,
+}
+
+/// What the copies of a stream share.
+#[derive(Default)]
+struct State {
     /// Stored bytes read since the stream was last opened.
-    consumed: Rc<Cell<u64>>,
+    consumed: AtomicU64,
+    /// The SHA-256 of an input, from the first pass that reaches its end.
+    digest: OnceLock<String>,
+    fetched: Mutex<Option<Held>>,
 }
 
 impl<'a> Stream<'a> {
     pub fn new(input: &'a dyn Input, watcher: &'a dyn Watcher) -> Result<Self, Limit> {
         let size = Some(input.size()).filter(|&size| size <= MOST_BYTES).ok_or(Limit::Bytes)?;
-        Ok(Self { origin: Origin::Input(input), size, watcher, consumed: Rc::default() })
+        Ok(Self { origin: Origin::Input(input), size, watcher, state: Arc::default() })
     }
 
     /// The files of an archive in order of name, without those that an operating system hides there.
@@ -62,8 +72,8 @@ impl<'a> Stream<'a> {
             let name = file.name().map_err(damaged)?.into_owned();
             let hidden = name.split('/').any(|part| part.starts_with('.') || part == "__MACOSX");
             if !file.is_dir() && !hidden {
-                let (size, consumed) = (file.size(), Rc::default());
-                members.push((name, Self { origin, size, watcher: self.watcher, consumed }));
+                let (size, state) = (file.size(), Arc::default());
+                members.push((name, Self { origin, size, watcher: self.watcher, state }));
             }
         }
         if members.iter().map(|(_, member)| u128::from(member.size)).sum::<u128>()
@@ -75,26 +85,64 @@ impl<'a> Stream<'a> {
         Ok(members)
     }
 
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    fn fetched(&self) -> MutexGuard<'_, Option<Held>> {
+        self.state.fetched.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Brings the stored bytes into memory, where any thread can read them until [`Self::release`].
+    pub fn fetch(&self) -> io::Result<()> {
+        if let Origin::Input(input) = self.origin {
+            let mut bytes = Vec::with_capacity(self.size as usize);
+            input.open()?.take(MOST_BYTES).read_to_end(&mut bytes)?;
+            *self.fetched() = Some(Held(Arc::new(bytes)));
+        }
+        Ok(())
+    }
+
+    pub fn release(&self) {
+        *self.fetched() = None;
+    }
+
+    /// The SHA-256 of an input. It takes a pass of its own only if none has reached the end.
+    pub fn digest(&self) -> Result<String, Fault> {
+        if self.state.digest.get().is_none() {
+            self.stored(|stored| Ok(io::copy(stored, &mut io::sink())?))?;
+        }
+        Ok(self.state.digest.get().cloned().unwrap_or_default())
+    }
+
     /// The share of the file that the latest pass has read.
     pub fn share_read(&self) -> f64 {
-        self.consumed.get() as f64 / self.size.max(1) as f64
+        self.state.consumed.load(Relaxed) as f64 / self.size.max(1) as f64
     }
 
     pub fn stored<T>(
         &self,
         read: impl FnOnce(&mut dyn BufRead) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        self.consumed.set(0);
+        self.state.consumed.store(0, Relaxed);
         let unreadable = |error: io::Error| Problem::Unreadable(error.to_string());
         let mut members;
+        let fetched = self.fetched().clone();
         let inner: Box<dyn Read> = match &self.origin {
-            Origin::Input(input) => input.open().map_err(unreadable)?,
+            Origin::Input(input) => {
+                let inner: Box<dyn Read> = match fetched {
+                    Some(bytes) => Box::new(Cursor::new(bytes)),
+                    None => input.open().map_err(unreadable)?,
+                };
+                let digest = &self.state.digest;
+                Box::new(Hashed { inner, hash: digest.get().is_none().then(Sha256::new), digest })
+            }
             Origin::Member(archive, index) => {
                 members = archive.clone();
                 Box::new(members.by_index(*index).map_err(|error| unreadable(error.into()))?)
             }
         };
-        let metered = Metered { inner, count: &self.consumed, watcher: self.watcher };
+        let metered = Metered { inner, count: &self.state.consumed, watcher: self.watcher };
         let mut reader = BufReader::with_capacity(BUFFER, metered);
         reader.fill_buf().map_err(|error| error.downcast().unwrap_or_else(unreadable))?;
         read(&mut reader)
@@ -109,7 +157,7 @@ impl<'a> Stream<'a> {
                 return read(stored);
             }
             let inner = MultiGzDecoder::new(stored);
-            read(&mut Metered { inner, count: &Cell::new(0), watcher: self.watcher })
+            read(&mut Metered { inner, count: &AtomicU64::new(0), watcher: self.watcher })
         })
     }
 
@@ -122,7 +170,7 @@ impl<'a> Stream<'a> {
         if self.size <= MOST_HELD_BYTES {
             let bytes = self.at_most(MOST_HELD_BYTES)?;
             if (bytes.len() as u64) < MOST_HELD_BYTES {
-                return Ok(Held(Rc::new(bytes)));
+                return Ok(Held(Arc::new(bytes)));
             }
         }
         Err(Limit::Held.into())
@@ -164,10 +212,29 @@ impl<'a> Stream<'a> {
     }
 }
 
+/// Hashes the bytes as they pass, and keeps the digest if it sees them all.
+struct Hashed<'a, R> {
+    inner: R,
+    hash: Option<Sha256>,
+    digest: &'a OnceLock<String>,
+}
+
+impl<R: Read> Read for Hashed<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.inner.read(buffer)?;
+        if let Some(hash) = self.hash.take_if(|_| read == 0 && !buffer.is_empty()) {
+            self.digest
+                .get_or_init(|| hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect());
+        }
+        self.hash.iter_mut().for_each(|hash| hash.update(&buffer[..read]));
+        Ok(read)
+    }
+}
+
 /// Counts bytes, and stops at the limit or when the user cancels.
 struct Metered<'a, R> {
     inner: R,
-    count: &'a Cell<u64>,
+    count: &'a AtomicU64,
     watcher: &'a dyn Watcher,
 }
 
@@ -175,8 +242,7 @@ impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.watcher.check().map_err(|cancelled| Problem::from(cancelled).into_io())?;
         let read = self.inner.read(buffer)?;
-        self.count.update(|count| count + read as u64);
-        if self.count.get() > MOST_BYTES {
+        if self.count.fetch_add(read as u64, Relaxed) + read as u64 > MOST_BYTES {
             return Err(Problem::from(Limit::Bytes).into_io());
         }
         Ok(read)

@@ -1,9 +1,11 @@
 //! What every tabular format comes down to: rows of cells, and what the format says about them.
 
 use super::assays::Assay;
+use super::delimited::Lines;
 use super::error::{Fault, Problem};
 use super::limits::{Limit, MOST_FEATURES};
 use super::record::Record;
+use super::stream::Stream;
 use super::{ColumnRole, FileRole, RowRole, SamplesIn};
 use crate::cohort::Column;
 use std::collections::{BTreeMap, BTreeSet};
@@ -53,12 +55,51 @@ fn trim(cell: &str) -> &str {
 }
 
 /// Rows that can be passed over more than once.
-pub trait Rows {
+pub trait Rows: Send + Sync {
     /// Visits each row that is not blank.
     fn each(&self, visit: &mut Visit) -> Result<(), Fault>;
 
+    /// The same rows in pieces, each of which any thread can read.
+    fn pieces(&self, take: &mut TakePiece) -> Result<(), Fault> {
+        let (mut rows, mut bytes) = (Vec::new(), 0);
+        let read = self.each(&mut |row| {
+            rows.push(row.clone());
+            bytes += row.cells.as_slice().len();
+            if bytes >= PIECE_BYTES {
+                bytes = 0;
+                take(Piece::Rows(std::mem::take(&mut rows)))?;
+            }
+            Ok(ControlFlow::Continue(()))
+        });
+        take(Piece::Rows(rows)).and(read)
+    }
+
+    /// Absent for a workbook, which is in memory.
+    fn stream(&self) -> Option<&Stream<'_>>;
+
     /// How far the latest pass has come, from 0 to 1.
     fn share_read(&self) -> f64;
+}
+
+/// Small enough to stay in a core's cache, and large enough to be worth handing over.
+pub const PIECE_BYTES: usize = 1 << 18;
+
+pub type TakePiece<'t> = dyn FnMut(Piece) -> Result<(), Fault> + 't;
+
+/// Some whole rows of a table.
+pub enum Piece {
+    Text(Lines),
+    Rows(Vec<Row>),
+}
+
+impl Piece {
+    /// Visits each row that is not blank.
+    pub fn each(&self, visit: &mut dyn FnMut(&Row) -> Result<(), Fault>) -> Result<(), Fault> {
+        match self {
+            Self::Text(lines) => lines.each(&mut |row| visit(row).map(ControlFlow::Continue)),
+            Self::Rows(rows) => rows.iter().try_for_each(visit),
+        }
+    }
 }
 
 /// What a format settles, so that it is not guessed.

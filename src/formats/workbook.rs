@@ -3,19 +3,19 @@
 use super::error::{Fault, Problem};
 use super::limits::{Limit, MOST_WORKBOOK_BYTES};
 use super::merged_cells::{Filler, MergeRanges};
-use super::stream::{Archive, Held};
+use super::stream::{Archive, Held, Stream};
 use super::table::{Row, Rows, Table, Visit};
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
-use std::cell::{Cell, RefCell};
 use std::fmt::Write;
 use std::io::Cursor;
 use std::ops::ControlFlow;
-use std::rc::Rc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// The width of a sheet in Excel.
 const MOST_COLUMNS: usize = 16_384;
 
-type Book = Rc<RefCell<Sheets<Cursor<Held>>>>;
+type Book = Arc<Mutex<Sheets<Cursor<Held>>>>;
 
 fn unopenable(cause: impl ToString) -> Fault {
     Problem::Workbook(cause.to_string()).into()
@@ -39,13 +39,17 @@ pub fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, Table<'a
         calamine::open_workbook_auto_from_rs(Cursor::new(bytes.clone())).map_err(unopenable)?;
     let format = if matches!(book, Sheets::Ods(_)) { "OpenDocument sheet" } else { "Excel sheet" };
     let listed = book.sheets_metadata().to_vec();
-    let book = Rc::new(RefCell::new(book));
+    let book = Arc::new(Mutex::new(book));
     let mut tables = Vec::new();
     for calamine::Sheet { name, typ, visible } in listed {
         if typ == SheetType::WorkSheet && visible == SheetVisible::Visible {
             let merged = MergeRanges::new(bytes.clone(), name.clone());
-            let sheet =
-                Sheet { book: book.clone(), name: name.clone(), merged, share: Cell::new(0.0) };
+            let sheet = Sheet {
+                book: book.clone(),
+                name: name.clone(),
+                merged,
+                share: AtomicU32::default(),
+            };
             match Table::new(format, sheet, head_rows) {
                 Ok(mut table) => {
                     table.declared.rows_are_whole = true;
@@ -63,7 +67,8 @@ struct Sheet {
     book: Book,
     name: String,
     merged: MergeRanges,
-    share: Cell<f64>,
+    /// The bits of the share that has been read.
+    share: AtomicU32,
 }
 
 /// Gathers cells, which come in reading order, into rows.
@@ -94,6 +99,9 @@ impl Gatherer<'_, '_> {
                 write!(self.text, "{year:04}-{month:02}-{day:02}")
             }
             Data::DateTimeIso(date) => self.text.write_str(date.trim_end_matches("T00:00:00")),
+            Data::Float(number) if number.fract() != 0.0 && number.abs() >= 1e-4 => {
+                self.text.write_str(zmij::Buffer::new().format(*number))
+            }
             Data::Bool(truth) => self.text.write_str(if *truth { "TRUE" } else { "FALSE" }),
             other => write!(self.text, "{other}"),
         };
@@ -119,14 +127,12 @@ impl Rows for Sheet {
             visit,
         };
         let mut push = |row: u64, column: usize, last_row: u32, value: &Data| {
-            self.share.set(if row > last_row.into() {
-                1.0
-            } else {
-                row as f64 / f64::from(last_row.max(1))
-            });
+            let share =
+                if row > last_row.into() { 1.0 } else { row as f32 / last_row.max(1) as f32 };
+            self.share.store(share.to_bits(), Relaxed);
             rows.push(row, column, value).map(|flow| flow.is_break())
         };
-        match &mut *self.book.borrow_mut() {
+        match &mut *self.book.lock().unwrap_or_else(PoisonError::into_inner) {
             // The only kind that calamine streams, and the only one that is ever large.
             Sheets::Xlsx(book) => {
                 let mut cells = book.worksheet_cells_reader(&self.name).map_err(unopenable)?;
@@ -152,7 +158,11 @@ impl Rows for Sheet {
         rows.finish_row().map(drop)
     }
 
+    fn stream(&self) -> Option<&Stream<'_>> {
+        None
+    }
+
     fn share_read(&self) -> f64 {
-        self.share.get()
+        f32::from_bits(self.share.load(Relaxed)).into()
     }
 }

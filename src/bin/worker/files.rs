@@ -3,6 +3,7 @@
 use fewgenes::formats::Input;
 use fewgenes::knowledge::{KnowledgeError, Source};
 use js_sys::Uint8Array;
+use send_wrapper::SendWrapper;
 use std::borrow::Cow;
 use std::io::{self, BufReader, Read};
 use wasm_bindgen::JsValue;
@@ -14,12 +15,12 @@ const SLICE_BYTES: usize = 4 << 20;
 /// A file that the user chose. It is read in slices and never held whole.
 pub struct ChosenFile {
     name: String,
-    file: File,
+    file: SendWrapper<File>,
 }
 
 impl ChosenFile {
     pub fn new(file: &File) -> Self {
-        Self { name: file.name(), file: file.clone() }
+        Self { name: file.name(), file: SendWrapper::new(file.clone()) }
     }
 }
 

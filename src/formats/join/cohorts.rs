@@ -1,6 +1,6 @@
 //! Sorts the expression files into cohorts, and makes the cohorts' names and columns agree.
 
-use crate::cohort::{Cohort, Column};
+use crate::cohort::{Cohort, Column, Feature};
 use crate::formats::error::{Error, Problem};
 use crate::formats::merge::{FILE_COLUMN, Merger};
 use crate::formats::names::{loose, tcga_patient};
@@ -9,13 +9,32 @@ use crate::formats::parts::Origin;
 use crate::formats::{Corrections, assays, is_about_the_assay, labels, paths, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 /// The samples of one expression file.
 pub struct Block {
     pub origin: Origin,
     pub part: Cohort,
     /// Whether it is a long table, of which one study may have several.
-    pub is_plate: bool,
+    is_plate: bool,
+    /// In place of the features of one sample, since hundreds of files may list the same.
+    shared: Option<Arc<Vec<Feature>>>,
+}
+
+impl Block {
+    pub fn new(origin: Origin, mut part: Cohort, is_plate: bool, last: Option<&Self>) -> Self {
+        let shared = (part.samples.len() == 1 && !is_plate).then(|| {
+            let own = std::mem::take(&mut part.features);
+            last.and_then(|last| last.shared.clone())
+                .filter(|last| **last == own)
+                .unwrap_or_else(|| own.into())
+        });
+        Self { origin, part, is_plate, shared }
+    }
+
+    pub fn features(&self) -> &[Feature] {
+        self.shared.as_deref().unwrap_or(&self.part.features)
+    }
 }
 
 /// Samples that were measured together, with all their own features.
@@ -62,9 +81,9 @@ pub fn group(blocks: Vec<Block>, others: &[&str], notes: &mut Notes) -> Result<V
         let folder = folders.iter().rfind(|folder| path.starts_with(**folder)).unwrap_or(&"");
         // One sample is no cohort, so it goes with the file that is most like it.
         let ids: FxHashSet<&str> =
-            block.part.features.iter().filter(|_| lone_count == 1).map(|it| &*it.id).collect();
+            block.features().iter().filter(|_| lone_count == 1).map(|it| &*it.id).collect();
         let shared =
-            |set: &[Block]| set[0].part.features.iter().filter(|it| ids.contains(&*it.id)).count();
+            |set: &[Block]| set[0].features().iter().filter(|it| ids.contains(&*it.id)).count();
         let host = sets.iter().filter(|_| lone_count == 1).max_by_key(|(_, set)| shared(set));
         let key = host.map_or_else(|| folder.to_string(), |(key, _)| key.clone());
         sets.entry(key).or_default().push(block);
@@ -72,10 +91,11 @@ pub fn group(blocks: Vec<Block>, others: &[&str], notes: &mut Notes) -> Result<V
     let names = paths::distinct_names(&sets.keys().map(String::as_str).collect::<Vec<_>>());
     let merge = |((path, set), name): ((String, Vec<Block>), String)| {
         let (origin, mut merger) = (set[0].origin.clone(), Merger::default());
-        for Block { origin, part, .. } in set {
-            merger.add(&origin.name, part).map_err(|problem| origin.blame(problem))?;
+        for Block { origin, mut part, shared, .. } in set {
+            let features = shared.unwrap_or_else(|| std::mem::take(&mut part.features).into());
+            merger.add(&origin.name, features, part).map_err(|problem| origin.blame(problem))?;
         }
-        let cohort = merger.finish(notes);
+        let cohort = merger.finish(notes).map_err(|problem| origin.blame(problem))?;
         let describes_itself = cohort.columns.iter().any(|it| !is_about_the_assay(&it.name));
         Ok(Group { name, origin, path, cohort, sheets: BTreeSet::new(), describes_itself })
     };
@@ -117,7 +137,7 @@ fn pool_plates(
             set.into_iter().map(|it| (it.origin, it.part)).unzip();
         let plates: Vec<_> = origins.iter().map(|it| &*it.name).zip(parts).collect();
         let part = assays::pool(&plates, notes).map_err(|limit| origins[0].blame(limit))?;
-        blocks.push(Block { origin: origins[0].clone(), part, is_plate: false });
+        blocks.push(Block { origin: origins[0].clone(), part, is_plate: false, shared: None });
     }
     Ok(blocks)
 }

@@ -18,6 +18,7 @@ use super::{annotation, assays, dates, gmt, labels, paths, samples, tcga};
 use crate::cohort::{Cohort, Feature};
 use crate::progress::Watcher;
 use cohorts::Group;
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sheets::Waiting;
 
@@ -42,7 +43,9 @@ pub fn read(
     is_gene: IsGene,
     watcher: &dyn Watcher,
 ) -> Result<Joined, Error> {
-    let parts = Parts::open(inputs, corrections, watcher)?;
+    let mut parts = Parts::open(inputs, corrections, watcher)?;
+    let opened = std::mem::take(&mut parts.inputs);
+    let sources: Vec<usize> = parts.parts.iter().map(|part| part.origin.source).collect();
     let mut joiner = Joiner {
         corrections,
         is_gene,
@@ -54,6 +57,10 @@ pub fn read(
     };
     match joiner.join(parts) {
         Ok(cohorts) => {
+            for (file, source) in joiner.files.iter_mut().zip(sources) {
+                let (origin, stream) = &opened[source];
+                file.sha256 = stream.digest().map_err(|fault| origin.blame(fault))?;
+            }
             let (notes, cautions) = joiner.notes.into_sentences();
             Ok(Joined { cohorts, notes, cautions, files: joiner.files })
         }
@@ -62,6 +69,11 @@ pub fn read(
             Err(error)
         }
     }
+}
+
+fn preview(table: &Candidate, layout: &Layout) -> Option<Preview> {
+    (table.report < MOST_PREVIEWS || layout.values.is_empty())
+        .then(|| Preview::new(&table.table, layout))
 }
 
 struct Joiner<'j> {
@@ -174,18 +186,18 @@ impl<'j> Joiner<'j> {
                 }
             };
             let role = corrections.role.unwrap_or(role);
-            let Origin { name, input, sha256, .. } = origin.clone();
+            let Origin { name, input, .. } = origin.clone();
             self.files.push(FileReport {
                 name,
                 input,
                 format: format.into(),
                 role,
-                sha256,
+                sha256: String::new(),
                 preview: None,
             });
             match content {
                 Content::Table(table) => {
-                    tables.push(Candidate::new(origin, *table, corrections, self.files.len() - 1))
+                    tables.push((origin, *table, corrections, self.files.len() - 1))
                 }
                 Content::Classes(classes) if role != FileRole::Ignored => {
                     self.classes.push((origin, classes))
@@ -193,7 +205,10 @@ impl<'j> Joiner<'j> {
                 _ => {}
             }
         }
-        tables
+        let survey = |(origin, table, corrections, report)| {
+            Candidate::new(origin, table, corrections, report)
+        };
+        tables.into_par_iter().map(survey).collect()
     }
 
     fn without_expression(&mut self, tables: &[Candidate], lack: Option<Error>) -> Error {
@@ -241,9 +256,7 @@ impl<'j> Joiner<'j> {
     }
 
     fn show(&mut self, table: &Candidate, layout: &Layout) {
-        if table.report < MOST_PREVIEWS || layout.values.is_empty() {
-            self.files[table.report].preview = Some(Preview::new(&table.table, layout));
-        }
+        self.files[table.report].preview = preview(table, layout);
     }
 
     /// A sheet or archive member whose role was only guessed is left out if it does not fit.

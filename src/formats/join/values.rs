@@ -1,16 +1,27 @@
 //! Finds the tables of expression values, and reads them.
 
-use super::Joiner;
 use super::cohorts::Block;
+use super::{Joiner, preview};
 use crate::cohort::Cohort;
 use crate::formats::error::{Error, Fault};
 use crate::formats::names::stem;
+use crate::formats::notes::Notes;
 use crate::formats::orientation::{self, Hints};
-use crate::formats::parts::Meter;
+use crate::formats::parts::{Meter, Origin};
 use crate::formats::roles::{self, Candidate, Known};
 use crate::formats::samples::Sheet;
 use crate::formats::typing::{self, Spelling};
-use crate::formats::{FileRole, SamplesIn, assays, paths};
+use crate::formats::{FileRole, Preview, SamplesIn, assays, paths, pool};
+
+/// With more files than this, progress is shown for them all and not for each.
+const FEW_FILES: usize = 10;
+
+/// What is learned about a table, whether or not its values can be read.
+#[derive(Default)]
+struct Reading {
+    notes: Notes,
+    preview: Option<Preview>,
+}
 
 impl Joiner<'_> {
     pub(super) fn expression(
@@ -30,8 +41,9 @@ impl Joiner<'_> {
                     .iter()
                     .filter(|table| table.is_one_sample())
                     .all(|table| stem(&table.origin.name) == first_name);
-        let mut blocks = vec![self.block(&mut tables[primary], &hints, is_shared)?];
-        let known = Known::new(&blocks[0].part);
+        let mut blocks = Vec::new();
+        self.read_each(tables, &[primary], &hints, is_shared, &mut blocks)?;
+        let known = Known::new(blocks[0].features(), &blocks[0].part.samples);
         let book = |table: &Candidate| table.origin.sheet.clone().map(|(book, _)| book);
         let mut books: Vec<String> = book(&tables[primary]).into_iter().collect();
         let mut further = Vec::new();
@@ -62,9 +74,7 @@ impl Joiner<'_> {
             self.leave_out(table, why);
             tables[at].role = Some(FileRole::Ignored);
         }
-        for at in further {
-            blocks.push(self.block(&mut tables[at], &hints, is_shared)?);
-        }
+        self.read_each(tables, &further, &hints, is_shared, &mut blocks)?;
         for (origin, classes) in std::mem::take(&mut self.classes) {
             let mut parts: Vec<_> =
                 blocks.iter_mut().map(|it| (&it.origin, &mut it.part)).collect();
@@ -74,51 +84,80 @@ impl Joiner<'_> {
         Ok(blocks)
     }
 
-    fn block(
+    fn read_each(
         &mut self,
-        table: &mut Candidate,
+        tables: &mut [Candidate],
+        chosen: &[usize],
         hints: &Hints,
         by_folder: bool,
-    ) -> Result<Block, Error> {
-        table.role = Some(FileRole::Expression);
-        self.files[table.report].role = FileRole::Expression;
-        let origin = table.origin.clone();
-        let is_plate = table.table.declared.assay == Some(assays::Assay::Long);
-        let folder = paths::folder(&origin.path).trim_end_matches(['/', '\\']);
-        let name = stem(if by_folder && !folder.is_empty() { folder } else { &origin.path });
-        let part = self.values(table, hints, name).map_err(|fault| origin.blame(fault))?;
-        Ok(Block { origin, part, is_plate })
+        blocks: &mut Vec<Block>,
+    ) -> Result<(), Error> {
+        for &at in chosen {
+            tables[at].role = Some(FileRole::Expression);
+            self.files[tables[at].report].role = FileRole::Expression;
+        }
+        let jobs: Vec<_> =
+            chosen.iter().map(|&at| (tables[at].table.rows.stream(), &tables[at])).collect();
+        // These are filled in while the rest of the joiner is shared with the pool.
+        let (mut files, mut notes) =
+            (std::mem::take(&mut self.files), std::mem::take(&mut self.notes));
+        let mut meter =
+            Meter::new((jobs.len() > 1).then(|| "Reading the other files".into()), self.watcher);
+        let work = |table: &&Candidate, is_alone: bool| {
+            let Origin { name, path, .. } = &table.origin;
+            let folder = paths::folder(path).trim_end_matches(['/', '\\']);
+            let lone_name = stem(if by_folder && !folder.is_empty() { folder } else { path });
+            let mut meter = Meter::new(
+                (is_alone && jobs.len() < FEW_FILES).then(|| format!("Reading {name}")),
+                self.watcher,
+            );
+            let mut reading = Reading::default();
+            reading.notes.about(Some(name));
+            (self.values(table, hints, lone_name, &mut meter, &mut reading), reading)
+        };
+        let take = |table: &&Candidate, (part, reading): (Result<Cohort, Fault>, Reading)| {
+            files[table.report].preview = reading.preview;
+            notes.absorb(reading.notes);
+            let part = part.map_err(|fault| table.origin.blame(fault))?;
+            let is_plate = table.table.declared.assay == Some(assays::Assay::Long);
+            blocks.push(Block::new(table.origin.clone(), part, is_plate, blocks.last()));
+            meter.show(blocks.len() as f64 / (jobs.len() + 1) as f64);
+            Ok(())
+        };
+        let read = pool::side_by_side(&jobs, work, take);
+        (self.files, self.notes) = (files, notes);
+        read
     }
 
     fn values(
-        &mut self,
+        &self,
         candidate: &Candidate,
         hints: &Hints,
         lone_name: &str,
+        meter: &mut Meter,
+        reading: &mut Reading,
     ) -> Result<Cohort, Fault> {
-        let Candidate { origin, table, survey, corrections, .. } = candidate;
-        self.notes.about(Some(&origin.name));
+        let (Candidate { table, survey, corrections, .. }, notes) = (candidate, &mut reading.notes);
         let way = corrections.samples_in.or(table.declared.samples_in).unwrap_or_else(|| {
             let (way, reason) = orientation::guess(table, survey, hints, self.is_gene);
             let what = if way == SamplesIn::Rows { "row" } else { "column" };
-            self.notes.add(format!("Each {what} was read as a sample, because {reason}."));
+            notes.add(format!("Each {what} was read as a sample, because {reason}."));
             way
         });
-        let layout = self.layout(candidate, FileRole::Expression, way)?;
+        let layout = self.draft(candidate).layout(FileRole::Expression, way)?;
+        reading.preview = preview(candidate, &layout);
         let notation = self.draft(candidate).notation(&layout)?;
-        layout.explain(table, survey, &mut self.notes);
-        table.declared.notes.iter().for_each(|note| self.notes.add(note));
-        let mut meter = Meter::new(format!("Reading {}", origin.name), self.watcher);
-        let mut part =
-            assays::read(table, &layout, notation, lone_name, &mut meter, &mut self.notes)?;
+        layout.explain(table, survey, notes);
+        table.declared.notes.iter().for_each(|note| notes.add(note));
+        let mut part = assays::read(table, &layout, notation, lone_name, meter, notes)?;
         if let Some(sheet) = table.declared.described.as_ref().map(Sheet::described)
             && let Some(link) = sheet.link(&part)
         {
-            sheet.join(&link, &mut part, &mut self.notes)?;
+            sheet.join(&link, &mut part, notes)?;
         }
         let mut spelling = Spelling::of(table, corrections, self.corrections);
         spelling.usual_decimal = Some(notation.decimal).filter(|_| notation.grouped);
-        typing::settle_columns(&mut part.columns, spelling, &mut self.notes)?;
+        typing::settle_columns(&mut part.columns, spelling, notes)?;
         Ok(part)
     }
 }

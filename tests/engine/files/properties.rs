@@ -6,6 +6,7 @@ use fewgenes::progress::Unwatched;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use sha2::{Digest, Sha256};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
@@ -123,4 +124,31 @@ proptest! {
         let joined = read(&vec![("a".into(), text.into())], &Corrections::default()).unwrap();
         prop_assert_eq!(joined.cohorts[0].cohort.values.clone().into_raw_vec_and_offset().0, rows.concat());
     }
+}
+
+/// Long enough for several pieces, with quoted names that hold line ends.
+#[test]
+fn a_long_table_gives_the_same_cohort_and_fault_on_any_pool() {
+    let row = |gene: usize| {
+        format!(
+            "\"g{gene}\n\"\"x\",{}\n",
+            (0..40).map(|it| (gene * 40 + it).to_string()).collect::<Vec<_>>().join(",")
+        )
+    };
+    let header: String = (0..40).map(|sample| format!(",s{sample}")).collect();
+    let text = format!("gene{header}\n{}", (0..4000).map(row).collect::<String>());
+    let broken = text.replace(",100001,", ",1x,").replace(",150001,", ",2x,");
+    let check = || {
+        let dataset = super::open_with(&super::files(&[&text]), "{}").unwrap();
+        assert!(dataset.cohort.values.iter().copied().eq((0..160_000).map(|value| value as f32)));
+        let message = super::open_with(&super::files(&[&broken]), "{}").unwrap_err().to_string();
+        assert!(message.contains("line 5002, column 3"), "{message}");
+        dataset.files[0].sha256.clone()
+    };
+    let digest: String = Sha256::digest(&text).iter().map(|byte| format!("{byte:02x}")).collect();
+    assert_eq!(check(), digest);
+    assert_eq!(
+        rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap().install(check),
+        digest
+    );
 }

@@ -1,0 +1,90 @@
+//! Reading on the pool: one table in pieces, or many files side by side.
+//!
+//! A browser lets only one thread read a file, so the calling thread fetches every byte, and the
+//! pool gets bytes that are already in memory. Results are always taken in order.
+
+use super::error::Fault;
+use super::stream::Stream;
+use super::table::{Piece, Rows};
+use rayon::prelude::*;
+use std::collections::VecDeque;
+use std::sync::mpsc::{self, Receiver};
+
+/// The files that are held in memory together.
+const BATCH_BYTES: u64 = 64 << 20;
+const BATCH_FILES: usize = 64;
+
+/// A thread of the pool must not wait for the others, which may be waiting for it.
+fn has_helpers() -> bool {
+    rayon::current_num_threads() > 1 && rayon::current_thread_index().is_none()
+}
+
+/// `take` gets each result with the share of the table that ends there.
+pub fn in_pieces<T: Send>(
+    rows: &dyn Rows,
+    work: impl Fn(&Piece) -> Result<T, Fault> + Sync,
+    mut take: impl FnMut(T, f64) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    if !has_helpers() {
+        return rows.pieces(&mut |piece| take(work(&piece)?, rows.share_read()));
+    }
+    let (work, mut waiting) = (&work, VecDeque::<(Receiver<Result<T, Fault>>, f64)>::new());
+    rayon::in_place_scope(|scope| {
+        let mut take_beyond = |waiting: &mut VecDeque<(Receiver<_>, f64)>, kept: usize| {
+            while let Some((result, share)) =
+                (waiting.len() > kept).then(|| waiting.pop_front()).flatten()
+            {
+                // Nothing is sent only if the work panicked, which the scope passes on.
+                let taken =
+                    result.recv().map_or(Ok(()), |result: Result<T, Fault>| take(result?, share));
+                taken.inspect_err(|_| waiting.clear())?;
+            }
+            Ok::<(), Fault>(())
+        };
+        let read = rows.pieces(&mut |piece| {
+            let (sender, receiver) = mpsc::sync_channel(1);
+            scope.spawn(move |_| _ = sender.send(work(&piece)));
+            waiting.push_back((receiver, rows.share_read()));
+            take_beyond(&mut waiting, 4 * rayon::current_num_threads())
+        });
+        // A fault in the rows comes before one in reading further.
+        take_beyond(&mut waiting, 0).and(read)
+    })
+}
+
+/// Each job names the stream that it reads, unless its bytes are in a workbook. `work` is told
+/// whether it runs alone.
+pub fn side_by_side<J: Sync, T: Send, E>(
+    mut jobs: &[(Option<&Stream>, J)],
+    work: impl Fn(&J, bool) -> T + Sync,
+    mut take: impl FnMut(&J, T) -> Result<(), E>,
+) -> Result<(), E> {
+    let size = |(stream, _): &(Option<&Stream>, J)| stream.map_or(BATCH_BYTES, Stream::size);
+    while !jobs.is_empty() {
+        let mut bytes = 0;
+        let fits = |job: &&_| {
+            bytes += size(job);
+            bytes <= BATCH_BYTES
+        };
+        let batch;
+        (batch, jobs) =
+            jobs.split_at(jobs.iter().take(BATCH_FILES).take_while(fits).count().max(1));
+        let streams = || batch.iter().filter_map(|(stream, _)| *stream);
+        // One file that outweighs the rest is better read in pieces.
+        let is_even = 3 * batch.iter().map(size).max().unwrap_or(0)
+            <= 2 * batch.iter().map(size).sum::<u64>();
+        // A file that cannot be fetched is left to its job, which says why.
+        let results: Option<Vec<T>> = (has_helpers()
+            && is_even
+            && streams().all(|it| it.fetch().is_ok()))
+        .then(|| batch.par_iter().with_max_len(1).map(|(_, job)| work(job, false)).collect());
+        streams().for_each(Stream::release);
+        match results {
+            Some(results) => {
+                batch.iter().zip(results).try_for_each(|((_, job), result)| take(job, result))?
+            }
+            None => batch.iter().try_for_each(|(_, job)| take(job, work(job, true)))?,
+        }
+    }
+    Ok(())
+}
