@@ -1,6 +1,7 @@
 //! What is worth knowing about the data before a run. Nothing here feeds a model.
 
 mod cloud;
+mod gaps;
 mod observations;
 mod outliers;
 mod record;

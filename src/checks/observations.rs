@@ -27,6 +27,8 @@ pub enum Observation {
         sparse_genes: usize,
         sparse_samples: Vec<String>,
     },
+    /// Genes whose values are missing far more often in one class.
+    GapsByClass(Vec<String>),
     ConstantGenes {
         count: usize,
         of: usize,
@@ -63,6 +65,7 @@ impl Observation {
             Self::MissingValues { sparse_samples: samples, .. }
             | Self::Outliers(samples)
             | Self::Shifted(samples) => !samples.is_empty(),
+            Self::GapsByClass(genes) => !genes.is_empty(),
             Self::Copies(groups) | Self::Related { overruled: groups, .. } => !groups.is_empty(),
             Self::Batches(_) | Self::Measurement { .. } => self.confounded().next().is_some(),
             Self::ConstantGenes { .. } | Self::TooSmallToJudge => false,

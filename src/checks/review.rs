@@ -69,6 +69,10 @@ impl Checks {
                     .push(BatchCounts { column: column.into(), counts: batch.counts.clone() });
             }
             let has_too_few_features = cohort.features.len() < FEWEST_FEATURES_FOR_A_LEVEL;
+            if self.missing.iter().any(|&gaps| gaps > 0) {
+                let genes = super::gaps::following_the_outcome(cohort, target);
+                remarks.extend((!genes.is_empty()).then_some(Observation::GapsByClass(genes)));
+            }
             remarks.push(Observation::Batches(batches));
             remarks.push(Observation::Measurement { associations, has_too_few_features });
             let class =

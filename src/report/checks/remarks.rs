@@ -16,6 +16,13 @@ pub fn worded(observation: &Observation) -> Remark {
         Observation::MissingValues { count, share, sparse_genes, sparse_samples } => {
             ("Missing values", missing(*count, *share, *sparse_genes, sparse_samples))
         }
+        Observation::GapsByClass(genes) => (
+            "Missing values by class",
+            format!(
+                "Missing far more often in one class: {}. A gap is filled with the gene’s mean, which hides that difference. If these values were too low to detect, write ND in their place. If not, the classes may have been measured differently.",
+                listed(genes, MOST_NAMED)
+            ),
+        ),
         Observation::ConstantGenes { count: 0, .. } => ("Constant genes", "None.".into()),
         Observation::ConstantGenes { count: genes, of } => (
             "Constant genes",

@@ -1,7 +1,10 @@
 //! Values too low to measure, and Ct values, of which lower means more.
 
 use super::{files, open_with};
+use fewgenes::checks::Checks;
 use fewgenes::prepare::{Preparation, Profiles, Scale};
+use fewgenes::report::CheckReport;
+use fewgenes::study::Plan;
 
 /// The scale, and the first gene's prepared value in each sample.
 fn prepared(first: &str, level: f32, scale: Option<Scale>) -> (Scale, Vec<f32>) {
@@ -34,4 +37,20 @@ fn a_non_detect_is_below_every_measured_value() {
 fn differences_of_cycles_are_reversed_on_request() {
     let (_, values) = prepared("Undetermined,0,-3.5", 2.0, Some(Scale::Ct));
     assert!(values.is_sorted_by(|a, b| a < b), "{values:?}");
+}
+
+#[test]
+fn only_gaps_that_follow_the_outcome_are_pointed_out() {
+    let row = |name: &str, is_gap: &dyn Fn(usize) -> bool| {
+        let cell = |sample: usize| if is_gap(sample) { ",NA".into() } else { format!(",{}.5", sample % 7) };
+        format!("{name}{}\n", (0..40).map(cell).collect::<String>())
+    };
+    let header: String = (0..40).map(|sample| format!(",{}{sample}", ["ill", "well"][sample % 2])).collect();
+    let table = format!("gene{header}\n{}{}{}", row("TP53", &|it| it % 2 == 0 && it < 30), row("MYC", &|it| it < 14), row("EGFR", &|_| false));
+    let cohort = open_with(&files(&[&table]), "{}").unwrap().cohort;
+    let mut plan = Plan::default();
+    plan.question.outcome = "name group".into();
+    let remarks = CheckReport::new(&Checks::of(&cohort, None), &cohort, &plan, None).remarks;
+    let remark = remarks.iter().find(|remark| remark.topic == "Missing values by class").unwrap();
+    assert!(remark.caution && remark.text.contains("class: TP53."), "{}", remark.text);
 }

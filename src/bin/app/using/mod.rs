@@ -72,6 +72,7 @@ pub fn UseStep() -> impl IntoView {
                 <laboratory::Laboratory scoring />
                 <h3 class="section">"New patients"</h3>
                 <ScoreLoadedFiles />
+                <ScoreHeldBack />
                 <Files
                     data=scoring.patients
                     on_files=take
@@ -102,6 +103,27 @@ pub fn ScoreLoadedFiles() -> impl IntoView {
             <div class="row">
                 <button type="button" on:click=score>"Score the samples of the Data step with the open model"</button>
             </div>
+        </Show>
+    }
+}
+
+/// The cohorts that were held back in the Data step are new patients, and need no second drop.
+#[component]
+fn ScoreHeldBack() -> impl IntoView {
+    let session = Session::get();
+    let (data, patients) = (session.data, session.scoring.patients);
+    let cohorts = Memo::new(move |_| data.summary.read().as_ref().map(|it| it.cohorts.clone()).unwrap_or_default());
+    let score = move |_| {
+        patients.change(|sources| {
+            *sources = data.sources();
+            for cohort in cohorts.get() {
+                sources.corrections.cohorts.entry(cohort.key).or_default().held_back = !cohort.held_back;
+            }
+        });
+    };
+    view! {
+        <Show when=move || cohorts.read().iter().any(|it| it.held_back) && !patients.has_files()>
+            <div class="row"><button type="button" on:click=score>"Test on the held-back cohorts"</button></div>
         </Show>
     }
 }
