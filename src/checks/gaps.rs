@@ -26,17 +26,30 @@ pub(super) fn following_the_outcome(cohort: &Cohort, target: &Target) -> Vec<Str
             let (mut excess, mut variance) = (0.0, 0.0);
             for samples in &cohorts {
                 let own = || samples.iter().filter(|&&sample| classes[sample] == class);
-                let [size, members, gaps, own_gaps] =
-                    [samples.len(), own().count(), samples.iter().filter(is_gap).count(), own().filter(is_gap).count()].map(|it| it as f64);
+                let [size, members, gaps, own_gaps] = [
+                    samples.len(),
+                    own().count(),
+                    samples.iter().filter(is_gap).count(),
+                    own().filter(is_gap).count(),
+                ]
+                .map(|it| it as f64);
                 excess += own_gaps - gaps * members / size;
-                variance += ratio(members * (size - members) * gaps * (size - gaps), size * size * (size - 1.0));
+                variance += ratio(
+                    members * (size - members) * gaps * (size - gaps),
+                    size * size * (size - 1.0),
+                );
             }
             ratio((excess.abs() - 0.5).max(0.0).powi(2), variance) * patients_a_sample
         };
-        (all_gaps.min(classes.len() as f64 - all_gaps) >= FEWEST).then(|| ((0..tested).map(of_class).fold(0.0, f64::max), gene))
+        (all_gaps.min(classes.len() as f64 - all_gaps) >= FEWEST)
+            .then(|| ((0..tested).map(of_class).fold(0.0, f64::max), gene))
     };
-    let mut found: Vec<(f64, usize)> = (0..cohort.features.len()).into_par_iter().filter_map(statistic).collect();
-    let (tests, chance) = ((found.len() * tested) as f64, ChiSquared::new(1.0).expect("one degree of freedom is valid"));
+    let mut found: Vec<(f64, usize)> =
+        (0..cohort.features.len()).into_par_iter().filter_map(statistic).collect();
+    let (tests, chance) = (
+        (found.len() * tested) as f64,
+        ChiSquared::new(1.0).expect("one degree of freedom is valid"),
+    );
     found.retain(|&(statistic, _)| chance.sf(statistic) * tests < LEVEL);
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     found.into_iter().map(|(_, gene)| cohort.features[gene].name().into()).collect()

@@ -7,7 +7,11 @@ import { BRIEF, simulated } from "./support/cohorts.js";
 import { visit } from "./support/visit.js";
 
 /** Each cohort has the same file names and sample names, and a size of its own. */
-const COHORTS = [simulated(), simulated({ samples: 30, classes: ["well", "sick"] }), simulated({ samples: 24 })];
+const COHORTS = [
+  simulated(),
+  simulated({ samples: 30, classes: ["well", "sick"] }),
+  simulated({ samples: 24 }),
+];
 
 /** @param {import("./support/app.js").App} app */
 const samples = (app) => app.page.getByTestId("overview").locator("dd").first().textContent();
@@ -52,7 +56,10 @@ test("a dropped folder is read whole", async (t) => {
     writeFileSync(join(folder, path), text);
   };
   for (const n of [1, 2, 3]) {
-    write(`p${n}/quant.sf`, `Name\tLength\tEffectiveLength\tTPM\tNumReads\nTP53\t9\t7\t1.5\t${n}\nMYC\t9\t7\t2.5\t8\n`);
+    write(
+      `p${n}/quant.sf`,
+      `Name\tLength\tEffectiveLength\tTPM\tNumReads\nTP53\t9\t7\t1.5\t${n}\nMYC\t9\t7\t2.5\t8\n`,
+    );
     write(`p${n}/cmd_info.json`, "{}");
     write(`p${n}/aux_info/ambig_info.tsv`, "UniqueCount\tAmbigCount\n1\t2\n3\t4\n");
   }

@@ -5,7 +5,7 @@ use super::Assay;
 use super::pivot::Pivot;
 use super::unread::EXPORT_RESULTS;
 use super::wells::{Remarks, SetAside};
-use crate::cohort::{Cohort, NON_DETECT, Scale};
+use crate::cohort::{Cohort, NON_DETECT, Scale, mentions};
 use crate::formats::cells::{Notation, is_missing_value, is_number};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::layout::Layout;
@@ -49,8 +49,9 @@ impl Columns {
         let sample = find(&names, SAMPLES)
             .or_else(|| named(words::is_sample_id))
             .or(find(&names, "name").filter(|_| is_plate))?;
+        // A BioMark heads its targets with their dye, as in "FAM-MGB Name".
         let is_dye = |at: &usize| {
-            is_plate && *at != sample && names[*at].ends_with("name") && !names[*at].contains("set")
+            names[*at].ends_with("name") && mentions(&written[*at], "fam vic evagreen eva sybr")
         };
         let target = (find(&names, TARGETS)
             .or_else(|| named(words::is_symbol))
@@ -144,7 +145,8 @@ enum Targets<'t> {
 }
 
 fn last_word(name: &str) -> Option<(&str, &str)> {
-    name.rsplit_once([' ', '_']).filter(|(_, word)| word.contains(char::is_alphabetic))
+    name.rsplit_once(|c: char| c.is_whitespace() || c == '_')
+        .filter(|(_, word)| word.contains(char::is_alphabetic))
 }
 
 impl<'t> Targets<'t> {
@@ -154,12 +156,17 @@ impl<'t> Targets<'t> {
         }
         let rows = table.head.iter().filter(|row| layout.role(row) == RowRole::Values);
         let names: FxHashSet<&str> = rows.map(|row| layout.row_name(row)).collect();
+        // The instrument calls each well "Sample 1", "Sample 2" and so on until it is given a name.
+        let unnamed =
+            names.iter().filter(|name| name.strip_prefix("Sample ").is_some_and(is_number)).count();
         let split: Vec<_> = names.iter().filter_map(|name| last_word(name)).collect();
         let samples = split.iter().map(|it| it.0).collect::<FxHashSet<_>>().len();
         let targets = split.iter().map(|it| it.1).collect::<FxHashSet<_>>().len();
-        if names.iter().all(|name| name.strip_prefix("Sample ").is_some_and(is_number)) {
+        let has_targets =
+            2 * split.len() > names.len() - unnamed && 3 * samples.max(targets) <= 2 * split.len();
+        if !has_targets && 2 * unnamed > names.len() {
             Err(Problem::Unsupported("a plate whose wells have not been named", EXPORT_RESULTS))
-        } else if 2 * split.len() > names.len() && 3 * samples.max(targets) <= 2 * split.len() {
+        } else if has_targets {
             Ok(Self::LastWord)
         } else {
             Ok(Self::File(file))
@@ -229,8 +236,12 @@ pub fn read(
                 None if is_missing_value(cell) => f32::NAN,
                 None => return Err(Problem::NotANumber(clip(cell)).at(row.line).in_column(value)),
             };
-            let place =
-                pivot.add(sample, assay.map_or(target, |at| row.cell(at)), target, number)?;
+            let place = pivot.add(
+                sample,
+                assay.map(|at| row.cell(at)).filter(|id| !id.is_empty()).unwrap_or(target),
+                target,
+                number,
+            )?;
             remarks.add(place, row)?;
         }
         Ok(Continue(()))
@@ -244,9 +255,9 @@ pub fn read(
     notes.add(format!("Each row is one value: the sample is in \"{sample}\", the target in {source} and the value in \"{}\".", layout.names[value]));
     set_aside.explain(notes);
     let mut cohort = pivot.finish(scale, notes);
-    if cohort.samples.is_empty() {
+    if !cohort.values.iter().any(|value| value.is_finite()) {
         return Err(Problem::Unsupported(
-            "no well with both a sample's name and a target",
+            "no value with both a sample's name and a target",
             EXPORT_RESULTS,
         )
         .into());

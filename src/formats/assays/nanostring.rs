@@ -11,6 +11,7 @@ use crate::formats::words::squash;
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use crate::stats::summary::{mean, ratio, variance};
 use ndarray::Axis;
+use std::collections::BTreeMap;
 use std::ops::ControlFlow::Continue;
 
 /// A larger panel's own level stands for the amount of RNA, and is removed when it is prepared.
@@ -30,15 +31,15 @@ enum Probe {
 
 impl Probe {
     fn of_class(class: &str) -> Option<Self> {
-        match class.trim_end_matches(char::is_numeric) {
-            "Endogenous" => Some(Self::Gene),
-            "Housekeeping" => Some(Self::Housekeeping),
-            "Negative" => Some(Self::Negative),
-            "Positive" | "Ligation" | "SpikeIn" | "Binding" | "Purification" => {
-                Some(Self::OtherControl)
-            }
-            _ => None,
-        }
+        let class = class.trim_end_matches(|c: char| c.is_numeric() || c == '.');
+        let is = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(class));
+        let kinds = [
+            ("Endogenous", Self::Gene),
+            ("Housekeeping", Self::Housekeeping),
+            ("Negative", Self::Negative),
+            ("Positive Ligation SpikeIn Binding Purification", Self::OtherControl),
+        ];
+        kinds.into_iter().find(|(names, _)| is(names)).map(|(_, kind)| kind)
     }
 
     /// As in `POS_A(128)` and `NEG_H`.
@@ -60,34 +61,37 @@ fn class_column(head: &[Row]) -> Option<(usize, usize)> {
         .position(|row| row.iter().take(SEARCHED).any(|cell| Probe::of_class(cell).is_some()))?;
     let rows = &head[first..];
     let is_classes = |&at: &usize| {
-        rows.iter().any(|row| row.cell(at).starts_with("Endogenous"))
+        rows.iter().any(|row| Probe::of_class(row.cell(at)) == Some(Probe::Gene))
             && 10 * rows.iter().filter(|row| Probe::of_class(row.cell(at)).is_some()).count()
                 >= 8 * rows.len()
     };
     Some(((0..SEARCHED).find(is_classes)?, first))
 }
 
-/// A table of class, name, accession and counts, perhaps below rows of the lanes' attributes. Any
-/// other shape is read as an ordinary table.
+/// A table with a class for each probe. Only one with rows of the lanes' attributes, between its
+/// header and its probes, needs more than the usual guesses.
 pub fn recognise(table: &mut Table) -> bool {
-    let Some((0, first)) = class_column(&table.head) else { return false };
-    let (above, probe) = (&table.head[..first], &table.head[first]);
-    let Some(start) = (2..probe.width()).find(|&at| is_number(probe.cell(at))) else {
-        return false;
+    let Some((classes, first)) = class_column(&table.head) else { return false };
+    let (above, probes) = table.head.split_at(first);
+    let is_counts = |&at: &usize| {
+        2 * probes.iter().filter(|row| is_number(row.cell(at))).count() > probes.len()
     };
-    let is_full = |row: &&Row| (start..probe.width()).all(|at| !row.cell(at).is_empty());
-    let Some(header) = above.iter().find(is_full) else { return false };
-    let mut declared = Declared::expression(SamplesIn::Columns, header.line);
-    let attributes = above.iter().filter(|row| row.line > header.line);
-    declared.rows.extend(attributes.map(|row| {
-        (row.line, if row.cell(1).is_empty() { RowRole::Label } else { RowRole::Ignored })
-    }));
-    let role = |at| match at {
-        1 => ColumnRole::Id,
-        _ if at < start => ColumnRole::Ignored,
-        _ => ColumnRole::Values,
-    };
-    declared.columns.extend((0..header.width()).map(|at| (at, role(at))));
+    let mut declared = Declared { samples_in: Some(SamplesIn::Columns), ..Declared::default() };
+    let header = above.iter().find(|row| squash(row.cell(0)) == "filename");
+    if let Some(header) = header.filter(|_| classes == 0) {
+        declared = Declared::expression(SamplesIn::Columns, header.line);
+        let role =
+            |row: &Row| if row.cell(1).is_empty() { RowRole::Label } else { RowRole::Ignored };
+        declared.rows.extend(
+            above.iter().filter(|row| row.line > header.line).map(|row| (row.line, role(row))),
+        );
+        let role = |at| match at {
+            1 => ColumnRole::Id,
+            _ if is_counts(&at) => ColumnRole::Values,
+            _ => ColumnRole::Ignored,
+        };
+        declared.columns.extend((0..header.width()).map(|at| (at, role(at))));
+    }
     table.declare("nSolver table", declared);
     true
 }
@@ -173,8 +177,12 @@ pub fn note_flagged_lanes(cohort: &mut Cohort, notes: &mut Notes) {
         flagged.len()
     );
     notes.caution_list(&lead, flagged.iter().map(|(sample, _)| sample));
-    for (sample, faults) in flagged.iter().take(12) {
-        notes.add(format!("Lane {sample} fails on {faults}."));
+    let mut by_check: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
+    for (sample, faults) in &flagged {
+        faults.split(", ").for_each(|check| by_check.entry(check).or_default().push(sample));
+    }
+    for (check, lanes) in by_check {
+        notes.add_list(&format!("Lanes that fail on {check}"), lanes);
     }
 }
 

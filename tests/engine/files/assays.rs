@@ -181,6 +181,10 @@ fn rcc_files_and_nsolver_tables_give_the_genes_counts() {
         format!(
             "File Name,,,a,b\nComments,,,,\nFOV Count,,,280,280\nBinding Density,,,0.5,0.7\n{classed}"
         ),
+        format!(
+            "Code Class,Name,Accession,a,b\n{}Total,,,1,1\n",
+            classed.replacen(",25600,", ",NA,", 1)
+        ),
         format!("Probe Name,Class Name,a,b\n{}", rows(|class, name| format!("{name},{class}"))),
         format!("gene,a,b\n{}", rows(|_, name| name.into())),
     ] {
@@ -212,7 +216,7 @@ fn a_lane_is_flagged_for_each_check_that_it_fails() {
         let dataset = open(&[&rcc("", &probes(2, 1)), &rcc(attributes, &lane)]);
         assert_eq!(column(&dataset, "quality check"), "passed flagged");
         assert!(
-            dataset.notes.contains(&format!("Lane b fails on {fault}.")),
+            dataset.notes.contains(&format!("Lanes that fail on {fault}: b.")),
             "{:?}",
             dataset.notes
         );
@@ -229,6 +233,7 @@ fn what_is_not_read_says_what_to_export() {
             "Well,Cycle,Target Name,Rn,Delta Rn\n1,1,TP53,0.5,0.01\n1,2,TP53,0.6,0.02\n",
             "amplification curves. Export the results",
         ),
+        ("Well,Sample,Target,Cq\nA1,p1,TP53,\nA2,p1,MYC,\n", "no value"),
         ("Cycle,A1,A2,A3,A4\n1,5,5,5,5\n2,6,6,6,6\n", "amplification curves"),
         ("<?xml version=\"1.0\"?>\n<rdml version=\"1.2\">\n</rdml>\n", "RDML"),
         (

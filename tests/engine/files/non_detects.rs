@@ -42,11 +42,19 @@ fn differences_of_cycles_are_reversed_on_request() {
 #[test]
 fn only_gaps_that_follow_the_outcome_are_pointed_out() {
     let row = |name: &str, is_gap: &dyn Fn(usize) -> bool| {
-        let cell = |sample: usize| if is_gap(sample) { ",NA".into() } else { format!(",{}.5", sample % 7) };
+        let cell = |sample: usize| {
+            if is_gap(sample) { ",NA".into() } else { format!(",{}.5", sample % 7) }
+        };
         format!("{name}{}\n", (0..40).map(cell).collect::<String>())
     };
-    let header: String = (0..40).map(|sample| format!(",{}{sample}", ["ill", "well"][sample % 2])).collect();
-    let table = format!("gene{header}\n{}{}{}", row("TP53", &|it| it % 2 == 0 && it < 30), row("MYC", &|it| it < 14), row("EGFR", &|_| false));
+    let header: String =
+        (0..40).map(|sample| format!(",{}{sample}", ["ill", "well"][sample % 2])).collect();
+    let table = format!(
+        "gene{header}\n{}{}{}",
+        row("TP53", &|it| it % 2 == 0 && it < 30),
+        row("MYC", &|it| it < 14),
+        row("EGFR", &|_| false)
+    );
     let cohort = open_with(&files(&[&table]), "{}").unwrap().cohort;
     let mut plan = Plan::default();
     plan.question.outcome = "name group".into();

@@ -112,12 +112,15 @@ pub fn ScoreLoadedFiles() -> impl IntoView {
 fn ScoreHeldBack() -> impl IntoView {
     let session = Session::get();
     let (data, patients) = (session.data, session.scoring.patients);
-    let cohorts = Memo::new(move |_| data.summary.read().as_ref().map(|it| it.cohorts.clone()).unwrap_or_default());
+    let cohorts = Memo::new(move |_| {
+        data.summary.read().as_ref().map(|it| it.cohorts.clone()).unwrap_or_default()
+    });
     let score = move |_| {
         patients.change(|sources| {
             *sources = data.sources();
             for cohort in cohorts.get() {
-                sources.corrections.cohorts.entry(cohort.key).or_default().held_back = !cohort.held_back;
+                sources.corrections.cohorts.entry(cohort.key).or_default().held_back =
+                    !cohort.held_back;
             }
         });
     };
