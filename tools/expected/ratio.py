@@ -52,11 +52,13 @@ def recommended(values: Any, classes: Any, cohorts: Any) -> dict[str, Any]:
     departures = levels - shares @ levels
     midway = shares @ levels + changes.mean(0)
     changes -= changes.mean(0)
-    noise = 0.2 * within + 0.8 * np.diag(variances) + 0.15 * (departures.T * shares) @ departures
-    noise += 0.5 * (caution if cohort_count == 1 else 1) * np.outer(midway, midway)
+    patients = 0.2 * within + 0.8 * np.diag(variances)
+    platforms = 0.15 * (departures.T * shares) @ departures
+    platforms += 0.5 * (caution if cohort_count == 1 else 1) * np.outer(midway, midway)
 
-    def precision(genes: list[int], floor: float) -> Any:
+    def precision(genes: list[int], floor: float, levels: float = 1) -> Any:
         """The inverse covariance, for weights that sum to zero."""
+        noise = patients + levels * platforms
         inverse = np.linalg.inv(noise[np.ix_(genes, genes)] + floor * np.eye(len(genes)))
         return inverse - np.outer(inverse.sum(0), inverse.sum(0)) / inverse.sum()
 
@@ -70,7 +72,7 @@ def recommended(values: Any, classes: Any, cohorts: Any) -> dict[str, Any]:
     genes: list[int] = []
     while len(genes) < PICKED:
         genes.append(min(set(range(GENES)) - set(genes), key=lambda gene: bound([*genes, gene])))
-    weights = changes[:, genes] @ precision(genes, floor / 4)
+    weights = changes[:, genes] @ precision(genes, floor / 4, levels=3)
     reach = (weights * changes[:, genes]).sum(1)
     scores = ((values - midway)[:, genes] @ weights.T - reach / 2) / reach.mean()
     return {"genes": genes, "scores": scores.round(5).tolist()}

@@ -15,9 +15,6 @@ use crate::cohort::{Panel, Scaling, Training};
 use crate::stats::summary::{mean, ratio};
 use crate::stats::vector::precise_dot as dot;
 
-/// Genes that were chosen for their large changes need only this share of the variance floor.
-const FLOOR_IN_WEIGHTS: f64 = 0.25;
-
 /// Without an allowance from the whole training set, the panel's own genes give one.
 pub(super) fn fit(panel: &Panel, allowance: Option<Allowance>) -> Linear {
     let unscaled = |(value, scaling): (f32, &Scaling)| value * scaling.deviation + scaling.mean;
@@ -26,8 +23,7 @@ pub(super) fn fit(panel: &Panel, allowance: Option<Allowance>) -> Linear {
     let training =
         Training::new(profiles.iter().map(Vec::as_slice).collect(), panel.labels.clone());
     let (contrasts, genes) = (Contrasts::estimate(&training), training.candidates());
-    let mut allowance = allowance.unwrap_or_else(|| Allowance::estimate(&contrasts));
-    allowance.floor *= FLOOR_IN_WEIGHTS;
+    let allowance = allowance.unwrap_or_else(|| Allowance::estimate(&contrasts)).for_weights();
     let noise = Noise::estimate(&contrasts, genes, allowance);
     let solve = noise.solver();
 

@@ -19,6 +19,10 @@ const CORRELATION: f64 = 0.2;
 const STRETCH: f64 = 0.5;
 /// The weight of the way in which the training cohorts' levels differ.
 const BETWEEN_COHORTS: f64 = 0.15;
+/// Genes that were chosen for their large changes need only a share of the floor in their weights.
+const FLOOR_IN_WEIGHTS: f64 = 0.25;
+/// Balancing the chosen genes' levels costs less than passing over a good gene for its level.
+const LEVELS_IN_WEIGHTS: f64 = 3.0;
 /// Fewer features than this, whose deviations differ tenfold, are taken to have different units.
 const FEWEST_GENOME_WIDE: usize = 1000;
 const MIXED_UNITS: f64 = 100.0;
@@ -29,6 +33,7 @@ pub struct Allowance {
     /// Added to every gene's variance.
     pub(crate) floor: f64,
     stretch: f64,
+    between: f64,
     /// Whether the weights sum to zero, so that a shift of the whole sample cancels.
     pub(crate) is_ratio: bool,
     /// The median variance of the candidates.
@@ -42,13 +47,13 @@ impl Allowance {
             training.candidates().iter().map(|&gene| contrasts.variances[gene]).collect();
         variances.retain(|&variance| variance > f32::MIN_POSITIVE);
         if variances.is_empty() {
-            return Self { floor: 1.0, stretch: 0.0, is_ratio: false, typical: 1.0 };
+            return Self { floor: 1.0, stretch: 0.0, between: 0.0, is_ratio: false, typical: 1.0 };
         }
         let typical = quantile(&mut variances, 0.5);
         if contrasts.variances.len() < FEWEST_GENOME_WIDE
             && quantile(&mut variances, 0.9) > MIXED_UNITS * quantile(&mut variances, 0.1)
         {
-            return Self { floor: 0.0, stretch: 0.0, is_ratio: false, typical };
+            return Self { floor: 0.0, stretch: 0.0, between: 0.0, is_ratio: false, typical };
         }
         let ClearGenes { up, down, either } = ClearGenes::count(contrasts);
         let choice = (either as f64 / AMPLE_GENES).min(1.0);
@@ -57,7 +62,17 @@ impl Allowance {
             caution * typical * FLOOR_SAMPLES / (training.profiles().len() * cohorts) as f64;
         let is_ratio = cohorts > 1 || up.min(down) >= FEWEST_ON_A_SIDE;
         let stretch = STRETCH * if cohorts > 1 { 1.0 } else { f64::from(is_ratio) * caution };
-        Self { floor, stretch, is_ratio, typical }
+        Self { floor, stretch, between: BETWEEN_COHORTS, is_ratio, typical }
+    }
+
+    /// The same, for weighing genes that have been chosen.
+    pub(super) fn for_weights(self) -> Self {
+        Self {
+            floor: FLOOR_IN_WEIGHTS * self.floor,
+            stretch: LEVELS_IN_WEIGHTS * self.stretch,
+            between: LEVELS_IN_WEIGHTS * self.between,
+            ..self
+        }
     }
 }
 
@@ -105,7 +120,7 @@ impl Noise {
         let (shares, classes) = (contrasts.shares(), contrasts.classes());
         let level = |&gene: &usize| contrasts.levels(gene).zip(&shares).map(|(l, s)| l * s).sum();
         let levels: Vec<f64> = genes.iter().map(level).collect();
-        let between = f64::from(allowance.is_ratio) * BETWEEN_COHORTS;
+        let between = allowance.between;
         let loadings = |(&gene, level): (&usize, &f64)| {
             // A score that is zero for the levels midway between the classes keeps its threshold
             // when all values are stretched.
