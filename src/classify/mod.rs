@@ -183,6 +183,11 @@ pub fn inner_folds(training: &Training, seed: Seed) -> Vec<usize> {
 impl Classifier {
     pub const THREE_NEIGHBOURS: Self = Self::Neighbours(3);
 
+    /// Whether it fits a [`Model::Linear`].
+    pub fn is_linear(self) -> bool {
+        matches!(self, Self::Lda | Self::ShrinkageLda | Self::RatioLda(..) | Self::Logistic)
+    }
+
     /// Fixes any free parameters on the training samples, before a search that will use them.
     pub fn tuned(self, training: &Training, seed: Seed) -> Self {
         let Self::SvmGrid(_) = self else { return self };

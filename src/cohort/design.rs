@@ -1,6 +1,7 @@
 //! Who each sample is, besides its outcome.
 
 use super::Horizon;
+use crate::stats::summary::mean;
 use serde::{Deserialize, Serialize};
 
 /// Patients and cohorts are small numbers that are equal for the samples of one.
@@ -49,6 +50,12 @@ impl Design {
     pub fn by_cohort(&self) -> Vec<Vec<usize>> {
         members(&self.cohorts)
     }
+}
+
+/// A clinical variable with its mean in place of each gap.
+pub fn filled(values: &[Option<f32>]) -> Vec<f64> {
+    let centre = mean(values.iter().flatten().map(|&value| value.into()));
+    values.iter().map(|value| value.map_or(centre, f64::from)).collect()
 }
 
 pub fn pick<T: Copy>(values: &[T], samples: &[usize]) -> Vec<T> {

@@ -41,6 +41,10 @@ pub trait Outcome: Clone + Send + Sync {
             .all(|count| count >= FEWEST_PATIENTS)
     }
 
+    fn with_design(&self, design: Design) -> Self {
+        self.reassigned(&Vec::from_iter(0..design.samples()), design)
+    }
+
     fn subset(&self, samples: &[usize]) -> Self {
         self.reassigned(samples, self.design().subset(samples))
     }

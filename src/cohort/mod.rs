@@ -2,6 +2,7 @@
 
 mod column;
 mod continuous;
+mod covariates;
 mod defaults;
 mod design;
 mod follow_up;
@@ -23,7 +24,8 @@ mod training;
 pub use column::{Column, ColumnKind};
 pub(crate) use column::{is_named_as_identifier, mentions, words_of};
 pub use continuous::{Continuous, Response};
-pub use design::{Design, members, pick};
+pub use covariates::{ClinicalError, Covariate, offered_covariates};
+pub use design::{Design, filled, members, pick};
 pub use follow_up::{
     FollowUp, FollowUpAccount, FollowUpError, Followed, Status, SurvivalData, SurvivalTime,
     TimeUnit, looks_like_status,

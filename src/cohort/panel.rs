@@ -1,6 +1,7 @@
 //! A few genes of the training samples, in the form that classifiers take.
 
-use super::{Labels, Outcome};
+use super::{Labels, Outcome, filled};
+use crate::stats::summary::standardise;
 use serde::{Deserialize, Serialize};
 
 /// How one gene was standardised.
@@ -27,6 +28,18 @@ pub struct Panel<Y = Labels> {
 }
 
 impl<Y: Outcome> Panel<Y> {
+    /// The design's clinical variables in place of genes. A gap becomes the variable's mean.
+    pub fn of_covariates(outcome: &Y) -> Self {
+        let mut panel = Self { values: vec![], scaling: vec![], labels: outcome.clone() };
+        for values in &outcome.design().covariates {
+            let ((mean, deviation), standardised) = standardise(&filled(values));
+            let deviation = if deviation > 0.0 { deviation as f32 } else { 1.0 };
+            panel.values.extend(standardised.into_iter().map(|value| value as f32));
+            panel.scaling.push(Scaling { mean: mean as f32, deviation });
+        }
+        panel
+    }
+
     pub fn samples(&self) -> usize {
         self.labels.design().samples()
     }

@@ -1,7 +1,6 @@
 //! All that a method may learn from.
 
 use super::{ClassMoments, Labels, Outcome, Panel, Scaling};
-use crate::stats::summary::{mean, variance};
 use std::sync::{Arc, OnceLock};
 
 /// The prepared training samples, with no missing value. It holds no reference to any other
@@ -78,21 +77,10 @@ impl<'a, Y: Outcome> Training<'a, Y> {
         Panel { values, scaling, labels: self.outcome.clone() }
     }
 
-    /// As [`Self::panel`], followed by the design's clinical variables. A gap becomes their mean.
-    pub fn panel_with_covariates(&self, genes: &[usize]) -> Panel<Y> {
-        let mut panel = self.panel(genes);
-        for values in &self.outcome.design().covariates {
-            let centre = mean(values.iter().flatten().map(|&value| value.into()));
-            let filled: Vec<f64> = values.iter().map(|it| it.map_or(centre, f64::from)).collect();
-            let deviation = variance(&filled).sqrt() as f32;
-            let scaling = Scaling {
-                mean: centre as f32,
-                deviation: if deviation > 0.0 { deviation } else { 1.0 },
-            };
-            panel.values.extend(filled.iter().map(|&value| scaling.apply(value as f32)));
-            panel.scaling.push(scaling);
-        }
-        panel
+    /// The same samples and candidates, with other values.
+    pub fn with_profiles<'b>(&self, profiles: Vec<&'b [f32]>) -> Training<'b, Y> {
+        let (outcome, candidates) = (self.outcome.clone(), self.candidates.clone());
+        Training { profiles, outcome, candidates, moments: Arc::default() }
     }
 
     /// The same samples with their strata for classes, for what only describes the genes.

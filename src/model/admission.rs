@@ -21,6 +21,8 @@ const TOO_MANY_TO_BE_EQUAL: usize = 50;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Flag {
     Missing(Vec<usize>),
+    /// It counts as the training mean of this clinical variable.
+    NoClinicalValue(String),
     FarOutside(Vec<usize>),
     /// Its genes together are far from every class.
     Unlike,
@@ -178,7 +180,7 @@ impl Admission<'_> {
     /// The scale that the training samples' own values of the signature would be taken for.
     fn training_look(&self) -> Scale {
         let Pipeline { preparation, predictor, .. } = self.pipeline;
-        let means = predictor.scaling.iter().map(|it| it.mean);
+        let means = predictor.scaling[..predictor.genes.len()].iter().map(|it| it.mean);
         let means: Vec<f32> = match preparation.scale {
             Scale::AsGiven => means.collect(),
             Scale::Panel | Scale::Abundance => means.map(|mean| libm::exp2f(mean) - 1.0).collect(),

@@ -137,8 +137,11 @@ impl LockedModel {
 pub(super) fn score_call(predictor: &Predictor, values: &[f32]) -> Option<Call> {
     let score = predictor.score_call(values)?;
     let inputs = predictor.scaling.iter().zip(values).map(|(scaling, &value)| scaling.apply(value));
-    let contributions =
-        inputs.zip(predictor.score_weights()).map(|(x, w)| w * f64::from(x)).collect();
+    let contributions = inputs
+        .zip(predictor.score_weights())
+        .take(predictor.genes.len())
+        .map(|(x, w)| w * f64::from(x))
+        .collect();
     let class = usize::from(score.is_high_risk());
     Some(Call {
         class,

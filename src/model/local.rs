@@ -27,7 +27,7 @@ const RANGE: f64 = 3.0;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum CalibrationError {
     #[error(
-        "Only a model of one outcome with classes can be calibrated locally. Train a model for the outcome that is needed."
+        "Only a model of genes alone, for one outcome with classes, can be calibrated locally. Train a model for the outcome that is needed."
     )]
     OtherOutcome,
     #[error("Only a model of two classes has a threshold to choose. Leave that option out.")]
@@ -84,6 +84,7 @@ struct Known {
 impl LockedModel {
     pub fn can_be_calibrated(&self) -> bool {
         matches!(self.pipeline.predictor.link, Link::Classes(_))
+            && self.pipeline.clinical.is_empty()
     }
 
     /// The model with another aim for its threshold, which [`Self::calibrate`] then meets.
@@ -106,7 +107,9 @@ impl LockedModel {
         truth: &Question,
         scale: Option<Scale>,
     ) -> Result<Self, CalibrationError> {
-        let Link::Classes(trained) = &self.pipeline.predictor.link else {
+        let (Link::Classes(trained), true) =
+            (&self.pipeline.predictor.link, self.can_be_calibrated())
+        else {
             return Err(CalibrationError::OtherOutcome);
         };
         if dataset.cohort.cohort_column.is_some() {

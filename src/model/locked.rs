@@ -100,7 +100,7 @@ impl LockedModel {
             method: results.method.clone(),
             pipeline,
             verdict: results.verdict.clone(),
-            performance: results.performance.clone(),
+            performance: results.performance_of_model().cloned(),
             labels: results.labels.clone(),
             sketch: findings.sketch.clone(),
             training_files: results.data.files.iter().map(|file| file.sha256.clone()).collect(),

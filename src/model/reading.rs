@@ -1,6 +1,6 @@
 //! From a new file's values to the prepared values of a model's genes, one sample at a time.
 
-use crate::cohort::{Cohort, Feature, QuestionError};
+use crate::cohort::{ClinicalError, Cohort, Feature, QuestionError};
 use crate::dataset::Matcher;
 use crate::pipeline::{Pipeline, Sighting};
 use crate::prepare::Scale;
@@ -49,6 +49,8 @@ pub enum ScoreError {
     OtherLabels { column: String, classes: Vec<String>, levels: Vec<String> },
     #[error("The model has no class “{name}”. Choose from: {}.", .classes.join(", "))]
     NoClass { name: String, classes: Vec<String> },
+    #[error(transparent)]
+    Clinical(#[from] ClinicalError),
     #[error(transparent)]
     Question(#[from] QuestionError),
 }

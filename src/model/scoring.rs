@@ -5,7 +5,7 @@ use super::continuous::{ScoreValidation, score_call};
 use super::reading::Reader;
 use super::{Flag, LockedModel, OutcomeDefinition, ScoreError, Validation};
 use crate::classify::Calibration;
-use crate::cohort::{Cohort, Question};
+use crate::cohort::{Cohort, Covariate, Question};
 use crate::dataset::Dataset;
 use crate::formats::FileRole;
 use crate::measure::ScoreCall;
@@ -198,8 +198,20 @@ impl LockedModel {
         let pipeline = &self.pipeline;
         let reader = Reader::new(pipeline, cohort, file)?;
         let admission = Admission { pipeline, reader: &reader, stated };
+        let clinical =
+            Covariate::read(&pipeline.clinical, cohort, &Vec::from_iter(0..cohort.samples.len()))?;
         let score = |(sample, name): (usize, &String)| {
-            let Admitted { sighting, inputs, flags, .. } = admission.admit(sample);
+            let Admitted { sighting, mut inputs, mut flags, .. } = admission.admit(sample);
+            inputs.extend(clinical.iter().map(|values| values[sample].unwrap_or(f32::NAN)));
+            let lacking = pipeline
+                .clinical
+                .iter()
+                .zip(&clinical)
+                .filter(|(_, values)| values[sample].is_none());
+            flags.extend(
+                lacking.map(|(variable, _)| Flag::NoClinicalValue(variable.column.clone())),
+            );
+            flags.dedup();
             let forbidden = flags.iter().any(Flag::forbids_call);
             let calls = if forbidden { vec![] } else { calls(&pipeline.predictor, &inputs) };
             (ScoredSample { name: name.clone(), calls, flags }, (inputs, sighting))

@@ -52,11 +52,10 @@ impl Predictor {
         Self::weighted(&panel, genes, regress(&panel, GENE_PRIOR))
     }
 
-    /// Penalised Cox or linear regression on some genes and the design's clinical variables.
-    pub fn fit_continuous_adjusted(training: &Training<Continuous>, genes: &[usize]) -> Self {
-        let panel = training.panel_with_covariates(genes);
-        let prior = if genes.is_empty() { LOOSE_PRIOR } else { GENE_PRIOR };
-        Self::weighted(&panel, genes, regress(&panel, prior))
+    /// Penalised Cox or linear regression on the design's clinical variables.
+    pub fn fit_continuous_clinical(outcome: &Continuous) -> Self {
+        let panel = Panel::of_covariates(outcome);
+        Self::weighted(&panel, &[], regress(&panel, LOOSE_PRIOR))
     }
 
     /// Around given weights for the panel's standardised inputs.

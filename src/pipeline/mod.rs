@@ -1,5 +1,6 @@
 //! A fitted pipeline as one value: its inputs, its frozen steps and its scorer.
 
+mod clinical;
 mod continuous;
 mod fixed;
 mod landmarks;
@@ -10,7 +11,7 @@ pub use fixed::{FixedSignature, SignatureError, WeightedGene};
 pub use landmarks::{Departure, Landmarks, Sighting};
 pub use predictor::{Link, Predictor};
 
-use crate::cohort::{Cohort, Feature, Outcome, Training};
+use crate::cohort::{Cohort, Covariate, Feature, Outcome, Training};
 use crate::prepare::{Level, Preparation, Profiles, QuantileReference, ReferenceGene, Scale};
 use crate::stats::summary::mean;
 use rayon::prelude::*;
@@ -20,6 +21,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pipeline {
     pub genes: Vec<Gene>,
+    /// The inputs after the genes, if it has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub clinical: Vec<Covariate>,
     pub preparation: FrozenSteps,
     pub predictor: Predictor,
     /// The greatest [`Self::distance`] of any training sample.
@@ -107,8 +111,14 @@ impl Pipeline {
             (preparation.quantiles, preparation.reference) = (None, vec![]);
         }
         let genes = genes.into_iter().enumerate().map(gene).collect();
-        let pipeline =
-            Self { genes, preparation, predictor, farthest: 0.0, landmarks: Landmarks::default() };
+        let pipeline = Self {
+            genes,
+            preparation,
+            predictor,
+            clinical: vec![],
+            farthest: 0.0,
+            landmarks: Landmarks::default(),
+        };
         let farthest = samples.map(|values| pipeline.distance(values)).fold(0.0, f64::max);
         Self { farthest, ..pipeline }
     }

@@ -2,7 +2,7 @@
 
 use super::{Hazard, Regression};
 use crate::classify::{Calibration, Classifier, Model};
-use crate::cohort::{Design, Scaling, Training};
+use crate::cohort::{Design, Labels, Panel, Scaling, Training};
 use crate::stats::Seed;
 use serde::{Deserialize, Serialize};
 
@@ -36,24 +36,19 @@ impl Predictor {
     /// Not yet calibrated, around a model that a method fitted itself.
     pub fn of(training: &Training, genes: &[usize], model: Model) -> Self {
         let scaling: Vec<_> = genes.iter().map(|&gene| training.scaling(gene)).collect();
-        Self::uncalibrated(training, genes, scaling, model)
+        Self::uncalibrated(training.labels(), genes, scaling, model)
     }
 
-    /// Penalised logistic regression on some genes and the design's clinical variables.
-    pub fn fit_adjusted(training: &Training, genes: &[usize], seed: Seed) -> Self {
-        let panel = training.panel_with_covariates(genes);
+    /// Penalised logistic regression on the design's clinical variables.
+    pub fn fit_clinical(labels: &Labels, seed: Seed) -> Self {
+        let panel = Panel::of_covariates(labels);
         let model = Classifier::Logistic.fit_outcomes(&panel, seed);
-        Self::uncalibrated(training, genes, panel.scaling, model)
+        Self::uncalibrated(labels, &[], panel.scaling, model)
     }
 
-    fn uncalibrated(
-        training: &Training,
-        genes: &[usize],
-        scaling: Vec<Scaling>,
-        model: Model,
-    ) -> Self {
+    fn uncalibrated(labels: &Labels, genes: &[usize], scaling: Vec<Scaling>, model: Model) -> Self {
         let slope = f64::from(!scaling.is_empty());
-        let outcomes = training.labels().each_outcome();
+        let outcomes = labels.each_outcome();
         let link = Link::of_outcomes(outcomes.map(|it| Calibration::new(&it.counts(), slope)));
         Self { genes: genes.into(), scaling, model, link }
     }
@@ -86,8 +81,10 @@ impl Predictor {
     pub fn is_ratio(&self) -> bool {
         let Model::Linear(linear) = &self.model else { return false };
         let cancels = |weights: &Vec<f64>| {
-            let weights =
-                weights.iter().zip(&self.scaling).map(|(w, it)| w / f64::from(it.deviation));
+            let weights = weights
+                .iter()
+                .zip(&self.scaling[..self.genes.len()])
+                .map(|(w, it)| w / f64::from(it.deviation));
             weights.clone().sum::<f64>().abs() <= 1e-9 * weights.map(f64::abs).sum::<f64>()
         };
         linear.weights.iter().flatten().any(|&weight| weight != 0.0)

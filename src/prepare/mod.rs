@@ -3,6 +3,7 @@
 //! [`Profiles`] applies the steps that need only one sample. [`Fitted`] learns the rest from the
 //! training samples of one fold.
 
+mod adjustment;
 mod ct;
 mod fitted;
 mod level;
@@ -13,6 +14,7 @@ mod scale;
 mod thinning;
 
 pub use crate::cohort::Scale;
+pub use adjustment::Adjustment;
 pub(crate) use ct::{FEWEST_GENES_FOR_A_LEVEL, LAST_CYCLE};
 pub use fitted::Fitted;
 pub use level::Level;
@@ -32,6 +34,9 @@ pub struct Preparation {
     pub collapse_probes: bool,
     /// Give every sample the training samples' mean distribution.
     pub quantile: bool,
+    /// Take out of each gene what the clinical variables explain.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub adjust: bool,
 }
 
 impl Preparation {
@@ -52,6 +57,10 @@ impl Preparation {
             (
                 self.collapse_probes,
                 "Of several probes for one gene, the brightest in the training samples is kept.",
+            ),
+            (
+                self.adjust,
+                "What the clinical variables explain of each gene in the training samples is taken out of it.",
             ),
             (true, "Each gene is standardised by its mean and spread in the training samples."),
         ];

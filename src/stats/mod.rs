@@ -8,6 +8,7 @@ pub mod entropy;
 pub mod hierarchy;
 pub mod keyed;
 pub mod kmeans;
+pub mod logistic;
 pub mod meta_analysis;
 pub mod partition;
 pub mod planes;

@@ -17,7 +17,8 @@ fn all_hold<const N: usize>(rules: [(&'static str, bool); N]) -> Consistent {
 }
 
 pub(super) fn of_model(model: &LockedModel) -> Consistent {
-    let Pipeline { genes, preparation, predictor, .. } = &model.pipeline;
+    let Pipeline { genes, clinical, preparation, predictor, .. } = &model.pipeline;
+    let inputs = genes.len() + clinical.len();
     let (classes, outcomes) = (model.outcome().classes.len(), model.outcomes.len());
     let kind = model.kind();
     let needs_reference = !predictor.model.is_rank_based()
@@ -39,12 +40,12 @@ pub(super) fn of_model(model: &LockedModel) -> Consistent {
         ),
         ("follow-up times", model.hazard().is_none() || model.outcome().follow_up.is_some()),
         ("genes", genes.iter().all(|gene| gene.class_means.len() == classes)),
-        ("genes", predictor.scaling.len() == genes.len()),
+        ("genes", predictor.scaling.len() == inputs),
         ("genes", predictor.scaling.iter().all(|it| it.deviation > 0.0)),
         ("reference genes", needs_reference != preparation.reference.is_empty()),
         ("reference genes", !needs_reference || genes.iter().all(is_referenced)),
         ("classifier's parameters", is_joint == (outcomes > 1)),
-        ("classifier's parameters", predictor.model.has_shape(genes.len(), classes * outcomes)),
+        ("classifier's parameters", predictor.model.has_shape(inputs, classes * outcomes)),
         (
             "thresholds",
             classes == 2 || predictor.calibrations().iter().all(|it| it.cutoff.is_none()),

@@ -3,7 +3,7 @@
 use super::envelope::checksum;
 use super::{FileError, FileKind, consistency};
 use crate::classify::{Calibration, Model};
-use crate::cohort::{Scaling, Sketch};
+use crate::cohort::{Covariate, Scaling, Sketch};
 use crate::measure::Performance;
 use crate::model::{
     AssayGenes, Decision, LocalCalibration, LockedModel, OutcomeDefinition, RESEARCH_USE,
@@ -22,7 +22,9 @@ struct ModelFile {
     /// The first or only outcome, which `calibration` belongs to.
     outcome: OutcomeDefinition,
     method: MethodSummary,
-    genes: Vec<GeneEntry>,
+    genes: Vec<Input<Gene>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    clinical: Vec<Input<Covariate>>,
     classifier: Model,
     calibration: Link,
     /// Every outcome, if there are several.
@@ -44,11 +46,22 @@ struct ModelFile {
 }
 
 #[derive(Serialize, Deserialize)]
-struct GeneEntry {
+struct Input<T> {
     #[serde(flatten)]
-    gene: Gene,
+    what: T,
     #[serde(flatten)]
     scaling: Scaling,
+}
+
+impl<T> Input<T> {
+    fn paired(inputs: Vec<T>, scaling: &mut impl Iterator<Item = Scaling>) -> Vec<Self> {
+        inputs.into_iter().zip(scaling).map(|(what, scaling)| Self { what, scaling }).collect()
+    }
+
+    fn parted(inputs: Vec<Self>, scaling: &mut Vec<Scaling>) -> Vec<T> {
+        scaling.extend(inputs.iter().map(|input| input.scaling));
+        inputs.into_iter().map(|input| input.what).collect()
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,7 +92,8 @@ impl LockedModel {
 impl From<LockedModel> for ModelFile {
     fn from(model: LockedModel) -> Self {
         let decision = model.decision();
-        let Pipeline { genes, preparation, predictor, farthest, landmarks } = model.pipeline;
+        let Pipeline { genes, clinical, preparation, predictor, farthest, landmarks } =
+            model.pipeline;
         let outcome = model.outcomes[0].clone();
         let (calibration, outcomes) = match predictor.link {
             Link::Labels(each) => {
@@ -87,14 +101,15 @@ impl From<LockedModel> for ModelFile {
             }
             link => (link, vec![]),
         };
-        let genes = genes.into_iter().zip(predictor.scaling);
+        let scaling = &mut predictor.scaling.into_iter();
         Self {
             intended_use: RESEARCH_USE.into(),
             made_by: model.made_by,
             first_fingerprint: model.first_fingerprint,
             outcome,
             method: model.method,
-            genes: genes.map(|(gene, scaling)| GeneEntry { gene, scaling }).collect(),
+            genes: Input::paired(genes, scaling),
+            clinical: Input::paired(clinical, scaling),
             classifier: predictor.model,
             calibration,
             outcomes,
@@ -113,8 +128,9 @@ impl From<LockedModel> for ModelFile {
 
 impl From<ModelFile> for LockedModel {
     fn from(file: ModelFile) -> Self {
-        let (genes, scaling): (Vec<_>, _) =
-            file.genes.into_iter().map(|entry| (entry.gene, entry.scaling)).unzip();
+        let mut scaling = vec![];
+        let (genes, clinical) =
+            (Input::parted(file.genes, &mut scaling), Input::parted(file.clinical, &mut scaling));
         let (outcomes, link) = if file.outcomes.is_empty() {
             (vec![file.outcome], file.calibration)
         } else {
@@ -130,6 +146,7 @@ impl From<ModelFile> for LockedModel {
             outcomes,
             method: file.method,
             pipeline: Pipeline {
+                clinical,
                 genes,
                 preparation: file.preparation,
                 predictor,

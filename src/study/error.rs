@@ -1,11 +1,11 @@
 //! Why a plan cannot be run.
 
 use super::outcomes::MOST_PREDICTIONS;
+use crate::cohort::ClinicalError;
 use crate::cohort::QuestionError;
 use crate::knowledge::KnowledgeError;
 use crate::methods::{MOST_PAIRED_SAMPLES, RecipeError};
 use crate::pipeline::SignatureError;
-use crate::validate::ClinicalError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum StudyError {
@@ -19,6 +19,10 @@ pub enum StudyError {
     Knowledge(#[from] KnowledgeError),
     #[error(transparent)]
     Signature(#[from] SignatureError),
+    #[error(
+        "Choosing genes for what they add needs clinical variables, the balanced threshold, and a classifier that is a weighted sum of genes. Name the variables, or leave out the other choice."
+    )]
+    CannotAdjust,
     #[error("The number of {name} is {value}, but must be from {least} to {most}.")]
     OutOfRange { name: &'static str, value: usize, least: usize, most: usize },
     #[error("The prevalence is {0}, but must lie between 0 and 1: 0.2 means one patient in five.")]

@@ -1,6 +1,6 @@
 //! What a study found. It fills in while the study runs.
 
-use super::{CohortResult, Transfer};
+use super::{AddedValue, CohortResult, Transfer};
 use super::{FrequentGene, LabelResult, MultiLabel, Plan, SignatureGene};
 use crate::checks::Record;
 use crate::cohort::{Feature, FollowUpAccount, OutcomeKind, Reason, Response, Sketch, Target};
@@ -69,6 +69,9 @@ pub struct Results {
     pub cohorts: Vec<CohortResult>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transfer: Option<Transfer>,
+    /// With clinical variables.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub added_value: Option<AddedValue>,
     pub stability: Option<Stability>,
     /// The genes that the folds chose most often, whether in the signature or not.
     pub frequent_genes: Vec<FrequentGene>,

@@ -1,5 +1,6 @@
 //! A plan, its run on a dataset, and what was found.
 
+mod added_value;
 mod candidates;
 mod continuous;
 mod error;
@@ -15,6 +16,7 @@ mod signature;
 mod transfer;
 mod verdict;
 
+pub use added_value::{AddedValue, MissingValues};
 pub use error::StudyError;
 pub use findings::{
     ClassSummary, DataSummary, FileDigest, Findings, MethodSummary, Results, Sample, Work,

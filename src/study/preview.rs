@@ -2,11 +2,11 @@
 
 use super::{DataSummary, Plan, StudyError, candidates::candidates};
 use crate::cohort::Target;
+use crate::cohort::offered_covariates;
 use crate::dataset::Dataset;
 use crate::enrich::usual_collections;
 use crate::knowledge::Source;
 use crate::prepare::{Level, Scale};
-use crate::validate::offered_covariates;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

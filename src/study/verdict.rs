@@ -1,6 +1,6 @@
 //! Reads the whole result for whatever qualifies its verdict.
 
-use super::Results;
+use super::{AddedValue, Results};
 use crate::measure::{Measure, Performance};
 use crate::validate::{BaselineKind, Qualification};
 
@@ -76,7 +76,11 @@ impl Results {
                 BaselineKind::RandomGenes if had_a_choice => {
                     Some(Qualification::RandomGenesDoAsWell { estimate })
                 }
-                BaselineKind::Clinical => Some(Qualification::ClinicalDoesAsWell { estimate }),
+                BaselineKind::Clinical
+                    if !self.added_value.as_ref().is_some_and(AddedValue::is_shown) =>
+                {
+                    Some(Qualification::ClinicalDoesAsWell { estimate })
+                }
                 _ => None,
             }
         })

@@ -1,10 +1,10 @@
 //! The outer loop: the only place where training and held-out samples meet.
 
 use super::Learnable;
-use crate::cohort::{Labels, Outcome, Training};
+use crate::cohort::{Design, Labels, Outcome, Training};
 use crate::measure::Prediction;
 use crate::pipeline::Predictor;
-use crate::prepare::{Fitted, Profiles, QuantileReference};
+use crate::prepare::{Adjustment, Fitted, Profiles, QuantileReference};
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::Split;
 use rayon::prelude::*;
@@ -30,6 +30,9 @@ impl<Y> Clone for Experiment<'_, Y> {
 /// One split, prepared. Held-out samples can be scored, but not read.
 pub struct Fold<'a, Y = Labels> {
     pub training: Training<'a, Y>,
+    /// Where the genes were adjusted for clinical variables: the view from before that, and how.
+    pub unadjusted: Option<&'a Training<'a, Y>>,
+    pub adjustment: Option<&'a Adjustment>,
     pub split: &'a Split,
     fitted: &'a Fitted<'a>,
     held_out: Vec<Cow<'a, [f32]>>,
@@ -40,16 +43,39 @@ impl<Y: Outcome> Experiment<'_, Y> {
     pub fn in_fold<T>(&self, split: &Split, work: impl FnOnce(&Fold<Y>) -> T) -> T {
         let train: Vec<usize> = split.train.iter().map(|&sample| self.samples[sample]).collect();
         let fitted = Fitted::on(self.profiles, &train);
+        let training = fitted.training(self.outcome.subset(&split.train));
+        let held_out =
+            split.test.iter().map(|&sample| fitted.profile(self.samples[sample])).collect();
+        let (outcome, fitted) = (self.outcome, &fitted);
+        let plain =
+            Fold { training, unadjusted: None, adjustment: None, split, fitted, held_out, outcome };
+        if !self.profiles.is_adjusted() {
+            return work(&plain);
+        }
+        let adjustment =
+            Adjustment::fit(plain.training.profiles(), plain.training.outcome().design());
+        let adjusted =
+            |profile: &[f32], sample: usize| adjustment.apply(profile, outcome.design(), sample);
+        let rows: Vec<_> = plain
+            .training
+            .profiles()
+            .iter()
+            .zip(&split.train)
+            .map(|(row, &it)| adjusted(row, it))
+            .collect();
         work(&Fold {
-            training: fitted.training(self.outcome.subset(&split.train)),
-            split,
-            fitted: &fitted,
-            held_out: split
-                .test
+            training: plain.training.with_profiles(rows.iter().map(Vec::as_slice).collect()),
+            unadjusted: Some(&plain.training),
+            adjustment: Some(&adjustment),
+            held_out: plain
+                .held_out
                 .iter()
-                .map(|&sample| fitted.profile(self.samples[sample]))
+                .zip(&split.test)
+                .map(|(row, &it)| adjusted(row, it).into())
                 .collect(),
-            outcome: self.outcome,
+            split,
+            fitted,
+            outcome,
         })
     }
 
@@ -95,10 +121,21 @@ impl<Y: Outcome> Experiment<'_, Y> {
 impl<Y: Learnable> Fold<'_, Y> {
     /// Sample by sample, with several outcomes side by side.
     pub fn predict(&self, predictor: &Predictor) -> Vec<Prediction<Y::Call>> {
+        self.predict_from(predictor, |profile, design, sample| {
+            predictor.inputs(profile, design, sample)
+        })
+    }
+
+    /// `inputs` makes a predictor's inputs from one sample's profile and its row of the design.
+    pub(super) fn predict_from(
+        &self,
+        predictor: &Predictor,
+        inputs: impl Fn(&[f32], &Design, usize) -> Vec<f32>,
+    ) -> Vec<Prediction<Y::Call>> {
         let Split { repeat, fold, .. } = *self.split;
         let mut predictions = vec![];
         for (&sample, profile) in self.split.test.iter().zip(&self.held_out) {
-            let inputs = predictor.inputs(profile, self.outcome.design(), sample);
+            let inputs = inputs(profile, self.outcome.design(), sample);
             let calls = self.outcome.calls(sample, predictor, &inputs).into_iter().enumerate();
             predictions.extend(calls.map(|(outcome, call)| Prediction {
                 sample,

@@ -1,7 +1,7 @@
 //! Repeated cross-validation of a whole recipe, with baselines on the same folds.
 
 use super::panel_size::{fit_sized, sizes};
-use super::{Experiment, Learnable};
+use super::{Experiment, Learnable, fit_combination};
 use crate::cohort::Labels;
 use crate::measure::{Endpoint, Merits, Performance, Prediction};
 use crate::methods::{Fit, Recipe};
@@ -74,7 +74,6 @@ impl<Y: Learnable> HeldOut<Y> {
             let Fit { selection, predictor } = fit_sized(recipe, training, task);
             let genes = &selection.genes;
             let with = |genes: &[usize]| fold.predict(&Y::refit(training, genes, &selection, seed));
-            let adjusted = |genes: &[usize]| fold.predict(&Y::fit_adjusted(training, genes, seed));
             let mut baselines = vec![];
             if role == Role::Main {
                 let mut rng = seed.named("random genes").rng();
@@ -82,8 +81,13 @@ impl<Y: Learnable> HeldOut<Y> {
                 baselines.push((BaselineKind::Majority, with(&[])));
                 baselines.push((BaselineKind::RandomGenes, with(&Vec::from_iter(random.copied()))));
                 if !experiment.outcome.design().covariates.is_empty() {
-                    baselines.push((BaselineKind::Clinical, adjusted(&[])));
-                    baselines.push((BaselineKind::ClinicalWithSignature, adjusted(genes)));
+                    let clinical = fold.predict(&training.outcome().fit_clinical(seed));
+                    let both =
+                        fold.predict_combined(&predictor, &fit_combination(recipe, training, task));
+                    baselines.extend([
+                        (BaselineKind::Clinical, clinical),
+                        (BaselineKind::ClinicalWithSignature, both),
+                    ]);
                 }
             }
             let predictions = fold.predict(&predictor);
@@ -123,6 +127,12 @@ impl<Y: Learnable> HeldOut<Y> {
         self.folds.iter().map(|fold| fold.candidates).sum()
     }
 
+    /// The predictions of one baseline, if it was tested.
+    pub fn baseline(&self, kind: BaselineKind) -> Option<Vec<Prediction<Y::Call>>> {
+        let place = self.folds[0].baselines.iter().position(|it| it.0 == kind)?;
+        Some(self.folds.iter().flat_map(|fold| fold.baselines[place].1.clone()).collect())
+    }
+
     pub fn baselines(
         &self,
         measure: impl Fn(&[Prediction<Y::Call>]) -> Performance,
@@ -135,12 +145,9 @@ impl<Y: Learnable> HeldOut<Y> {
         &self,
         measure: impl Fn(&[Prediction<Y::Call>]) -> T,
     ) -> Vec<(BaselineKind, T)> {
-        let baseline = |(place, &(kind, _)): (usize, &(BaselineKind, _))| {
-            let predictions: Vec<_> =
-                self.folds.iter().flat_map(|fold| fold.baselines[place].1.clone()).collect();
-            (kind, measure(&predictions))
-        };
-        self.folds[0].baselines.iter().enumerate().map(baseline).collect()
+        let measured =
+            |&(kind, _): &(BaselineKind, _)| Some((kind, measure(&self.baseline(kind)?)));
+        self.folds[0].baselines.iter().filter_map(measured).collect()
     }
 
     pub fn panel_sizes(&self, outcome: &Y) -> Vec<PanelSize> {

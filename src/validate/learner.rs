@@ -19,8 +19,8 @@ pub trait Learnable: Endpoint {
     fn refit(training: &Training<Self>, genes: &[usize], like: &Selection, seed: Seed)
     -> Predictor;
 
-    /// A penalised regression on some genes, or none, and the design's clinical variables.
-    fn fit_adjusted(training: &Training<Self>, genes: &[usize], seed: Seed) -> Predictor;
+    /// A penalised regression on the design's clinical variables.
+    fn fit_clinical(&self, seed: Seed) -> Predictor;
 
     /// What a predictor says of one sample's inputs, for each outcome.
     fn calls(&self, sample: usize, predictor: &Predictor, inputs: &[f32]) -> Vec<Self::Call>;
@@ -39,8 +39,8 @@ impl Learnable for Labels {
         Predictor::fit(training, genes, like.classifier, seed)
     }
 
-    fn fit_adjusted(training: &Training, genes: &[usize], seed: Seed) -> Predictor {
-        Predictor::fit_adjusted(training, genes, seed)
+    fn fit_clinical(&self, seed: Seed) -> Predictor {
+        Predictor::fit_clinical(self, seed)
     }
 
     fn calls(&self, sample: usize, predictor: &Predictor, inputs: &[f32]) -> Vec<ClassCall> {
@@ -66,8 +66,8 @@ impl Learnable for Continuous {
         Predictor::fit_continuous(training, genes, like.classifier)
     }
 
-    fn fit_adjusted(training: &Training<Self>, genes: &[usize], _: Seed) -> Predictor {
-        Predictor::fit_continuous_adjusted(training, genes)
+    fn fit_clinical(&self, _: Seed) -> Predictor {
+        Predictor::fit_continuous_clinical(self)
     }
 
     fn calls(&self, _: usize, predictor: &Predictor, inputs: &[f32]) -> Vec<ScoreCall> {

@@ -1,6 +1,6 @@
 //! Testing a procedure on patients that it has not seen.
 
-mod clinical;
+mod combined;
 mod comparison;
 mod cutoff;
 mod experiment;
@@ -13,7 +13,7 @@ mod permutation;
 mod survival;
 mod verdict;
 
-pub use clinical::{ClinicalError, covariates, offered_covariates};
+pub use combined::fit_combination;
 pub use comparison::{Compared, Comparison, Entry, bias_corrected};
 pub use cutoff::{CutoffResult, ZoneResult};
 pub use experiment::{Experiment, Fold};

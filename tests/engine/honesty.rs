@@ -100,8 +100,12 @@ fn no_preparation_learns_from_a_held_out_sample() {
         .for_each(|(feature, probe)| feature.symbol = Some(format!("G{}", probe / 2)));
     for (scale, extras) in Scale::ALL.into_iter().flat_map(|scale| [(scale, false), (scale, true)])
     {
-        let preparation =
-            Preparation { scale: Some(scale), collapse_probes: extras, quantile: extras };
+        let preparation = Preparation {
+            scale: Some(scale),
+            collapse_probes: extras,
+            quantile: extras,
+            adjust: false,
+        };
         assert_no_leak(&dataset, &Plan { preparation, ..quick("recommended") });
     }
 }

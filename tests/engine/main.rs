@@ -1,6 +1,7 @@
 //! The native integration tests, as one program.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod added_value;
 mod clustering;
 mod cohorts;
 mod continuous;

@@ -72,9 +72,12 @@ pub struct PlanArgs {
     /// Decides every random choice
     #[arg(long, value_name = "N", default_value_t = Plan::default().seed)]
     seed: u64,
-    /// A column to use as a clinical baseline; repeatable
+    /// A clinical variable that the genes are weighed against; repeatable
     #[arg(long, value_name = "COLUMN")]
     clinical: Vec<String>,
+    /// Choose genes for what they add to the clinical variables, and include those in the model
+    #[arg(long, requires = "clinical")]
+    adjust: bool,
     /// Of the positive class, for the predictive values [default: as in the cohort]
     #[arg(long, value_name = "SHARE")]
     prevalence: Option<f64>,
@@ -108,7 +111,7 @@ impl PlanArgs {
         let PreparationArgs { scale, collapse_probes, quantile } = self.preparation;
         Ok(Plan {
             question: self.question.question(outcomes)?,
-            preparation: Preparation { scale, collapse_probes, quantile },
+            preparation: Preparation { scale, collapse_probes, quantile, adjust: self.adjust },
             request: Request {
                 method: self.method.clone(),
                 classifier: self.classifier.clone(),

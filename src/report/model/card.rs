@@ -87,7 +87,15 @@ fn requirement(model: &LockedModel) -> String {
     } else {
         "the scale of the training data"
     };
-    if model.classifier().is_rank_based() {
+    let mut variables: Vec<&String> = model.pipeline.clinical.iter().map(|it| &it.column).collect();
+    variables.dedup();
+    if !variables.is_empty() {
+        format!(
+            "It needs the values on {whose}, {}, and a sample table with {}.",
+            frozen.scale.name(),
+            listed(&variables, 12)
+        )
+    } else if model.classifier().is_rank_based() {
         "It needs only these genes, on any scale on which a higher value means more expression."
             .into()
     } else if model.local.is_none()

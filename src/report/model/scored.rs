@@ -100,6 +100,7 @@ pub(super) fn flags(sample: &ScoredSample, genes: &[String]) -> String {
     let words = |flag: &Flag| match flag {
         Flag::Missing(genes) => format!("No value for {}.", names(genes)),
         Flag::FarOutside(genes) => format!("Far outside the training range: {}.", names(genes)),
+        Flag::NoClinicalValue(column) => format!("No value for “{column}”."),
         Flag::Unlike => "Unlike any training sample.".into(),
         Flag::TooFewValues => "Not scored: most of the genes have no value.".into(),
         Flag::Refused(message) => format!("Not scored: {message}"),

@@ -1,5 +1,6 @@
 //! The findings of a study as a document. A new view is one function here that returns a section.
 
+mod added_value;
 mod cfs;
 mod checklist;
 mod clusters;
@@ -42,6 +43,7 @@ pub fn document(findings: &Findings) -> Document {
     let sections = [
         Some(validation::headline(findings)),
         cohorts::section(results, !is_negative(findings)),
+        added_value::section(results),
         cutoff::section(results),
         super::fixed::beside_ours(results),
         published::section(results),

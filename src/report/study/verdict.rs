@@ -52,6 +52,7 @@ pub(super) fn of(findings: &Findings) -> Verdict {
         }
     });
     paragraphs.extend(super::cohorts::summary(results));
+    paragraphs.extend(super::added_value::summary(results));
     let follow_up = super::survival::account(results);
     paragraphs.extend((!follow_up.is_empty()).then(|| follow_up.join(" ").into()));
     paragraphs.extend(kept_together(&results.data).map(Text::from));

@@ -24,7 +24,7 @@ impl Study<'_> {
         experiment.on_all(|all| {
             let Fit { selection, predictor } =
                 fit_sized(recipe, &all.training, task.named("signature"));
-            let training = all.training.by_stratum();
+            let training = all.unadjusted.unwrap_or(&all.training).by_stratum();
             let sample = |(index, profile): (usize, &&[f32])| Sample {
                 name: cohort.samples[self.target.samples[index]].clone(),
                 class: labels.classes()[index],
@@ -49,6 +49,7 @@ impl Study<'_> {
                 resampling: Some(Resampling::LeaveCohortOut).filter(|it| *it == self.resampling),
                 cohorts: vec![],
                 transfer: None,
+                added_value: None,
                 stability: None,
                 frequent_genes: vec![],
                 baselines: vec![],

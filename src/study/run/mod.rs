@@ -1,6 +1,7 @@
 //! Running a plan: the signature first, then the checks from quickest to slowest.
 
 mod classes;
+mod clinical;
 mod cohorts;
 mod continuous;
 mod final_fit;
@@ -10,12 +11,14 @@ mod outlook;
 mod papers;
 mod verdict;
 
+use super::added_value::Regressand;
 use super::candidates::candidates;
 use super::outcomes::check_method;
 use super::{Findings, Plan, Protocol, Results, RunHistory, StudyError};
 use crate::catalogue;
 use crate::checks::Checks;
-use crate::cohort::{Design, Membership, Sketch, Target};
+use crate::classify::Aim;
+use crate::cohort::{Covariate, Design, Membership, Sketch, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Library;
 use crate::knowledge::Source;
@@ -25,7 +28,7 @@ use crate::prepare::{Preparation, Profiles};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Resampling, Split};
 use crate::stats::Seed;
-use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve, Rankable, covariates};
+use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve, Rankable};
 
 /// A plan that has been checked against a dataset, with the knowledge that it needs loaded.
 pub struct Study<'a> {
@@ -39,7 +42,8 @@ pub struct Study<'a> {
     recipe: Recipe<'a>,
     rivals: Vec<Recipe<'a>>,
     fixed: Option<FixedSignature>,
-    covariates: Vec<Vec<Option<f32>>>,
+    covariates: Vec<Covariate>,
+    clinical_values: Vec<Vec<Option<f32>>>,
     library: Library<'a>,
 }
 
@@ -83,14 +87,23 @@ impl<'a> Study<'a> {
             recipe.selector.check_cost(candidates.len(), target.samples.len(), fits)?;
         }
         let locate = |table| FixedSignature::locate(table, &cohort.features, source);
+        let covariates = Covariate::of_columns(&plan.clinical, cohort, &target)?;
+        let is_weighted_sum = target.response.is_some() || recipe.classifier.is_linear();
+        if plan.preparation.adjust
+            && (covariates.is_empty() || plan.aim != Aim::default() || !is_weighted_sum)
+        {
+            return Err(StudyError::CannotAdjust);
+        }
+        let clinical_values = Covariate::read(&covariates, cohort, &target.samples)?;
         Ok(Self {
             fixed: plan.signature.as_ref().map(locate).transpose()?,
+            clinical_values,
             library: Library::load(plan.enrichment.as_deref(), cohort, &candidates, source)?,
             candidates,
             splits: resampling.splits(&target.labels, Seed::new(plan.seed).named("folds")),
             resampling,
             membership,
-            covariates: covariates(&plan.clinical, cohort, &target)?,
+            covariates,
             dataset,
             plan,
             target,
@@ -118,7 +131,7 @@ impl<'a> Study<'a> {
     }
 
     /// The run of any kind of outcome. `complete` adds what only that kind has, and shows it.
-    fn run_on<Y: Learnable + Rankable>(
+    fn run_on<Y: Learnable + Rankable + Regressand>(
         &self,
         outcome: &Y,
         history: &mut RunHistory,
@@ -127,8 +140,9 @@ impl<'a> Study<'a> {
         complete: Complete<'a, Y>,
     ) -> Result<Findings, Cancelled> {
         Stage::begin(outlook::FIRST_STAGE, 1, task.watcher);
-        let design = Design { covariates: self.covariates.clone(), ..outcome.design().clone() };
-        let outcome = &outcome.reassigned(&Vec::from_iter(0..design.samples()), design);
+        let design =
+            Design { covariates: self.clinical_values.clone(), ..outcome.design().clone() };
+        let outcome = &outcome.with_design(design);
         let profiles = self.profiles(self.plan.preparation);
         let experiment = Experiment { outcome, profiles: &profiles, samples: &self.target.samples };
         let watcher = &self.begin_first_fits(task.watcher);
@@ -137,6 +151,7 @@ impl<'a> Study<'a> {
         on_partial(&findings);
 
         let held_out = self.validate(&mut findings, experiment, history, task)?;
+        self.weigh_against_clinic(&mut findings, experiment, &held_out, task);
         self.compare_cohorts(&mut findings, experiment, &held_out, task)?;
         let Results { verdict, performance, .. } = &mut findings.results;
         verdict.conclude(performance.as_ref(), self.plan.permutations > 0);

@@ -70,13 +70,13 @@ impl Study<'_> {
             return Ok(None);
         }
         let design = Design { covariates, ..experiment.outcome.design().clone() };
-        let outcome = &experiment.outcome.reassigned(&Vec::from_iter(0..design.samples()), design);
+        let outcome = &experiment.outcome.with_design(design);
         let splits =
             &self.splits[..self.splits.partition_point(|it| it.repeat < REPEATS_OF_A_FACTOR)];
         let stage = Stage::begin("Checking batches and depth", splits.len(), task.watcher);
         let folds =
             Experiment { outcome, ..experiment }.in_folds(splits, &stage, task, |fold, task| {
-                fold.predict(&Y::fit_adjusted(&fold.training, &[], task.seed))
+                fold.predict(&fold.training.outcome().fit_clinical(task.seed))
             })?;
         let performance = self.measure(outcome, &folds.concat());
         let alone = performance.headline().1;

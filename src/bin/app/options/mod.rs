@@ -28,7 +28,7 @@ pub fn Options() -> impl IntoView {
             <method::Settings method />
             <h3>"Validation"</h3>
             <validation::Validation method=method.card />
-            <validation::Clinical />
+
             <h3>"Enrichment"</h3>
             <enrichment::Enrichment />
         </Part>

@@ -1,7 +1,7 @@
 //! How the signature is tested, and what it is measured against.
 
 use crate::session::Session;
-use crate::widgets::{Check, Field, NumberInput, toggle};
+use crate::widgets::{Check, Field, NumberInput};
 use fewgenes::catalogue::MethodCard;
 use fewgenes::study::{Plan, Protocol};
 use leptos::prelude::*;
@@ -83,33 +83,4 @@ fn Count(
     let on_change =
         session.writes(move |plan, number: Option<f64>| write(plan, number.unwrap_or(min)));
     view! { <Field label hint><NumberInput value on_change min whole=true /></Field> }
-}
-
-#[component]
-pub fn Clinical() -> impl IntoView {
-    let session = Session::get();
-    // A ticked variable stays in sight when the question changes, so that it can be unticked.
-    let offered = Memo::new(move |_| {
-        let mut offered = session.previewed(|it| it.clinical.clone()).unwrap_or_default();
-        let ticked = session.plan.read().clinical.clone();
-        let strays: Vec<_> = ticked.into_iter().filter(|name| !offered.contains(name)).collect();
-        offered.extend(strays);
-        offered
-    });
-    let choice = move |name: String| {
-        let name = StoredValue::new(name);
-        let checked = session.reads(move |plan| plan.clinical.contains(&name.read_value()));
-        let on_change =
-            session.writes(move |plan, on| toggle(&mut plan.clinical, name.get_value(), on));
-        view! { <Check checked on_change>{name.get_value()}</Check> }
-    };
-    view! {
-        <Show when=move || !offered.read().is_empty()>
-            <fieldset class="stack-tight">
-                <legend>"Clinical variables"</legend>
-                <div class="row choices"><For each=move || offered.get() key=Clone::clone children=choice /></div>
-                <p class="hint">"Do the genes add to what is already known? These are tested alone, and with the signature."</p>
-            </fieldset>
-        </Show>
-    }
 }

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod classes;
+mod clinical;
 mod follow_up;
 mod further;
 mod outcome;
@@ -53,6 +54,7 @@ pub fn QuestionStep() -> impl IntoView {
                             <candidates::Candidates />
                         </div>
                     </Part>
+                    <clinical::Clinical />
                     <preparation::Preparation />
                 </Show>
             </fieldset>

@@ -21,6 +21,7 @@ pub fn choose_outcome(plan: &mut Plan, column: Option<&ColumnSummary>) {
     }
     question.subset.retain(|filter| filter.column != question.outcome);
     plan.clinical.clear();
+    plan.preparation.adjust = false;
     plan.prevalence = None;
     plan.aim = Default::default();
 }
@@ -84,6 +85,7 @@ pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) -> Vec<String> {
     question.batch.take_if(|name| !keeps(find(name).is_some(), "the batch column", name));
     question.cohort.take_if(|name| !keeps(find(name).is_some(), "the cohort column", name));
     plan.clinical.retain(|name| keeps(find(name).is_some(), "the clinical variable", name));
+    plan.preparation.adjust &= !plan.clinical.is_empty();
     dropped
 }
 
