@@ -116,9 +116,27 @@ impl Factor {
         let outcomes: Vec<_> =
             question.outcome_names().iter().map(|it| cohort.column(it)).collect();
         let picked = question.batch.as_ref().and_then(|name| cohort.column(name));
+        // A study of several cohorts already measures and shuffles within each.
+        let cohorts = question
+            .cohort
+            .as_ref()
+            .or(cohort.cohort_column.as_ref())
+            .and_then(|it| cohort.column(it));
+        let repeats_cohorts = |column: &Column| {
+            let mut values = BTreeMap::new();
+            cohorts.is_some_and(|cohorts| {
+                cohorts
+                    .values
+                    .iter()
+                    .zip(&column.values)
+                    .all(|(cohort, value)| *values.entry(cohort).or_insert(value) == value)
+            })
+        };
         let is_batch = |column: &&Column| {
             let is_free = !outcomes.contains(&Some(column)) && !later.contains(&column.name);
-            is_free && (Some(*column) == picked || looks_like_batches(column))
+            is_free
+                && (Some(*column) == picked
+                    || looks_like_batches(column) && !repeats_cohorts(column))
         };
         let dates = Column {
             name: String::new(),

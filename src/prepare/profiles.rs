@@ -102,8 +102,11 @@ impl Profiles {
 
     /// A fold copies each row that it imputes or normalises, so a large matrix allows only a few.
     pub fn folds_at_once(&self) -> usize {
-        let copied =
-            self.has_gaps.iter().filter(|&&gaps| gaps || self.preparation.quantile).count();
+        let copied = self
+            .has_gaps
+            .iter()
+            .filter(|&&gaps| gaps || self.preparation.quantile || self.is_adjusted())
+            .count();
         let values = copied * self.rows.first().map_or(0, Vec::len);
         (MOST_COPIED_VALUES / values.max(1)).max(1)
     }

@@ -8,6 +8,7 @@ use crate::report::number::two_places;
 use crate::report::terms::{AUC, CALIBRATION, PPV, SENSITIVITY};
 use crate::stats::summary::mean;
 use crate::text;
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// Fewer samples than this in a bin of the calibration curve would show mostly luck.
@@ -23,7 +24,7 @@ impl Evaluation<'_> {
             plot.lines.push(Line::new(
                 name,
                 Ink::Series(class),
-                roc_points(self.predictions, class),
+                roc_points(&self.placed_within_folds(class), class),
             ));
         }
         let caption = text![
@@ -92,6 +93,30 @@ impl Evaluation<'_> {
 
     fn weighted(&self, shares: Vec<Point>) -> Vec<Point> {
         shares.into_iter().map(|(x, share)| (x, self.despite_censoring(share))).collect()
+    }
+
+    /// Folds that are tested once, such as cohorts, can differ in their level of scores. Each score
+    /// then gives way to its place among its own fold's other classes, so that the curve is their mean.
+    fn placed_within_folds(&self, class: usize) -> Cow<'_, [Prediction]> {
+        if self.repeats() > 1 || self.predictions.iter().all(|it| it.fold == 0) {
+            return self.predictions.into();
+        }
+        let mut placed = vec![];
+        for fold in self.predictions.chunk_by(|a, b| a.fold == b.fold) {
+            let others = fold.iter().filter(|it| it.call.truth != class);
+            let mut others: Vec<f64> = others.map(|it| it.call.probabilities[class]).collect();
+            others.sort_by(f64::total_cmp);
+            for mut prediction in
+                fold.iter().filter(|_| (1..fold.len()).contains(&others.len())).cloned()
+            {
+                let own = &mut prediction.call.probabilities[class];
+                let below =
+                    others.partition_point(|it| it < own) + others.partition_point(|it| it <= own);
+                *own = below as f64 / others.len() as f64;
+                placed.push(prediction);
+            }
+        }
+        if placed.is_empty() { self.predictions.into() } else { placed.into() }
     }
 
     fn pooling(&self) -> &'static str {

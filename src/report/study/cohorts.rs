@@ -47,7 +47,7 @@ pub(super) fn summary(results: &Results) -> Option<Text> {
         }
         TransferFinding::RankingOnly => (
             "Its ranking transfers between cohorts, but its threshold may not.",
-            "Calibrate it on a few local patients before using its calls in another laboratory.",
+            "It ranked patients better than chance in the cohorts that it had not seen. Calibrate it on a few local patients before using its calls in another laboratory.",
         ),
         TransferFinding::OnAverage => (
             "It works on average, but may fail in a new cohort.",
