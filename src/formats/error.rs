@@ -160,6 +160,11 @@ impl Error {
         &self.fault.problem
     }
 
+    /// The part's name, and the line and column if they are known.
+    pub(super) fn place(&self) -> (&str, Option<u64>, Option<usize>) {
+        (&self.name, self.fault.line, self.fault.column)
+    }
+
     /// The name of the input that is at fault, if one is.
     pub fn input(&self) -> Option<&str> {
         self.input.as_deref()

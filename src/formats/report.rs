@@ -5,6 +5,7 @@ use super::notes::clip;
 use super::table::{Row, Table};
 use super::{ColumnRole, FileRole, RowRole, SamplesIn};
 use serde::{Deserialize, Serialize};
+use std::ops::ControlFlow;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileReport {
@@ -76,6 +77,39 @@ impl Preview {
                 .iter()
                 .map(|&at| PreviewColumn { position: at + 1, role: layout.columns[at] })
                 .collect(),
+        }
+    }
+
+    /// Takes in a line of values, and a column with its role, wherever they are in the table.
+    pub(super) fn reach(
+        &mut self,
+        table: &Table,
+        names: &[String],
+        line: Option<u64>,
+        column: Option<(usize, ColumnRole)>,
+    ) {
+        if let Some((at, role)) = column.filter(|&(at, _)| at < self.width)
+            && let Err(place) = self.columns.binary_search_by_key(&(at + 1), |it| it.position)
+        {
+            self.columns.insert(place, PreviewColumn { position: at + 1, role });
+            for row in &mut self.rows {
+                let whole = table.head.iter().find(|it| it.line == row.line);
+                let cell = whole.map_or("", |it| it.cell(at));
+                row.cells.insert(place, clip(if row.role == RowRole::Header { &names[at] } else { cell }));
+            }
+        }
+        let Some(line) = line else { return };
+        let Err(place) = self.rows.binary_search_by_key(&line, |row| row.line) else { return };
+        let mut cells = vec![String::new(); self.columns.len()];
+        // A line that cannot be split into cells cannot be given a role either.
+        let pass = table.rows.each(&mut |row| {
+            if row.line == line {
+                cells = self.columns.iter().map(|it| clip(row.cell(it.position - 1))).collect();
+            }
+            Ok(if row.line < line { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        });
+        if pass.is_ok() {
+            self.rows.insert(place, PreviewRow { line, role: RowRole::Values, cells });
         }
     }
 }

@@ -443,3 +443,19 @@ fn the_future_is_known_by_name_or_by_content_however_the_status_is_read() {
     let later = ask(&dataset, "status", |_| ()).unwrap().later_columns;
     assert_eq!(later, ["status", "time_days", "lastFollowUp", "Dauer", "autopsy"]);
 }
+
+#[test]
+fn the_preview_reaches_the_cell_that_a_refusal_names() {
+    let row = |gene: usize| {
+        let cell = |sample| if (gene, sample) == (3500, 20) { "oops".into() } else { format!("{sample}.5") };
+        format!("gene{gene}\t{}\n", each(cell).join("\t"))
+    };
+    let header = format!("gene\t{}\n", each(|sample| format!("S{sample}")).join("\t"));
+    let file = Bytes::new("values.tsv", header + &(0..3600).map(row).collect::<String>());
+    let error = Dataset::open(&[&file], &Corrections::default(), &Bundled, &Unwatched).unwrap_err();
+    assert!(error.to_string().contains("line 3502, column 22"), "{error}");
+    let preview = error.reports()[0].preview.as_ref().unwrap();
+    let column = preview.columns.iter().position(|column| column.position == 22).unwrap();
+    let cell = |line| &preview.rows.iter().find(|row| row.line == line).unwrap().cells[column];
+    assert_eq!([cell(1), cell(3502)], ["S20", "oops"]);
+}

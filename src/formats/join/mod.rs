@@ -92,16 +92,31 @@ impl<'j> Joiner<'j> {
     fn join(&mut self, parts: Parts) -> Result<Vec<NamedCohort>, Error> {
         let tables = self.sort_out(parts.parts);
         let mut tables = roles::correct(tables, self.corrections)?;
-        let Some(primary) = roles::primary(&tables) else {
-            return Err(self.without_expression(&tables, parts.lack));
+        self.join_tables(&mut tables, parts.lack).inspect_err(|error| self.show_fault(&tables, error))
+    }
+
+    /// Adds the line and the column that a refusal names to the preview, where their roles can be changed.
+    fn show_fault(&mut self, tables: &[Candidate], error: &Error) {
+        let (name, line, column) = error.place();
+        let Some(table) = tables.iter().find(|table| table.origin.name == name) else { return };
+        let FileReport { role, preview, .. } = &mut self.files[table.report];
+        let role = if *role == FileRole::Expression { ColumnRole::Values } else { ColumnRole::Label };
+        if let Some(preview) = preview {
+            preview.reach(&table.table, &table.survey.names, line, column.map(|at| (at, role)));
+        }
+    }
+
+    fn join_tables(&mut self, tables: &mut [Candidate], lack: Option<Error>) -> Result<Vec<NamedCohort>, Error> {
+        let Some(primary) = roles::primary(tables) else {
+            return Err(self.without_expression(tables, lack));
         };
-        let blocks = self.expression(&mut tables, primary)?;
+        let blocks = self.expression(tables, primary)?;
         let others =
             tables.iter().filter(|table| matches!(table.role, None | Some(FileRole::Samples)));
         let others: Vec<&str> = others.map(|table| &*table.origin.path).collect();
         let mut groups = cohorts::group(blocks, &others, self.notes.about(None))?;
         let origin = tables[primary].origin.clone();
-        self.support(&mut tables, &mut groups)?;
+        self.support(tables, &mut groups)?;
         cohorts::check_repeats(&groups)?;
         self.finish(&mut groups).map_err(|problem| origin.blame(problem))?;
         let named =
