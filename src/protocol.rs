@@ -1,7 +1,7 @@
 //! What the page and its worker say to each other. The matrix never leaves the worker.
 
 use crate::catalogue::Catalogue;
-use crate::cohort::{Question, Scale};
+use crate::cohort::{FollowUp, Question, Scale};
 use crate::dataset::Summary;
 use crate::formats::{Corrections, FileReport, SignatureTable};
 use crate::papers::clustering::Atlas;
@@ -153,6 +153,8 @@ pub enum Reply {
         document: Document,
         downloads: Vec<Download>,
         needs_calibration: bool,
+        /// How the new patients' follow-up was read, if it was.
+        read_as: Option<FollowUp>,
     },
     Failed(String),
     Cancelled,
@@ -203,6 +205,8 @@ pub struct OpenModel {
     /// Its file, if it is a local calibration, which no result offers to save.
     pub download: Option<Download>,
     pub laboratory: Option<LaboratoryFiles>,
+    /// How follow-up was read in training, for a model of an outcome over time.
+    pub follow_up: Option<FollowUp>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -95,7 +95,10 @@ impl Preview {
             for row in &mut self.rows {
                 let whole = table.head.iter().find(|it| it.line == row.line);
                 let cell = whole.map_or("", |it| it.cell(at));
-                row.cells.insert(place, clip(if row.role == RowRole::Header { &names[at] } else { cell }));
+                row.cells.insert(
+                    place,
+                    clip(if row.role == RowRole::Header { &names[at] } else { cell }),
+                );
             }
         }
         let Some(line) = line else { return };

@@ -2,7 +2,7 @@
 
 use super::new_cohorts::cohort_places;
 use super::{Call, LockedModel, ScoreError, ScoredSample};
-use crate::cohort::{
+use crate::cohort::{FollowUpAccount, 
     Cohort, Continuous, Design, FollowUp, FollowUpError, OutcomeKind, Question, QuestionError,
     Response, pick, round_times,
 };
@@ -28,7 +28,7 @@ pub struct ScoreValidation {
     pub performance: Option<Performance>,
     pub prognosis: Option<Prognosis>,
     /// How the follow-up was read.
-    pub account: Vec<String>,
+    pub account: Option<FollowUpAccount>,
     /// The expression file is the one that the model was trained on.
     pub seen_in_training: bool,
 }
@@ -83,7 +83,7 @@ impl LockedModel {
             }
             None => {
                 let column = cohort.required_column(&question.outcome)?;
-                (Response::read_numbers(column, &mut samples)?, vec![])
+                (Response::read_numbers(column, &mut samples)?, None)
             }
         };
         let patients = pick(&cohort.related(question, &[])?.patients, &samples);
@@ -115,7 +115,7 @@ impl LockedModel {
         cohort: &Cohort,
         question: &Question,
         samples: &mut Vec<usize>,
-    ) -> Result<(Response, Vec<String>), QuestionError> {
+    ) -> Result<(Response, Option<FollowUpAccount>), QuestionError> {
         let data = trained.read_new_cohort(&self.outcome().name, cohort, question)?;
         let mut data = data.ok_or(FollowUpError::OtherClasses)?;
         let read_as = &data.account.read_as;
@@ -129,7 +129,7 @@ impl LockedModel {
             }
             _ => {}
         }
-        Ok((Response::read_times(&data, Some(hazard.horizon), samples), data.account.sentences()))
+        Ok((Response::read_times(&data, Some(hazard.horizon), samples), Some(data.account)))
     }
 }
 

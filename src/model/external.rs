@@ -2,7 +2,7 @@
 
 use super::new_cohorts::{cohort_places, validate_each};
 use super::{CohortValidation, LockedModel, OutcomeDefinition, ScoreError, ScoredSample};
-use crate::cohort::{ClassRule, Cohort, Design, Labels, Question};
+use crate::cohort::{ClassRule, Cohort, Design, FollowUp, FollowUpAccount, SurvivalData, Labels, Question};
 use crate::measure::{ClassCall, Performance, Prediction};
 use crate::stats::Seed;
 use crate::stats::sets::repeats;
@@ -27,6 +27,8 @@ pub struct Validation {
     pub unscored: usize,
     /// Empty unless the samples come from several.
     pub cohorts: Vec<CohortValidation>,
+    /// How these patients' status and times were read, for an outcome over time.
+    pub follow_up: Option<FollowUpAccount>,
 }
 
 impl Validation {
@@ -39,7 +41,9 @@ impl Validation {
         seen_in_training: bool,
     ) -> Result<Self, ScoreError> {
         let outcome = &model.outcomes[place];
-        let truth = true_classes(outcome, cohort, question)?;
+        let read = |trained: &FollowUp| trained.read_new_cohort(&outcome.name, cohort, question);
+        let survival = outcome.follow_up.as_ref().map(read).transpose()?.flatten();
+        let truth = true_classes(outcome, cohort, question, survival.as_ref())?;
         let patients = cohort.related(question, &repeats(truth.iter().copied()))?.patients;
         let cohort_of = cohort_places(cohort);
         let (mut classes, mut design) = (vec![], Design::default());
@@ -79,6 +83,7 @@ impl Validation {
             training_patients: 0,
             unscored,
             cohorts,
+follow_up: survival.map(|survival| survival.account),
         })
     }
 }
@@ -98,6 +103,7 @@ pub(super) fn true_classes(
     outcome: &OutcomeDefinition,
     cohort: &Cohort,
     question: &Question,
+    survival: Option<&SurvivalData>,
 ) -> Result<Vec<Option<usize>>, ScoreError> {
     let column = cohort.required_column(&question.outcome)?;
     let classes: Vec<&str> = outcome.classes.iter().map(|class| class.name.as_str()).collect();
@@ -109,10 +115,8 @@ pub(super) fn true_classes(
     if let Some(rule) = question.classes.iter().find(|rule| position(&rule.name).is_none()) {
         return Err(ScoreError::NoClass { name: rule.name.clone(), classes: owned() });
     }
-    if let Some(trained) = &outcome.follow_up
-        && let Some(survival) = trained.read_new_cohort(&outcome.name, cohort, question)?
-    {
-        let names = trained.class_names();
+    if let Some(survival) = survival {
+        let names = survival.account.read_as.class_names();
         let class = |had_event: Option<bool>| position(&names[usize::from(had_event?)]);
         return Ok(survival.classes().into_iter().map(class).collect());
     }

@@ -3,11 +3,44 @@
 use super::spreadsheet_text;
 use super::table::delimited;
 use crate::cohort::Response;
-use crate::study::Findings;
+use crate::stats::survival::Step;
+use crate::study::{FileDigest, Findings};
+use sha2::{Digest, Sha256};
 
+/// The results without what would tell of one patient: a sample's own file, or a follow-up time.
 pub fn result_json(findings: &Findings) -> String {
-    let json = serde_json::to_string_pretty(&findings.results);
-    json.expect("results have only text for keys") + "\n"
+    let mut results = findings.results.clone();
+    if let Some(survival) = &mut results.survival {
+        survival.curves.iter_mut().for_each(|curve| *curve = on_a_grid(curve));
+    }
+    results.data.files = with_samples_pooled(&results.data.files, findings);
+    serde_json::to_string_pretty(&results).expect("results have only text for keys") + "\n"
+}
+
+/// Where there is a file for each sample, the files are named after patients. One entry stands for
+/// them all, with a digest of their digests.
+fn with_samples_pooled(files: &[FileDigest], findings: &Findings) -> Vec<FileDigest> {
+    // Some samples may have come in one table, and the rest on their own.
+    if 2 * files.len() < findings.samples.len().clamp(12, 40) {
+        return files.to_vec();
+    }
+    let digests: Vec<&str> = files.iter().map(|file| file.sha256.as_str()).collect();
+    let sha256 =
+        Sha256::digest(digests.concat()).iter().map(|byte| format!("{byte:02x}")).collect();
+    vec![FileDigest { name: format!("{} files", files.len()), sha256 }]
+}
+
+/// A curve as a life table: where it stands at the end of each half year, with that period's counts.
+fn on_a_grid(curve: &[Step]) -> Vec<Step> {
+    let end = |step: &Step| (2.0 * step.time).ceil().max(1.0) / 2.0;
+    let period = |steps: &[Step]| Step {
+        time: end(&steps[0]),
+        at_risk: steps[0].at_risk,
+        events: steps.iter().map(|step| step.events).sum(),
+        censored: steps.iter().map(|step| step.censored).sum(),
+        ..steps[steps.len() - 1]
+    };
+    curve.chunk_by(|a, b| end(a) == end(b)).map(period).collect()
 }
 
 /// One row for each held-out prediction, with repeats and folds counted from one.

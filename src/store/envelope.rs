@@ -7,11 +7,12 @@ use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
+use std::io::{self, Read};
 
 /// Raise it, with a migration, whenever an older program would misread a file.
 const VERSION: u64 = 2;
 /// Well above a study of the largest cohort that can be opened, at the usual repeats.
-pub const MOST_BYTES: usize = 200_000_000;
+const MOST_BYTES: usize = 200_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FileKind {
@@ -31,7 +32,7 @@ pub enum FileError {
         "{file} has format version {version}, and this fewgenes reads up to version {VERSION}. Update fewgenes to open it."
     )]
     Newer { file: String, version: u64 },
-    #[error("{file} is over {} MB, and too large to open. Run the analysis again with fewer repeats.", MOST_BYTES / 1_000_000)]
+    #[error("{file} is over {} MB, which is more than a model or a saved study can be. Choose another file, or run the analysis again with fewer repeats.", MOST_BYTES / 1_000_000)]
     TooLarge { file: String },
     #[error(
         "{file} is damaged: {cause}. Use the file as it was first saved, or run the analysis again."
@@ -59,6 +60,33 @@ impl FileKind {
         let head = String::from_utf8_lossy(&bytes[..bytes.len().min(200)]);
         let marks = [("\"fewgenes-model\"", Self::Model), ("\"fewgenes-study\"", Self::Study)];
         marks.into_iter().find(|(mark, _)| head.contains(mark)).map(|(_, kind)| kind)
+    }
+
+    /// Refuses a file by its size, before any of it is read.
+    pub fn check_size(file: &str, bytes: u64) -> Result<(), FileError> {
+        if bytes > MOST_BYTES as u64 {
+            Err(FileError::TooLarge { file: file.into() })
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Stops just past the limit, for a source whose size is not known beforehand.
+    pub fn read_bytes(source: impl Read) -> io::Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        source.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// A plan whose predictions alone would pass the limit is refused before it runs. This catches
+    /// whatever else might.
+    pub fn why_not_to_save(content: &str) -> Option<String> {
+        (content.len() > MOST_BYTES && Self::of(content.as_bytes()).is_some()).then(|| {
+            let most = MOST_BYTES / 1_000_000;
+            format!(
+                "It is over {most} MB, and could not be opened again. Use fewer repeats or genes."
+            )
+        })
     }
 
     pub fn file_name(self) -> &'static str {
@@ -92,10 +120,7 @@ impl FileKind {
     ) -> Result<T, FileError> {
         let damaged = |cause: String| FileError::Damaged { file: file.into(), cause };
         let foreign = || FileError::Foreign { file: file.into(), wanted: self };
-        if bytes.len() > MOST_BYTES {
-            let too_large = |_| FileError::TooLarge { file: file.into() };
-            return Err(Self::of(bytes).map_or_else(foreign, too_large));
-        }
+        Self::check_size(file, bytes.len() as u64)?;
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let mut json: Value =
             serde_json::from_slice(bytes).map_err(|error| match Self::of(bytes) {

@@ -7,6 +7,6 @@ mod scorer;
 mod study;
 mod version_1;
 
-pub use envelope::{FileError, FileKind, MOST_BYTES, checksum};
+pub use envelope::{FileError, FileKind, checksum};
 pub use scorer::{Scorer, ScorerError};
 pub use study::{OtherFiles, SavedStudy};

@@ -1,6 +1,5 @@
 //! Why a plan cannot be run.
 
-use super::outcomes::MOST_PREDICTIONS;
 use crate::cohort::ClinicalError;
 use crate::cohort::QuestionError;
 use crate::knowledge::KnowledgeError;
@@ -77,9 +76,9 @@ pub enum StudyError {
     #[error("{0} applies to a single outcome. Leave it out, or study the outcomes one at a time.")]
     NeedsOneOutcome(&'static str),
     #[error(
-        "Samples times outcomes times repeats come to {0} predictions, and at most {MOST_PREDICTIONS} can be kept. Use fewer repeats or outcomes."
+        "Samples times outcomes times repeats come to {predictions} predictions, and at most {most} can be kept. Use fewer repeats or outcomes."
     )]
-    TooManyPredictions(u64),
+    TooManyPredictions { predictions: u64, most: u64 },
 }
 
 fn list_sizes(classes: &[(String, usize)]) -> String {

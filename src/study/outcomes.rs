@@ -9,9 +9,6 @@ use crate::papers::ml_cfs::AverageRanks;
 use crate::validate::{BaselineKind, HeldOut};
 use serde::{Deserialize, Serialize};
 
-/// Keeps the held-out predictions, and the saved study that holds them, within about 100 MB.
-pub(super) const MOST_PREDICTIONS: usize = 500_000;
-
 /// One of several outcomes, held out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LabelResult {

@@ -1,13 +1,15 @@
 //! Everything that the user chose. The same plan on the same files gives the same result.
 
 use super::StudyError;
-use super::outcomes::MOST_PREDICTIONS;
 use crate::classify::Aim;
 use crate::cohort::{FEWEST_PATIENTS, Question, Target};
 use crate::formats::SignatureTable;
 use crate::methods::Request;
 use crate::prepare::Preparation;
 use serde::{Deserialize, Serialize};
+
+/// Three quarters of the largest saved study that can be opened.
+const PREDICTION_BYTES: u64 = 150_000_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -91,11 +93,12 @@ impl Plan {
         if let Some(response) = &target.response {
             return self.check_continuous(target, response);
         }
-        let several = self.question.has_several_outcomes();
         let predictions =
             (target.samples.len() * target.labels.outcomes.len()) as u64 * self.repeats as u64;
-        if several && predictions > MOST_PREDICTIONS as u64 {
-            return Err(StudyError::TooManyPredictions(predictions));
+        // A saved study must open again, and each prediction takes this many bytes of it at most.
+        let most = PREDICTION_BYTES / (100 + 24 * target.class_names.len() as u64);
+        if predictions > most {
+            return Err(StudyError::TooManyPredictions { predictions, most });
         }
         let needed = self.patients_needed(target);
         let mut small = self.patients_by_class(target);

@@ -40,3 +40,4 @@ mod study;
 mod survival_numerics;
 mod technical;
 mod verdicts;
+mod writing;

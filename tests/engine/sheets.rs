@@ -1,7 +1,7 @@
 //! Clinical sheets as people save them: their columns' types, and the follow-up that they give.
 
 use chrono::{Datelike, Days, NaiveDate};
-use fewgenes::cohort::{ColumnKind, FollowUp, Question, Status, Target, TimeUnit};
+use fewgenes::cohort::{ClassRule, ColumnKind, FollowUp, Question, Status, Target, TimeUnit};
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::{Bytes, Corrections, Input};
 use fewgenes::knowledge::Bundled;
@@ -447,7 +447,9 @@ fn the_future_is_known_by_name_or_by_content_however_the_status_is_read() {
 #[test]
 fn the_preview_reaches_the_cell_that_a_refusal_names() {
     let row = |gene: usize| {
-        let cell = |sample| if (gene, sample) == (3500, 20) { "oops".into() } else { format!("{sample}.5") };
+        let cell = |sample| {
+            if (gene, sample) == (3500, 20) { "oops".into() } else { format!("{sample}.5") }
+        };
         format!("gene{gene}\t{}\n", each(cell).join("\t"))
     };
     let header = format!("gene\t{}\n", each(|sample| format!("S{sample}")).join("\t"));
@@ -458,4 +460,19 @@ fn the_preview_reaches_the_cell_that_a_refusal_names() {
     let column = preview.columns.iter().position(|column| column.position == 22).unwrap();
     let cell = |line| &preview.rows.iter().find(|row| row.line == line).unwrap().cells[column];
     assert_eq!([cell(1), cell(3502)], ["S20", "oops"]);
+}
+
+#[test]
+fn mapping_a_status_to_a_models_classes_does_not_skip_the_horizon() {
+    let trained = FollowUp { horizon: Some(1.0), ..FollowUp::default() };
+    let rule =
+        |name: &str, level: &str| ClassRule { name: name.into(), levels: vec![level.into()] };
+    let classes = vec![rule("event by 1 year", "dead"), rule("no event by 1 year", "alive")];
+    let question = Question { outcome: "vital".into(), classes, ..Question::default() };
+    let read =
+        |columns: &[Cells]| trained.read_new_cohort("event", &open(columns).cohort, &question);
+    let status = either("dead", "alive");
+    let found = read(&[("vital", &status), ("os_days", &plain_days)]).unwrap().unwrap().classes();
+    assert!((0..SAMPLES).all(|s| (found[s] == Some(true)) == (is_dead(s) && days(s) <= 365)));
+    assert!(read(&[("vital", &status)]).unwrap_err().to_string().contains("follow-up time"));
 }

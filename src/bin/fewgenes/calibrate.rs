@@ -1,14 +1,19 @@
 //! `fewgenes calibrate`: make a model for one laboratory from a few of its samples.
 
 use crate::bar::Bar;
+use crate::folder::{Contents, Folder};
+use crate::follow_up::ReadingArgs;
+use crate::terminal::{print, say};
 use crate::inputs::Inputs;
 use crate::{outputs, planning, question};
 use fewgenes::cohort::{ClassRule, Question, Scale};
 use fewgenes::model::{LockedModel, RESEARCH_USE};
 use fewgenes::report;
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("endpoint").args(["outcome"])))]
 pub struct Args {
     /// The model.json that an analysis saved
     model: PathBuf,
@@ -26,27 +31,30 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     inputs: Inputs,
+    #[command(flatten, next_help_heading = "Follow-up of the local patients (--outcome is then their status)")]
+    follow_up: ReadingArgs,
 }
 
 pub fn run(args: &Args) -> crate::Outcome {
     let model = outputs::read(&args.model, LockedModel::from_json)?;
     let name = args.out.display();
-    let is_out = |path: &PathBuf| {
-        path.canonicalize().is_ok_and(|it| args.out.canonicalize().is_ok_and(|out| out == it))
+    let (Some(parent), Some(file)) = (args.out.parent(), args.out.file_name().and_then(OsStr::to_str)) else {
+        return Err(format!("{name} is not the name of a file. Choose another --out.").into());
     };
-    if args.inputs.files.iter().chain([&args.model]).any(is_out) {
-        return Err(format!("{name} is one of the input files. Choose another --out.").into());
-    }
+    let contents = Contents { command: "calibrate", names: &[file], figures: "", with_figures: false };
+    let places = args.inputs.places()?;
+    let inputs = places.iter().chain([&args.model]).map(PathBuf::as_path);
+    let out = Folder::open(if parent == Path::new("") { Path::new(".") } else { parent }, contents, inputs)?;
     let dataset = args.inputs.open(std::slice::from_ref(&args.outcome), &Bar::new())?;
     let truth = Question {
         outcome: args.outcome.clone(),
         classes: args.class.clone(),
+        follow_up: args.follow_up.for_model(&model)?,
         ..Question::default()
     };
     let calibrated = model.calibrate(&dataset, &truth, args.scale)?;
-    std::fs::write(&args.out, calibrated.to_json())
-        .map_err(|error| format!("{name} cannot be written: {error}. Choose another --out."))?;
-    dataset.notes.iter().for_each(|note| eprintln!("note: {note}"));
-    calibrated.warning().into_iter().for_each(|warning| eprintln!("{name}: {warning}"));
-    outputs::print(&format!("{}\n{RESEARCH_USE}\n", report::model_document(&calibrated).verdict))
+    out.replace(vec![(file, calibrated.to_json())], vec![])?;
+    dataset.notes.iter().for_each(|note| say(format!("note: {note}")));
+    calibrated.warning().into_iter().for_each(|warning| say(format!("{name}: {warning}")));
+    print(&format!("{}\n{RESEARCH_USE}\n", report::model_document(&calibrated).verdict))
 }

@@ -1,7 +1,10 @@
 //! The options that make the outcome a treatment outcome.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fewgenes::cohort::{FollowUp, Status, TimeUnit};
+use fewgenes::cohort::{FollowUp, FollowUpError, QuestionError, Status, TimeUnit};
+use fewgenes::model::{LockedModel, ScoreError};
+use fewgenes::study::StudyError;
+use std::error::Error;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Treatment outcome (--outcome is then the status column)")]
@@ -19,6 +22,13 @@ pub struct FollowUpArgs {
     /// Predict who stays free of the disease, leaving out deaths from other causes
     #[arg(long, conflicts_with = "horizon")]
     disease_free: bool,
+    #[command(flatten)]
+    reading: ReadingArgs,
+}
+
+// How a status and its times are read, in a study or in the cohort that tests a model.
+#[derive(clap::Args)]
+pub struct ReadingArgs {
     /// The column of the time, or the date, of the event or the last contact [default: recognised]
     #[arg(long, value_name = "COLUMN", requires = "endpoint")]
     time: Option<String>,
@@ -41,21 +51,60 @@ pub struct FollowUpArgs {
 
 impl FollowUpArgs {
     pub fn follow_up(&self) -> Option<FollowUp> {
-        let events = self.event.iter().map(|level| (level.clone(), Status::Event));
-        let left_out = self.leave_out.iter().map(|level| (level.clone(), Status::LeftOut));
         let makes_classes = self.horizon.is_some() || self.disease_free;
-        let time_to_event = !makes_classes && (self.survival || self.time.is_some());
+        let time_to_event = !makes_classes && (self.survival || self.reading.time.is_some());
         (makes_classes || time_to_event).then(|| FollowUp {
             time_to_event,
             measured_at: self.at,
+            horizon: self.horizon,
+            ..self.reading.follow_up()
+        })
+    }
+}
+
+impl ReadingArgs {
+    /// What the user says of new patients' follow-up, if anything.
+    pub fn for_model(&self, model: &LockedModel) -> crate::Outcome<Option<FollowUp>> {
+        let said = Some(self.follow_up()).filter(|said| *said != FollowUp::default());
+        if said.is_some() && model.outcome().follow_up.is_none() {
+            return Err("The model does not predict an outcome over time, so no follow-up is read. Drop those options, and map levels with --class.".into());
+        }
+        Ok(said)
+    }
+
+    fn follow_up(&self) -> FollowUp {
+        let events = self.event.iter().map(|level| (level.clone(), Status::Event));
+        let left_out = self.leave_out.iter().map(|level| (level.clone(), Status::LeftOut));
+        FollowUp {
             time: self.time.clone(),
             last_contact: self.last_contact.clone(),
             start: self.start.clone(),
-            lists_every_event: !self.event.is_empty(),
             unit: self.time_unit,
-            horizon: self.horizon,
             statuses: events.chain(left_out).collect(),
-        })
+            lists_every_event: !self.event.is_empty(),
+            ..FollowUp::default()
+        }
+    }
+}
+
+/// The options that answer a question about follow-up, which the page answers with its fields.
+pub fn hint(refusal: &(dyn Error + 'static)) -> &'static str {
+    let ((Some(StudyError::Question(question)), _) | (_, Some(ScoreError::Question(question)))) =
+        (refusal.downcast_ref(), refusal.downcast_ref())
+    else {
+        return "";
+    };
+    let QuestionError::FollowUp(error) = question else { return "" };
+    match error {
+        FollowUpError::NoTime { .. } => " Use --time.",
+        FollowUpError::NoStart { .. } => " Use --start.",
+        FollowUpError::NoUnit(_) => " Use --time-unit.",
+        FollowUpError::UnclearDates { .. } => " Use --dates day-first or --dates month-first.",
+        FollowUpError::UnclearStatus { .. } => {
+            " Use --event for each, and --leave-out for any other that is not known."
+        }
+        FollowUpError::StatusWithoutTimes { .. } => " Use --event, --time and --last-contact.",
+        _ => "",
     }
 }
 

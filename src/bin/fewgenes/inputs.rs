@@ -145,6 +145,11 @@ impl Inputs {
         Ok(self.listed()?.iter().map(|file| file as _).collect())
     }
 
+    /// Every file that is read, with those inside folders.
+    pub fn places(&self) -> Result<Vec<PathBuf>, String> {
+        Ok(self.listed()?.iter().map(|file| file.place.clone()).collect())
+    }
+
     fn listed(&self) -> Result<&[OnDisk], String> {
         self.listed.get_or_init(|| disk::list(&self.files)).as_deref().map_err(Clone::clone)
     }

@@ -1,7 +1,8 @@
 //! `fewgenes inspect`: the data as read, and the checks before a run.
 
+use crate::folder::{Contents, Folder};
 use crate::inputs::Inputs;
-use crate::outputs::{Folder, print};
+use crate::terminal::print;
 use fewgenes::checks::Checks;
 use fewgenes::cohort::Target;
 use fewgenes::dataset::{CohortSummary, Dataset, Summary};
@@ -56,9 +57,10 @@ fn check(args: &Args, dataset: &Dataset, summary: &Summary) -> crate::Outcome<Ch
     }
     args.colour.iter().try_for_each(|name| cohort.required_column(name).map(drop))?;
     let report = CheckReport::new(&Checks::of(cohort, None), cohort, &plan, args.colour.as_deref());
-    if let Some(folder) = args.out.as_deref().map(Folder::create).transpose()? {
-        let mut files = report.exhibits.iter().filter_map(Block::file);
-        files.try_for_each(|(name, content)| folder.write(&name, &content))?;
+    if let Some(path) = &args.out {
+        let contents = Contents { command: "inspect", names: &[], figures: "", with_figures: true };
+        let folder = Folder::open(path, contents, args.inputs.places()?.iter().map(PathBuf::as_path))?;
+        folder.replace(vec![], report.exhibits.iter().filter_map(Block::file).collect())?;
     }
     Ok(report)
 }
@@ -78,6 +80,7 @@ fn as_json(summary: &Summary) -> Value {
         "sum": summary.sum,
         "outcomes": outcomes,
         "columns": summary.columns.iter().map(|column| &column.name).collect::<Vec<_>>(),
+        "kinds": summary.columns.iter().map(|it| (it.name.clone(), json!(it.kind))).collect::<Map<_, _>>(),
         "mapped": summary.mapping.mapped,
         "gene_sets": summary.gene_sets,
         "files": files,

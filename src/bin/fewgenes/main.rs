@@ -1,8 +1,12 @@
 //! The command line: the page's engine, for scripts, replay and benchmarks.
 
+// Whatever is printed may hold a name from a file, so it goes through `terminal`.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod bar;
 mod calibrate;
 mod disk;
+mod folder;
 mod follow_up;
 mod inputs;
 mod inspect;
@@ -14,6 +18,7 @@ mod question;
 mod replay;
 mod run;
 mod sample_size;
+mod terminal;
 
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
@@ -59,7 +64,7 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(refusal) => {
-            eprintln!("error: {refusal}");
+            terminal::say(format!("error: {refusal}{}", follow_up::hint(&*refusal)));
             ExitCode::FAILURE
         }
     }

@@ -24,5 +24,5 @@ pub fn run() -> crate::Outcome {
     for choice in CLASSIFIERS {
         writeln!(out, "{}: {}", choice.id, choice.advice)?;
     }
-    crate::outputs::print(&out)
+    crate::terminal::print(&out)
 }

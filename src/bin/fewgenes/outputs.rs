@@ -1,61 +1,62 @@
-//! The files that the commands write.
+//! The files of a study: writing them, and reading one back.
 
+use crate::folder::{Contents, Folder};
+use crate::terminal::{print, say};
 use fewgenes::model::{LockedModel, RESEARCH_USE};
-use fewgenes::report::{self, Document, EXPORTS};
-use fewgenes::store::{FileError, SavedStudy};
-use std::io::{ErrorKind, Write};
+use fewgenes::report::{self, EXPORTS};
+use fewgenes::store::{FileError, FileKind, SavedStudy};
 use std::path::{Path, PathBuf};
 
-pub struct Folder(PathBuf);
+pub struct StudyFolder {
+    folder: Folder,
+    names: Vec<&'static str>,
+    with_figures: bool,
+}
 
-impl Folder {
-    pub fn create(path: &Path) -> crate::Outcome<Self> {
-        std::fs::create_dir_all(path).map_err(unwritable(path))?;
-        Ok(Self(path.into()))
-    }
-
-    pub fn write(&self, name: &str, content: &str) -> crate::Outcome {
-        let path = self.0.join(name);
-        Ok(std::fs::write(&path, content).map_err(unwritable(&path))?)
+impl StudyFolder {
+    /// A study that is replayed into its own folder stays there as it is.
+    pub fn open(
+        path: &Path,
+        with_figures: bool,
+        inputs: &[PathBuf],
+        replayed: Option<&Path>,
+    ) -> crate::Outcome<Self> {
+        let study = FileKind::Study.file_name();
+        let own = path.join(study).canonicalize().ok();
+        let is_in_place = own.is_some() && own == replayed.and_then(|it| it.canonicalize().ok());
+        let mut names: Vec<&str> = EXPORTS.iter().map(|export| export.name).collect();
+        names.retain(|&name| !(is_in_place && name == study));
+        let inputs = inputs.iter().map(PathBuf::as_path).chain(replayed);
+        let contents = Contents { command: "run", names: &names, figures: "figures", with_figures };
+        Ok(Self { folder: Folder::open(path, contents, inputs)?, names, with_figures })
     }
 
     /// Writes every file of a study, and prints its verdict.
-    pub fn write_study(&self, study: &SavedStudy, figures: bool) -> crate::Outcome {
-        EXPORTS.iter().try_for_each(|export| self.write(export.name, &(export.content)(study)))?;
+    pub fn write(&self, study: &SavedStudy) -> crate::Outcome {
+        let mut files = Vec::new();
+        for export in EXPORTS.iter().filter(|export| self.names.contains(&export.name)) {
+            let content = (export.content)(study);
+            match FileKind::why_not_to_save(&content) {
+                Some(reason) => say(format!("{} was not written. {reason}", export.name)),
+                None => files.push((export.name, content)),
+            }
+        }
         let document = report::document(&study.findings);
-        if figures {
-            self.write_figures(&document)?;
-        }
+        let figures = if self.with_figures { document.files().collect() } else { vec![] };
+        self.folder.replace(files, figures)?;
         if let Some(warning) = LockedModel::of(&study.findings).warning() {
-            eprintln!("model.json: {warning}");
+            say(format!("model.json: {warning}"));
         }
-        eprintln!("The report is {}.", self.0.join("report.html").display());
+        say(format!("The report is {}.", self.folder.path().join("report.html").display()));
         print(&format!("{}\n{RESEARCH_USE}\n", document.verdict))
-    }
-
-    /// Each figure and table as a file of its own.
-    pub fn write_figures(&self, document: &Document) -> crate::Outcome {
-        let folder = Self::create(&self.0.join("figures"))?;
-        document.files().try_for_each(|(name, content)| folder.write(&name, &content))
-    }
-}
-
-/// A reader that has seen enough, such as `head`, is no error.
-pub fn print(text: &str) -> crate::Outcome {
-    match std::io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
     }
 }
 
 /// Reads back a model or a study with its type's `from_json`.
 pub fn read<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, FileError>) -> crate::Outcome<T> {
     let name = path.display().to_string();
-    let bytes = std::fs::read(path)
-        .map_err(|error| format!("{name} cannot be read: {error}. Check its path."))?;
-    Ok(parse(&name, &bytes)?)
-}
-
-fn unwritable(path: &Path) -> impl Fn(std::io::Error) -> String {
-    move |error| format!("{} cannot be written: {error}. Choose another --out.", path.display())
+    let unreadable = |error| format!("{name} cannot be read: {error}. Check its path.");
+    let file = std::fs::File::open(path).map_err(unreadable)?;
+    FileKind::check_size(&name, file.metadata().map_err(unreadable)?.len())?;
+    Ok(parse(&name, &FileKind::read_bytes(file).map_err(unreadable)?)?)
 }

@@ -97,6 +97,11 @@ impl PlanArgs {
         follow_up.named_columns().cloned().collect()
     }
 
+    /// The files that the options name.
+    pub fn files(&self) -> Vec<std::path::PathBuf> {
+        self.question.candidates.iter().cloned().collect()
+    }
+
     /// Of at least one outcome.
     pub fn plan(&self, outcomes: &[String]) -> crate::Outcome<Plan> {
         let rival = |text: &String| {

@@ -1,16 +1,21 @@
 //! `fewgenes predict`: score new samples with a locked model.
 
 use crate::bar::Bar;
+use crate::folder::{Contents, Folder};
+use crate::follow_up::ReadingArgs;
 use crate::inputs::Inputs;
-use crate::outputs::{self, Folder};
-use crate::question;
-use fewgenes::cohort::{ClassRule, Patients, Question, Scale};
+use crate::terminal::{print, say};
+use crate::{outputs, question};
+use fewgenes::cohort::{ClassRule, FollowUp, Patients, Question, Scale};
 use fewgenes::measure::Performance;
 use fewgenes::model::{CohortValidation, LockedModel, NewSamples, RESEARCH_USE, Scored};
 use fewgenes::report;
 use std::path::PathBuf;
 
+const FILES: [&str; 3] = ["scores.html", "validation.json", "scores.tsv"];
+
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("endpoint").args(["outcome"])))]
 pub struct Args {
     /// The model.json that an analysis saved
     model: PathBuf,
@@ -37,6 +42,11 @@ pub struct Args {
     figures: bool,
     #[command(flatten)]
     inputs: Inputs,
+    #[command(
+        flatten,
+        next_help_heading = "Follow-up of the new patients (--outcome is then their status)"
+    )]
+    follow_up: ReadingArgs,
 }
 
 /// The table goes to standard output, and everything else to standard error.
@@ -46,10 +56,22 @@ pub fn run(args: &Args) -> crate::Outcome {
     if model.has_several_outcomes() {
         labels.extend(model.outcomes.iter().map(|outcome| outcome.name.clone()));
     }
+    let follow_up = args.follow_up.for_model(&model)?;
+    labels.extend(follow_up.iter().flat_map(FollowUp::named_columns).cloned());
+    let contents = Contents {
+        command: "predict",
+        names: &FILES,
+        figures: "figures",
+        with_figures: args.figures,
+    };
+    let places = args.inputs.places()?;
+let inputs = places.iter().chain([&args.model]).map(PathBuf::as_path);
+    let out = args.out.as_ref().map(|path| Folder::open(path, contents, inputs)).transpose()?;
     let dataset = args.inputs.open(&labels, &Bar::new())?;
     let truth = args.outcome.clone().map(|outcome| Question {
         outcome,
         classes: args.class.clone(),
+        follow_up,
         patients: args.patient.clone().map_or(Patients::Recognised, Patients::Column),
         ..Question::default()
     });
@@ -59,20 +81,22 @@ pub fn run(args: &Args) -> crate::Outcome {
     let scored = Scored { times, ..model.score_new(new, truth.as_ref())? };
     let (document, table) =
         (report::scored_document(&model, &scored), report::scored_tsv(&model, &scored));
-    if let Some(path) = &args.out {
-        let out = Folder::create(path)?;
-        out.write("scores.html", &report::html(&document))?;
-        out.write("scores.tsv", &table)?;
-        if let Some(json) = validation_json(&model, &scored)? {
-            out.write("validation.json", &(json + "\n"))?;
-        }
-        if args.figures {
-            out.write_figures(&document)?;
-        }
+    if let Some(out) = out {
+        let contents = [
+            Some(report::html(&document)),
+            validation_json(&model, &scored)?.map(|json| json + "\n"),
+            Some(table.clone()),
+        ];
+        let files =
+            FILES.into_iter().zip(contents).filter_map(|(name, content)| Some((name, content?)));
+        out.replace(
+            files.collect(),
+            if args.figures { document.files().collect() } else { vec![] },
+        )?;
     }
-    scored.notes.iter().for_each(|note| eprintln!("note: {note}"));
-    eprintln!("{}\n{RESEARCH_USE}", document.verdict);
-    outputs::print(&table)
+    scored.notes.iter().for_each(|note| say(format!("note: {note}")));
+    say(format!("{}\n{RESEARCH_USE}", document.verdict));
+    print(&table)
 }
 
 /// The measures of the one outcome, or a list with those of each.

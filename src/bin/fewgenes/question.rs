@@ -38,7 +38,7 @@ pub struct QuestionArgs {
     cohort: Option<String>,
     /// A text file with the only genes that may be chosen
     #[arg(long, value_name = "FILE")]
-    candidates: Option<PathBuf>,
+    pub candidates: Option<PathBuf>,
     /// A bundled list of candidate genes; repeatable, and added to --candidates
     #[arg(long, value_name = "ID", ignore_case = true, value_parser = PossibleValuesParser::new(GENE_PRESETS.iter().map(|p| p.id)))]
     gene_list: Vec<String>,

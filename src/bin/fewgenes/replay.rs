@@ -2,7 +2,7 @@
 
 use crate::bar::Bar;
 use crate::inputs::Inputs;
-use crate::outputs::{self, Folder};
+use crate::outputs::{self, StudyFolder};
 use fewgenes::knowledge::Bundled;
 use fewgenes::store::SavedStudy;
 use fewgenes::study::{RunHistory, Study};
@@ -25,8 +25,9 @@ pub struct Args {
 
 pub fn run(args: &Args) -> crate::Outcome {
     let saved = outputs::read(&args.study, SavedStudy::from_json)?;
+    let out = StudyFolder::open(&args.out, args.figures, &Inputs::of(&args.files).places()?, Some(&args.study))?;
     if args.files.is_empty() {
-        return Folder::create(&args.out)?.write_study(&saved, args.figures);
+        return out.write(&saved);
     }
     let bar = Bar::new();
     let dataset = Inputs::of(&args.files).open_with(saved.corrections.clone(), &bar)?;
@@ -42,6 +43,6 @@ pub fn run(args: &Args) -> crate::Outcome {
         )
         .into());
     }
-    Folder::create(&args.out)?.write_study(&saved, args.figures)?;
-    outputs::print("The replay gave the same genes, model, predictions and verdict.\n")
+    out.write(&saved)?;
+    crate::terminal::print("The replay gave the same genes, model, predictions and verdict.\n")
 }

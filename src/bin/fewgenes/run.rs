@@ -2,8 +2,9 @@
 
 use crate::bar::Bar;
 use crate::inputs::Inputs;
-use crate::outputs::Folder;
+use crate::outputs::StudyFolder;
 use crate::planning::PlanArgs;
+use crate::terminal::say;
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
 use fewgenes::model::shared_genes;
@@ -55,28 +56,34 @@ pub fn run(args: &Args) -> crate::Outcome {
         let other = Inputs::of(&args.platform).open(&[], &bar)?.cohort.features;
         plan.question.candidates = shared_genes(&dataset.cohort.features, &other)?;
     }
-    let ignores_censoring = dataset.cohort.ignores_censoring(&plan.question);
-    let study = Study::new(&dataset, plan, &Bundled)?;
-    if ignores_censoring {
-        eprintln!(
+    let study = Study::new(&dataset, plan.clone(), &Bundled)?;
+    let inputs = [args.inputs.places()?, Inputs::of(&args.platform).places()?, args.plan.files()].concat();
+    let out = StudyFolder::open(&args.out, args.figures, &inputs, None)?;
+    for column in labels.iter().chain(&plan.clinical).filter_map(|name| dataset.cohort.column(name))
+    {
+        let mention = format!("In \"{}\",", column.name);
+        let notes = dataset.notes.iter().filter(|note| note.contains(&mention));
+        notes.for_each(|note| say(format!("note: {note}")));
+    }
+    if dataset.cohort.ignores_censoring(&plan.question) {
+        say(
             "note: The outcome is a status with a follow-up time beside it. As plain classes, censoring is ignored: a patient seen briefly counts as one who stayed well. Add --survival to predict the time to the event.",
         );
     }
-    let out = Folder::create(&args.out)?;
     let findings = study.run(&mut RunHistory::default(), &bar, &|_| ())?;
     drop(bar);
 
-    out.write_study(&SavedStudy { corrections, findings }, args.figures)
+    out.write(&SavedStudy { corrections, findings })
 }
 
 fn yes_or_no_columns(dataset: &Dataset, folds: usize) -> crate::Outcome<Vec<String>> {
     let columns = dataset.summary().columns.into_iter().filter(|column| column.distinct == 2);
     let (usable, rare): (Vec<_>, Vec<_>) = columns.partition(|column| column.is_yes_or_no(folds));
     for column in rare {
-        eprintln!(
+        say(format!(
             "note: “{}” is left out, since one of its classes has fewer than {folds} samples.",
             column.name
-        );
+        ));
     }
     if usable.is_empty() {
         return Err(format!("No column has two classes of at least {folds} samples each. Add a sample table, or name a column with --outcome.").into());

@@ -5,6 +5,7 @@ use crate::files::{ChosenFile, Site};
 use crate::kept::KeptStudy;
 use crate::page::{self, PageWatcher};
 use crate::results;
+use fewgenes::cohort::printable;
 use fewgenes::dataset::{self, Dataset};
 use fewgenes::formats::{Corrections, Input, SignatureTable};
 use fewgenes::model::{self, NewSamples};
@@ -13,7 +14,6 @@ use fewgenes::protocol::{Reply, Request, Sources};
 use fewgenes::store::{FileKind, SavedStudy, Scorer};
 use fewgenes::study::{self, Findings, RunHistory, Study};
 use fewgenes::{catalogue, report};
-use std::io::Read;
 use std::rc::Rc;
 
 /// An error is shown to the user as it is.
@@ -45,7 +45,7 @@ impl Desk {
         if watcher.is_cancelled() {
             return Reply::Cancelled;
         }
-        answer.unwrap_or_else(|error| Reply::Failed(error.to_string()))
+        answer.unwrap_or_else(|error| Reply::Failed(printable(&error.to_string()).into()))
     }
 
     fn attempt(&mut self, request: Request, watcher: &dyn Watcher) -> Answer {
@@ -127,7 +127,7 @@ fn describe(opened: Result<Rc<Dataset>, dataset::Error>) -> Reply {
         Err(error) => match error.file() {
             Some(name) => Reply::BadFile {
                 name: name.into(),
-                message: error.to_string(),
+                message: printable(&error.to_string()).into(),
                 files: error.reports().into(),
             },
             None => Reply::Failed(error.to_string()),
@@ -136,12 +136,10 @@ fn describe(opened: Result<Rc<Dataset>, dataset::Error>) -> Reply {
 }
 
 fn read(file: &dyn Input) -> Result<Vec<u8>, String> {
-    let (name, mut bytes) = (file.name(), Vec::new());
-    let read = file
-        .open()
-        .and_then(|it| it.take(fewgenes::store::MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
-    read.map_err(|cause| format!("{name} cannot be read: {cause}. Choose it again."))?;
-    Ok(bytes)
+    let name = file.name();
+    FileKind::check_size(name, file.size()).map_err(|error| error.to_string())?;
+    let read = file.open().and_then(FileKind::read_bytes);
+    read.map_err(|cause| format!("{name} cannot be read: {cause}. Choose it again."))
 }
 
 fn reopen(file: &dyn Input, kept: &mut KeptStudy) -> Answer {

@@ -9,12 +9,16 @@ use fewgenes::store::{FileKind, SavedStudy};
 
 pub fn finished(study: &SavedStudy) -> Finished {
     let model = LockedModel::of(&study.findings);
-    let download = |export: &Export| Download {
-        name: export.name.into(),
-        label: export.label.into(),
-        help: export.help.into(),
-        warning: model.warning().filter(|_| export.name == FileKind::Model.file_name()),
-        content: (export.content)(study),
+    let download = |export: &Export| {
+        let content = (export.content)(study);
+        let warning = model.warning().filter(|_| export.name == FileKind::Model.file_name());
+        Download {
+            name: export.name.into(),
+            label: export.label.into(),
+            help: export.help.into(),
+            warning: FileKind::why_not_to_save(&content).or(warning),
+            content,
+        }
     };
     let atlas = study.findings.atlas.as_ref().filter(|atlas| atlas.is_drawable());
     Finished {
@@ -39,6 +43,7 @@ pub fn open_model(model: &LockedModel) -> OpenModel {
         document: report::model_document(model),
         outcome: model.outcome().name.clone(),
         kind: model.kind(),
+        follow_up: model.outcome().follow_up.clone(),
         has_several_outcomes: model.has_several_outcomes(),
         classes: model.class_names().into_iter().map(String::from).collect(),
         can_be_calibrated: model.can_be_calibrated(),
@@ -64,19 +69,26 @@ pub fn open_signature(table: SignatureTable) -> Result<OpenModel, TableError> {
         can_be_calibrated: true,
         download: None,
         laboratory: None,
+        follow_up: None,
     })
 }
 
 pub fn predicted(model: &LockedModel, scored: &Scored) -> Reply {
     let document = report::scored_document(model, scored);
     let downloads = score_files(&document, report::scored_tsv(model, scored));
-    Reply::Predicted { document, downloads, needs_calibration: scored.needs_calibration() }
+    let account = scored.validation().and_then(|it| it.follow_up.as_ref());
+    let account = account.or(scored.score_validation.as_ref().and_then(|it| it.account.as_ref()));
+    let read_as = account.map(|account| account.read_as.clone());
+    Reply::Predicted { read_as, document, downloads, needs_calibration: scored.needs_calibration() }
 }
 
 pub fn scored_by_signature(scored: &FixedScores) -> Reply {
     let document = report::fixed_document(scored);
     let downloads = score_files(&document, report::fixed_tsv(scored));
-    Reply::Predicted { document, downloads, needs_calibration: true }
+    let account = scored.validation().and_then(|it| it.follow_up.as_ref());
+    let account = account.or(scored.score_validation.as_ref().and_then(|it| it.account.as_ref()));
+    let read_as = account.map(|account| account.read_as.clone());
+    Reply::Predicted { read_as, document, downloads, needs_calibration: true }
 }
 
 fn score_files(document: &Document, table: String) -> Vec<Download> {

@@ -92,7 +92,8 @@ impl<'j> Joiner<'j> {
     fn join(&mut self, parts: Parts) -> Result<Vec<NamedCohort>, Error> {
         let tables = self.sort_out(parts.parts);
         let mut tables = roles::correct(tables, self.corrections)?;
-        self.join_tables(&mut tables, parts.lack).inspect_err(|error| self.show_fault(&tables, error))
+        self.join_tables(&mut tables, parts.lack)
+            .inspect_err(|error| self.show_fault(&tables, error))
     }
 
     /// Adds the line and the column that a refusal names to the preview, where their roles can be changed.
@@ -100,7 +101,8 @@ impl<'j> Joiner<'j> {
         let (name, line, column) = error.place();
         let Some(table) = tables.iter().find(|table| table.origin.name == name) else { return };
         let FileReport { role, preview, .. } = &mut self.files[table.report];
-        let role = if *role == FileRole::Expression { ColumnRole::Values } else { ColumnRole::Label };
+        let role =
+            if *role == FileRole::Expression { ColumnRole::Values } else { ColumnRole::Label };
         if let Some(preview) = preview {
             preview.reach(&table.table, &table.survey.names, line, column.map(|at| (at, role)));
         }

@@ -10,7 +10,6 @@ use crate::report::chart::{Axis, Ink, Line, Plot, WIDE};
 use crate::report::continuous::{Clock, RISK_GROUPS, RISK_SCORE, ScoreEvaluation};
 use crate::report::number::{counted, decimal, listed, percent, significant};
 use crate::report::performance::{beside, overall};
-use crate::report::shared::titled_list;
 use crate::report::terms::{INTERVAL, Term};
 use crate::report::{
     Cell, Document, Figure, Section, Table, Text, Tone, Verdict, spreadsheet_text, tsv,
@@ -57,8 +56,9 @@ pub(super) fn document(model: &LockedModel, scored: &Scored) -> Document {
     let predictions = Section::open("calls", "Predictions", model.decision().rule)
         .with_all(model.hazard().map(|hazard| curves(hazard, scored, clock(model))))
         .with(calls_table(model, scored));
-    let account =
-        scored.score_validation.iter().flat_map(|it| titled_list("Follow-up", &it.account));
+    let mut verdict = verdict(model, scored, evaluation.as_ref());
+    let account = scored.score_validation.as_ref().and_then(|it| it.account.as_ref());
+    verdict.paragraphs.extend(account.map(|account| account.sentences().join(" ").into()));
     let sections = [
         evaluation.as_ref().map(|evaluation| external(model, evaluation)),
         Some(predictions),
@@ -68,11 +68,11 @@ pub(super) fn document(model: &LockedModel, scored: &Scored) -> Document {
                 .with_all(evaluation.details())
         }),
         Some(card::section(model)),
-        Some(reading(model, scored).with_all(account)),
+        Some(reading(model, scored)),
     ];
     Document {
         title: format!("Predictions of “{}”", model.outcome().name),
-        verdict: verdict(model, scored, evaluation.as_ref()),
+        verdict,
         sections: sections.into_iter().flatten().collect(),
     }
 }

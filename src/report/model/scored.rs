@@ -202,6 +202,8 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
             };
     }
     let agreement = validation.map(|validation| agreement(validation, evaluation));
+    let follow_up =
+        validation.and_then(|it| Some(it.follow_up.as_ref()?.sentences().join(" ").into()));
     let remarks =
         validation.into_iter().flat_map(|it| [external::advice(it), external::unscored(it)]);
     Verdict {
@@ -210,6 +212,7 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
         paragraphs: agreement
             .into_iter()
             .chain(remarks.flatten())
+.chain(follow_up)
             .chain([summary])
             .chain(cautions)
             .collect(),

@@ -6,7 +6,7 @@ use super::run::Run;
 use super::shared::Shared;
 use crate::browser;
 use crate::engine::{Engine, Task};
-use fewgenes::cohort::{OutcomeKind, Question};
+use fewgenes::cohort::{FollowUp, OutcomeKind, Question};
 use fewgenes::dataset::Summary;
 use fewgenes::protocol::{Download, Finished, OpenModel, Reply, Request, Slot};
 use fewgenes::report::Document;
@@ -16,6 +16,8 @@ pub struct Scores {
     pub document: Document,
     pub downloads: Vec<Download>,
     pub needs_calibration: bool,
+    /// How the new patients' follow-up was read, if it was.
+    pub read_as: Option<FollowUp>,
 }
 
 /// A model from a file, and the result that was on show when it was opened.
@@ -77,8 +79,8 @@ impl Scoring {
                 time,
             },
             |reply| match reply {
-                Reply::Predicted { document, downloads, needs_calibration } => {
-                    Some(Shared::new(Scores { document, downloads, needs_calibration }))
+                Reply::Predicted { document, downloads, needs_calibration, read_as } => {
+                    Some(Shared::new(Scores { document, downloads, needs_calibration, read_as }))
                 }
                 _ => None,
             },

@@ -1,8 +1,8 @@
 //! The new patients' true classes, which turn predictions into an external validation.
 
 use crate::session::scoring::Scoring;
-use crate::widgets::{Field, Part, Select, or_none};
-use fewgenes::cohort::{ClassRule, Question};
+use crate::widgets::{Field, FollowUpForm, FollowUpTimes, Part, Select, StatusMeanings, or_none};
+use fewgenes::cohort::{ClassRule, FollowUp, Question};
 use leptos::prelude::*;
 
 #[component]
@@ -20,10 +20,27 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
     let on_change = move |name: Option<String>| {
         scoring.set_truth(name.map(|outcome| Question { outcome, ..Question::default() }));
     };
+    let column = Memo::new(move |_| {
+        columns.get().into_iter().find(|it| Some(&it.name) == chosen.read().as_ref())
+    });
+    let trained = Memo::new(move |_| scoring.model.get()?.follow_up.clone());
+    let form = FollowUpForm {
+        said: Signal::derive(move || FollowUp {
+            horizon: trained.get().and_then(|it| it.horizon),
+            time_to_event: trained.get().is_some_and(|it| it.time_to_event),
+            ..scoring.truth.get().and_then(|it| it.follow_up).unwrap_or_default()
+        }),
+        read_as: Signal::derive(move || scoring.scored()?.read_as.clone()),
+        status: column.into(),
+        columns: columns.into(),
+        on_change: Callback::new(move |said| {
+            let truth = scoring.truth.get_untracked();
+            scoring.set_truth(truth.map(|truth| Question { follow_up: Some(said), ..truth }));
+        }),
+    };
     let meanings = move || {
         scoring.model.read().as_ref().filter(|model| model.kind.is_classes())?;
-        let column =
-            columns.get().into_iter().find(|it| Some(&it.name) == chosen.read().as_ref())?;
+        let column = column.get()?;
         let fields = column.levels.into_iter().map(move |(level, _)| meaning(scoring, level));
         (fields.len() > 0).then(|| view! {
             <Part title="Which value means which class" gist="Needed only where the names differ from the model's">
@@ -44,7 +61,10 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
                     <Select options value=move || chosen.get() on_change />
                 </Field>
             </div>
-            {move || if is_fixed() { direction().into_any() } else { meanings().into_any() }}
+            <Show when=move || trained.read().is_some() && column.read().is_some() fallback={move || if is_fixed() { direction().into_any() } else { meanings().into_any() }}>
+                <div class="columns"><FollowUpTimes form /></div>
+                <div class="columns"><StatusMeanings form /></div>
+            </Show>
         </Show>
     }
 }
