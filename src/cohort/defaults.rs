@@ -24,7 +24,7 @@ impl Cohort {
 
     /// Normal tissue says little of what became of a patient's tumour, so it is left out where the
     /// outcome is the patient's: normals differ in it, or each has that of its patient's tumour.
-    pub(super) fn keep_tumours(
+    pub(crate) fn keep_tumours(
         &self,
         question: &Question,
         outcome: &Column,

@@ -44,7 +44,7 @@ pub struct ClassRule {
     pub levels: Vec<String>,
 }
 
-/// Keeps the samples that have one of these levels.
+/// Keeps the samples that have one of these levels, of which [`SampleFilter::BLANK`] may be one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SampleFilter {
     pub column: String,

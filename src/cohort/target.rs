@@ -4,7 +4,7 @@ use super::follow_up::later_columns;
 use super::negation::positivity;
 use super::{
     ClassRule, Cohort, Column, Design, FollowUpAccount, FollowUpError, Followed, Horizon, Labels,
-    MOST_COHORTS, MOST_OUTCOMES, Question, Related, Response, SurvivalData, pick,
+    MOST_COHORTS, MOST_OUTCOMES, Question, Related, Response, SampleFilter, SurvivalData, pick,
 };
 use crate::stats::sets::repeats;
 use serde::{Deserialize, Serialize};
@@ -101,9 +101,8 @@ impl Target {
         question.batch.iter().try_for_each(|name| cohort.required_column(name).map(drop))?;
         let mut samples: Vec<usize> = (0..cohort.samples.len()).collect();
         for filter in &question.subset {
-            let column = cohort.required_column(&filter.column)?;
-            let levels = levels_as_written(column, &filter.levels)?;
-            samples.retain(|&s| column.values[s].as_deref().is_some_and(|v| levels.contains(&v)));
+            let kept = filter.keeps(cohort)?;
+            samples.retain(|&sample| kept[sample]);
         }
         cohort.keep_tumours(question, outcome, &mut samples);
         if question.follow_up.is_none()
@@ -172,6 +171,23 @@ impl Question {
     /// The class of a number, where a numeric outcome is split at a threshold.
     pub fn side_of(threshold: f64, number: f64) -> String {
         format!("{} {threshold}", if number > threshold { "above" } else { "at most" })
+    }
+}
+
+impl SampleFilter {
+    /// Stands among the levels for the samples that have none.
+    pub const BLANK: &str = "(blank)";
+
+    /// Whether it keeps each sample of the cohort.
+    pub(crate) fn keeps(&self, cohort: &Cohort) -> Result<Vec<bool>, QuestionError> {
+        let column = cohort.required_column(&self.column)?;
+        let (blank, typed): (Vec<_>, Vec<_>) =
+            self.levels.iter().cloned().partition(|it| it == Self::BLANK);
+        let levels = levels_as_written(column, &typed)?;
+        let keeps = |value: &Option<String>| {
+            value.as_deref().map_or(!blank.is_empty(), |it| levels.contains(&it))
+        };
+        Ok(column.values.iter().map(keeps).collect())
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::new_cohorts::cohort_places;
 use super::{Call, LockedModel, ScoreError, ScoredSample};
-use crate::cohort::{FollowUpAccount, 
-    Cohort, Continuous, Design, FollowUp, FollowUpError, OutcomeKind, Question, QuestionError,
-    Response, pick, round_times,
+use crate::cohort::{
+    Cohort, Continuous, Design, FollowUp, FollowUpAccount, FollowUpError, OutcomeKind, Question,
+    QuestionError, Response, pick, round_times,
 };
 use crate::measure::{Performance, Prediction, Prognosis, ScoreCall};
 use crate::pipeline::{Hazard, Link, Predictor};

@@ -2,7 +2,7 @@
 
 use super::new_cohorts::{cohort_places, validate_each};
 use super::{CohortValidation, LockedModel, OutcomeDefinition, ScoreError, ScoredSample};
-use crate::cohort::{ClassRule, Cohort, Design, FollowUp, FollowUpAccount, SurvivalData, Labels, Question};
+use crate::cohort::{ClassRule, Cohort, Design, FollowUp, FollowUpAccount, Labels, Question};
 use crate::measure::{ClassCall, Performance, Prediction};
 use crate::stats::Seed;
 use crate::stats::sets::repeats;
@@ -41,9 +41,7 @@ impl Validation {
         seen_in_training: bool,
     ) -> Result<Self, ScoreError> {
         let outcome = &model.outcomes[place];
-        let read = |trained: &FollowUp| trained.read_new_cohort(&outcome.name, cohort, question);
-        let survival = outcome.follow_up.as_ref().map(read).transpose()?.flatten();
-        let truth = true_classes(outcome, cohort, question, survival.as_ref())?;
+        let (truth, follow_up) = true_classes(outcome, cohort, question)?;
         let patients = cohort.related(question, &repeats(truth.iter().copied()))?.patients;
         let cohort_of = cohort_places(cohort);
         let (mut classes, mut design) = (vec![], Design::default());
@@ -83,7 +81,7 @@ impl Validation {
             training_patients: 0,
             unscored,
             cohorts,
-follow_up: survival.map(|survival| survival.account),
+            follow_up,
         })
     }
 }
@@ -99,12 +97,12 @@ fn weighted_share(
 }
 
 /// A value means the class that the question says, or else the one that it meant in training.
+/// Follow-up is read afresh, and comes with an account of how.
 pub(super) fn true_classes(
     outcome: &OutcomeDefinition,
     cohort: &Cohort,
     question: &Question,
-    survival: Option<&SurvivalData>,
-) -> Result<Vec<Option<usize>>, ScoreError> {
+) -> Result<(Vec<Option<usize>>, Option<FollowUpAccount>), ScoreError> {
     let column = cohort.required_column(&question.outcome)?;
     let classes: Vec<&str> = outcome.classes.iter().map(|class| class.name.as_str()).collect();
     let owned = || classes.iter().map(|&name| name.into()).collect();
@@ -115,10 +113,11 @@ pub(super) fn true_classes(
     if let Some(rule) = question.classes.iter().find(|rule| position(&rule.name).is_none()) {
         return Err(ScoreError::NoClass { name: rule.name.clone(), classes: owned() });
     }
-    if let Some(survival) = survival {
+    let read = |trained: &FollowUp| trained.read_new_cohort(&outcome.name, cohort, question);
+    if let Some(survival) = outcome.follow_up.as_ref().map(read).transpose()?.flatten() {
         let names = survival.account.read_as.class_names();
         let class = |had_event: Option<bool>| position(&names[usize::from(had_event?)]);
-        return Ok(survival.classes().into_iter().map(class).collect());
+        return Ok((survival.classes().into_iter().map(class).collect(), Some(survival.account)));
     }
     let class_of = |value: &str| {
         let holds =
@@ -140,5 +139,5 @@ pub(super) fn true_classes(
             levels,
         });
     }
-    Ok(truth)
+    Ok((truth, None))
 }

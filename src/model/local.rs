@@ -116,7 +116,7 @@ impl LockedModel {
             return Err(CalibrationError::SeveralCohorts);
         }
         let (cohort, file, names) = (&dataset.cohort, expression_file(dataset), self.class_names());
-        let classes = true_classes(self.outcome(), cohort, truth)?;
+        let (classes, _) = true_classes(self.outcome(), cohort, truth)?;
         let labelled: Vec<usize> =
             (0..classes.len()).filter(|&sample| classes[sample].is_some()).collect();
         let scale = scale

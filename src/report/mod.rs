@@ -32,7 +32,7 @@ pub use laboratory::LaboratoryFiles;
 pub use model::{model_document, scored_document, scored_tsv};
 pub use records::{predictions_tsv, result_json, tsv};
 pub use related::kept_together;
-pub use study::{CLUSTERS_SECTION, document, gmt};
+pub use study::{CLUSTERS_SECTION, document, gmt, losses};
 pub use table::{Cell, Table};
 pub use text::{Span, Text};
 pub use validation_size::{Anticipated, Requirement};

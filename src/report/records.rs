@@ -10,9 +10,9 @@ use sha2::{Digest, Sha256};
 /// The results without what would tell of one patient: a sample's own file, or a follow-up time.
 pub fn result_json(findings: &Findings) -> String {
     let mut results = findings.results.clone();
-    if let Some(survival) = &mut results.survival {
-        survival.curves.iter_mut().for_each(|curve| *curve = on_a_grid(curve));
-    }
+    let of_classes = results.survival.iter_mut().flat_map(|it| &mut it.curves);
+    let of_risk = results.prognosis.iter_mut().flat_map(|it| &mut it.curves);
+    of_classes.chain(of_risk).for_each(|curve| *curve = on_a_grid(curve));
     results.data.files = with_samples_pooled(&results.data.files, findings);
     serde_json::to_string_pretty(&results).expect("results have only text for keys") + "\n"
 }

@@ -51,6 +51,13 @@ pub fn quantile<T: Copy + Into<f64>>(values: &mut [T], share: f64) -> f64 {
     (*values.select_nth_unstable_by(rank, |&a, &b| a.into().total_cmp(&b.into())).1).into()
 }
 
+/// Between the two nearest ranks, as R and NumPy give it by default. `sorted` must not be empty.
+pub(crate) fn interpolated_quantile(sorted: &[f64], share: f64) -> f64 {
+    let rank = share * (sorted.len() - 1) as f64;
+    let (low, high) = (sorted[rank.floor() as usize], sorted[rank.ceil() as usize]);
+    low + rank.fract() * (high - low)
+}
+
 /// The median, and the median distance from it, scaled to match a standard deviation.
 pub(crate) fn centre_and_spread(mut values: Vec<f64>) -> (f64, f64) {
     if values.is_empty() {

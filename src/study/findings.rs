@@ -1,7 +1,10 @@
 //! What a study found. It fills in while the study runs.
 
-use super::{AddedValue, CohortResult, Transfer};
-use super::{FrequentGene, LabelResult, MultiLabel, Plan, SignatureGene};
+use super::participants::exclusions;
+use super::{
+    AddedValue, Characteristics, CohortResult, Exclusion, FrequentGene, LabelResult, MultiLabel,
+    Plan, SignatureGene, Transfer,
+};
 use crate::checks::Record;
 use crate::cohort::{Feature, FollowUpAccount, OutcomeKind, Reason, Response, Sketch, Target};
 use crate::dataset::Dataset;
@@ -14,7 +17,7 @@ use crate::papers::clustering::Atlas;
 use crate::papers::irda::SizeCurve;
 use crate::papers::pathway_ga::StrategyComparison;
 use crate::pipeline::Pipeline;
-use crate::prepare::{Level, Preparation, Scale};
+use crate::prepare::{Level, Scale};
 use crate::resample::Resampling;
 use crate::validate::{
     Baseline, Comparison, CutoffResult, FixedResult, LearningCurve, PanelSize, Survival, Verdict,
@@ -104,6 +107,9 @@ pub struct Results {
     pub work: Work,
     pub method: MethodSummary,
     pub data: DataSummary,
+    /// What the patients were like, if the sample table says anything but their outcome.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub characteristics: Option<Characteristics>,
     /// With its defaults spelled out.
     pub plan: Plan,
     /// What the method's own views show of the fit on all samples.
@@ -148,6 +154,9 @@ pub struct DataSummary {
     /// Why there are fewer patients than samples.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub joined_by: Vec<Reason>,
+    /// Why the other samples that were read take no part. Studies saved by 0.2.0 do not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub exclusions: Option<Vec<Exclusion>>,
     /// Samples left out for having no outcome.
     pub without_outcome: usize,
     /// Samples last seen before the horizon, which only the survival curves include.
@@ -167,6 +176,9 @@ pub struct DataSummary {
     pub features: usize,
     /// Features that the user's list allows.
     pub candidates: usize,
+    /// Genes on that list that the data lack.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unmatched_candidates: Vec<String>,
     pub mapping: Mapping,
     pub scale: Scale,
     /// Each step in plain words.
@@ -212,9 +224,9 @@ impl DataSummary {
     pub(super) fn of(
         dataset: &Dataset,
         target: &Target,
-        preparation: &Preparation,
+        plan: &Plan,
         (scale, level): (Scale, Level),
-        candidates: usize,
+        (candidates, unmatched_candidates): (usize, Vec<String>),
     ) -> Self {
         let class = |(name, (samples, patients)): (&String, _)| ClassSummary {
             name: name.clone(),
@@ -240,9 +252,11 @@ impl DataSummary {
             further,
             features: dataset.cohort.features.len(),
             candidates,
+            unmatched_candidates,
+            exclusions: Some(exclusions(&dataset.cohort, &plan.question, target)),
             mapping: dataset.mapping.clone(),
             scale,
-            preparation: preparation.steps(scale, level),
+            preparation: plan.preparation.steps(scale, level),
             notes: dataset.notes.clone(),
             cautions: dataset.cautions.clone(),
             files: FileDigest::of(dataset),

@@ -7,6 +7,7 @@ mod error;
 mod findings;
 mod history;
 mod outcomes;
+mod participants;
 mod plan;
 mod preview;
 mod reference_genes;
@@ -23,6 +24,7 @@ pub use findings::{
 };
 pub use history::RunHistory;
 pub use outcomes::{LabelResult, MultiLabel};
+pub use participants::{Characteristics, Distribution, Exclusion, Group};
 pub use plan::{Plan, Protocol};
 pub use preview::{Preview, preview};
 pub use run::Study;

@@ -27,9 +27,10 @@ pub fn preview(dataset: &Dataset, plan: &Plan, source: &dyn Source) -> Result<Pr
     let scales = Scale::of_each_sample(cohort, plan.preparation.scale);
     let level = Level::usual(&Level::of_each_sample(cohort, plan.preparation.scale), &scales);
     let scale = (Scale::commonest(&scales), level);
-    let candidates = candidates(&plan.question.candidates, &cohort.features, source)?.len();
+    let candidates = candidates(&plan.question.candidates, &cohort.features, source)?;
+    let candidates = (candidates.features.len(), candidates.unmatched);
     Ok(Preview {
-        data: DataSummary::of(dataset, &target, &plan.preparation, scale, candidates),
+        data: DataSummary::of(dataset, &target, plan, scale, candidates),
         clinical: if target.further.is_empty() {
             offered_covariates(cohort, &target)
         } else {

@@ -26,6 +26,7 @@ mod numerics;
 mod pace;
 mod pafs;
 mod pairs;
+mod participants;
 mod planning;
 mod project;
 mod recommended;

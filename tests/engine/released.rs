@@ -64,7 +64,10 @@ fn every_released_study_opens_whole() {
         assert_same_scores(&scores, &read(&file("scores.tsv")), &run);
 
         let json = |name: &str| serde_json::from_str::<Value>(&read(&file(name))).unwrap();
-        let (now, then) = (json("again/result.json"), json("result.json"));
+        let (mut now, then) = (json("again/result.json"), json("result.json"));
+        // The curves' own steps are patients' times, which only the study keeps.
+        now["survival"] =
+            json("again/study.json")["content"]["findings"]["results"]["survival"].take();
         let documented = "signature performance verdict stability yardsticks panel_sizes comparison \
             published survival meaning labels multi_label work method details";
         for key in documented.split_whitespace() {

@@ -132,7 +132,7 @@ fn a_file_is_refused_for_its_size_and_so_is_a_plan_whose_study_could_not_be_open
     fs::File::create(folder.path().join("big.json")).unwrap().set_len(50_000_000_000).unwrap();
     assert!(fewgenes(&folder, "replay big.json --out o").unwrap_err().contains("is over 200 MB"));
 
-    let dataset = crate::simulated::Population { genes: 10, effect: 0.0 }.dataset(&[100; 20], 1, 1);
+    let dataset = crate::simulated::Population { genes: 10, effect: 0.0 }.dataset(&[100; 25], 1, 1);
     let plan = crate::simulated::plan("recommended", 200);
     let preview = fewgenes::study::preview(&dataset, &plan, &fewgenes::knowledge::Bundled).unwrap();
     assert!(preview.obstacle.unwrap().contains("Use fewer repeats"));

@@ -34,8 +34,9 @@ impl Watcher for Bar {
         // Before a quarter of the first fits is done, others may be about to end beside them.
         let is_settled = outlook.is_some() && 4 * done > *total;
         if self.bar.is_hidden() && is_settled && pace.seconds_left() >= Some(LONG_SECONDS) {
-            self.warning
-                .call_once(|| eprintln!("{left}. Fewer repeats or permutations shorten it."));
+            self.warning.call_once(|| {
+                crate::terminal::say(format!("{left}. Fewer repeats or permutations shorten it."))
+            });
         }
         self.bar.set_length(*total);
         self.bar.set_position(*done);

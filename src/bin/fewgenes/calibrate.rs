@@ -3,8 +3,8 @@
 use crate::bar::Bar;
 use crate::folder::{Contents, Folder};
 use crate::follow_up::ReadingArgs;
-use crate::terminal::{print, say};
 use crate::inputs::Inputs;
+use crate::terminal::{print, say};
 use crate::{outputs, planning, question};
 use fewgenes::cohort::{ClassRule, Question, Scale};
 use fewgenes::model::{LockedModel, RESEARCH_USE};
@@ -31,20 +31,30 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     inputs: Inputs,
-    #[command(flatten, next_help_heading = "Follow-up of the local patients (--outcome is then their status)")]
+    #[command(
+        flatten,
+        next_help_heading = "Follow-up of the local patients (--outcome is then their status)"
+    )]
     follow_up: ReadingArgs,
 }
 
 pub fn run(args: &Args) -> crate::Outcome {
     let model = outputs::read(&args.model, LockedModel::from_json)?;
     let name = args.out.display();
-    let (Some(parent), Some(file)) = (args.out.parent(), args.out.file_name().and_then(OsStr::to_str)) else {
+    let (Some(parent), Some(file)) =
+        (args.out.parent(), args.out.file_name().and_then(OsStr::to_str))
+    else {
         return Err(format!("{name} is not the name of a file. Choose another --out.").into());
     };
-    let contents = Contents { command: "calibrate", names: &[file], figures: "", with_figures: false };
+    let contents =
+        Contents { command: "calibrate", names: &[file], figures: "", with_figures: false };
     let places = args.inputs.places()?;
     let inputs = places.iter().chain([&args.model]).map(PathBuf::as_path);
-    let out = Folder::open(if parent == Path::new("") { Path::new(".") } else { parent }, contents, inputs)?;
+    let out = Folder::open(
+        if parent == Path::new("") { Path::new(".") } else { parent },
+        contents,
+        inputs,
+    )?;
     let dataset = args.inputs.open(std::slice::from_ref(&args.outcome), &Bar::new())?;
     let truth = Question {
         outcome: args.outcome.clone(),

@@ -59,7 +59,8 @@ fn check(args: &Args, dataset: &Dataset, summary: &Summary) -> crate::Outcome<Ch
     let report = CheckReport::new(&Checks::of(cohort, None), cohort, &plan, args.colour.as_deref());
     if let Some(path) = &args.out {
         let contents = Contents { command: "inspect", names: &[], figures: "", with_figures: true };
-        let folder = Folder::open(path, contents, args.inputs.places()?.iter().map(PathBuf::as_path))?;
+        let folder =
+            Folder::open(path, contents, args.inputs.places()?.iter().map(PathBuf::as_path))?;
         folder.replace(vec![], report.exhibits.iter().filter_map(Block::file).collect())?;
     }
     Ok(report)

@@ -44,6 +44,9 @@ impl StudyFolder {
         let document = report::document(&study.findings);
         let figures = if self.with_figures { document.files().collect() } else { vec![] };
         self.folder.replace(files, figures)?;
+        report::losses(&study.findings.results.data)
+            .iter()
+            .for_each(|loss| say(format!("note: {loss}")));
         if let Some(warning) = LockedModel::of(&study.findings).warning() {
             say(format!("model.json: {warning}"));
         }

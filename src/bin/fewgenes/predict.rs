@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> crate::Outcome {
         with_figures: args.figures,
     };
     let places = args.inputs.places()?;
-let inputs = places.iter().chain([&args.model]).map(PathBuf::as_path);
+    let inputs = places.iter().chain([&args.model]).map(PathBuf::as_path);
     let out = args.out.as_ref().map(|path| Folder::open(path, contents, inputs)).transpose()?;
     let dataset = args.inputs.open(&labels, &Bar::new())?;
     let truth = args.outcome.clone().map(|outcome| Question {

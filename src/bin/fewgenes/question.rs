@@ -21,7 +21,7 @@ pub struct QuestionArgs {
     /// Predict a numeric outcome as a number even if it has few values [default: if it has many]
     #[arg(long, conflicts_with_all = ["class", "threshold", "positive", "endpoint"])]
     number: bool,
-    /// Use only the samples with one of these levels; repeatable
+    /// Use only the samples with one of these levels, where (blank) stands for none; repeatable
     #[arg(long, value_name = "COLUMN=LEVEL,LEVEL", value_parser = filter)]
     subset: Vec<SampleFilter>,
     /// The column that names each sample's patient [default: found from the columns, the names and the samples' likeness]

@@ -25,7 +25,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> crate::Outcome {
     let saved = outputs::read(&args.study, SavedStudy::from_json)?;
-    let out = StudyFolder::open(&args.out, args.figures, &Inputs::of(&args.files).places()?, Some(&args.study))?;
+    let out = StudyFolder::open(
+        &args.out,
+        args.figures,
+        &Inputs::of(&args.files).places()?,
+        Some(&args.study),
+    )?;
     if args.files.is_empty() {
         return out.write(&saved);
     }

@@ -29,7 +29,7 @@ pub fn run(args: &Args) -> crate::Outcome {
     };
     let header = ["measure", "expected", "width", "patients", "events"].map(String::from).to_vec();
     let needs = Anticipated { prevalence, auc, sensitivity, specificity }.requirements(width);
-    crate::outputs::print(&report::tsv([header].into_iter().chain(needs.into_iter().map(row))))
+    crate::terminal::print(&report::tsv([header].into_iter().chain(needs.into_iter().map(row))))
 }
 
 pub fn share(text: &str) -> Result<f64, &'static str> {

@@ -85,10 +85,7 @@ pub fn predicted(model: &LockedModel, scored: &Scored) -> Reply {
 pub fn scored_by_signature(scored: &FixedScores) -> Reply {
     let document = report::fixed_document(scored);
     let downloads = score_files(&document, report::fixed_tsv(scored));
-    let account = scored.validation().and_then(|it| it.follow_up.as_ref());
-    let account = account.or(scored.score_validation.as_ref().and_then(|it| it.account.as_ref()));
-    let read_as = account.map(|account| account.read_as.clone());
-    Reply::Predicted { read_as, document, downloads, needs_calibration: true }
+    Reply::Predicted { read_as: None, document, downloads, needs_calibration: true }
 }
 
 fn score_files(document: &Document, table: String) -> Vec<Download> {

@@ -79,7 +79,8 @@ impl FollowUpAccount {
         })
     }
 
-    fn left_out(&self) -> String {
+    /// How many samples each reason left out, with words that follow "3 samples".
+    pub fn exclusions(&self) -> Vec<(usize, String)> {
         let negative = joined(self.negative_times.clone(), "and");
         // The classes of a disease-free question stand without a time.
         let only =
@@ -97,7 +98,11 @@ impl FollowUpAccount {
                 "last seen before the horizon, whose outcome by then is not known".into(),
             ),
         ];
-        let reasons = reasons.into_iter().filter(|(count, _)| *count > 0);
+        reasons.into_iter().filter(|(count, _)| *count > 0).collect()
+    }
+
+    fn left_out(&self) -> String {
+        let reasons = self.exclusions().into_iter();
         let reasons: Vec<_> =
             reasons.map(|(count, why)| format!("{} {why}", samples(count))).collect();
         if reasons.is_empty() {

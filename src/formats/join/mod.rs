@@ -108,7 +108,11 @@ impl<'j> Joiner<'j> {
         }
     }
 
-    fn join_tables(&mut self, tables: &mut [Candidate], lack: Option<Error>) -> Result<Vec<NamedCohort>, Error> {
+    fn join_tables(
+        &mut self,
+        tables: &mut [Candidate],
+        lack: Option<Error>,
+    ) -> Result<Vec<NamedCohort>, Error> {
         let Some(primary) = roles::primary(tables) else {
             return Err(self.without_expression(tables, lack));
         };

@@ -1,4 +1,4 @@
-//! A flow chart of yes-or-no questions, asked one after another.
+//! Flow charts: yes-or-no questions asked one after another, and the samples that a study kept.
 
 use super::{Anchor, Canvas, Drawing, Ink, Point, Stroke, WIDE};
 
@@ -43,6 +43,31 @@ impl Flow {
         }
         self.otherwise.draw(&mut canvas, (centre - ANSWERS.1 / 2.0, ANSWERS.1), top);
         canvas.finish(top + self.otherwise.height() + 8.0)
+    }
+}
+
+/// What went in, what was lost on the way, and what is left.
+pub struct Funnel {
+    pub start: Card,
+    pub lost: Option<Card>,
+    pub end: Card,
+}
+
+impl Funnel {
+    pub fn draw(&self) -> Drawing {
+        const KEPT: (f64, f64) = (8.0, 420.0);
+        const LOST: (f64, f64) = (290.0, 622.0);
+        let (mut canvas, centre) = (Canvas::new(WIDE), KEPT.0 + KEPT.1 / 2.0);
+        self.start.draw(&mut canvas, KEPT, 8.0);
+        let from = 8.0 + self.start.height();
+        let to = from + GAP + self.lost.as_ref().map_or(0.0, Card::height);
+        if let Some(lost) = &self.lost {
+            lost.draw(&mut canvas, LOST, from + GAP / 2.0);
+            arrow(&mut canvas, (centre, from.midpoint(to)), (LOST.0, from.midpoint(to)));
+        }
+        arrow(&mut canvas, (centre, from), (centre, to));
+        self.end.draw(&mut canvas, KEPT, to);
+        canvas.finish(to + self.end.height() + 8.0)
     }
 }
 

@@ -23,7 +23,7 @@ pub use axis::{Axis, Ruler};
 pub use canvas::{Anchor, Canvas, Drawing, HALF, Point, WIDE};
 pub use crosstab::Crosstab;
 pub use dendrogram::Dendrogram;
-pub use flow::{Card, Flow};
+pub use flow::{Card, Flow, Funnel};
 pub use grids::{Heatmap, Matrix};
 pub use ink::{Ink, Stroke};
 pub use labels::shortened;

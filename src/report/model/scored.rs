@@ -212,7 +212,7 @@ fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&Evaluation>
         paragraphs: agreement
             .into_iter()
             .chain(remarks.flatten())
-.chain(follow_up)
+            .chain(follow_up)
             .chain([summary])
             .chain(cautions)
             .collect(),

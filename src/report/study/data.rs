@@ -83,6 +83,7 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
         }),
     ];
     subsets
+        .chain(super::losses(&results.data))
         .chain(merged)
         .chain(super::survival::inclusion(results))
         .chain(others.into_iter().flatten())

@@ -14,6 +14,7 @@ mod meaning;
 mod methods;
 mod next_study;
 mod outcomes;
+mod participants;
 mod pathways;
 mod published;
 mod qualifications;
@@ -34,6 +35,7 @@ use crate::cohort::OutcomeKind;
 use crate::study::{Findings, Results};
 
 pub use clusters::CLUSTERS_SECTION;
+pub use participants::losses;
 
 /// Works on partial findings too: what is not known yet is left out, or marked as pending.
 pub fn document(findings: &Findings) -> Document {
@@ -71,6 +73,7 @@ pub fn document(findings: &Findings) -> Document {
         next_study::section(results),
     ];
     let records = [
+        participants::section(results),
         Some(data::section(results)),
         findings.checks.as_ref().map(checks::section),
         Some(methods::section(findings)),

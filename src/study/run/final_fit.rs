@@ -10,7 +10,8 @@ use crate::pipeline::{FrozenSteps, Pipeline, Predictor};
 use crate::progress::Task;
 use crate::resample::Resampling;
 use crate::study::{
-    DataSummary, Findings, MethodSummary, Results, Sample, Work, reference_genes, signature,
+    Characteristics, DataSummary, Findings, MethodSummary, Results, Sample, Work, reference_genes,
+    signature,
 };
 use crate::validate::{Experiment, Learnable, Verdict, fit_sized};
 
@@ -78,9 +79,15 @@ impl Study<'_> {
                 data: DataSummary::of(
                     self.dataset,
                     &self.target,
-                    &self.plan.preparation,
+                    &self.plan,
                     (scale, level),
-                    self.candidates.len(),
+                    (self.candidates.len(), self.unmatched_candidates.clone()),
+                ),
+                characteristics: Characteristics::tabulate(
+                    cohort,
+                    &self.target,
+                    &self.membership,
+                    &self.plan,
                 ),
                 plan: self.plan.clone(),
                 details: Details::of(&selection).clone(),

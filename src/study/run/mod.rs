@@ -12,7 +12,7 @@ mod papers;
 mod verdict;
 
 use super::added_value::Regressand;
-use super::candidates::candidates;
+use super::candidates::{Candidates, candidates};
 use super::outcomes::check_method;
 use super::{Findings, Plan, Protocol, Results, RunHistory, StudyError};
 use crate::catalogue;
@@ -38,6 +38,7 @@ pub struct Study<'a> {
     candidates: Vec<usize>,
     membership: Membership,
     resampling: Resampling,
+    unmatched_candidates: Vec<String>,
     splits: Vec<Split>,
     recipe: Recipe<'a>,
     rivals: Vec<Recipe<'a>>,
@@ -81,7 +82,8 @@ impl<'a> Study<'a> {
         if let Some(name) = pairwise.filter(|_| target.samples.len() > MOST_PAIRED_SAMPLES) {
             return Err(StudyError::TooManyPairs { name, samples: target.samples.len() });
         }
-        let candidates = candidates(&plan.question.candidates, &cohort.features, source)?;
+        let Candidates { features: candidates, unmatched } =
+            candidates(&plan.question.candidates, &cohort.features, source)?;
         let fits = plan.folds * (plan.repeats + 1);
         for recipe in rivals.iter().chain([&recipe]) {
             recipe.selector.check_cost(candidates.len(), target.samples.len(), fits)?;
@@ -103,6 +105,7 @@ impl<'a> Study<'a> {
             splits: resampling.splits(&target.labels, Seed::new(plan.seed).named("folds")),
             resampling,
             membership,
+            unmatched_candidates: unmatched,
             covariates,
             dataset,
             plan,

@@ -7,7 +7,7 @@ use crate::widgets::{Field, Problem, TextArea, Working};
 use fewgenes::cohort::Question;
 use fewgenes::knowledge::{GENE_PRESETS, GenePreset};
 use fewgenes::protocol::{Chosen, Reply, Request};
-use fewgenes::report::number::count;
+use fewgenes::report::number::{count, listed};
 use leptos::prelude::*;
 
 #[component]
@@ -16,7 +16,11 @@ pub fn Candidates() -> impl IntoView {
     let hint = move || {
         let allowed = session.previewed(|preview| {
             let (allowed, all) = (preview.data.candidates, preview.data.features);
-            format!(" {} of {} features may be chosen.", count(allowed), count(all))
+            let unmatched = match &preview.data.unmatched_candidates[..] {
+                [] => String::new(),
+                genes => format!(" Not found: {}.", listed(genes, 20)),
+            };
+            format!(" {} of {} features may be chosen.{unmatched}", count(allowed), count(all))
         });
         format!(
             "Paste symbols or identifiers from prior knowledge, not from an analysis of these patients.{}",

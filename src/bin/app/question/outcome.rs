@@ -8,6 +8,7 @@ use crate::widgets::{Field, NumberInput, Select, or_none};
 use fewgenes::cohort::OutcomeKind;
 use fewgenes::dataset::{ColumnSummary, Range};
 use fewgenes::report::kept_together;
+use fewgenes::report::losses;
 use fewgenes::report::number::{count, counted, listed, significant};
 use fewgenes::study::{ClassSummary, DataSummary};
 use leptos::prelude::*;
@@ -130,6 +131,7 @@ fn class_sizes(data: &DataSummary) -> impl IntoView + use<> {
             <span class="caption">{if data.kind.is_classes() { "Samples in each class" } else { "Samples" }}</span>
             <ul class="chips">{data.classes.iter().filter(|_| data.kind != OutcomeKind::Number).map(class).collect_view()}</ul>
             <p class="hint">{words}</p>
+            {losses(data).into_iter().map(|loss| view! { <p class="hint">{loss}</p> }).collect_view()}
             {kept_together(data).map(|line| view! { <p class="hint">{line} " Checks lists them, and “Patient column” below overrules this."</p> })}
         </div>
     }

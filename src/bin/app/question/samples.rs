@@ -20,15 +20,15 @@ pub fn Subset(label: &'static str) -> impl IntoView {
     };
     let add = session.writes(|plan, column: ColumnSummary| {
         plan.question.subset.push(SampleFilter {
+            levels: with_blank(&column).into_iter().map(|level| level.0).collect(),
             column: column.name,
-            levels: column.levels.into_iter().map(|level| level.0).collect(),
         });
     });
     let label = session.reads(move |plan| {
         if plan.question.subset.is_empty() { label } else { "Narrow it further by" }.to_owned()
     });
     view! {
-        <For each=move || session.columns(is_filtered) key=|it| (it.name.clone(), it.levels.clone()) children=filter />
+        <For each=move || session.columns(is_filtered) key=|it| (it.name.clone(), with_blank(it)) children=filter />
         <Show when=move || !options().is_empty()>
             <div class="columns">
                 <Field label=Signal::derive(label) hint="Then untick the groups to leave out.">
@@ -39,7 +39,14 @@ pub fn Subset(label: &'static str) -> impl IntoView {
     }
 }
 
+/// The levels and their counts, with the samples that have none as one more.
+fn with_blank(column: &ColumnSummary) -> Vec<(String, usize)> {
+    let blank = (column.missing > 0).then(|| (SampleFilter::BLANK.into(), column.missing));
+    column.levels.iter().cloned().chain(blank).collect()
+}
+
 fn filter(column: ColumnSummary) -> impl IntoView {
+    let levels = with_blank(&column);
     let session = Session::get();
     let name = StoredValue::new(column.name.clone());
     let is_own = move |filter: &SampleFilter| filter.column == *name.read_value();
@@ -65,7 +72,7 @@ fn filter(column: ColumnSummary) -> impl IntoView {
         <fieldset>
             <legend>"Only samples whose “" {column.name} "” is"</legend>
             <div class="row">
-                {column.levels.into_iter().map(choice).collect_view()}
+                {levels.into_iter().map(choice).collect_view()}
                 <button type="button" class="quiet" on:click=remove>"Remove this condition"</button>
             </div>
         </fieldset>

@@ -1,6 +1,6 @@
 //! Fits a plan to the columns that the files have now.
 
-use fewgenes::cohort::{ColumnKind, FollowUp, Patients, Question};
+use fewgenes::cohort::{ColumnKind, FollowUp, Patients, Question, SampleFilter};
 use fewgenes::dataset::{ColumnSummary, Summary};
 use fewgenes::study::Plan;
 
@@ -65,7 +65,7 @@ pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) -> Vec<String> {
     question.subset.retain_mut(|filter| {
         let fits = find(&filter.column).is_some_and(|column| {
             let was_empty = filter.levels.is_empty();
-            filter.levels.retain(|level| has_level(column, level));
+            filter.levels.retain(|level| has_level(column, level) || level == SampleFilter::BLANK);
             column.is_outcome && (was_empty || !filter.levels.is_empty())
         });
         keeps(fits, "the subset by", &filter.column)
