@@ -1,5 +1,6 @@
 //! The data as read, the question asked of it, and the views that methods learn from.
 
+mod batches;
 mod column;
 mod continuous;
 mod covariates;
@@ -21,6 +22,7 @@ mod scale;
 mod target;
 mod training;
 
+pub(crate) use batches::{date_in, looks_like_batches};
 pub use column::{Column, ColumnKind};
 pub(crate) use column::{is_named_as_identifier, mentions, words_of};
 pub use continuous::{Continuous, Response};

@@ -8,10 +8,21 @@ use std::fmt;
 pub struct Document {
     pub title: String,
     pub verdict: Verdict,
+    /// If there is one, it is laid out in place of the verdict's paragraphs, which say the same.
+    pub summary: Option<Summary>,
     pub sections: Vec<Section>,
 }
 
 impl Document {
+    /// The title and the first section's ID of each part, or of each section if there are no parts.
+    pub fn contents(&self) -> impl Iterator<Item = (&str, &str)> {
+        let has_parts = self.sections.iter().any(|section| section.opens.is_some());
+        self.sections.iter().filter_map(move |section| {
+            let title = if has_parts { section.opens.as_ref()? } else { &section.title };
+            Some((title.as_str(), section.id.as_str()))
+        })
+    }
+
     /// Every block, in reading order.
     pub fn blocks(&self) -> impl Iterator<Item = &Block> {
         self.sections.iter().flat_map(|section| &section.blocks)
@@ -30,6 +41,26 @@ pub struct Verdict {
     /// A few words, such as "No reliable signal".
     pub headline: String,
     pub paragraphs: Vec<Text>,
+}
+
+/// One screen, or one printed page, around a verdict's headline.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Summary {
+    pub question: String,
+    pub answer: Vec<Text>,
+    pub figures: Vec<KeyFigure>,
+    /// A few words, such as "Genes", and what there is to say under them.
+    pub points: Vec<(String, Text)>,
+    /// The small print.
+    pub notes: Vec<Text>,
+}
+
+impl Summary {
+    /// All its prose, in order.
+    pub(super) fn paragraphs(&self) -> Vec<Text> {
+        let points = self.points.iter().map(|(_, text)| text);
+        self.answer.iter().chain(points).chain(&self.notes).cloned().collect()
+    }
 }
 
 /// As plain text.
@@ -69,13 +100,15 @@ pub struct Section {
     pub explanation: Text,
     /// Whether the page shows only the title at first. The report prints everything.
     pub folded: bool,
+    /// The heading of the part of the document that begins with it, if one does.
+    pub opens: Option<String>,
     pub blocks: Vec<Block>,
 }
 
 impl Section {
     pub fn open(id: &str, title: impl Into<String>, explanation: impl Into<Text>) -> Self {
         let (id, title, explanation) = (id.into(), title.into(), explanation.into());
-        Self { id, title, explanation, folded: false, blocks: Vec::new() }
+        Self { id, title, explanation, folded: false, opens: None, blocks: Vec::new() }
     }
 
     pub fn folded(id: &str, title: impl Into<String>, explanation: impl Into<Text>) -> Self {
@@ -84,6 +117,14 @@ impl Section {
 
     pub fn with(self, block: impl Into<Block>) -> Self {
         self.with_all([block])
+    }
+
+    /// Removes its key figures, for a summary to show.
+    pub(super) fn take_key_figures(&mut self) -> Vec<KeyFigure> {
+        let taken = self.blocks.extract_if(.., |block| matches!(block, Block::KeyFigures(_)));
+        taken
+            .flat_map(|block| if let Block::KeyFigures(it) = block { it } else { vec![] })
+            .collect()
     }
 
     /// Takes an `Option` too.

@@ -32,6 +32,7 @@ pub fn signature_document(name: &str, weights: &Weights) -> Document {
     let paragraphs = vec![text![rule, Text::strong(listed(&genes, 12)), "."], NO_CALLS.into()];
     let headline = format!("A fixed signature of {}", counted(genes.len(), "gene"));
     Document {
+        summary: None,
         title: name.into(),
         verdict: Verdict { tone: Tone::Neutral, headline, paragraphs },
         sections: vec![],
@@ -82,6 +83,7 @@ pub fn fixed_document(scored: &FixedScores) -> Document {
         .with(weights(signature))
         .with_all(titled_list("Guesses and repairs", &scored.notes));
     Document {
+        summary: None,
         title: format!("Scores of {}", signature.name),
         verdict: Verdict {
             tone,

@@ -1,7 +1,7 @@
 //! A document as one HTML file that needs nothing else and prints well.
 
 use super::{
-    Block, Cell, Document, Escaped, Figure, KeyFigure, Section, Span, Table, Text, number,
+    Block, Cell, Document, Escaped, Figure, KeyFigure, Section, Span, Summary, Table, Text, number,
 };
 use crate::model::RESEARCH_USE;
 use std::collections::BTreeMap;
@@ -36,17 +36,27 @@ impl<'a> Writer<'a, '_> {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title><style>{}{}{}{style}</style></head>
 <body><header><p>fewgenes {} · {RESEARCH_USE}</p><h1>{title}</h1></header>
-<main><div class="verdict {}"><h2>{}</h2>"#,
+<main><div class="verdict {}">"#,
             include_str!("theme.css"),
             include_str!("report.css"),
             include_str!("figures.css"),
             env!("CARGO_PKG_VERSION"),
             verdict.tone.class(),
-            Escaped(&verdict.headline),
         )?;
-        verdict.paragraphs.iter().try_for_each(|text| self.element("p", "", text))?;
+        let headline = Escaped(&verdict.headline);
+        if let Some(summary) = &document.summary {
+            write!(
+                self.out,
+                r#"<p class="question">{}</p><h2>{headline}</h2>"#,
+                Escaped(&summary.question)
+            )?;
+            self.summary(summary)?;
+        } else {
+            write!(self.out, "<h2>{headline}</h2>")?;
+            verdict.paragraphs.iter().try_for_each(|text| self.element("p", "", text))?;
+        }
         self.out.write_str("</div>\n<nav>")?;
-        for Section { id, title, .. } in &document.sections {
+        for (title, id) in document.contents() {
             write!(self.out, r##"<a href="#{}">{}</a> "##, Escaped(id), Escaped(title))?;
         }
         self.out.write_str("</nav>")?;
@@ -55,9 +65,25 @@ impl<'a> Writer<'a, '_> {
         writeln!(self.out, "</main><footer>{RESEARCH_USE}</footer></body></html>")
     }
 
+    fn summary(&mut self, summary: &'a Summary) -> Result {
+        summary.answer.iter().try_for_each(|text| self.element("p", "", text))?;
+        self.key_figures(&summary.figures)?;
+        self.out.write_str(r#"<dl class="points">"#)?;
+        for (topic, text) in &summary.points {
+            write!(self.out, "<dt>{}</dt>", Escaped(topic))?;
+            self.element("dd", "", text)?;
+        }
+        self.out.write_str("</dl>")?;
+        summary.notes.iter().try_for_each(|text| self.element("p", "caption", text))
+    }
+
     fn section(&mut self, section: &'a Section) -> Result {
         let (id, title) = (Escaped(&section.id), Escaped(&section.title));
-        write!(self.out, "\n<section id=\"{id}\"><h2>{title}</h2>")?;
+        write!(self.out, "\n<section id=\"{id}\">")?;
+        if let Some(part) = &section.opens {
+            write!(self.out, r#"<h2 class="part">{}</h2>"#, Escaped(part))?;
+        }
+        write!(self.out, "<h2>{title}</h2>")?;
         self.element("p", "explanation", &section.explanation)?;
         let narrow = |block: &Block| matches!(block, Block::Figure(figure) if !figure.wide);
         for run in section.blocks.chunk_by(|a, b| narrow(a) && narrow(b)) {

@@ -22,7 +22,7 @@ mod text;
 mod validation_size;
 
 pub use crate::model::RESEARCH_USE;
-pub use blocks::{Block, Document, Figure, KeyFigure, Notice, Section, Tone, Verdict};
+pub use blocks::{Block, Document, Figure, KeyFigure, Notice, Section, Summary, Tone, Verdict};
 pub use checks::CheckReport;
 pub use escape::{Escaped, spreadsheet_text};
 pub use exports::{EXPORTS, Export};

@@ -37,7 +37,7 @@ test("a collection is tested when it is ticked, and a guiding one is called circ
   await app.page.getByRole("checkbox", { name: "Hallmark" }).uncheck();
   await app.page.getByRole("checkbox", { name: "MicroRNA targets" }).check();
   await app.run();
-  await app.unfold("Enrichment: KEGG");
+  await app.unfold("Enrichment");
   assert.match(await app.result.innerText(), /guided by KEGG, so finding its sets here is circular/);
   const { collections } = (await app.resultJson()).meaning;
   assert.deepEqual(

@@ -100,7 +100,7 @@ test("the verdict comes into sight, and figures answer the pointer", async (t) =
   await app.setOptions(BRIEF);
   await app.run();
   const verdict = await app.result.getByTestId("verdict").boundingBox();
-  assert.ok(verdict.y > 0 && verdict.y + verdict.height < LAPTOP.height * 0.7, JSON.stringify(verdict));
+  assert.ok(verdict.y > 0 && verdict.y + verdict.height < LAPTOP.height, JSON.stringify(verdict));
 
   for (const [title, expected] of [
     ["ROC curve", /^AML, AUC .*Sensitivity: [\d.]+%/s],

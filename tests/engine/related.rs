@@ -83,6 +83,15 @@ fn columns_that_group_strangers_join_nobody() {
 }
 
 #[test]
+fn samples_that_were_run_together_are_a_batch_and_not_a_patient() {
+    let day = |sample: usize| format!("2016-{:02}-{}", 1 + sample / 9, 10 + sample / 3 % 3);
+    let mut dataset = with_column(repeated(30, 3, 0.15), "run date", day);
+    dataset.cohort.samples =
+        (0..90).map(|it| format!("{}_S{it}", day(it).replace('-', ""))).collect();
+    assert_eq!(found(&dataset), (90, vec![]));
+}
+
+#[test]
 fn a_doubtful_heading_never_parts_the_patients_of_a_plain_one() {
     for (name, value) in [("case_no", 24), ("case", 3), ("PID", 7), ("subject_code", 24)] {
         let dataset = with_column(repeated(12, 2, 0.0), name, |it| (it % value).to_string());

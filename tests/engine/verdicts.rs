@@ -2,7 +2,7 @@
 
 use crate::simulated::{Population, plan, run};
 use fewgenes::catalogue::METHODS;
-use fewgenes::cohort::Column;
+use fewgenes::cohort::{Column, FollowUp};
 use fewgenes::measure::Measure;
 use fewgenes::methods::Request;
 use fewgenes::report;
@@ -161,4 +161,31 @@ fn sensitivity_and_specificity_name_the_class_that_is_not_negated() {
     let findings = run(&dataset, plan("recommended", 1));
     assert_eq!(findings.results.data.classes[1].name, "active");
     assert!(report::html(&report::document(&findings)).matches(" for active").count() >= 2);
+}
+
+#[test]
+fn a_result_opens_with_a_summary_and_has_five_parts_at_most() {
+    let mut dataset = SIGNAL.dataset(&[12, 12], 1, 1);
+    let document = report::document(&run(&dataset, tested("recommended")));
+    let summary = document.summary.as_ref().unwrap();
+    assert_eq!(summary.question, "Can gene expression tell “class1” from “class0”?");
+    let topics: Vec<&str> = summary.points.iter().map(|point| point.0.as_str()).collect();
+    assert_eq!((summary.figures.len(), topics), (4, vec!["Genes", "Next step"]));
+    let parts: Vec<&str> = document.contents().map(|(title, _)| title).collect();
+    assert_eq!(parts, ["Performance", "Genes", "Biology", "Data", "Methods"]);
+
+    let column = |name: &str, value: fn(usize) -> usize| Column {
+        name: name.into(),
+        values: (0..24).map(|sample| Some(value(sample).to_string())).collect(),
+    };
+    dataset
+        .cohort
+        .columns
+        .extend([column("os_event", |it| it % 2), column("os_months", |it| 60 - 2 * it)]);
+    let mut plan = plan("recommended", 1);
+    plan.question.outcome = "os_event".into();
+    plan.question.follow_up =
+        Some(FollowUp { time: Some("os_months".into()), ..FollowUp::default() });
+    let summary = report::document(&run(&dataset, plan)).summary.unwrap();
+    assert!(summary.question.contains("death from any cause"), "{}", summary.question);
 }

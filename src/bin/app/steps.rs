@@ -105,7 +105,7 @@ pub fn Rail() -> impl IntoView {
     }
 }
 
-/// The sections of the result.
+/// The parts of the result.
 #[component]
 fn Contents() -> impl IntoView {
     let run = Session::get().run;
@@ -118,8 +118,8 @@ fn Contents() -> impl IntoView {
     };
     let links = move || {
         let shown = run.document.read();
-        let sections = shown.iter().flat_map(|document| &document.sections);
-        sections.map(|it| link(section_anchor("result", &it.id), it.title.clone())).collect_view()
+        let parts = shown.iter().flat_map(|document| document.contents());
+        parts.map(|(title, id)| link(section_anchor("result", id), title.into())).collect_view()
     };
     view! { <ul class="contents">{links} {move || run.finished().map(|_| link("downloads".into(), "Downloads".into()))}</ul> }
 }

@@ -1,7 +1,7 @@
 //! The ways in which the sample table and the samples' names might say who is who.
 
 use super::Reason;
-use crate::cohort::{Cohort, Column};
+use crate::cohort::{Cohort, Column, date_in, looks_like_batches, mentions};
 use crate::stats::sets::repeats;
 use rustc_hash::FxHashSet;
 
@@ -22,7 +22,10 @@ pub(super) struct Grouping {
 pub(super) fn candidates(cohort: &Cohort, samples: &[usize]) -> Vec<Grouping> {
     let names = samples.iter().map(|&sample| parts(&cohort.samples[sample])).collect::<Vec<_>>();
     let (mut whole, mut stems, mut numeric) = (vec![], of_stems(&names, Reason::Names), vec![]);
-    for column in &cohort.columns {
+    // Samples that were run together are alike too, but a study's or a laboratory's number may be the patient's.
+    let is_batch =
+        |it: &Column| looks_like_batches(it) && !mentions(&it.name, "study lab laboratory");
+    for column in cohort.columns.iter().filter(|column| !is_batch(column)) {
         let value =
             |&sample: &usize| column.values[sample].as_deref().map(parts).unwrap_or_default();
         let values: Vec<_> = samples.iter().map(value).collect();
@@ -36,7 +39,8 @@ pub(super) fn candidates(cohort: &Cohort, samples: &[usize]) -> Vec<Grouping> {
         }
     }
     // Of those that group alike, the first is kept, so the likeliest identifiers go first.
-    let mut seen = FxHashSet::default();
+    let by_date = repeats(samples.iter().map(|&sample| date_in(&cohort.samples[sample])));
+    let mut seen = FxHashSet::from_iter([by_date]);
     whole
         .into_iter()
         .chain(stems)

@@ -25,6 +25,7 @@ pub(super) fn document(model: &LockedModel, own: &Formula) -> Result<Document, N
         running(model, &formula, is_on_ct),
     ];
     Ok(Document {
+        summary: None,
         title: format!("Laboratory sheet for “{}”", model.outcome().name),
         verdict: standing(model, is_on_ct),
         sections,

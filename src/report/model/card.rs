@@ -40,6 +40,7 @@ pub fn model_document(model: &LockedModel) -> Document {
     ];
     let tone = if doubt(model).is_some() { Tone::Caution } else { Tone::Neutral };
     Document {
+        summary: None,
         title: format!("Model for {}", subject(model)),
         verdict: Verdict {
             tone,

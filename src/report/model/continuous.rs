@@ -71,6 +71,7 @@ pub(super) fn document(model: &LockedModel, scored: &Scored) -> Document {
         Some(reading(model, scored)),
     ];
     Document {
+        summary: None,
         title: format!("Predictions of “{}”", model.outcome().name),
         verdict,
         sections: sections.into_iter().flatten().collect(),

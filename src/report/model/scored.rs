@@ -50,6 +50,7 @@ pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
         Some(reading(model, scored)),
     ];
     Document {
+        summary: None,
         title: format!("Predictions of “{}”", model.outcome().name),
         verdict: verdict(model, scored, evaluation.as_ref()),
         sections: sections.into_iter().flatten().collect(),

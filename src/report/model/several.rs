@@ -19,6 +19,7 @@ pub(super) fn document(model: &LockedModel, scored: &Scored) -> Document {
         Some(reading(model, scored)),
     ];
     Document {
+        summary: None,
         title: format!("Predictions of {}", card::subject(model)),
         verdict: verdict(model, scored),
         sections: sections.into_iter().flatten().collect(),

@@ -34,8 +34,10 @@ pub(super) fn evaluation(findings: &Findings) -> Option<ScoreEvaluation<'_>> {
 
 /// What the genes are to do, after "to".
 pub(super) fn task(results: &Results) -> String {
-    match results.data.kind {
-        OutcomeKind::Survival => format!("predict the time to the event in {}", subject(results)),
+    match (results.data.kind, &results.data.follow_up) {
+        (OutcomeKind::Survival, Some(account)) => {
+            format!("predict the time to {}", super::event::in_words(account))
+        }
         _ => format!("predict {}", subject(results)),
     }
 }

@@ -33,17 +33,13 @@ const NAMES_LISTED: usize = 4;
 const ROWS_PRINTED: usize = 8;
 
 /// Genes that are no finding are given no story.
-pub(super) fn sections(findings: &Findings) -> Vec<Section> {
-    let results = &findings.results;
-    if results.signature.is_empty() || is_negative(findings) {
-        return vec![];
-    }
-    let collections =
-        results.meaning.collections.iter().filter_map(|each| enrichment(each, results));
-    genes(results).into_iter().chain(collections).collect()
+fn worth_explaining(findings: &Findings) -> Option<&Results> {
+    Some(&findings.results)
+        .filter(|results| !results.signature.is_empty() && !is_negative(findings))
 }
 
-fn genes(results: &Results) -> Option<Section> {
+pub(super) fn genes(findings: &Findings) -> Option<Section> {
+    let results = worth_explaining(findings)?;
     let notes = &results.meaning.genes;
     notes.iter().find(|note| note.full_name.is_some() || !note.pathways.is_empty())?;
     let classes = class_names(results);
@@ -70,7 +66,15 @@ fn genes(results: &Results) -> Option<Section> {
     )
 }
 
-fn enrichment(enrichment: &Enrichment, results: &Results) -> Option<Section> {
+pub(super) fn enrichment(findings: &Findings) -> Option<Section> {
+    let results = worth_explaining(findings)?;
+    let each = results.meaning.collections.iter().filter_map(|it| in_collection(it, results));
+    let blocks = Some(each.flatten().collect::<Vec<_>>()).filter(|blocks| !blocks.is_empty())?;
+    let explanation = "Whether known sets of genes hold more of the signature, or follow its score more closely, than chance would have it.";
+    Some(Section::folded("enrichment", "Enrichment", explanation).with_all(blocks))
+}
+
+fn in_collection(enrichment: &Enrichment, results: &Results) -> Option<Vec<Block>> {
     let Collection { id, name, credit } = collection(&enrichment.collection).ok()?;
     let (over, gsea) = (&enrichment.over_representation, &enrichment.gsea);
     let passing = format!(
@@ -78,7 +82,7 @@ fn enrichment(enrichment: &Enrichment, results: &Results) -> Option<Section> {
         gsea.tally.corrected,
         counted(gsea.tested, "test")
     );
-    let explanation = match over.tested {
+    let finding: Text = match over.tested {
         0 => "None of its sets holds two of the measured genes. If they are not recognised, add an annotation file.".into(),
         tested => text![
             format!("Of {}, {} ", counted(tested, "set"), are(over.tally.corrected)),
@@ -100,16 +104,12 @@ fn enrichment(enrichment: &Enrichment, results: &Results) -> Option<Section> {
     let plots = plotted.map(|(place, row)| {
         running_sum(&format!("gsea-{id}-{}", place + 1), row, gsea.ranked, &classes)
     });
-    let section =
-        Section::folded(&format!("enrichment-{id}"), format!("Enrichment: {name}"), explanation);
-    Some(
-        section
-            .with_all(circular)
-            .with_all(over_represented(enrichment))
-            .with_all(followers(enrichment, &classes))
-            .with_all(plots)
-            .with(Text::from(*credit)),
-    )
+    let mut blocks = vec![Block::from(text![Text::strong(format!("{name}. ")), finding])];
+    blocks.extend(circular);
+    blocks.extend(over_represented(enrichment).map(Block::from));
+    blocks.extend(followers(enrichment, &classes).map(Block::from));
+    blocks.extend(plots.map(Block::from).chain([Text::from(*credit).into()]));
+    Some(blocks)
 }
 
 fn are(sets: usize) -> String {

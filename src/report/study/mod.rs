@@ -9,6 +9,7 @@ mod comparison;
 mod continuous;
 mod cutoff;
 mod data;
+mod event;
 mod irda;
 mod meaning;
 mod methods;
@@ -24,6 +25,7 @@ mod size_curves;
 mod stability;
 mod strategies;
 mod subsets;
+mod summary;
 mod survival;
 mod validation;
 mod verdict;
@@ -42,8 +44,10 @@ pub fn document(findings: &Findings) -> Document {
     let results = &findings.results;
     // A search finds genes with high scores of its own even in noise.
     let of_genes = |section: Option<Section>| section.filter(|_| !is_negative(findings));
-    let sections = [
-        Some(validation::headline(findings)),
+    let mut headline = validation::headline(findings);
+    let summary = summary::of(findings, headline.take_key_figures());
+    let performance = vec![
+        Some(headline),
         cohorts::section(results, !is_negative(findings)),
         added_value::section(results),
         cutoff::section(results),
@@ -52,40 +56,61 @@ pub fn document(findings: &Findings) -> Document {
         survival::section(results),
         comparison::section(results),
         outcomes::ranks(results),
-        signature::section(findings),
-        // What only the chosen method has to show.
-        of_genes(subsets::section(results)),
-        cfs::section(findings),
-        of_genes(clusters::section(results)),
-        of_genes(pathways::section(results)),
         strategies::held_out(results),
-        of_genes(clusters::figures(findings)),
-        of_genes(strategies::genes(results)),
         strategies::as_published(results),
-        of_genes(subsets::as_published(results)),
-        of_genes(irda::section(findings)),
         size_curves::section(results),
-        // The details that every method has.
-        signature::by_class(findings),
-        stability::section(findings),
         validation::measures(findings),
         validation::misclassified(findings),
         next_study::section(results),
     ];
-    let records = [
+    let genes = vec![
+        signature::section(findings),
+        of_genes(subsets::section(results)),
+        cfs::section(findings),
+        of_genes(clusters::section(results)),
+        of_genes(clusters::figures(findings)),
+        of_genes(strategies::genes(results)),
+        of_genes(subsets::as_published(results)),
+        of_genes(irda::section(findings)),
+        signature::by_class(findings),
+        stability::section(findings),
+    ];
+    let biology = vec![
+        meaning::genes(findings),
+        of_genes(pathways::section(results)),
+        meaning::enrichment(findings),
+    ];
+    let data = vec![
         participants::section(results),
         Some(data::section(results)),
         findings.checks.as_ref().map(checks::section),
+    ];
+    let methods = vec![
         Some(methods::section(findings)),
         checklist::section(findings),
         Some(data::provenance(results)),
     ];
-    let sections = sections.into_iter().flatten().chain(meaning::sections(findings));
+    let parts = [
+        ("Performance", performance),
+        ("Genes", genes),
+        ("Biology", biology),
+        ("Data", data),
+        ("Methods", methods),
+    ];
     Document {
         title: format!("Gene signature for {}", subject(results)),
-        verdict: verdict::of(findings),
-        sections: sections.chain(records.into_iter().flatten()).collect(),
+        verdict: verdict::of(results, &summary),
+        summary: Some(summary),
+        sections: parts.into_iter().flat_map(|(title, sections)| part(title, sections)).collect(),
     }
+}
+
+fn part(title: &str, sections: Vec<Option<Section>>) -> Vec<Section> {
+    let mut sections: Vec<Section> = sections.into_iter().flatten().collect();
+    if let Some(first) = sections.first_mut() {
+        first.opens = Some(title.into());
+    }
+    sections
 }
 
 /// The signature as a gene set in the GMT format, with its standing as the description.

@@ -14,7 +14,7 @@ pub(super) fn leading(results: &Results) -> Vec<Text> {
     let words = |qualification: &Qualification| {
         Some(match qualification {
             Qualification::Confounded { by, alone } => format!(
-                "Without any gene, {by} reaches {} (95% interval {}), so the genes may only reflect how the samples were handled. Test them on samples in which that does not follow the outcome.",
+                "Without any gene, {by} reaches {} (95% interval {}), so the genes may only reflect how the samples were handled.",
                 write(alone.estimate),
                 range(*alone, write)
             ),
@@ -33,7 +33,7 @@ pub(super) fn leading(results: &Results) -> Vec<Text> {
             ),
             Qualification::BetterMethod { name, corrected } if verdict.standing.is_negative() => {
                 format!(
-                    "“{}” failed, but on the same folds “{name}” reached {} (95% interval {}) after allowing for having tried several. Run it as the main method, to test it against shuffled outcomes and get its model.",
+                    "“{}” failed, but on the same folds “{name}” reached {} (95% interval {}) after allowing for having tried several.",
                     method.name,
                     write(corrected.estimate),
                     range(*corrected, write)

@@ -6,72 +6,76 @@ use super::{
 use crate::measure::Performance;
 use crate::report::number::{counted, listed, p_equals};
 use crate::report::terms::{HELD_OUT, PERMUTATION_TEST};
-use crate::report::{Text, Tone, Verdict, checks, kept_together};
+use crate::report::{Summary, Text, Tone, Verdict};
 use crate::study::{Findings, Results};
 use crate::text;
 use crate::validate::Standing;
 
-pub(super) fn of(findings: &Findings) -> Verdict {
-    let results = &findings.results;
-    let standing = results.verdict.standing;
-    let mut paragraphs = qualifications::leading(results);
-    let is_explained = !paragraphs.is_empty();
-    paragraphs.extend(match &results.performance {
-        None => vec![text![
-            genes(results, "The method picked"),
-            " It would pick some even from noise, so wait for the test on ",
-            HELD_OUT,
-            " patients.",
-        ]],
-        Some(_) if standing == Standing::Uninformative => vec![],
-        Some(performance) if standing.is_negative() => {
-            let (opening, hope) = if is_explained {
-                (format!("“{}” could not {}. ", results.method.name, task(results)), "")
-            } else {
-                (
-                    format!("These data do not show that gene expression can {}. ", task(results)),
-                    " A weak signal may still exist, and could take more patients to detect.",
-                )
-            };
-            vec![
-                text![opening, score(findings, performance), chance_test(results)],
-                text!["The genes that the method picked are not a finding.", hope],
-            ]
-        }
-        Some(performance) => {
-            let (opening, lead) = match standing {
-                Standing::Signal | Standing::WeakSignal => ("Gene expression helps to", "The signature has"),
-                Standing::Untested => ("The task is to", "The signature has"),
-                _ => ("The task is to", "The candidate signature has"),
-            };
-            vec![
-                text![format!("{opening} {}. ", task(results)), score(findings, performance), chance_test(results), outcomes::summary(results)],
-                text![genes(results, lead), qualifications::of_the_genes(results), selection(results)],
-                "The estimate belongs to the procedure, which chose its genes afresh in every test, and not to this final list. Confirm the list in an independent cohort.".into(),
-            ]
-        }
-    });
-    paragraphs.extend(super::cohorts::summary(results));
-    paragraphs.extend(super::added_value::summary(results));
-    let follow_up = super::survival::account(results);
-    paragraphs.extend((!follow_up.is_empty()).then(|| follow_up.join(" ").into()));
-    paragraphs.extend(kept_together(&results.data).map(Text::from));
-    paragraphs.extend(results.data.cautions.iter().cloned().map(Text::from));
-    paragraphs.extend(findings.checks.as_ref().and_then(checks::cautions).map(Text::from));
-    let tone = match standing {
+pub(super) fn of(results: &Results, summary: &Summary) -> Verdict {
+    let tone = match results.verdict.standing {
         Standing::NotYetValidated | Standing::BeingTested => Tone::Pending,
         Standing::Signal => Tone::Good,
         Standing::Untested => Tone::Neutral,
         _ => Tone::Caution,
     };
-    Verdict { tone, headline: results.verdict.headline.clone(), paragraphs }
+    Verdict { tone, headline: results.verdict.headline.clone(), paragraphs: summary.paragraphs() }
 }
 
-fn task(results: &Results) -> String {
+/// How well it did, and whether that could be chance.
+pub(super) fn answer(findings: &Findings) -> Option<Text> {
+    let results = &findings.results;
+    let (performance, task) = (results.performance.as_ref()?, task(results));
+    let opening = match results.verdict.standing {
+        Standing::Uninformative => return None,
+        Standing::Signal | Standing::WeakSignal => format!("Gene expression helps to {task}. "),
+        standing if !standing.is_negative() => format!("The task is to {task}. "),
+        _ if is_explained(results) => format!("“{}” could not {task}. ", results.method.name),
+        _ => format!("These data do not show that gene expression can {task}. "),
+    };
+    let each_outcome =
+        (!results.verdict.standing.is_negative()).then(|| outcomes::summary(results));
+    Some(text![opening, score(findings, performance), chance_test(results), each_outcome])
+}
+
+/// The list, where it may be presented as a finding.
+pub(super) fn genes(results: &Results) -> Option<Text> {
+    let of_the_genes = qualifications::of_the_genes(results);
+    Some(match results.verdict.standing {
+        Standing::Uninformative => return None,
+        Standing::NotYetValidated => text![
+            list(results, "The method picked"),
+            " It would pick some even from noise, so wait for the test on ",
+            HELD_OUT,
+            " patients.",
+        ],
+        Standing::NoSignal | Standing::Doubtful => text![
+            "The genes that the method picked are not a finding.",
+            (!is_explained(results)).then_some(
+                " A weak signal may still exist, and could take more patients to detect."
+            ),
+        ],
+        Standing::BeingTested | Standing::Confounded => {
+            text![list(results, "The candidate signature has"), of_the_genes]
+        }
+        _ => text![list(results, "The signature has"), of_the_genes],
+    })
+}
+
+/// Whether something other than the data accounts for a negative answer.
+fn is_explained(results: &Results) -> bool {
+    !qualifications::leading(results).is_empty()
+}
+
+/// What the genes are to do, after "to".
+pub(super) fn task(results: &Results) -> String {
     match class_names(results)[..] {
         _ if !results.data.kind.is_classes() => continuous::task(results),
         _ if is_multi_label(results) => format!("predict {}, taken on average", subject(results)),
-        [negative, positive] => format!("tell “{positive}” from “{negative}”"),
+        [negative, positive] => {
+            let event = results.data.follow_up.as_ref().map(super::event::in_words);
+            let event = event.map(|event| format!(", where the event is {event}"));
+            format!("tell “{positive}” from “{negative}”{}", event.unwrap_or_default())
+        }
         ref names => {
             format!("tell apart the {} classes of “{}”", names.len(), results.plan.question.outcome)
         }
@@ -116,7 +120,7 @@ fn chance_test(results: &Results) -> Text {
     }
 }
 
-fn genes(results: &Results, lead: &str) -> Text {
+fn list(results: &Results, lead: &str) -> Text {
     match signature_labels(results) {
         labels if labels.is_empty() => {
             "On all the samples together, the method picked no gene.".into()
@@ -130,10 +134,10 @@ fn genes(results: &Results, lead: &str) -> Text {
 }
 
 /// Keeping the best of several analyses is selection too.
-fn selection(results: &Results) -> Option<String> {
+pub(super) fn selection(results: &Results) -> Option<String> {
     results.comparison.as_ref().map(|comparison| {
         format!(
-            " This is the result of “{}”. You tried {} analyses on these patients; if you keep the best, “{}”, report its corrected estimate of {}.",
+            "This is the result of “{}”. You tried {} analyses on these patients; if you keep the best, “{}”, report its corrected estimate of {}.",
             results.method.name,
             comparison.methods.len(),
             comparison.methods[comparison.winner].name,

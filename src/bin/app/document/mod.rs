@@ -6,7 +6,7 @@ mod text;
 
 use text::prose;
 
-use fewgenes::report::{Block, Document, KeyFigure, Section, Verdict};
+use fewgenes::report::{Block, Document, KeyFigure, Section, Summary, Text, Verdict};
 use leptos::prelude::*;
 
 /// The ID of a section, and an interactive view to end it with.
@@ -22,7 +22,9 @@ pub fn DocumentView(
     #[prop(optional)]
     children: Option<Children>,
 ) -> impl IntoView {
-    let verdict = Memo::new(move |_| document.read().as_ref().map(|doc| doc.verdict.clone()));
+    let verdict = Memo::new(move |_| {
+        document.read().as_ref().map(|doc| (doc.verdict.clone(), doc.summary.clone()))
+    });
     let sections = move || {
         let document = document.read();
         let sections = document.iter().flat_map(|document| &document.sections);
@@ -37,7 +39,7 @@ pub fn DocumentView(
         section_view(anchor, folded, section, insert)
     };
     view! {
-        {move || verdict.get().map(|verdict| verdict_view(section_anchor(name, "verdict"), verdict))}
+        {move || verdict.get().map(|(verdict, summary)| verdict_view(section_anchor(name, "verdict"), verdict, summary))}
         {children.map(|children| children())}
         <For each=sections key=Clone::clone children=section />
     }
@@ -47,13 +49,33 @@ pub fn section_anchor(document: &str, section: &str) -> String {
     format!("{document}-{section}")
 }
 
-fn verdict_view(anchor: String, verdict: Verdict) -> impl IntoView {
+fn verdict_view(anchor: String, verdict: Verdict, summary: Option<Summary>) -> impl IntoView {
+    let question = summary.as_ref().map(|it| view! { <p class="muted">{it.question.clone()}</p> });
+    let body = match summary {
+        Some(summary) => summary_view(summary).into_any(),
+        None => paragraphs(verdict.paragraphs, "").into_any(),
+    };
     view! {
         <div class=format!("verdict stack-tight {}", verdict.tone.class()) id=anchor data-testid="verdict">
+            {question}
             <h3 role="status">{verdict.headline}</h3>
-            {verdict.paragraphs.into_iter().map(|text| view! { <p>{prose(text)}</p> }).collect_view()}
+            {body}
         </div>
     }
+}
+
+fn summary_view(Summary { answer, figures, points, notes, .. }: Summary) -> impl IntoView {
+    let point = |(topic, text)| view! { <dt>{topic}</dt><dd>{prose(text)}</dd> };
+    view! {
+        {paragraphs(answer, "")}
+        {(!figures.is_empty()).then(|| block_view(Block::KeyFigures(figures)))}
+        {(!points.is_empty()).then(|| view! { <dl class="points">{points.into_iter().map(point).collect_view()}</dl> })}
+        <div>{paragraphs(notes, "hint")}</div>
+    }
+}
+
+fn paragraphs(texts: Vec<Text>, class: &'static str) -> impl IntoView {
+    texts.into_iter().map(|text| view! { <p class=class>{prose(text)}</p> }).collect_view()
 }
 
 fn section_view(
@@ -69,6 +91,7 @@ fn section_view(
         }
     };
     view! {
+        {move || section.read().as_ref()?.opens.clone().map(|part| view! { <h3 class="result-part">{part}</h3> })}
         <details class="section" id=anchor open=!folded>
             <summary><h3>{move || section.read().as_ref().map(|it| it.title.clone())}</h3></summary>
             {move || section.get().map(body)}
