@@ -7,7 +7,10 @@ use crate::inputs::Inputs;
 use crate::terminal::{print, say};
 use crate::{outputs, planning, question};
 use fewgenes::cohort::{ClassRule, Question, Scale};
-use fewgenes::model::{LockedModel, RESEARCH_USE};
+use crate::predict::check_positive;
+use fewgenes::knowledge::Bundled;
+use fewgenes::model::RESEARCH_USE;
+use fewgenes::store::Scorer;
 use fewgenes::report;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -15,7 +18,7 @@ use std::path::{Path, PathBuf};
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("endpoint").args(["outcome"])))]
 pub struct Args {
-    /// The model.json that an analysis saved
+    /// The model.json that an analysis saved, or a table of genes with weights or directions
     model: PathBuf,
     /// The column of the local samples' true classes; five of each class should do
     #[arg(long, value_name = "NAME")]
@@ -23,6 +26,9 @@ pub struct Args {
     /// The levels of that column that mean one of the model's classes; repeatable
     #[arg(long, value_name = "CLASS=LEVEL,LEVEL", value_parser = question::class)]
     class: Vec<ClassRule>,
+    /// For a signature, the class that its higher scores stand for [default: told from the names]
+    #[arg(long, value_name = "CLASS")]
+    positive: Option<String>,
     /// What the local values are [default: recognised from the values]
     #[arg(long, value_parser = planning::scale())]
     scale: Option<Scale>,
@@ -31,6 +37,8 @@ pub struct Args {
     out: PathBuf,
     #[command(flatten)]
     inputs: Inputs,
+    #[command(flatten)]
+    aim: planning::AimArgs,
     #[command(
         flatten,
         next_help_heading = "Follow-up of the local patients (--outcome is then their status)"
@@ -39,7 +47,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> crate::Outcome {
-    let model = outputs::read(&args.model, LockedModel::from_json)?;
+    let scorer = outputs::read(&args.model, Scorer::read)?;
     let name = args.out.display();
     let (Some(parent), Some(file)) =
         (args.out.parent(), args.out.file_name().and_then(OsStr::to_str))
@@ -59,9 +67,12 @@ pub fn run(args: &Args) -> crate::Outcome {
     let truth = Question {
         outcome: args.outcome.clone(),
         classes: args.class.clone(),
-        follow_up: args.follow_up.for_model(&model)?,
+        positive: args.positive.clone(),
         ..Question::default()
     };
+    let model = scorer.into_model(&dataset, &truth, &Bundled)?.aiming_at(args.aim.aim())?;
+    check_positive(&model, args.positive.as_deref())?;
+    let truth = Question { follow_up: args.follow_up.for_model(&model)?, ..truth };
     let calibrated = model.calibrate(&dataset, &truth, args.scale)?;
     out.replace(vec![(file, calibrated.to_json())], vec![])?;
     dataset.notes.iter().for_each(|note| say(format!("note: {note}")));

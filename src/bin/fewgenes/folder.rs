@@ -77,18 +77,18 @@ impl Folder {
     /// files go before any new one comes, so an interruption leaves no file cut short and no mixture.
     pub fn replace(
         &self,
-        files: Vec<(&str, String)>,
+        files: Vec<(&str, impl Into<Vec<u8>>)>,
         figures: Vec<(String, String)>,
     ) -> crate::Outcome {
         let mut written = Vec::new();
         if !figures.is_empty() {
             fs::create_dir_all(&self.figures).map_err(unwritable(&self.figures))?;
             let list = figures.iter().fold(String::new(), |list, (name, _)| list + name + "\n");
-            written.push((self.list.clone(), list));
+            written.push((self.list.clone(), list.into_bytes()));
         }
         written
-            .extend(figures.into_iter().map(|(name, content)| (self.figures.join(name), content)));
-        written.extend(files.into_iter().map(|(name, content)| (self.path.join(name), content)));
+            .extend(figures.into_iter().map(|(name, content)| (self.figures.join(name), content.into())));
+        written.extend(files.into_iter().map(|(name, content)| (self.path.join(name), content.into())));
         written.iter().try_for_each(|(file, _)| self.may_replace(file))?;
 
         let aside = tempfile::tempdir_in(&self.path).map_err(unwritable(&self.path))?;

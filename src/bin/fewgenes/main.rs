@@ -18,6 +18,7 @@ mod question;
 mod replay;
 mod run;
 mod sample_size;
+mod sheet;
 mod terminal;
 
 use clap::{Parser, Subcommand};
@@ -43,6 +44,8 @@ enum Command {
     Predict(predict::Args),
     /// Fit a model to one laboratory, from a few of its samples of known class
     Calibrate(calibrate::Args),
+    /// Write a model as one page and a workbook for a laboratory
+    Sheet(sheet::Args),
     /// Open a saved study again or, given its files, run it again
     Replay(replay::Args),
     /// Say how many patients a validation study needs
@@ -59,6 +62,7 @@ fn main() -> ExitCode {
         Command::Calibrate(args) => calibrate::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::SampleSize(args) => sample_size::run(&args),
+        Command::Sheet(args) => sheet::run(&args),
         Command::Methods => methods::run(),
     };
     match outcome {

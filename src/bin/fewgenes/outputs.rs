@@ -4,7 +4,7 @@ use crate::folder::{Contents, Folder};
 use crate::terminal::{print, say};
 use fewgenes::model::{LockedModel, RESEARCH_USE};
 use fewgenes::report::{self, EXPORTS};
-use fewgenes::store::{FileError, FileKind, SavedStudy};
+use fewgenes::store::{FileKind, SavedStudy};
 use std::path::{Path, PathBuf};
 
 pub struct StudyFolder {
@@ -55,8 +55,8 @@ impl StudyFolder {
     }
 }
 
-/// Reads back a model or a study with its type's `from_json`.
-pub fn read<T>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, FileError>) -> crate::Outcome<T> {
+/// Reads a model, a study or a signature with its type's own function.
+pub fn read<T, E: std::error::Error + 'static>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, E>) -> crate::Outcome<T> {
     let name = path.display().to_string();
     let unreadable = |error| format!("{name} cannot be read: {error}. Check its path.");
     let file = std::fs::File::open(path).map_err(unreadable)?;

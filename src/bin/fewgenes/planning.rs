@@ -39,15 +39,6 @@ pub struct PlanArgs {
     /// Keep fewer genes than that where fewer do as well, as each training fold finds
     #[arg(long)]
     smallest_panel: bool,
-    /// Set the threshold for this sensitivity, such as 0.9 [default: a balanced threshold]
-    #[arg(long, value_name = "SHARE", value_parser = share)]
-    sensitivity: Option<f64>,
-    /// Set the threshold for this specificity
-    #[arg(long, value_name = "SHARE", value_parser = share, conflicts_with = "sensitivity")]
-    specificity: Option<f64>,
-    /// Call a score indeterminate between the thresholds with this sensitivity and this specificity, such as 0.95
-    #[arg(long, value_name = "SHARE", value_parser = share)]
-    indeterminate: Option<f64>,
     /// Train the folds again on fewer patients, to see whether more would help
     #[arg(long)]
     learning_curve: bool,
@@ -85,9 +76,32 @@ pub struct PlanArgs {
     #[arg(long, value_name = "ID,ID", value_delimiter = ',', num_args = 0..=1, ignore_case = true, value_parser = PossibleValuesParser::new(COLLECTIONS.iter().map(|c| c.id)))]
     enrich: Option<Vec<String>>,
     #[command(flatten)]
+    aim: AimArgs,
+    #[command(flatten)]
     question: QuestionArgs,
     #[command(flatten)]
     preparation: PreparationArgs,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Threshold")]
+pub struct AimArgs {
+    /// Set the threshold for this sensitivity, such as 0.9
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    sensitivity: Option<f64>,
+    /// Set the threshold for this specificity
+    #[arg(long, value_name = "SHARE", value_parser = share, conflicts_with = "sensitivity")]
+    specificity: Option<f64>,
+    /// Call a score indeterminate between the thresholds with this sensitivity and this specificity, such as 0.95
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    indeterminate: Option<f64>,
+}
+
+impl AimArgs {
+    pub fn aim(&self) -> Aim {
+        let Self { sensitivity, specificity, indeterminate } = *self;
+        Aim { sensitivity, specificity, indeterminate }
+    }
 }
 
 impl PlanArgs {
@@ -137,11 +151,7 @@ impl PlanArgs {
             seed: self.seed,
             clinical: self.clinical.clone(),
             prevalence: self.prevalence,
-            aim: Aim {
-                sensitivity: self.sensitivity,
-                specificity: self.specificity,
-                indeterminate: self.indeterminate,
-            },
+            aim: self.aim.aim(),
             learning_curve: self.learning_curve,
             enrichment: self.enrich.clone(),
         })

@@ -6,6 +6,7 @@ use crate::outputs::StudyFolder;
 use crate::planning::PlanArgs;
 use crate::terminal::say;
 use fewgenes::dataset::Dataset;
+use fewgenes::formats::SignatureTable;
 use fewgenes::knowledge::Bundled;
 use fewgenes::model::shared_genes;
 use fewgenes::store::SavedStudy;
@@ -26,6 +27,9 @@ pub struct Args {
     /// Choose only genes that this other platform's expression file has; repeat to add its annotation
     #[arg(long, value_name = "FILE", conflicts_with = "candidates")]
     platform: Vec<PathBuf>,
+    /// A published signature to score on the same patients: a table of genes with weights, or with "up" and "down"
+    #[arg(long, value_name = "FILE")]
+    signature: Option<PathBuf>,
     /// Also write each figure as SVG and each table as CSV
     #[arg(long)]
     figures: bool,
@@ -52,13 +56,19 @@ pub fn run(args: &Args) -> crate::Outcome {
         args.outcome.clone()
     };
     let mut plan = args.plan.plan(&outcomes)?;
+    if let Some(path) = &args.signature {
+        let table = crate::outputs::read(path, SignatureTable::decode)?;
+        // The folder is no part of the result, which is the same wherever it is run.
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        plan.signature = Some(SignatureTable { name, ..table });
+    }
     if !args.platform.is_empty() {
         let other = Inputs::of(&args.platform).open(&[], &bar)?.cohort.features;
         plan.question.candidates = shared_genes(&dataset.cohort.features, &other)?;
     }
     let study = Study::new(&dataset, plan.clone(), &Bundled)?;
     let inputs =
-        [args.inputs.places()?, Inputs::of(&args.platform).places()?, args.plan.files()].concat();
+        [args.inputs.places()?, Inputs::of(&args.platform).places()?, args.plan.files(), Vec::from_iter(args.signature.clone())].concat();
     let out = StudyFolder::open(&args.out, args.figures, &inputs, None)?;
     for column in labels.iter().chain(&plan.clinical).filter_map(|name| dataset.cohort.column(name))
     {
