@@ -21,7 +21,7 @@ pub struct SignatureGene {
     /// `highest_in` is one if this is positive.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weight: Option<f64>,
-    /// The genes outside the signature that follow it most closely.
+    /// The genes outside the signature that follow it most closely, within cohorts.
     #[serde(rename = "stand_ins")]
     pub substitutes: Vec<Substitute>,
 }
@@ -44,20 +44,30 @@ pub(super) fn describe(
     genes: &[usize],
     features: &[Feature],
 ) -> Vec<SignatureGene> {
-    let (moments, panel) = (training.moments(), training.panel(genes));
+    let moments = training.moments();
+    // Genes that merely sit at like levels on each platform do not follow one another.
+    let cohorts = training.labels().design.by_cohort();
+    let cohorts: Vec<Training> = cohorts.iter().map(|samples| training.subset(samples)).collect();
+    let spread = |gene: usize| {
+        let each = cohorts.iter().map(Training::moments);
+        each.map(|it| it.within[gene] + it.between[gene]).sum::<f32>().sqrt()
+    };
+    let spreads: Vec<f32> = (0..features.len()).map(spread).collect();
     let others: Vec<usize> =
         training.candidates().iter().copied().filter(|gene| !genes.contains(gene)).collect();
-    let describe = |(place, &gene): (usize, &usize)| {
+    let describe = |&gene: &usize| {
         let mut products = vec![0.0; features.len()];
-        training
-            .profiles()
-            .iter()
-            .zip(panel.gene(place))
-            .for_each(|(profile, &value)| add_scaled(&mut products, value, profile));
-        add_scaled(&mut products, -panel.gene(place).iter().sum::<f32>(), &moments.grand_means);
-        let correlation = |other: usize| {
-            (products[other] / (moments.deviation(other) * (panel.samples() - 1) as f32))
-                .clamp(-1.0, 1.0)
+        for cohort in &cohorts {
+            let (means, mut total) = (&cohort.moments().grand_means, 0.0);
+            for profile in cohort.profiles() {
+                add_scaled(&mut products, profile[gene] - means[gene], profile);
+                total += profile[gene] - means[gene];
+            }
+            add_scaled(&mut products, -total, means);
+        }
+        let correlation = |other: usize| match spreads[gene] * spreads[other] {
+            0.0 => 0.0,
+            both => (products[other] / both).clamp(-1.0, 1.0),
         };
         let closest = best(&others, SUBSTITUTES, |other| correlation(other).abs()).into_iter();
         let substitutes = closest
@@ -76,5 +86,5 @@ pub(super) fn describe(
             substitutes: substitutes.collect(),
         }
     };
-    genes.iter().enumerate().map(describe).collect()
+    genes.iter().map(describe).collect()
 }

@@ -14,7 +14,8 @@ function onCt() {
 
 test("a chosen threshold reaches the laboratory's sheet, once the model is calibrated on Ct", async (t) => {
   const { app, thrown } = await visit(t);
-  const saved = async (name) => `${(await app.download(app.step("Use").getByRole("button", { name }))).buffer}`;
+  const saved = async (name) =>
+    `${(await app.download(app.step("Use").getByRole("button", { name }))).buffer}`;
   await app.drop(simulated());
   await app.setOptions(BRIEF);
   await app.unfold("Threshold and size");

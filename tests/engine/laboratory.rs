@@ -3,7 +3,7 @@
 use crate::simulated::{Population, plan, run};
 use calamine::{Data, Reader, Xlsx};
 use fewgenes::classify::Aim;
-use fewgenes::cohort::Question;
+use fewgenes::cohort::{Column, Question};
 use fewgenes::dataset::Dataset;
 use fewgenes::model::{LockedModel, NoFormula};
 use fewgenes::prepare::Scale;
@@ -89,6 +89,26 @@ fn a_score_that_is_no_ratio_is_measured_against_steady_genes() {
     assert!(
         scored.validation().unwrap().performance.as_ref().unwrap().headline().1.estimate > 0.72
     );
+}
+
+#[test]
+fn a_substitute_follows_its_gene_within_cohorts() {
+    let mut dataset = PANEL.dataset(&[60, 60], 1, 1);
+    let site = |sample: usize| Some(format!("site{}", sample % 2));
+    dataset
+        .cohort
+        .columns
+        .push(Column { name: "site".into(), values: (0..120).map(site).collect() });
+    dataset
+        .cohort
+        .values
+        .indexed_iter_mut()
+        .for_each(|((_, sample), it)| *it += 9.0 * (sample % 2) as f32);
+    let mut plan = plan("recommended", 1);
+    plan.question.cohort = Some("site".into());
+    let signature = run(&dataset, plan).results.signature;
+    assert!(!signature.is_empty());
+    assert!(signature.iter().flat_map(|gene| &gene.substitutes).all(|it| it.correlation < 0.75));
 }
 
 #[test]

@@ -4,14 +4,14 @@ use crate::bar::Bar;
 use crate::folder::{Contents, Folder};
 use crate::follow_up::ReadingArgs;
 use crate::inputs::Inputs;
+use crate::predict::check_positive;
 use crate::terminal::{print, say};
 use crate::{outputs, planning, question};
 use fewgenes::cohort::{ClassRule, Question, Scale};
-use crate::predict::check_positive;
 use fewgenes::knowledge::Bundled;
 use fewgenes::model::RESEARCH_USE;
-use fewgenes::store::Scorer;
 use fewgenes::report;
+use fewgenes::store::Scorer;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 

@@ -86,9 +86,12 @@ impl Folder {
             let list = figures.iter().fold(String::new(), |list, (name, _)| list + name + "\n");
             written.push((self.list.clone(), list.into_bytes()));
         }
-        written
-            .extend(figures.into_iter().map(|(name, content)| (self.figures.join(name), content.into())));
-        written.extend(files.into_iter().map(|(name, content)| (self.path.join(name), content.into())));
+        written.extend(
+            figures.into_iter().map(|(name, content)| (self.figures.join(name), content.into())),
+        );
+        written.extend(
+            files.into_iter().map(|(name, content)| (self.path.join(name), content.into())),
+        );
         written.iter().try_for_each(|(file, _)| self.may_replace(file))?;
 
         let aside = tempfile::tempdir_in(&self.path).map_err(unwritable(&self.path))?;

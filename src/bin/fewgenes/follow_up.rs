@@ -72,7 +72,7 @@ impl ReadingArgs {
         Ok(said)
     }
 
-    fn follow_up(&self) -> FollowUp {
+    pub fn follow_up(&self) -> FollowUp {
         let events = self.event.iter().map(|level| (level.clone(), Status::Event));
         let left_out = self.leave_out.iter().map(|level| (level.clone(), Status::LeftOut));
         FollowUp {

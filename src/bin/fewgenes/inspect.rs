@@ -61,7 +61,10 @@ fn check(args: &Args, dataset: &Dataset, summary: &Summary) -> crate::Outcome<Ch
         let contents = Contents { command: "inspect", names: &[], figures: "", with_figures: true };
         let folder =
             Folder::open(path, contents, args.inputs.places()?.iter().map(PathBuf::as_path))?;
-        folder.replace(vec![], report.exhibits.iter().filter_map(Block::file).collect())?;
+        folder.replace(
+            Vec::<(_, String)>::new(),
+            report.exhibits.iter().filter_map(Block::file).collect(),
+        )?;
     }
     Ok(report)
 }

@@ -56,7 +56,10 @@ impl StudyFolder {
 }
 
 /// Reads a model, a study or a signature with its type's own function.
-pub fn read<T, E: std::error::Error + 'static>(path: &Path, parse: fn(&str, &[u8]) -> Result<T, E>) -> crate::Outcome<T> {
+pub fn read<T, E: std::error::Error + 'static>(
+    path: &Path,
+    parse: fn(&str, &[u8]) -> Result<T, E>,
+) -> crate::Outcome<T> {
     let name = path.display().to_string();
     let unreadable = |error| format!("{name} cannot be read: {error}. Check its path.");
     let file = std::fs::File::open(path).map_err(unreadable)?;

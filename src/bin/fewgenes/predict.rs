@@ -7,10 +7,12 @@ use crate::inputs::Inputs;
 use crate::terminal::{print, say};
 use crate::{outputs, question};
 use fewgenes::cohort::{ClassRule, FollowUp, Patients, Question, Scale};
-use fewgenes::measure::Performance;
-use fewgenes::model::{score_fixed, CohortValidation, LockedModel, NewSamples, RESEARCH_USE, Scored};
 use fewgenes::formats::SignatureTable;
 use fewgenes::knowledge::Bundled;
+use fewgenes::measure::Performance;
+use fewgenes::model::{
+    CohortValidation, LockedModel, NewSamples, RESEARCH_USE, Scored, score_fixed,
+};
 use fewgenes::report::{self, Document};
 use fewgenes::store::Scorer;
 use std::path::PathBuf;
@@ -125,7 +127,11 @@ fn with_model(args: &Args, model: &LockedModel, truth: Option<Question>) -> crat
     })
 }
 
-fn with_signature(args: &Args, table: &SignatureTable, truth: Option<Question>) -> crate::Outcome<Answer> {
+fn with_signature(
+    args: &Args,
+    table: &SignatureTable,
+    truth: Option<Question>,
+) -> crate::Outcome<Answer> {
     if !args.at.is_empty() || args.follow_up.follow_up() != FollowUp::default() {
         return Err(format!("{} is a signature, which `predict` tests only against two classes. Drop the options of time, or give it to `run --signature`.", table.name).into());
     }

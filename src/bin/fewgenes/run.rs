@@ -67,8 +67,13 @@ pub fn run(args: &Args) -> crate::Outcome {
         plan.question.candidates = shared_genes(&dataset.cohort.features, &other)?;
     }
     let study = Study::new(&dataset, plan.clone(), &Bundled)?;
-    let inputs =
-        [args.inputs.places()?, Inputs::of(&args.platform).places()?, args.plan.files(), Vec::from_iter(args.signature.clone())].concat();
+    let inputs = [
+        args.inputs.places()?,
+        Inputs::of(&args.platform).places()?,
+        args.plan.files(),
+        Vec::from_iter(args.signature.clone()),
+    ]
+    .concat();
     let out = StudyFolder::open(&args.out, args.figures, &inputs, None)?;
     for column in labels.iter().chain(&plan.clinical).filter_map(|name| dataset.cohort.column(name))
     {

@@ -18,11 +18,19 @@ pub struct Args {
 
 pub fn run(args: &Args) -> crate::Outcome {
     let model = outputs::read(&args.model, LockedModel::from_json)?;
-    let files = LaboratoryFiles::for_model(&model).map_err(|why| format!("{}: {why}", args.model.display()))?;
+    let files = LaboratoryFiles::for_model(&model)
+        .map_err(|why| format!("{}: {why}", args.model.display()))?;
     let names = [LaboratoryFiles::WORKBOOK, LaboratoryFiles::SHEET];
-    let contents = Contents { command: "sheet", names: &names, figures: "figures", with_figures: false };
+    let contents =
+        Contents { command: "sheet", names: &names, figures: "figures", with_figures: false };
     let out = Folder::open(&args.out, contents, [args.model.as_path()])?;
-    out.replace(names.into_iter().zip([files.workbook, files.sheet.into_bytes()]).collect(), vec![])?;
-    say(format!("The sheet is {}.\n{RESEARCH_USE}", out.path().join(LaboratoryFiles::SHEET).display()));
+    out.replace(
+        names.into_iter().zip([files.workbook, files.sheet.into_bytes()]).collect(),
+        vec![],
+    )?;
+    say(format!(
+        "The sheet is {}.\n{RESEARCH_USE}",
+        out.path().join(LaboratoryFiles::SHEET).display()
+    ));
     Ok(())
 }

@@ -98,7 +98,7 @@ fn panel_sizes(results: &Results) -> Option<Figure> {
         measure.term(),
         " when each fold keeps only its first genes. ",
         &summary,
-        " The band is one standard deviation between repeats, and the dashed line is guessing. A size picked from this curve is slightly flattered by it.",
+        " The band is one standard deviation between repeats, and the dashed line is guessing. A size picked from this curve is slightly flattered by it; the option of the smallest panel picks one inside each fold instead.",
     ];
     Some(plot.draw().figure(
         "panel-size",
