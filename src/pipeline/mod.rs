@@ -2,11 +2,13 @@
 
 mod clinical;
 mod continuous;
+mod equation;
 mod fixed;
 mod landmarks;
 mod predictor;
 
 pub use continuous::{Hazard, Regression};
+pub use equation::Equation;
 pub use fixed::{FixedSignature, SignatureError, WeightedGene};
 pub use landmarks::{Departure, Landmarks, Sighting};
 pub use predictor::{Link, Predictor};

@@ -3,14 +3,14 @@
 use super::participants::exclusions;
 use super::{
     AddedValue, Characteristics, CohortResult, Exclusion, FrequentGene, LabelResult, MultiLabel,
-    Plan, SignatureGene, Transfer,
+    Plan, SignatureGene, Subgroup, Transfer,
 };
 use crate::checks::Record;
 use crate::cohort::{Feature, FollowUpAccount, OutcomeKind, Reason, Response, Sketch, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Meaning;
 use crate::knowledge::Mapping;
-use crate::measure::{Performance, Predictions, Prognosis, Stability};
+use crate::measure::{Performance, Predictions, Prognosis, RiskAccuracy, Stability};
 use crate::papers::Details;
 use crate::papers::Published;
 use crate::papers::clustering::Atlas;
@@ -75,6 +75,12 @@ pub struct Results {
     /// With clinical variables.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub added_value: Option<AddedValue>,
+    /// Of two classes, held out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub probabilities: Option<RiskAccuracy>,
+    /// By the levels of each clinical variable.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subgroups: Vec<Subgroup>,
     pub stability: Option<Stability>,
     /// The genes that the folds chose most often, whether in the signature or not.
     pub frequent_genes: Vec<FrequentGene>,

@@ -24,7 +24,7 @@ pub use findings::{
 };
 pub use history::RunHistory;
 pub use outcomes::{LabelResult, MultiLabel};
-pub use participants::{Characteristics, Distribution, Exclusion, Group};
+pub use participants::{Characteristics, Distribution, Exclusion, Group, Subgroup};
 pub use plan::{Plan, Protocol};
 pub use preview::{Preview, preview};
 pub use run::Study;

@@ -3,6 +3,7 @@
 use super::Plan;
 use crate::cohort::offered_covariates;
 use crate::cohort::{Cohort, Column, ColumnKind, Membership, Question, Target};
+use crate::measure::Performance;
 use crate::stats::summary::interpolated_quantile;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -60,6 +61,16 @@ pub(super) fn exclusions(cohort: &Cohort, question: &Question, target: &Target) 
     }
     add(unexplained, "in none of the chosen classes".into(), false);
     found
+}
+
+/// The patients at one level of a clinical variable, and how the held-out predictions did in them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Subgroup {
+    pub variable: String,
+    pub level: String,
+    pub patients: usize,
+    /// Absent where they are too few, or too few of them differ in the outcome.
+    pub performance: Option<Performance>,
 }
 
 /// A trial report's first table. Each patient counts once in a group, by their first sample there.

@@ -33,6 +33,7 @@ mod recommended;
 mod related;
 mod released;
 mod report;
+mod reviewer;
 mod saved;
 mod sheets;
 mod simulated;

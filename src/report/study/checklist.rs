@@ -107,7 +107,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         ("Missing data", "A missing value became the gene's mean in the training fold.", "Why values are missing."),
         ("Analysis", &analysis, "Any differences between centres or batches."),
         ("Class imbalance", imbalance, ""),
-        ("Fairness", "Not examined.", "How you checked it across groups of patients."),
+        ("Fairness", if results.subgroups.is_empty() { "Not examined." } else { "Performance is given by subgroup." }, "How you checked it across groups of patients."),
         ("Model output", output, ""),
         ("Training and test data", &sources, "How any external cohort differs."),
         ("Ethics", "", "The approving body, and consent."),
@@ -126,11 +126,15 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         vec![Cell::count(index + 1), Cell::text(topic), Cell::text(known), Cell::text(open)]
     };
     let headings = ["Item", "Topic", "From this analysis", "For you to add"];
-    let table = Table::new("tripod-ai", "Checklist", headings, items.into_iter().enumerate().map(row))
+    let table = Table::new("tripod-ai", "TRIPOD+AI, for a prediction model", headings, items.into_iter().enumerate().map(row))
         .caption("The topics are paraphrased. Journals ask for the official form: Collins GS, Moons KGM, Dhiman P, et al. TRIPOD+AI statement. BMJ 2024;385:e078378.");
     let explanation =
         "What a report of a prediction model should say, filled in as far as this analysis can.";
-    Some(Section::folded("checklist", "TRIPOD+AI checklist", explanation).with(table))
+    Some(
+        Section::folded("checklist", "TRIPOD+AI checklist", explanation)
+            .with(table)
+            .with_all(super::guidelines::table(results)),
+    )
 }
 
 /// The samples of each class, or those censored and those with the event, in brackets.

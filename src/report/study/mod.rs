@@ -10,6 +10,7 @@ mod continuous;
 mod cutoff;
 mod data;
 mod event;
+mod guidelines;
 mod irda;
 mod meaning;
 mod methods;
@@ -20,6 +21,7 @@ mod pathways;
 mod published;
 mod qualifications;
 mod references;
+mod reviewer;
 mod signature;
 mod size_curves;
 mod stability;
@@ -60,6 +62,8 @@ pub fn document(findings: &Findings) -> Document {
         strategies::as_published(results),
         size_curves::section(results),
         validation::measures(findings),
+        reviewer::probabilities(results),
+        reviewer::subgroups(results),
         validation::misclassified(findings),
         next_study::section(results),
     ];
@@ -72,6 +76,7 @@ pub fn document(findings: &Findings) -> Document {
         of_genes(strategies::genes(results)),
         of_genes(subsets::as_published(results)),
         of_genes(irda::section(findings)),
+        of_genes(reviewer::equation(findings)),
         signature::by_class(findings),
         stability::section(findings),
     ];

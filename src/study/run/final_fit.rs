@@ -51,6 +51,8 @@ impl Study<'_> {
                 cohorts: vec![],
                 transfer: None,
                 added_value: None,
+                probabilities: None,
+                subgroups: vec![],
                 stability: None,
                 frequent_genes: vec![],
                 baselines: vec![],

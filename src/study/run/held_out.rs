@@ -3,7 +3,9 @@
 use super::Study;
 use crate::cohort::Feature;
 use crate::enrich::Meaning;
-use crate::measure::{Endpoint, Merits, Performance, Prediction, Stability, selection_frequencies};
+use crate::measure::{
+    Endpoint, Merits, Performance, Prediction, RiskAccuracy, Stability, selection_frequencies,
+};
 use crate::methods::Recipe;
 use crate::progress::{Cancelled, Stage, Task};
 use crate::stats::Seed;
@@ -52,7 +54,14 @@ impl Study<'_> {
         results.panel_sizes = held_out.panel_sizes(outcome);
         results.work.candidates += held_out.candidates();
         results.work.empty_folds = held_out.lists().iter().filter(|list| list.is_empty()).count();
-        findings.predictions = Y::stored(held_out.predictions());
+        let predictions = held_out.predictions();
+        results.subgroups = self.subgroups(outcome, &predictions);
+        findings.predictions = Y::stored(predictions);
+        if self.target.is_binary() {
+            let (patients, share) = (&outcome.design().patients, results.data.weighted_share);
+            results.probabilities =
+                RiskAccuracy::measure(findings.predictions.classes(), patients, share);
+        }
 
         for rival in &self.rivals {
             let stage = format!("Comparing with {}", rival.method.name);

@@ -9,6 +9,7 @@ mod fixed;
 mod held_out;
 mod outlook;
 mod papers;
+mod subgroups;
 mod verdict;
 
 use super::added_value::Regressand;
