@@ -23,10 +23,9 @@ fn plan_with(method: &str, settings: &[(&str, &str)]) -> Plan {
 
 /// One section of the report, as its HTML.
 fn section(findings: &Findings, id: &str) -> String {
-    let mut document = document(findings);
-    document.sections.retain(|section| section.id == id);
-    assert_eq!(document.sections.len(), 1, "{id}");
-    html(&document)
+    let report = html(&document(findings));
+    let (_, rest) = report.split_once(&format!("<section id=\"{id}\"")).unwrap();
+    rest.split_once("</section>").unwrap().0.into()
 }
 
 fn other_values(card: &SettingCard) -> Vec<String> {
