@@ -5,12 +5,14 @@
 
 use crate::classify::ratio::{Allowance, Contrasts, Noise, shrunk};
 use crate::stats::summary::best;
-use crate::stats::vector::decay;
+use crate::stats::vector::{decay, precise_dot};
 use std::array::from_fn;
 use wide::f32x8;
 
 /// Each class offers this many of its best genes in each direction.
 const NOMINEES: usize = 30;
+/// More classes than this share the same places, since each gene is weighed for every pair of them.
+const FULLY_HEARD_CLASSES: usize = 10;
 /// A pair's bound is `exp(-distance² / EASING)`. Bhattacharyya's has 8, but these distances were
 /// measured on the samples that chose the genes.
 const EASING: f64 = 16.0;
@@ -20,7 +22,9 @@ const SHIFT: f64 = 1e6;
 
 /// Up to `count` candidates, best first.
 pub(crate) fn forward(contrasts: &Contrasts, allowance: Allowance, count: usize) -> Vec<usize> {
-    let pool = nominees(contrasts, allowance, NOMINEES.max(count));
+    let classes = contrasts.classes().len().max(FULLY_HEARD_CLASSES);
+    let each = (NOMINEES.max(count) * FULLY_HEARD_CLASSES).div_ceil(classes);
+    let pool = nominees(contrasts, allowance, each);
     let mut search = Search::new(contrasts, &pool, allowance);
     let step = |_| {
         let place = search.best();
@@ -57,8 +61,10 @@ struct Search {
     /// By gene. The first gene is judged alone, where no ratio exists yet.
     variances: Vec<f64>,
     taken: Vec<bool>,
-    /// For each taken gene: its column of the Cholesky factor, and that as a mix of the sources.
-    factor: Vec<(Vec<f64>, Vec<f64>)>,
+    /// The columns of the Cholesky factor so far.
+    factor: Vec<Vec<f64>>,
+    /// By source, then taken gene: each column of the factor as a mix of the sources.
+    mixes: Vec<Vec<f64>>,
     /// Each pair of classes, with its squared Mahalanobis distance on the taken genes.
     pairs: Vec<(usize, usize, f64)>,
     easing: f64,
@@ -81,6 +87,7 @@ impl Search {
             variances: pool.iter().map(|&g| f64::from(contrasts.variances[g]) + floor).collect(),
             taken: vec![false; pool.len()],
             factor: vec![],
+            mixes: vec![],
             pairs: (0..classes.len()).flat_map(|a| (0..a).map(move |b| (a, b, 0.0))).collect(),
             easing: EASING * typical / (typical + floor),
         }
@@ -141,11 +148,12 @@ impl Search {
             self.variances = self.noise.variances();
         }
         let (deviation, mut mix) = (self.variances[place].sqrt(), self.noise.loadings(place));
-        for (column, earlier) in &self.factor {
-            let share = column[place];
-            mix.iter_mut().zip(earlier).for_each(|(part, earlier)| *part -= share * earlier);
+        let shares = Vec::from_iter(self.factor.iter().map(|column| column[place]));
+        self.mixes.resize(mix.len(), vec![]);
+        for (part, earlier) in mix.iter_mut().zip(&mut self.mixes) {
+            *part = (*part - precise_dot(&shares, earlier)) / deviation;
+            earlier.push(*part);
         }
-        mix.iter_mut().for_each(|part| *part /= deviation);
         let column = self.noise.covariances_with(&mix);
         let own = Vec::from_iter(self.gaps.iter().map(|gaps| gaps[place] / deviation));
         for (a, b, distance) in &mut self.pairs {
@@ -158,6 +166,6 @@ impl Search {
             *variance = (*variance - cell * cell).max(f64::MIN_POSITIVE);
         }
         self.taken[place] = true;
-        self.factor.push((column, mix));
+        self.factor.push(column);
     }
 }

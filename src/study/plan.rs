@@ -96,7 +96,8 @@ impl Plan {
         let predictions =
             (target.samples.len() * target.labels.outcomes.len()) as u64 * self.repeats as u64;
         // A saved study must open again, and each prediction takes this many bytes of it at most.
-        let most = PREDICTION_BYTES / (30 + 24 * target.class_names.len() as u64);
+        let frame = if target.kind().is_classes() { 30 } else { 100 };
+        let most = PREDICTION_BYTES / (frame + 24 * target.class_names.len() as u64);
         if predictions > most {
             return Err(StudyError::TooManyPredictions { predictions, most });
         }

@@ -123,9 +123,9 @@ fn intervals(results: &Results) -> String {
 
 fn validation(results: &Results) -> Vec<String> {
     let plan = &results.plan;
-    let clinical = (!plan.clinical.is_empty()).then(|| {
+    let clinical = results.added_value.as_ref().map(|_| {
         format!(
-            ", as well as penalised regression on {} with and without the selected genes",
+            "Penalised regression on {} was tested on the same folds, alone and with the genes' score, which was pre-validated in five inner folds (Tibshirani and Efron, 2002). The added value was the difference between the two, with an interval from a bootstrap that weighted each patient alike in both.",
             listed(&plan.clinical, usize::MAX)
         )
     });
@@ -135,7 +135,8 @@ fn validation(results: &Results) -> Vec<String> {
         continuous::measurement(results),
         (!results.cohorts.is_empty() && results.transfer.as_ref().is_none_or(|it| it.finding != TransferFinding::Confounded)).then(|| "Measures were taken within each cohort and averaged by cohort size, and outcomes were permuted only within a cohort.".into()),
         Some(intervals(results)),
-        Some(format!("Baselines on the same folds were {} and as many randomly drawn genes{}.", if results.data.kind.is_classes() { "the largest class" } else { "one prediction for everyone" }, clinical.unwrap_or_default())),
+        Some(format!("Baselines on the same folds were {} and as many randomly drawn genes.", if results.data.kind.is_classes() { "the largest class" } else { "one prediction for everyone" })),
+        clinical,
         Some("The stability of the folds' gene lists was measured by the index of Nogueira et al. (2018).".into()),
         Some(match plan.permutations {
             0 => "No permutation test was run.".into(),

@@ -26,6 +26,7 @@ const WORKS: &[(&str, &str, &str)] = &[
     ("Smyth", "2004", "Smyth GK. Linear models and empirical Bayes methods for assessing differential expression in microarray experiments. Stat Appl Genet Mol Biol 2004;3:Article 3."),
     ("Subramanian", "2005", "Subramanian A, Tamayo P, Mootha VK, et al. Gene set enrichment analysis: a knowledge-based approach for interpreting genome-wide expression profiles. Proc Natl Acad Sci USA 2005;102:15545–15550."),
     ("Tan", "2005", "Tan AC, Naiman DQ, Xu L, Winslow RL, Geman D. Simple decision rules for classifying human cancers from gene expression profiles. Bioinformatics 2005;21:3896–3904."),
+    ("Tibshirani", "2002", "Tibshirani RJ, Efron B. Pre-validation and inference in microarrays. Stat Appl Genet Mol Biol 2002;1:Article 1."),
     ("Tsamardinos", "2018", "Tsamardinos I, Greasidou E, Borboudakis G. Bootstrapping the out-of-sample predictions for efficient and accurate cross-validation. Mach Learn 2018;107:1895–1922."),
     ("Yang", "1999", "Yang HH, Moody J. Data visualization and feature selection: new algorithms for nongaussian data. Adv Neural Inf Process Syst 1999;12."),
     ("Yu", "2004", "Yu L, Liu H. Efficient feature selection via analysis of relevance and redundancy. J Mach Learn Res 2004;5:1205–1224."),
