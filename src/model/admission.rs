@@ -159,13 +159,16 @@ impl Admission<'_> {
         if let Some(seen) =
             Scale::apparent(values, 0).filter(|_| !preparation.apparent_scales.is_empty())
         {
-            let is_usual = preparation.apparent_scales.contains(&seen)
-                && !preparation.other_scales.contains(&seen);
-            return if is_usual { trained } else { seen };
+            if preparation.has_scale(seen) || !preparation.apparent_scales.contains(&seen) {
+                return seen;
+            }
+            // Some training sample looked like this too, and was read as the rest of its cohort.
+            let scales = [trained].into_iter().chain(preparation.other_scales.iter().copied());
+            let mut alike = scales.filter(|&scale| is_linear(scale) == is_linear(seen));
+            return alike.next().unwrap_or(trained);
         }
         // A short list of genes says little of its scale, so the training samples' is presumed.
         let seen = Scale::recognise(values);
-        let is_linear = |scale| !matches!(scale, Scale::AsGiven | Scale::Ct);
         if seen == trained || is_linear(seen) && is_linear(trained) || seen == self.training_look()
         {
             return trained;
@@ -219,6 +222,10 @@ impl Admission<'_> {
         };
         (0..values.len()).filter(is_far).collect()
     }
+}
+
+fn is_linear(scale: Scale) -> bool {
+    !matches!(scale, Scale::AsGiven | Scale::Ct)
 }
 
 /// A few equal values can be real, such as a patient with none of several symptoms.

@@ -15,6 +15,7 @@ use crate::pipeline::{FrozenSteps, Landmarks, Link, Pipeline, Sighting};
 use crate::prepare::{Preparation, Profiles, ReferenceGene, Scale};
 use crate::stats::quantiles;
 use crate::stats::summary::{mean, ratio, variance};
+use crate::study::FileDigest;
 use serde::{Deserialize, Serialize};
 
 /// One sample of a class says nothing of how far its mean can be trusted.
@@ -156,7 +157,7 @@ impl LockedModel {
         }
         let local = LocalCalibration {
             parent: self.fingerprint(),
-            files: dataset.files.iter().map(|file| file.sha256.clone()).collect(),
+            files: FileDigest::hashes_in_use(&FileDigest::of(dataset)),
             samples: counts,
             correct: scored
                 .iter()

@@ -5,7 +5,7 @@ use crate::classify::{Calibration, Model};
 use crate::cohort::{ClassRule, FollowUp, Question, Sketch};
 use crate::measure::Performance;
 use crate::pipeline::{Link, Pipeline};
-use crate::study::{ClassSummary, Findings, LabelResult, MethodSummary};
+use crate::study::{ClassSummary, FileDigest, Findings, LabelResult, MethodSummary};
 use crate::validate::Verdict;
 use serde::{Deserialize, Serialize};
 
@@ -103,7 +103,7 @@ impl LockedModel {
             performance: results.performance_of_model().cloned(),
             labels: results.labels.clone(),
             sketch: findings.sketch.clone(),
-            training_files: results.data.files.iter().map(|file| file.sha256.clone()).collect(),
+            training_files: FileDigest::hashes_in_use(&results.data.files),
             local: None,
             assay: AssayGenes::of(results),
         }

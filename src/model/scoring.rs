@@ -127,17 +127,14 @@ impl LockedModel {
             [] | [_] => {
                 let stated =
                     cohort.scales.first().copied().filter(|_| cohort.cohort_column.is_none());
-                self.call(cohort, expression_file(dataset), new.scale.or(stated))?
+                let calls = self.call(cohort, expression_file(dataset), new.scale.or(stated))?;
+                Calls { notes: [dataset.notes.clone(), calls.notes].concat(), ..calls }
             }
             _ => self.call_each(new)?,
         };
 
-        let local_files = self.local.iter().flat_map(|local| &local.files);
-        let seen: Vec<&String> = self.training_files.iter().chain(local_files).collect();
-        let mut expression = dataset.files.iter().filter(|file| file.role == FileRole::Expression);
         let overlap = self.overlap(cohort);
-        let seen_in_training =
-            overlap.is_most || expression.any(|file| seen.contains(&&file.sha256));
+        let seen_in_training = overlap.is_most || self.has_seen(dataset);
         let validate = |outcome, question: &Question| {
             let unseen = overlap.unseen(&samples);
             let validation =
@@ -173,7 +170,7 @@ impl LockedModel {
             vec![truth.map(|truth| validate(0, truth)).transpose()?]
         };
         let (notes, files) = (
-            [&dataset.notes[..], &notes, overlap.note(cohort).as_slice()].concat(),
+            [&notes[..], overlap.note(cohort).as_slice()].concat(),
             FileDigest::of(dataset),
         );
         let times = self.survival_times(&[])?;
@@ -187,6 +184,16 @@ impl LockedModel {
             files,
             has_drifted,
         })
+    }
+
+    /// Whether all the values come from files that the model was trained or calibrated on.
+    fn has_seen(&self, dataset: &Dataset) -> bool {
+        let local_files = self.local.iter().flat_map(|local| &local.files);
+        let seen: Vec<&String> = self.training_files.iter().chain(local_files).collect();
+        let used = FileDigest::hashes_in_use(&FileDigest::of(dataset));
+        let expression = dataset.files.iter().filter(|file| file.role == FileRole::Expression);
+        let mut hashes = expression.map(|file| &file.sha256).filter(|it| used.contains(it)).peekable();
+        hashes.peek().is_some() && hashes.all(|hash| seen.contains(&hash))
     }
 
     fn call(
@@ -220,7 +227,10 @@ impl LockedModel {
             cohort.samples.par_iter().enumerate().map(score).unzip();
         self.check_file(file, &samples, &values)?;
         let called = sightings.iter().zip(&samples).filter(|(_, sample)| !sample.calls.is_empty());
-        let has_drifted = pipeline.landmarks.has_drifted(&Vec::from_iter(called.map(|it| it.0)));
+        let is_odd = |flag: &Flag| matches!(flag, Flag::Unlike | Flag::FarOutside(_));
+        let odd = samples.iter().filter(|sample| sample.flags.iter().any(is_odd)).count();
+        let has_drifted = odd > (samples.len() / 2).max(2)
+            || pipeline.landmarks.has_drifted(&Vec::from_iter(called.map(|it| it.0)));
         let ids =
             |rows: &Vec<usize>| rows.iter().map(|&row| cohort.features[row].id.clone()).collect();
         let matched = reader.gene_rows.iter().map(ids).collect();
@@ -232,7 +242,10 @@ impl LockedModel {
         let mut all =
             Calls { matched: vec![vec![]; self.pipeline.genes.len()], ..Calls::default() };
         let mut refusals = vec![];
-        for (name, Dataset { cohort, .. }) in new.cohorts {
+        for (name, Dataset { cohort, notes, .. }) in new.cohorts {
+            // Each repeats the notes on the files. Those on joining the cohorts do not apply.
+            let unsaid: Vec<_> = notes.iter().filter(|it| !all.notes.contains(it)).cloned().collect();
+            all.notes.extend(unsaid);
             // A scale that was only recognised is left for each sample to show by itself.
             let stated =
                 cohort.scales.first().filter(|&&it| it != Scale::recognise(cohort.values.view()));

@@ -208,16 +208,29 @@ pub struct ClassSummary {
 pub struct FileDigest {
     pub name: String,
     pub sha256: String,
+    /// It holds the values of a cohort that was held back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub held_back: bool,
 }
 
 impl FileDigest {
     /// In order of name, so that the order in which files were given does not matter.
     pub fn of(dataset: &Dataset) -> Vec<Self> {
-        let digests =
-            dataset.files.iter().map(|f| Self { name: f.name.clone(), sha256: f.sha256.clone() });
-        let mut files: Vec<Self> = digests.collect();
+        let digest = |file: &crate::formats::FileReport| Self {
+            name: file.name.clone(),
+            sha256: file.sha256.clone(),
+            held_back: dataset.cohorts.iter().any(|it| it.held_back && it.file == file.name),
+        };
+        let mut files: Vec<Self> = dataset.files.iter().map(digest).collect();
         files.sort();
         files
+    }
+
+    /// The hashes of the files that took part. An archive that also holds a held-back cohort is
+    /// left out, since its parts share one hash.
+    pub fn hashes_in_use(files: &[Self]) -> Vec<String> {
+        let is_used = |file: &&Self| !files.iter().any(|it| it.held_back && it.sha256 == file.sha256);
+        files.iter().filter(is_used).map(|file| file.sha256.clone()).collect()
     }
 }
 

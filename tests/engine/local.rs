@@ -279,3 +279,30 @@ fn the_command_line_calibrates_and_then_needs_no_options() {
     let calls: Vec<&str> = table.lines().skip(1).filter_map(|row| row.split('\t').nth(1)).collect();
     assert_eq!(calls, [["class0"; 10], ["class1"; 10]].concat());
 }
+
+#[test]
+fn a_cohort_that_was_held_back_validates_the_model() {
+    let (_folder, path) = folder();
+    let names = ["first", "second", "third"];
+    for (seed, name) in (1..).zip(names) {
+        let data = cohort(12, seed);
+        let rows = data.cohort.values.columns().into_iter().enumerate().map(|(sample, values)| {
+            let values: Vec<String> = values.iter().map(|value| format!("{value:.2}")).collect();
+            format!("{name}{sample}\tclass{}\t{}\n", sample / 12, values.join("\t"))
+        });
+        let genes: Vec<&str> = data.cohort.features.iter().map(|it| it.id.as_str()).collect();
+        let table = format!("sample\tclass\t{}\n{}", genes.join("\t"), String::from_iter(rows));
+        std::fs::write(path(&format!("{name}.tsv")), table).unwrap();
+    }
+    let [first, second, third] = names.map(|name| path(&format!("{name}.tsv")));
+    let quick = ["--outcome", "class", "--repeats", "1", "--permutations", "0", "--out", &path("out")];
+    fewgenes(&[&["run", &first, &second, &third, "--hold-back", "third"], &quick[..]].concat()).unwrap();
+    let validate = |file: &str| {
+        fewgenes(&["predict", &path("out/model.json"), file, "--outcome", "class", "--out", &path("new")]).unwrap();
+        read(&path("new/scores.html"))
+    };
+    assert!(validate(&first).contains("this is no validation"));
+    assert!(validate(&third).contains("The model beats guessing"));
+    let measures: serde_json::Value = read(&path("new/validation.json")).parse().unwrap();
+    assert_eq!((&measures["auc"]["estimate"], &measures["unscored"]), (&1.0.into(), &0.into()));
+}

@@ -174,7 +174,7 @@ fn validation_json(model: &LockedModel, scored: &Scored) -> serde_json::Result<O
         .filter_map(|(outcome, it)| Some((&outcome.name, it.as_ref()?.performance.as_ref()?)))
         .map(|(name, performance)| serde_json::json!({ "name": name, "performance": performance }))
         .collect();
-    if !each.is_empty() {
+    if model.has_several_outcomes() && !each.is_empty() {
         return serde_json::to_string_pretty(&each).map(Some);
     }
     let only = scored.validation().and_then(|it| {
