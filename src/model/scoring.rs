@@ -169,10 +169,8 @@ impl LockedModel {
         } else {
             vec![truth.map(|truth| validate(0, truth)).transpose()?]
         };
-        let (notes, files) = (
-            [&notes[..], overlap.note(cohort).as_slice()].concat(),
-            FileDigest::of(dataset),
-        );
+        let (notes, files) =
+            ([&notes[..], overlap.note(cohort).as_slice()].concat(), FileDigest::of(dataset));
         let times = self.survival_times(&[])?;
         Ok(Scored {
             samples,
@@ -192,7 +190,8 @@ impl LockedModel {
         let seen: Vec<&String> = self.training_files.iter().chain(local_files).collect();
         let used = FileDigest::hashes_in_use(&FileDigest::of(dataset));
         let expression = dataset.files.iter().filter(|file| file.role == FileRole::Expression);
-        let mut hashes = expression.map(|file| &file.sha256).filter(|it| used.contains(it)).peekable();
+        let mut hashes =
+            expression.map(|file| &file.sha256).filter(|it| used.contains(it)).peekable();
         hashes.peek().is_some() && hashes.all(|hash| seen.contains(&hash))
     }
 
@@ -244,7 +243,8 @@ impl LockedModel {
         let mut refusals = vec![];
         for (name, Dataset { cohort, notes, .. }) in new.cohorts {
             // Each repeats the notes on the files. Those on joining the cohorts do not apply.
-            let unsaid: Vec<_> = notes.iter().filter(|it| !all.notes.contains(it)).cloned().collect();
+            let unsaid: Vec<_> =
+                notes.iter().filter(|it| !all.notes.contains(it)).cloned().collect();
             all.notes.extend(unsaid);
             // A scale that was only recognised is left for each sample to show by itself.
             let stated =

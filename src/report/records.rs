@@ -27,7 +27,7 @@ fn with_samples_pooled(files: &[FileDigest], findings: &Findings) -> Vec<FileDig
     let digests: Vec<&str> = files.iter().map(|file| file.sha256.as_str()).collect();
     let sha256 =
         Sha256::digest(digests.concat()).iter().map(|byte| format!("{byte:02x}")).collect();
-    vec![FileDigest { name: format!("{} files", files.len()), sha256 }]
+    vec![FileDigest { name: format!("{} files", files.len()), sha256, held_back: false }]
 }
 
 /// A curve as a life table: where it stands at the end of each half year, with that period's counts.

@@ -229,7 +229,8 @@ impl FileDigest {
     /// The hashes of the files that took part. An archive that also holds a held-back cohort is
     /// left out, since its parts share one hash.
     pub fn hashes_in_use(files: &[Self]) -> Vec<String> {
-        let is_used = |file: &&Self| !files.iter().any(|it| it.held_back && it.sha256 == file.sha256);
+        let is_used =
+            |file: &&Self| !files.iter().any(|it| it.held_back && it.sha256 == file.sha256);
         files.iter().filter(is_used).map(|file| file.sha256.clone()).collect()
     }
 }

@@ -295,10 +295,21 @@ fn a_cohort_that_was_held_back_validates_the_model() {
         std::fs::write(path(&format!("{name}.tsv")), table).unwrap();
     }
     let [first, second, third] = names.map(|name| path(&format!("{name}.tsv")));
-    let quick = ["--outcome", "class", "--repeats", "1", "--permutations", "0", "--out", &path("out")];
-    fewgenes(&[&["run", &first, &second, &third, "--hold-back", "third"], &quick[..]].concat()).unwrap();
+    let quick =
+        ["--outcome", "class", "--repeats", "1", "--permutations", "0", "--out", &path("out")];
+    fewgenes(&[&["run", &first, &second, &third, "--hold-back", "third"], &quick[..]].concat())
+        .unwrap();
     let validate = |file: &str| {
-        fewgenes(&["predict", &path("out/model.json"), file, "--outcome", "class", "--out", &path("new")]).unwrap();
+        fewgenes(&[
+            "predict",
+            &path("out/model.json"),
+            file,
+            "--outcome",
+            "class",
+            "--out",
+            &path("new"),
+        ])
+        .unwrap();
         read(&path("new/scores.html"))
     };
     assert!(validate(&first).contains("this is no validation"));
