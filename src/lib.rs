@@ -1,8 +1,9 @@
 //! Small, stable, honestly validated gene signatures.
 //!
-//! A module imports only from those listed before it in `docs/architecture.md`. The library knows
+//! Start at [`api`]. A module imports only from those listed before it in `docs/architecture.md`. The library knows
 //! nothing of the DOM or the file system.
 
+pub mod api;
 pub mod catalogue;
 pub mod checks;
 pub mod classify;

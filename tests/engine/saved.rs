@@ -103,7 +103,7 @@ fn a_study_of_the_first_release_says_which_version_can_repeat_it() {
     let (_folder, path) = folder();
     let study = "tests/fixtures/model/study-0.1.0.json";
     let refusal = fewgenes(&["replay", study, COHORT, "--out", &path("")]).unwrap_err();
-    assert!(refusal.contains("which fewgenes 0.1.0 made. Replay it with that version"));
+    assert!(refusal.contains("has changed since fewgenes 0.1.0 made it"));
 }
 
 #[test]

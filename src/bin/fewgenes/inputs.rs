@@ -7,7 +7,6 @@ use fewgenes::formats::{
     ColumnRole, Corrections, DateOrder, Decimal, FileCorrections, FileRole, Input, RowRole,
     SamplesIn,
 };
-use fewgenes::knowledge::Bundled;
 use fewgenes::progress::Watcher;
 use fewgenes::report::number::listed;
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
@@ -113,7 +112,7 @@ impl Inputs {
         corrections: Corrections,
         watcher: &dyn Watcher,
     ) -> crate::Outcome<Dataset> {
-        let dataset = Dataset::open(&self.inputs()?, &corrections, &Bundled, watcher)?;
+        let dataset = crate::engine(watcher).open(&self.inputs()?, &corrections)?;
         let parts = &dataset.files;
         let is_known = |name: &String| {
             name.is_empty() || parts.iter().any(|part| part.name == *name || part.input == *name)
@@ -134,10 +133,7 @@ impl Inputs {
         labels: &[String],
         watcher: &dyn Watcher,
     ) -> crate::Outcome<Vec<(String, Dataset)>> {
-        if dataset.cohorts.is_empty() {
-            return Ok(vec![]);
-        }
-        Ok(Dataset::open_each(&self.inputs()?, &self.corrections(labels), &Bundled, watcher)?)
+        Ok(crate::engine(watcher).open_each(dataset, &self.inputs()?, &self.corrections(labels))?)
     }
 
     /// Every file, those in folders too.

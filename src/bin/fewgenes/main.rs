@@ -22,6 +22,9 @@ mod sheet;
 mod terminal;
 
 use clap::{Parser, Subcommand};
+use fewgenes::api::Engine;
+use fewgenes::knowledge::Bundled;
+use fewgenes::progress::Watcher;
 use std::process::ExitCode;
 
 /// A refusal carries the one message that the user sees.
@@ -52,6 +55,11 @@ enum Command {
     SampleSize(sample_size::Args),
     /// List the methods, their settings and the classifiers
     Methods,
+}
+
+/// The engine with the gene knowledge that is built into this program.
+fn engine(watcher: &dyn Watcher) -> Engine<'_> {
+    Engine { knowledge: &Bundled, watcher }
 }
 
 fn main() -> ExitCode {

@@ -3,9 +3,7 @@
 use crate::bar::Bar;
 use crate::inputs::Inputs;
 use crate::outputs::{self, StudyFolder};
-use fewgenes::knowledge::Bundled;
 use fewgenes::store::SavedStudy;
-use fewgenes::study::{RunHistory, Study};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -36,18 +34,10 @@ pub fn run(args: &Args) -> crate::Outcome {
     }
     let bar = Bar::new();
     let dataset = Inputs::of(&args.files).open_with(saved.corrections.clone(), &bar)?;
-    let study = Study::new(&dataset, saved.plan_for(&dataset)?, &Bundled)?;
-    let findings = study.run(&mut RunHistory::default(), &bar, &|_| ())?;
+    // After a difference nothing is written, since the folder may be the one that holds the saved study.
+    let replayed = crate::engine(&bar).replay(&saved, &dataset);
     drop(bar);
-    // Nothing is written then, since the folder may be the one that holds the saved study.
-    if !saved.is_reproduced_by(&findings) {
-        return Err(format!(
-            "{}: the result differs from the saved one, which fewgenes {} made. Replay it with that version and the files' original names, or start afresh with `fewgenes run`.",
-            args.study.display(),
-            saved.findings.results.version,
-        )
-        .into());
-    }
+    replayed.map_err(|error| format!("{}: {error}", args.study.display()))?;
     out.write(&saved)?;
     crate::terminal::print("The replay gave the same genes, model, predictions and verdict.\n")
 }

@@ -7,10 +7,9 @@ use crate::planning::PlanArgs;
 use crate::terminal::say;
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::SignatureTable;
-use fewgenes::knowledge::Bundled;
 use fewgenes::model::shared_genes;
 use fewgenes::store::SavedStudy;
-use fewgenes::study::{RunHistory, Study};
+use fewgenes::study::RunHistory;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -66,7 +65,7 @@ pub fn run(args: &Args) -> crate::Outcome {
         let other = Inputs::of(&args.platform).open(&[], &bar)?.cohort.features;
         plan.question.candidates = shared_genes(&dataset.cohort.features, &other)?;
     }
-    let study = Study::new(&dataset, plan.clone(), &Bundled)?;
+    let study = crate::engine(&bar).check(&dataset, plan.clone())?;
     let inputs = [
         args.inputs.places()?,
         Inputs::of(&args.platform).places()?,
@@ -86,7 +85,7 @@ pub fn run(args: &Args) -> crate::Outcome {
             "note: The outcome is a status with a follow-up time beside it. As plain classes, censoring is ignored: a patient seen briefly counts as one who stayed well. Add --survival to predict the time to the event.",
         );
     }
-    let findings = study.run(&mut RunHistory::default(), &bar, &|_| ())?;
+    let findings = crate::engine(&bar).run(&study, &mut RunHistory::default(), &|_| ())?;
     drop(bar);
 
     out.write(&SavedStudy { corrections, findings })

@@ -5,6 +5,7 @@ use crate::files::{ChosenFile, Site};
 use crate::kept::KeptStudy;
 use crate::page::{self, PageWatcher};
 use crate::results;
+use fewgenes::api::Engine;
 use fewgenes::cohort::printable;
 use fewgenes::dataset::{self, Dataset};
 use fewgenes::formats::{Corrections, Input, SignatureTable};
@@ -12,7 +13,7 @@ use fewgenes::model::{self, NewSamples};
 use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Reply, Request, Sources};
 use fewgenes::store::{FileKind, SavedStudy, Scorer};
-use fewgenes::study::{self, Findings, RunHistory, Study};
+use fewgenes::study::Findings;
 use fewgenes::{catalogue, report};
 use std::rc::Rc;
 
@@ -50,7 +51,8 @@ impl Desk {
 
     fn attempt(&mut self, request: Request, watcher: &dyn Watcher) -> Answer {
         let site = &self.site;
-        let mut open = |sources: &Sources| self.datasets.get(sources, site, watcher);
+        let engine = Engine { knowledge: site, watcher };
+        let mut open = |sources: &Sources| self.datasets.get(sources, engine);
         Ok(match request {
             Request::Start => Reply::Started {
                 catalogue: catalogue::catalogue(),
@@ -63,14 +65,13 @@ impl Desk {
                 Reply::Checked(report::CheckReport::new(checks, cohort, &plan, colour.as_deref()))
             }
             Request::Preview { sources, plan } => {
-                Reply::Previewed(study::preview(&*open(&sources)?, &plan, site)?)
+                Reply::Previewed(engine.preview(&*open(&sources)?, &plan)?)
             }
             Request::Run { sources, plan, mut history } => {
                 let dataset = open(&sources)?;
                 let show =
                     |so_far: &Findings| page::reply(&Reply::Partial(report::document(so_far)));
-                let findings =
-                    Study::new(&dataset, plan, site)?.run(&mut history, watcher, &show)?;
+                let findings = engine.run(&engine.check(&dataset, plan)?, &mut history, &show)?;
                 let study = SavedStudy { corrections: sources.corrections, findings };
                 let result = results::finished(&study);
                 self.study.keep(result.serial, study);
@@ -78,7 +79,7 @@ impl Desk {
             }
             Request::SharedGenes { sources, other } => {
                 let other =
-                    datasets::read(&other, &Corrections::default(), site, watcher)?.cohort.features;
+                    datasets::read(&other, &Corrections::default(), engine)?.cohort.features;
                 Reply::Genes(model::shared_genes(&open(&sources)?.cohort.features, &other)?)
             }
             Request::Reopen(file) => reopen(&ChosenFile::new(&file.0), &mut self.study)?,
@@ -88,7 +89,11 @@ impl Desk {
             }
             Request::OpenSignature(table) => Reply::Model(results::open_signature(table)?),
             Request::Restate(asked) => self.study.restate(asked)?,
-            Request::Replay { sources, study } => replay(&*open(&sources)?, &study, site, watcher)?,
+            Request::Replay { sources, study } => {
+                let saved = SavedStudy::from_json(FileKind::Study.file_name(), study.as_bytes())?;
+                engine.replay(&saved, &*open(&sources)?)?;
+                Reply::Reproduced
+            }
             Request::Predict { sources, model, truth, time } => {
                 let dataset = open(&sources)?;
                 let model = match Scorer::read(IN_USE, model.as_bytes())? {
@@ -99,7 +104,7 @@ impl Desk {
                         return Ok(results::scored_by_signature(&scored));
                     }
                 };
-                let cohorts = datasets::read_each(&dataset, &sources, site, watcher)?;
+                let cohorts = datasets::read_each(&dataset, &sources, engine)?;
                 let new = NewSamples { dataset: &dataset, cohorts: &cohorts, scale: None };
                 let mut scored = model.score_new(new, truth.as_ref())?;
                 scored.times = model.survival_times(time.as_slice())?;
@@ -151,17 +156,4 @@ fn reopen(file: &dyn Input, kept: &mut KeptStudy) -> Answer {
             Scorer::Fixed(table) => results::open_signature(table)?,
         }),
     })
-}
-
-fn replay(dataset: &Dataset, study: &str, site: &Site, watcher: &dyn Watcher) -> Answer {
-    let saved = SavedStudy::from_json(FileKind::Study.file_name(), study.as_bytes())?;
-    let study = Study::new(dataset, saved.plan_for(dataset)?, site)?;
-    if saved.is_reproduced_by(&study.run(&mut RunHistory::default(), watcher, &|_| ())?) {
-        return Ok(Reply::Reproduced);
-    }
-    Ok(Reply::Failed(format!(
-        "The replay differs from the saved result, which fewgenes {} made. Replay it with that \
-         version and the files' original names, or press Find signature for a new result.",
-        saved.findings.results.version
-    )))
 }

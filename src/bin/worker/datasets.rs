@@ -1,13 +1,12 @@
 //! The datasets that are open.
 
 use crate::files::ChosenFile;
+use fewgenes::api::Engine;
 use fewgenes::checks::Checks;
 use fewgenes::cohort::Cohort;
 use fewgenes::dataset::{Dataset, Error};
 use fewgenes::formats::{Corrections, Input};
-use fewgenes::knowledge::Source;
 use fewgenes::prepare::Scale;
-use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Chosen, Sources};
 use std::rc::Rc;
 
@@ -17,17 +16,12 @@ pub struct Datasets([Option<(u32, Rc<Dataset>)>; 2]);
 
 impl Datasets {
     /// Reads the files unless this revision is open. Bad files leave the last good ones open.
-    pub fn get(
-        &mut self,
-        sources: &Sources,
-        site: &dyn Source,
-        watcher: &dyn Watcher,
-    ) -> Result<Rc<Dataset>, Error> {
+    pub fn get(&mut self, sources: &Sources, engine: Engine) -> Result<Rc<Dataset>, Error> {
         let slot = &mut self.0[sources.slot as usize];
         if let Some((_, dataset)) = slot.as_ref().filter(|open| open.0 == sources.revision) {
             return Ok(Rc::clone(dataset));
         }
-        let opened = read(&sources.files, &sources.corrections, site, watcher).map(Rc::new);
+        let opened = read(&sources.files, &sources.corrections, engine).map(Rc::new);
         match &opened {
             Ok(dataset) => *slot = Some((sources.revision, Rc::clone(dataset))),
             Err(error) if error.is_incomplete() => *slot = None,
@@ -48,28 +42,19 @@ impl KeptChecks {
     }
 }
 
-pub fn read(
-    files: &[Chosen],
-    corrections: &Corrections,
-    site: &dyn Source,
-    watcher: &dyn Watcher,
-) -> Result<Dataset, Error> {
+pub fn read(files: &[Chosen], corrections: &Corrections, engine: Engine) -> Result<Dataset, Error> {
     let files: Vec<_> = files.iter().map(|file| ChosenFile::new(&file.0)).collect();
     let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
-    Dataset::open(&inputs, corrections, site, watcher)
+    engine.open(&inputs, corrections)
 }
 
 /// Each cohort whole, if `dataset` joins several.
 pub fn read_each(
     dataset: &Dataset,
     sources: &Sources,
-    site: &dyn Source,
-    watcher: &dyn Watcher,
+    engine: Engine,
 ) -> Result<Vec<(String, Dataset)>, Error> {
-    if dataset.cohorts.is_empty() {
-        return Ok(vec![]);
-    }
     let files: Vec<_> = sources.files.iter().map(|file| ChosenFile::new(&file.0)).collect();
     let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
-    Dataset::open_each(&inputs, &sources.corrections, site, watcher)
+    engine.open_each(dataset, &inputs, &sources.corrections)
 }
