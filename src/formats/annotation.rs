@@ -1,10 +1,10 @@
 //! Tables that give the gene of each probe: CHIP, GEO platforms, and any with a symbol or Entrez column.
 
-use super::cells::is_missing;
 use super::error::Fault;
-use super::layout::Layout;
+use super::guess::layout::Layout;
 use super::notes::Notes;
 use super::table::{Row, Table};
+use super::text::cells::is_missing;
 use super::{ColumnRole, RowRole};
 use crate::cohort::Feature;
 use rustc_hash::FxHashMap;
@@ -71,7 +71,7 @@ pub fn apply(
     let find = |role, named: fn(&str) -> bool| {
         layout.column(role).or(layout.column(ColumnRole::Id).filter(|&at| named(&layout.names[at])))
     };
-    let symbol = find(ColumnRole::Symbol, super::words::is_symbol);
+    let symbol = find(ColumnRole::Symbol, super::guess::words::is_symbol);
     let entrez = find(ColumnRole::Entrez, |name| name.to_lowercase().starts_with("entrez"));
     if symbol.is_none() && entrez.is_none() {
         notes.add(

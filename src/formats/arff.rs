@@ -1,10 +1,10 @@
 //! Weka's ARFF, dense and sparse, with Mulan's list of labels or MEKA's `-C` for several outcomes.
 
-use super::cells::is_number;
 use super::error::{Fault, Problem};
 use super::limits::{TextBudget, check_shape};
-use super::stream::{Stream, damaged};
 use super::table::{Declared, Row, Rows, Table, Visit};
+use super::text::cells::is_number;
+use super::text::stream::{Stream, damaged};
 use super::{ColumnRole, SamplesIn};
 use quick_xml::events::Event;
 use std::borrow::Cow;

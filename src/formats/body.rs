@@ -1,13 +1,15 @@
 //! Streams the rows of an expression table into a cohort. Pieces of it are read on the pool.
 
-use super::cells::{Notation, is_missing, is_missing_value};
 use super::error::{Fault, Problem};
-use super::layout::Layout;
+use super::guess::layout::Layout;
+use super::guess::words;
 use super::limits::{Limit, MOST_VALUES, TextBudget, check_shape};
 use super::notes::{Notes, clip};
 use super::parts::Meter;
 use super::table::{Piece, Row, Table};
-use super::{ColumnRole, Decimal, RowRole, SamplesIn, annotation, pool, short_number, words};
+use super::text::cells::{Notation, is_missing, is_missing_value};
+use super::text::short_number;
+use super::{ColumnRole, Decimal, RowRole, SamplesIn, annotation, pool};
 use crate::cohort::{Cohort, Column, Feature, NON_DETECT};
 use ndarray::Array2;
 

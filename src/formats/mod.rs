@@ -1,55 +1,34 @@
-//! Bytes in, a cohort out.
+//! Bytes in, cohorts out.
 //!
-//! `parts` opens archives and recognises each format, which gives a `table`. `survey` studies the
-//! head of each table, `roles` decides what the table is for, and `layout` what each row and column
-//! is. `body` streams the values into the matrix, and `join` adds what the other files say.
+//! `parts` opens archives and recognises each format, which gives a `table`. `guess` studies the
+//! head of each table, and decides what it and each of its rows and columns is for. `body` streams
+//! the values into the matrix, and `join` sorts them into cohorts and adds what the other files say.
 
 mod annotation;
 mod arff;
 mod assays;
-mod binary;
 mod body;
-mod cbioportal;
-mod cells;
-mod cls;
-mod columns;
 mod corrections;
 mod dates;
-mod decoding;
-mod delimited;
 mod error;
-mod gct;
+mod genepattern;
 mod geo;
-mod gmt;
-mod header;
+mod guess;
 mod input;
 mod join;
-mod labels;
-mod layout;
 mod limits;
 mod merge;
-mod merged_cells;
 mod names;
 mod notes;
 mod orange;
-mod orientation;
 mod parts;
 mod paths;
 mod pool;
-mod record;
 mod report;
-mod res;
-mod roles;
-mod samples;
-mod short_number;
+mod sheets;
 mod signature;
-mod stream;
-mod survey;
 mod table;
-mod tcga;
-mod typing;
-mod words;
-mod workbook;
+mod text;
 
 pub use corrections::{
     CohortCorrections, ColumnRole, Corrections, DateOrder, Decimal, FileCorrections, FileRole,

@@ -1,7 +1,7 @@
 //! Orange tables: names, types and flags on three rows, or flags before each name, as in `cD#class`.
 
-use super::cells::is_number;
 use super::table::{Declared, Row, Table};
+use super::text::cells::is_number;
 use super::{ColumnRole, RowRole, SamplesIn};
 
 const CONTINUOUS: [&str; 4] = ["c", "continuous", "numeric", "n"];

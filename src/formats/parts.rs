@@ -1,13 +1,14 @@
 //! Opens archives and workbooks, and recognises the format of each part by its content.
 
 use super::error::{Error, Fault, Problem};
+use super::genepattern::{cls, gct, gmt, res};
 use super::limits::{Limit, MOST_FILES};
-use super::stream::{Archive, Stream, damaged};
+use super::sheets::{cbioportal, workbook};
 use super::table::Table;
+use super::text::stream::{Archive, Stream, damaged};
+use super::text::{binary, delimited};
 use super::{Corrections, FileRole, Input};
-use super::{
-    arff, assays, binary, cbioportal, cls, delimited, gct, geo, gmt, orange, paths, res, workbook,
-};
+use super::{arff, assays, geo, orange, paths};
 use crate::progress::{Progress, Watcher};
 use std::io::Cursor;
 use std::ops::ControlFlow::{Break, Continue};

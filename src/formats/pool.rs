@@ -4,8 +4,8 @@
 //! pool gets bytes that are already in memory. Results are always taken in order.
 
 use super::error::Fault;
-use super::stream::Stream;
 use super::table::{Piece, Rows};
+use super::text::stream::Stream;
 use rayon::prelude::*;
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver};

@@ -1,6 +1,6 @@
 //! What was made of each file, small enough to show.
 
-use super::layout::Layout;
+use super::guess::layout::Layout;
 use super::notes::clip;
 use super::table::{Row, Table};
 use super::{ColumnRole, FileRole, RowRole, SamplesIn};

@@ -1,7 +1,7 @@
 //! A signature as a paper gives it: genes, each with a weight or a direction.
 
-use super::decoding::Decoded;
-use super::delimited::separator;
+use super::text::decoding::Decoded;
+use super::text::delimited::separator;
 use serde::{Deserialize, Serialize};
 use std::io::Read;
 

@@ -1,11 +1,11 @@
 //! What every tabular format comes down to: rows of cells, and what the format says about them.
 
 use super::assays::Assay;
-use super::delimited::Lines;
 use super::error::{Fault, Problem};
 use super::limits::{Limit, MOST_FEATURES};
-use super::record::Record;
-use super::stream::Stream;
+use super::text::delimited::Lines;
+use super::text::record::Record;
+use super::text::stream::Stream;
 use super::{ColumnRole, FileRole, RowRole, SamplesIn};
 use crate::cohort::Column;
 use std::collections::{BTreeMap, BTreeSet};

@@ -12,12 +12,12 @@ pub use pivot::pool;
 pub use unread::refuse_archive;
 
 use super::body;
-use super::cells::Notation;
 use super::error::Fault;
-use super::layout::Layout;
+use super::guess::layout::Layout;
 use super::notes::Notes;
 use super::parts::Meter;
 use super::table::Table;
+use super::text::cells::Notation;
 use crate::cohort::Cohort;
 
 /// The columns that say how a NanoString lane was run. They may be batches, but are not outcomes.

@@ -2,12 +2,12 @@
 
 use super::{CARTRIDGE, QUALITY, RUN_DATE};
 use crate::cohort::{Cohort, Column};
-use crate::formats::cells::is_number;
 use crate::formats::error::{Fault, Problem};
-use crate::formats::layout::Layout;
+use crate::formats::guess::layout::Layout;
+use crate::formats::guess::words::squash;
 use crate::formats::notes::Notes;
 use crate::formats::table::{Declared, Row, Table};
-use crate::formats::words::squash;
+use crate::formats::text::cells::is_number;
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use crate::stats::summary::{mean, ratio, variance};
 use ndarray::Axis;

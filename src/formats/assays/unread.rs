@@ -1,9 +1,9 @@
 //! What instruments write besides results, and what to export instead.
 
 use crate::formats::error::Problem;
-use crate::formats::stream::Archive;
+use crate::formats::guess::words::squash;
 use crate::formats::table::{Row, Table};
-use crate::formats::words::squash;
+use crate::formats::text::stream::Archive;
 
 pub const EXPORT_RESULTS: &str =
     "Export the results table alone, with a header and the sample, target and Ct of each well.";

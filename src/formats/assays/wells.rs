@@ -4,12 +4,12 @@ use super::QUALITY;
 use super::long::{WELLS, find};
 use crate::cohort::{Cohort, Column, mentions};
 use crate::formats::ColumnRole;
-use crate::formats::cells::is_number;
-use crate::formats::layout::Layout;
+use crate::formats::guess::layout::Layout;
+use crate::formats::guess::words::squash;
 use crate::formats::limits::{Limit, TextBudget};
 use crate::formats::notes::Notes;
 use crate::formats::table::{Row, Table};
-use crate::formats::words::squash;
+use crate::formats::text::cells::is_number;
 
 fn columns(names: &[String], list: &str) -> Vec<usize> {
     (0..names.len()).filter(|&at| list.split(' ').any(|name| name == names[at])).collect()

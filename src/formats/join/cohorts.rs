@@ -2,11 +2,13 @@
 
 use crate::cohort::{Cohort, Column, Feature};
 use crate::formats::error::{Error, Problem};
+use crate::formats::guess::words;
 use crate::formats::merge::{FILE_COLUMN, Merger};
 use crate::formats::names::{loose, tcga_patient};
 use crate::formats::notes::{Notes, clip, list};
 use crate::formats::parts::Origin;
-use crate::formats::{Corrections, assays, is_about_the_assay, labels, paths, words};
+use crate::formats::sheets::labels;
+use crate::formats::{Corrections, assays, is_about_the_assay, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -6,15 +6,17 @@ mod values;
 
 pub use cohorts::NamedCohort;
 
-use super::cls::Classes;
 use super::error::{Error, Fault, Problem};
-use super::layout::{Draft, Layout};
+use super::genepattern::cls::Classes;
+use super::genepattern::gmt;
+use super::guess::layout::{Draft, Layout};
+use super::guess::roles::{self, Candidate};
 use super::names::{loose, make_unique};
 use super::notes::{Notes, list};
 use super::parts::{Content, Origin, Part, Parts};
-use super::roles::{self, Candidate};
+use super::sheets::{labels, samples, tcga};
 use super::{ColumnRole, Corrections, FileReport, FileRole, Input, IsGene, Preview, SamplesIn};
-use super::{annotation, assays, dates, gmt, labels, paths, samples, tcga};
+use super::{annotation, assays, dates, paths};
 use crate::cohort::{Cohort, Feature};
 use crate::progress::Watcher;
 use cohorts::Group;

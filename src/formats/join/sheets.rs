@@ -4,15 +4,17 @@ use super::Joiner;
 use super::cohorts::Group;
 use crate::cohort::Cohort;
 use crate::formats::error::{Error, Fault};
-use crate::formats::layout::Layout;
+use crate::formats::guess::layout::Layout;
+use crate::formats::guess::roles::Candidate;
+use crate::formats::guess::survey::Survey;
+use crate::formats::guess::words;
 use crate::formats::names::loose;
 use crate::formats::notes::Notes;
 use crate::formats::paths::{self, Nearness};
-use crate::formats::roles::Candidate;
-use crate::formats::samples::{Link, Sheet};
-use crate::formats::survey::Survey;
-use crate::formats::typing::Spelling;
-use crate::formats::{FileRole, RowRole, SamplesIn, cells, words};
+use crate::formats::sheets::samples::{Link, Sheet};
+use crate::formats::sheets::typing::Spelling;
+use crate::formats::text::cells;
+use crate::formats::{FileRole, RowRole, SamplesIn};
 use rustc_hash::FxHashSet;
 
 /// A table that has been read, and how it stands to each cohort.

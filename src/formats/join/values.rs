@@ -4,13 +4,13 @@ use super::cohorts::Block;
 use super::{Joiner, preview};
 use crate::cohort::Cohort;
 use crate::formats::error::{Error, Fault};
+use crate::formats::guess::orientation::{self, Hints};
+use crate::formats::guess::roles::{self, Candidate, Known};
 use crate::formats::names::stem;
 use crate::formats::notes::Notes;
-use crate::formats::orientation::{self, Hints};
 use crate::formats::parts::{Meter, Origin};
-use crate::formats::roles::{self, Candidate, Known};
-use crate::formats::samples::Sheet;
-use crate::formats::typing::{self, Spelling};
+use crate::formats::sheets::samples::Sheet;
+use crate::formats::sheets::typing::{self, Spelling};
 use crate::formats::{FileRole, Preview, SamplesIn, assays, paths, pool};
 
 /// With more files than this, progress is shown for them all and not for each.

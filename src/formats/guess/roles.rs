@@ -1,15 +1,16 @@
 //! Which table holds the expression values, and what each of the others is for.
 
-use super::cells::is_number;
-use super::error::{Error, Fault, Problem};
-use super::names::{loose, match_names};
-use super::notes::list;
 use super::orientation::{Hints, share};
-use super::parts::Origin;
 use super::survey::{Kind, Survey};
-use super::table::Table;
-use super::{ColumnRole, Corrections, FileCorrections, FileRole, IsGene, words};
+use super::words;
 use crate::cohort::{Cohort, Feature};
+use crate::formats::error::{Error, Fault, Problem};
+use crate::formats::names::{loose, match_names};
+use crate::formats::notes::list;
+use crate::formats::parts::Origin;
+use crate::formats::table::Table;
+use crate::formats::text::cells::is_number;
+use crate::formats::{ColumnRole, Corrections, FileCorrections, FileRole, IsGene};
 use rustc_hash::FxHashSet;
 
 /// Tables are compared in pairs only while they are this few.

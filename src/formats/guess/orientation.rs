@@ -1,9 +1,10 @@
 //! Whether the samples of an expression table are its rows or its columns.
 
-use super::names::loose;
 use super::survey::{Kind, Survey};
-use super::table::Table;
-use super::{IsGene, SamplesIn, header, words};
+use super::{header, words};
+use crate::formats::names::loose;
+use crate::formats::table::Table;
+use crate::formats::{IsGene, SamplesIn};
 use rustc_hash::FxHashSet;
 
 /// More rows than this are genes, whatever the corner of the table says.

@@ -1,10 +1,10 @@
 //! Tidies what is said about the samples, and finds classes in their names.
 
-use super::cells::is_missing;
-use super::names::{make_unique, stem, tcga_patient};
-use super::notes::{Notes, clip};
-use super::words;
 use crate::cohort::{Cohort, Column, abridged, printable};
+use crate::formats::guess::words;
+use crate::formats::names::{make_unique, stem, tcga_patient};
+use crate::formats::notes::{Notes, clip};
+use crate::formats::text::cells::is_missing;
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
@@ -147,13 +147,14 @@ pub fn finish(cohort: &mut Cohort, notes: &mut Notes) {
         let known = cohort.columns.iter().any(|column| {
             words::squash(&column.name).starts_with("patient") && words::is_id(&column.name)
         });
-        if !known && !super::header::is_distinct(patients.iter().copied()) {
+        if !known && !crate::formats::guess::header::is_distinct(patients.iter().copied()) {
             let values = patients.into_iter().map(|patient| Some(patient.into())).collect();
             add(cohort, "patient", values);
             notes.add("The column \"patient\" was made from the TCGA barcodes.");
         }
     } else if cohort.columns.iter().all(|column| {
-        column.name == super::merge::FILE_COLUMN || super::is_about_the_assay(&column.name)
+        column.name == crate::formats::merge::FILE_COLUMN
+            || crate::formats::is_about_the_assay(&column.name)
     }) && let Some(values) = groups_in_names(&cohort.samples)
     {
         cohort.columns.push(name_groups(values, notes));

@@ -1,15 +1,16 @@
 //! Joins a table about samples or patients to the cohort, by name.
 
-use super::cells::{is_integer, is_missing};
-use super::error::{Fault, Problem};
-use super::layout::Layout;
-use super::limits::TextBudget;
-use super::names::{match_names, tcga_patient};
-use super::notes::{Notes, clip, list};
-use super::table::{Described, Table};
 use super::typing::{self, Spelling, Unclear};
-use super::{ColumnRole, RowRole, SamplesIn, header, words};
 use crate::cohort::{Cohort, Column, words_of};
+use crate::formats::error::{Fault, Problem};
+use crate::formats::guess::layout::Layout;
+use crate::formats::guess::{header, words};
+use crate::formats::limits::TextBudget;
+use crate::formats::names::{match_names, tcga_patient};
+use crate::formats::notes::{Notes, clip, list};
+use crate::formats::table::{Described, Table};
+use crate::formats::text::cells::{is_integer, is_missing};
+use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use ndarray::Array2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow::Continue;

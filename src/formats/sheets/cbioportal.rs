@@ -1,7 +1,7 @@
 //! cBioPortal clinical files: rows of titles, descriptions, types and priorities, then the header.
 
-use super::table::{Declared, Table};
-use super::{FileRole, RowRole};
+use crate::formats::table::{Declared, Table};
+use crate::formats::{FileRole, RowRole};
 
 pub fn recognise(table: &mut Table) -> bool {
     let comments = table.head.iter().take_while(|row| row.cell(0).starts_with('#')).count();

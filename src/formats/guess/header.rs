@@ -1,8 +1,8 @@
 //! Finds the row that names the columns, below any title and comments.
 
-use super::cells::{is_integer, is_missing_value, is_number};
-use super::table::Row;
 use super::words;
+use crate::formats::table::Row;
+use crate::formats::text::cells::{is_integer, is_missing_value, is_number};
 use rustc_hash::FxHashSet;
 
 /// Places in the head of a table.

@@ -1,7 +1,7 @@
 //! RES: a header, a row of descriptions, the number of genes, then a value and a call for each sample.
 
-use super::table::{Declared, Row, Table};
-use super::{ColumnRole, RowRole, SamplesIn};
+use crate::formats::table::{Declared, Row, Table};
+use crate::formats::{ColumnRole, RowRole, SamplesIn};
 
 pub fn recognise(table: &mut Table) -> bool {
     let Some(declared) = table.tops().find_map(declaration) else { return false };

@@ -1,8 +1,9 @@
 //! What the head of a table shows, before it is known what the table is for.
 
-use super::cells::{is_integer, is_missing_value, is_number};
-use super::table::{Row, Table};
-use super::{FileCorrections, RowRole, header, words};
+use super::{header, words};
+use crate::formats::table::{Row, Table};
+use crate::formats::text::cells::{is_integer, is_missing_value, is_number};
+use crate::formats::{FileCorrections, RowRole};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 

@@ -3,9 +3,9 @@
 use super::{Spelling, are_strays, is_gap, leave_out_unread};
 use crate::cohort::{TimeUnit, mentions};
 use crate::formats::Decimal;
-use crate::formats::cells::Notation;
 use crate::formats::error::Problem;
 use crate::formats::notes::Notes;
+use crate::formats::text::cells::Notation;
 use std::collections::BTreeSet;
 
 const OLDEST_AGE: f64 = 125.0;

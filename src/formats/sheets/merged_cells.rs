@@ -1,8 +1,8 @@
 //! A workbook keeps a merged cell's value only in its first cell. This gives it to the others.
 
-use super::error::{Fault, Problem};
-use super::stream::{Archive, Held};
-use super::table::Row;
+use crate::formats::error::{Fault, Problem};
+use crate::formats::table::Row;
+use crate::formats::text::stream::{Archive, Held};
 use calamine::{Dimensions, Sheets};
 use quick_xml::events::{BytesStart, Event};
 use std::io::{BufReader, Cursor};

@@ -1,9 +1,9 @@
 //! From an input, or a member of a zip archive, to a stream of text.
 
 use super::decoding::Decoded;
-use super::error::{Fault, Problem};
-use super::input::Input;
-use super::limits::{Limit, MOST_BYTES, MOST_FILES, MOST_HELD_BYTES, MOST_LINE_BYTES};
+use crate::formats::error::{Fault, Problem};
+use crate::formats::input::Input;
+use crate::formats::limits::{Limit, MOST_BYTES, MOST_FILES, MOST_HELD_BYTES, MOST_LINE_BYTES};
 use crate::progress::Watcher;
 use flate2::bufread::MultiGzDecoder;
 use sha2::{Digest, Sha256};

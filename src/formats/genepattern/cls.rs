@@ -1,13 +1,13 @@
 //! CLS: a label or a number for each sample, in the order of the expression file.
 
-use super::error::{Fault, Problem};
-use super::limits::TextBudget;
-use super::names::stem;
-use super::notes::{Notes, list};
-use super::parts::Origin;
-use super::paths;
-use super::stream::Stream;
 use crate::cohort::{Cohort, Column};
+use crate::formats::error::{Fault, Problem};
+use crate::formats::limits::TextBudget;
+use crate::formats::names::stem;
+use crate::formats::notes::{Notes, list};
+use crate::formats::parts::Origin;
+use crate::formats::paths;
+use crate::formats::text::stream::Stream;
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
 

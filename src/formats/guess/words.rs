@@ -114,7 +114,7 @@ pub fn is_annotation(name: &str) -> bool {
 pub fn is_call(name: &str) -> bool {
     let parts = words(name);
     // R and pandas number a repeated name.
-    let last = parts.iter().rfind(|word| !super::cells::is_integer(word));
+    let last = parts.iter().rfind(|word| !crate::formats::text::cells::is_integer(word));
     parts.iter().any(|word| word == "detection")
         || last.is_some_and(|word| among(word, "call calls pval pvalue stderr stdev nbeads"))
 }
@@ -190,7 +190,7 @@ pub fn looks_like_sample(name: &str) -> bool {
 }
 
 fn is_numbering(rest: &str) -> bool {
-    super::cells::is_integer(rest.trim_start_matches(['_', '-', ' ', '.']))
+    crate::formats::text::cells::is_integer(rest.trim_start_matches(['_', '-', ' ', '.']))
 }
 
 /// A cell which says that the gene was looked for and not found.

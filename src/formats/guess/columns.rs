@@ -1,9 +1,10 @@
 //! The role of each column of an expression table.
 
 use super::survey::{Kind, Survey};
-use super::table::Table;
-use super::{ColumnRole, IsGene, words};
+use super::words;
 use crate::cohort::words_of;
+use crate::formats::table::Table;
+use crate::formats::{ColumnRole, IsGene};
 use std::collections::BTreeMap;
 
 /// Class codes have no more levels than this.

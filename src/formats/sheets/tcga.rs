@@ -1,8 +1,8 @@
 //! The kind of tissue that a TCGA barcode or a GDC sample sheet gives each sample.
 
-use super::names::tcga_patient;
-use super::notes::Notes;
 use crate::cohort::{Cohort, Column};
+use crate::formats::names::tcga_patient;
+use crate::formats::notes::Notes;
 
 /// The two digits after the patient, as the GDC's table of sample type codes has them.
 fn sample_type(barcode: &str) -> Option<&'static str> {

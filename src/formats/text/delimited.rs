@@ -1,9 +1,9 @@
 //! Text with a row on each line and one separator between cells.
 
-use super::error::{Fault, Problem};
 use super::record::Record;
 use super::stream::{BUFFER, Stream};
-use super::table::{PIECE_BYTES, Piece, Row, Rows, Table, TakePiece, Visit};
+use crate::formats::error::{Fault, Problem};
+use crate::formats::table::{PIECE_BYTES, Piece, Row, Rows, Table, TakePiece, Visit};
 use csv::ReaderBuilder;
 use csv_core::ReadFieldResult;
 use std::collections::BTreeMap;

@@ -1,13 +1,14 @@
 //! The role of every row and column of a table: settled by its format or the user, or else guessed.
 
-use super::cells::{Notation, is_integer, is_missing_value, is_number};
 use super::columns::{Guesser, MOST_CODES, with_values};
-use super::error::{Fault, Problem};
-use super::names::loose;
-use super::notes::{Notes, list};
 use super::survey::{Kind, Survey};
-use super::table::{Row, Table};
-use super::{ColumnRole, FileCorrections, FileRole, IsGene, RowRole, SamplesIn, words};
+use super::words;
+use crate::formats::error::{Fault, Problem};
+use crate::formats::names::loose;
+use crate::formats::notes::{Notes, list};
+use crate::formats::table::{Row, Table};
+use crate::formats::text::cells::{Notation, is_integer, is_missing_value, is_number};
+use crate::formats::{ColumnRole, FileCorrections, FileRole, IsGene, RowRole, SamplesIn};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 

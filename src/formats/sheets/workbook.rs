@@ -1,10 +1,10 @@
 //! Excel and OpenDocument workbooks, a table for each sheet.
 
-use super::error::{Fault, Problem};
-use super::limits::{Limit, MOST_WORKBOOK_BYTES};
 use super::merged_cells::{Filler, MergeRanges};
-use super::stream::{Archive, Held, Stream};
-use super::table::{Row, Rows, Table, Visit};
+use crate::formats::error::{Fault, Problem};
+use crate::formats::limits::{Limit, MOST_WORKBOOK_BYTES};
+use crate::formats::table::{Row, Rows, Table, Visit};
+use crate::formats::text::stream::{Archive, Held, Stream};
 use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
 use std::fmt::Write;
 use std::io::Cursor;

@@ -1,11 +1,11 @@
 //! GMT: a gene set on each line, as its name, a description and its members.
 
-use super::FileRole;
-use super::cells::is_number;
-use super::error::Fault;
-use super::limits::TextBudget;
-use super::table::{Declared, Row, Table};
 use crate::cohort::UserGeneSet;
+use crate::formats::FileRole;
+use crate::formats::error::Fault;
+use crate::formats::limits::TextBudget;
+use crate::formats::table::{Declared, Row, Table};
+use crate::formats::text::cells::is_number;
 use std::ops::ControlFlow;
 
 /// A table has a header, and rows no longer than it. Gene sets have neither.

@@ -1,6 +1,6 @@
 //! Files that are not text, and what to do about each kind.
 
-use super::error::Problem;
+use crate::formats::error::Problem;
 
 /// `start` is the first bytes of a file, unpacked.
 pub fn refuse(start: &[u8]) -> Result<(), Problem> {

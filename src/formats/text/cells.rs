@@ -1,7 +1,7 @@
 //! One cell as a number or a gap, however it is spelled.
 
-use super::Decimal;
-use super::error::{Fault, Problem};
+use crate::formats::Decimal;
+use crate::formats::error::{Fault, Problem};
 use std::collections::BTreeSet;
 
 /// With fewer different whole numbers, they may be only a floor or a ceiling of measured values.

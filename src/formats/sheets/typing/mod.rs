@@ -4,12 +4,13 @@
 mod dates;
 mod numbers;
 
-use super::cells::is_missing;
-use super::error::Problem;
-use super::notes::Notes;
-use super::table::Table;
-use super::{Corrections, DateOrder, Decimal, FileCorrections, words};
 use crate::cohort::{Column, is_named_as_identifier};
+use crate::formats::error::Problem;
+use crate::formats::guess::words;
+use crate::formats::notes::Notes;
+use crate::formats::table::Table;
+use crate::formats::text::cells::is_missing;
+use crate::formats::{Corrections, DateOrder, Decimal, FileCorrections};
 use std::collections::BTreeSet;
 
 /// What is known of how a file spells numbers and dates, apart from the column in hand.

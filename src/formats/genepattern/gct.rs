@@ -1,9 +1,10 @@
 //! GCT 1.2 and 1.3: a version, the table's size, a header, then in 1.3 rows that describe samples.
 
-use super::error::{Fault, Problem};
-use super::limits::check_shape;
-use super::table::{Declared, Row, Table};
-use super::{ColumnRole, RowRole, SamplesIn, words};
+use crate::formats::error::{Fault, Problem};
+use crate::formats::guess::words;
+use crate::formats::limits::check_shape;
+use crate::formats::table::{Declared, Row, Table};
+use crate::formats::{ColumnRole, RowRole, SamplesIn};
 
 pub fn recognise(table: &mut Table) -> Result<bool, Fault> {
     let is_version = |rows: &&[Row]| matches!(rows[0].cell(0), "#1.2" | "#1.3");

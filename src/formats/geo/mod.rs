@@ -1,0 +1,135 @@
+//! GEO's series matrix, GDS SOFT and platform files: lines of metadata, then one marked table.
+
+mod series;
+mod soft;
+
+pub use series::series;
+pub use soft::soft;
+
+use super::error::{Fault, Problem};
+use super::limits::{TextBudget, check_shape};
+use super::table::{Described, MOST_TITLES, PIECE_BYTES, Piece, Row, Rows, TakePiece, Visit};
+use super::text::delimited::{self, Delimited};
+use super::text::stream::Stream;
+use crate::cohort::Column;
+use rustc_hash::FxHashMap;
+use std::ops::ControlFlow::{Break, Continue};
+
+pub fn is_series(lines: &[String]) -> bool {
+    opens_with(lines, &["!SERIES_", "!SAMPLE_"])
+}
+
+pub fn is_soft(lines: &[String]) -> bool {
+    opens_with(lines, &["^DATABASE", "^DATASET", "^ANNOTATION", "^PLATFORM", "^SERIES", "^SAMPLE"])
+}
+
+/// Whether a line starts with one of the keys, with nothing but titles above it.
+fn opens_with(lines: &[String], keys: &[&str]) -> bool {
+    let has_key = |line: &String| {
+        let line = line.trim_start_matches('"').to_ascii_uppercase();
+        keys.iter().any(|key| line.starts_with(key))
+    };
+    let is_title = |line: &String| {
+        line.split(['\t', ',', ';']).filter(|cell| !cell.is_empty()).nth(2).is_none()
+    };
+    let found = lines.iter().take(MOST_TITLES).position(has_key);
+    found.is_some_and(|at| lines[..at].iter().all(is_title))
+}
+
+/// GEO writes tabs, and no quotes in SOFT. A spreadsheet that saved the file may have changed both.
+fn dialect(stream: Stream) -> Result<Delimited, Fault> {
+    let (mut separator, mut quoting, mut is_header) = (b'\t', false, false);
+    stream.lines(|_, line| {
+        quoting |= line.starts_with('"');
+        if is_header {
+            separator = delimited::separator(&[line.into()]).0;
+            return Ok(Break(()));
+        }
+        is_header = line.contains("_table_begin");
+        Ok(Continue(()))
+    })?;
+    Ok(Delimited { stream, separator, quoting: quoting || separator != b'\t' })
+}
+
+fn is_marker(row: &Row, ending: &str) -> bool {
+    row.cell(0).starts_with('!') && row.cell(0).ends_with(ending)
+}
+
+fn cut_short(line: u64) -> Fault {
+    Problem::Damaged("the line that ends the table is missing".into()).at(line)
+}
+
+/// The rows between the markers.
+struct Marked<'a>(Delimited<'a>);
+
+impl Rows for Marked<'_> {
+    fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
+        let (mut inside, mut stopped, mut last) = (false, false, 0);
+        self.0.each(&mut |row| {
+            last = row.line;
+            stopped = inside && (is_marker(row, "_table_end") || visit(row)?.is_break());
+            inside |= is_marker(row, "_table_begin");
+            Ok(if stopped { Break(()) } else { Continue(()) })
+        })?;
+        if stopped { Ok(()) } else { Err(cut_short(last)) }
+    }
+
+    fn pieces(&self, take: &mut TakePiece) -> Result<(), Fault> {
+        let (mut inside, mut ended, mut last) = (false, false, 0);
+        self.0.cut(PIECE_BYTES, &mut |lines| {
+            let lines = if inside { Some(lines) } else { lines.around("_table_begin").1 };
+            let Some(lines) = lines.filter(|_| !ended) else { return Ok(()) };
+            let (rows, after) = lines.around("_table_end");
+            (inside, ended, last) = (true, after.is_some(), rows.last());
+            take(Piece::Text(rows))
+        })?;
+        if ended { Ok(()) } else { Err(cut_short(last)) }
+    }
+
+    fn stream(&self) -> Option<&Stream<'_>> {
+        self.0.stream()
+    }
+
+    fn share_read(&self) -> f64 {
+        self.0.share_read()
+    }
+}
+
+/// The rows before the table.
+fn metadata(rows: &Delimited) -> Result<Vec<Row>, Fault> {
+    let (mut kept, mut budget) = (Vec::new(), TextBudget::default());
+    rows.each(&mut |row| {
+        if is_marker(row, "_table_begin") {
+            return Ok(Break(()));
+        }
+        budget.keep(row.cells.as_slice())?;
+        kept.push(row.clone());
+        Ok(Continue(()))
+    })?;
+    Ok(kept)
+}
+
+/// Collects values that come one at a time, each with the name of its column.
+#[derive(Default)]
+struct Collector {
+    described: Described,
+    places: FxHashMap<String, usize>,
+}
+
+impl Collector {
+    fn set(&mut self, name: &str, sample: usize, value: &str) -> Result<(), Fault> {
+        let Described { samples, columns } = &mut self.described;
+        let at = *self.places.entry(name.to_lowercase()).or_insert(columns.len());
+        if at == columns.len() {
+            // A cell of text takes the room of about ten values.
+            check_shape(10 * at, samples.len())?;
+            columns.push(Column { name: name.into(), values: vec![None; samples.len()] });
+        }
+        match &mut columns[at].values[sample] {
+            Some(earlier) => *earlier += &format!("; {value}"),
+            gap => *gap = Some(value.into()),
+        }
+        Ok(())
+    }
+}
+

@@ -1,0 +1,9 @@
+//! From bytes to the cells of a text file, and from a cell to a number.
+
+pub(super) mod binary;
+pub(super) mod cells;
+pub(super) mod decoding;
+pub(super) mod delimited;
+pub(super) mod record;
+pub(super) mod short_number;
+pub(super) mod stream;
