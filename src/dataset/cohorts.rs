@@ -5,7 +5,6 @@ use super::{Dataset, Error};
 use crate::cohort::{Cohort, Column, Scale};
 use crate::formats::{Corrections, NamedCohort};
 use crate::knowledge::{Mapping, Tables};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// One of several cohorts in the files, before its genes were cut to those that all share.
@@ -62,8 +61,8 @@ pub(super) fn members(
         };
         Ok(Member { summary, cohort })
     };
-    let members: Vec<Result<Member, Error>> = cohorts.into_par_iter().map(member).collect();
-    let members: Vec<Member> = members.into_iter().collect::<Result<_, _>>()?;
+    // In turn, so that every table of genes is fetched by the calling thread.
+    let members = cohorts.into_iter().map(member).collect::<Result<Vec<_>, Error>>()?;
     if members.iter().all(|it| it.summary.held_back) {
         Err(Error::AllHeldBack)
     } else {

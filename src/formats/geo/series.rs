@@ -89,4 +89,3 @@ pub fn series<'a>(
     table.declared = declared;
     Ok((table, lack))
 }
-

@@ -98,6 +98,10 @@ impl Joiner<'_> {
         }
         let jobs: Vec<_> =
             chosen.iter().map(|&at| (tables[at].table.rows.stream(), &tables[at])).collect();
+        if jobs.len() > 1 {
+            // The first question fetches the symbols, which is the calling thread's to do.
+            (self.is_gene)("TP53");
+        }
         // These are filled in while the rest of the joiner is shared with the pool.
         let (mut files, mut notes) =
             (std::mem::take(&mut self.files), std::mem::take(&mut self.notes));
