@@ -2,7 +2,7 @@
 
 use crate::measure::{Measure, Performance};
 use crate::model::{CohortValidation, Validation, threshold_has_moved};
-use crate::report::chart::{Axis, Ink, Row, RowChart};
+use crate::report::chart::{Ink, Row, RowChart};
 use crate::report::number::{counted, listed, percent, two_places};
 use crate::report::performance::estimate_cell;
 use crate::report::terms::{AUC, BALANCED_ACCURACY, INTERVAL};
@@ -44,7 +44,7 @@ pub(super) fn unscored(validation: &Validation) -> Option<Text> {
                 "{} with a known class could not be scored",
                 counted(validation.unscored, "sample")
             )),
-            ". The measures leave them out, so they flatter the model."
+            ". The measures leave them out, so they may flatter the model."
         ]
     })
 }
@@ -53,17 +53,10 @@ pub(super) fn cohorts(validation: &Validation) -> Option<Section> {
     validation.cohorts.first()?;
     let explanation = "Each measure was taken within a cohort, so a difference between cohorts earns no credit. The overall figures are their means, weighted by size.";
     let figures = [
-        forest(
-            validation,
-            Measure::Auc,
-            Axis::number("AUC"),
-            "external-ranking",
-            "How well it ranks in each cohort",
-        ),
+        forest(validation, Measure::Auc, "external-ranking", "How well it ranks in each cohort"),
         forest(
             validation,
             Measure::BalancedAccuracy,
-            Axis::percent("Balanced accuracy"),
             "external-calls",
             "How well it calls in each cohort",
         ),
@@ -72,28 +65,20 @@ pub(super) fn cohorts(validation: &Validation) -> Option<Section> {
     Some(section.with_all(figures.into_iter().flatten()).with(table(validation)))
 }
 
-fn forest(
-    validation: &Validation,
-    measure: Measure,
-    axis: Axis,
-    name: &str,
-    title: &str,
-) -> Option<Block> {
+fn forest(validation: &Validation, measure: Measure, name: &str, title: &str) -> Option<Block> {
     let overall = validation.performance.as_ref()?;
-    let row = |it: &CohortValidation| {
-        Some(Row::estimate(it.name.clone(), it.performance.as_ref()?[measure], Ink::Muted))
+    let row = |label: &str, it: &Performance, ink| Row {
+        note: measure.writer()(it[measure].estimate),
+        ..Row::estimate(label.to_owned(), it[measure], ink)
     };
-    let rows = validation.cohorts.iter().filter_map(row).chain([Row::estimate(
-        "Overall".to_owned(),
-        overall[measure],
-        Ink::ACCENT,
-    )]);
-    let (term, chance) = match measure {
-        Measure::Auc => (AUC.into(), 0.5),
-        _ => (BALANCED_ACCURACY.capitalised(), overall.chance()),
-    };
-    let chart = RowChart { guide: Some(chance), ..RowChart::new(axis.including([1.0]), rows) };
-    let caption = text![term, " with its ", INTERVAL, ". The dashed line is chance."];
+    let own = |it: &CohortValidation| Some(row(&it.name, it.performance.as_ref()?, Ink::Muted));
+    let rows =
+        validation.cohorts.iter().filter_map(own).chain([row("Overall", overall, Ink::ACCENT)]);
+    let chance = if measure == Measure::Auc { 0.5 } else { overall.chance() };
+    let chart =
+        RowChart { guide: Some(chance), ..RowChart::new(measure.axis().including([1.0]), rows) };
+    let caption =
+        text![measure.term().capitalised(), " with its ", INTERVAL, ". The dashed line is chance."];
     Some(chart.intervals().figure(name, title, caption, chart.description()).into())
 }
 
@@ -105,6 +90,7 @@ fn table(validation: &Validation) -> Table {
     };
     let row = |cohort: &CohortValidation| {
         let performance = cohort.performance.as_ref();
+        let gap = if cohort.unscored > 0 { "Too few were scored" } else { "Lacks a class" };
         let cell = |measure, write| {
             performance.map_or_else(Cell::empty, |it| estimate_cell(it[measure], write))
         };
@@ -115,7 +101,7 @@ fn table(validation: &Validation) -> Table {
             Cell::count(cohort.foreign),
             cell(Measure::Auc, two_places),
             cell(Measure::BalancedAccuracy, percent),
-            Cell::text(performance.map_or("Lacks a class", finding)),
+            Cell::text(performance.map_or(gap, finding)),
         ]
     };
     let counts = ["Cohort", "Samples", "Not scored", "Foreign"].map(Text::from).into_iter();

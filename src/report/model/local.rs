@@ -27,7 +27,7 @@ pub(super) fn foreign(model: &LockedModel, scored: &Scored) -> Option<Text> {
         }
         Some(evidence) if scored.is_largely_foreign() => (
             format!("{count} of {} look foreign to the model", counted(all, "sample")),
-            evidence.to_string(),
+            format!("in the first of them, {evidence}"),
         ),
         _ => (
             "As a group, these samples look foreign to the model".into(),
