@@ -1,5 +1,6 @@
 //! Clinical variables: what is known of a patient without measuring any gene.
 
+use super::{ColumnKind, is_named_as_identifier};
 use super::{Cohort, Column, Labels, QuestionError, Target};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -11,7 +12,7 @@ const MOST_LEVELS: usize = 20;
 pub enum ClinicalError {
     #[error(transparent)]
     Question(#[from] QuestionError),
-    #[error("“{name}” cannot be a clinical variable: it defines the outcome, names the samples, or does not vary. Choose from: {}.", if offered.is_empty() { "none".into() } else { offered.join(", ") })]
+    #[error("“{name}” cannot be a clinical variable: it defines the outcome, was filled in during follow-up, is a date, names the samples, or does not vary. Choose from: {}.", if offered.is_empty() { "none".into() } else { offered.join(", ") })]
     NotOffered { name: String, offered: Vec<String> },
     #[error(
         "The model needs the clinical variable “{0}”. Add a sample table that has a column of that name."
@@ -113,6 +114,8 @@ pub fn offered_covariates(cohort: &Cohort, target: &Target) -> Vec<String> {
         let column = among(column, &target.samples);
         let (levels, numbers) = (column.levels().len(), column.numbers());
         levels > 1
+            && column.kind() != ColumnKind::Date
+            && !is_named_as_identifier(&column.name)
             && !target.later_columns.contains(&column.name)
             && (numbers.is_some() || levels <= MOST_LEVELS)
             && Some(&column.name) != target.related.patient_column.as_ref()

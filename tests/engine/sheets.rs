@@ -434,6 +434,7 @@ fn the_future_is_known_by_name_or_by_content_however_the_status_is_read() {
         ("lastFollowUp", &|sample| (sample % 9).to_string()),
         ("age", &|sample| (40 + sample % 23).to_string()),
         ("prior_relapse", &|sample| (sample % 3).to_string()),
+        ("5-FU", &|sample| (sample % 3).to_string()),
         ("Dauer", &|sample| (days(sample) / 30).to_string()),
         ("autopsy", &|s| either(s % 5, "")(s)),
     ]);

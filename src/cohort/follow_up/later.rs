@@ -5,12 +5,14 @@ use super::{SurvivalData, TimeUnit};
 use crate::cohort::{Cohort, Column, mentions, words_of};
 use std::collections::BTreeMap;
 
-const LATER: &str = "survival surv vital event events cnsr cens censor censored censoring follow followup fu futime fustat contact relapse relapsed recurrence recurred progression progressed os dfs rfs pfs pfi dfi efs dss dmfs mfs ttp";
+const LATER: &str = "survival surv vital event events cnsr cens censor censored censoring follow followup futime fustat contact relapse relapsed recurrence recurred progression progressed os dfs rfs pfs pfi dfi efs dss dmfs mfs ttp";
 const EARLIER: &str = "prior previous history baseline family";
 
 pub(super) fn is_named_as_later(column: &str) -> bool {
     let is_later = mentions(column, LATER)
         || mentions_death(column)
+        // 5-FU is a drug.
+        || mentions(column, "fu") && !mentions(column, "5")
         || mentions(column, "last") && mentions(column, "known seen visit");
     is_later && !mentions(column, EARLIER)
 }
