@@ -71,7 +71,7 @@ fn the_flow_adds_up_and_the_table_counts_patients() {
         "Patients,31,11,20",
         "age: missing,1,0,1",
         "sex: male,7 (23%),2 (18%),5 (25%)",
-        "age,50 (45 to 54.8),51 (45.5 to 55),49 (44.5 to 54.5)",
+        "age,50.0 (45.0 to 54.8),51.0 (45.5 to 55.0),49.0 (44.5 to 54.5)",
     ] {
         assert!(table.contains(row), "{row} in {table}");
     }
