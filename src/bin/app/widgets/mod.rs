@@ -4,6 +4,7 @@ mod downloads;
 mod drop_zone;
 mod fields;
 mod follow_up;
+mod problem;
 mod signature_field;
 mod tooltip;
 mod working;
@@ -14,17 +15,12 @@ pub use fields::{
     AddSelect, Check, Field, NumberInput, Select, TextArea, TextInput, or_none, toggle, worded,
 };
 pub use follow_up::{FollowUpForm, FollowUpTimes, StatusMeanings};
+pub use problem::Problem;
 pub use signature_field::SignatureField;
 pub use tooltip::{Tooltip, WithTooltip};
 pub use working::Working;
 
 use leptos::prelude::*;
-
-/// A refusal or a failure, for as long as there is one.
-#[component]
-pub fn Problem(#[prop(into)] message: Signal<Option<String>>) -> impl IntoView {
-    move || message.get().map(|text| view! { <p class="notice fault" role="alert">{text}</p> })
-}
 
 /// A part of a step that stays folded, and is not even drawn, until it is wanted.
 #[component]

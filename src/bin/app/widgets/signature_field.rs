@@ -1,6 +1,8 @@
 //! A published signature, typed, pasted or dropped.
 
-use super::{Field, Problem, TextArea, take_drop};
+use super::drop_zone::take_drop;
+use super::fields::{Field, TextArea};
+use super::problem::Problem;
 use crate::browser;
 use crate::engine::{Engine, Task};
 use fewgenes::formats::SignatureTable;
