@@ -118,9 +118,7 @@ fn the_paired_difference_tells_a_poor_rival_from_a_good_one() {
     let reopened = SavedStudy::from_json("study.json", json.as_bytes()).unwrap().findings;
     assert_eq!(document(&reopened), document(&poor));
 
-    let truth: String = (0..20)
-        .map(|gene| format!("gene{gene} {}\n", if gene < 10 { "up" } else { "down" }))
-        .collect();
+    let truth: String = (0..10).map(|gene| format!("gene{gene} up\n")).collect();
     let close = beside(&truth).results.fixed_signature.unwrap().overall.difference.unwrap();
     assert!(close.low < 0.0 && close.estimate.abs() < 0.06, "{close:?}");
 }

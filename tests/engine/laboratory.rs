@@ -114,10 +114,10 @@ fn a_substitute_follows_its_gene_within_cohorts() {
 #[test]
 fn a_local_calibration_keeps_the_sensitivity() {
     let model = train("ratio-lda", 4, Aim { sensitivity: Some(0.9), ..Aim::default() });
-    let cases = on_ct(&[0, 300], 1000);
-    let reached = mean((0..150).flat_map(|seed| {
-        let scored = calibrated(&model, 8, seed).score(&cases, None).unwrap();
-        scored.samples.into_iter().map(|sample| sample.calls[0].class as f64)
+    let cases = entries(&calibrated(&model, 8, 0), &on_ct(&[0, 2000], 1000));
+    let reached = mean((0..150).map(|seed| {
+        let formula = calibrated(&model, 8, seed).formula().unwrap();
+        mean(cases.iter().map(|entries| f64::from(formula.score(entries) > formula.cutoff)))
     }));
     assert!((0.87..=0.93).contains(&reached), "{reached}");
 }
@@ -149,7 +149,9 @@ fn only_a_model_calibrated_on_ct_prints_a_cut_off() {
 
 #[test]
 fn the_workbook_opens_with_its_weights_and_keeps_names_as_text() {
-    let mut model = calibrated(&train("ratio-lda", 4, Aim::default()), 5, 2);
+    let mut model = train("ratio-lda", 4, Aim::default());
+    model.assay.references.clear();
+    let mut model = calibrated(&model, 5, 2);
     model.pipeline.genes[0].feature.id = "=1+1<&".into();
     let bytes = LaboratoryFiles::for_model(&model).unwrap().workbook;
     let mut workbook = Xlsx::new(Cursor::new(bytes)).unwrap();

@@ -91,7 +91,7 @@ fn genes(model: &LockedModel, formula: &Formula, is_on_ct: bool) -> Section {
             Cell::text(entrez.map(|it| it.to_string())),
             Cell::text((*id != label).then_some(id)),
             Cell::text(if is_reference { "Reference" } else { classes[usize::from(weight > 0.0)] }),
-            Cell::decimal(-weight, 3),
+            Cell::decimal(-weight, 4),
             Cell::text(substitute),
             example(0),
             example(1),
@@ -148,7 +148,7 @@ fn score(model: &LockedModel, formula: &Formula, is_on_ct: bool) -> Section {
         format!(
             "{}\u{a0}{}\u{a0}×\u{a0}Ct({gene})",
             if *weight > 0.0 { '−' } else { '+' },
-            decimal(weight.abs(), 3)
+            decimal(weight.abs(), 4)
         )
     });
     let sum = Vec::from_iter(terms).join(" ");
@@ -172,7 +172,7 @@ fn score(model: &LockedModel, formula: &Formula, is_on_ct: bool) -> Section {
         }));
         // A reader who works it by hand has the weights as they are printed.
         let printed = Formula {
-            weights: formula.weights.iter().map(|it| (it * 1e3).round() / 1e3).collect(),
+            weights: formula.weights.iter().map(|it| (it * 1e4).round() / 1e4).collect(),
             ..formula.clone()
         };
         let [a, b] = [0, 1].map(|class| {

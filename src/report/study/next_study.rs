@@ -12,7 +12,7 @@ use crate::validate::{LearningCurve, LearningPoint};
 /// A perfect figure from few patients would call for no patients at all.
 const MOST_EXPECTED: f64 = 0.95;
 /// A smaller gain from doubling the patients is a curve that has levelled off.
-const NOTABLE_GAIN: f64 = 0.01;
+const NOTABLE_GAIN: f64 = 0.02;
 
 pub(super) fn section(results: &Results) -> Option<Section> {
     let mut blocks = anticipated(results).map_or(vec![], |it| validation(results, it));
@@ -34,7 +34,7 @@ fn anticipated(results: &Results) -> Option<Anticipated> {
     let expected = |share: f64| share.clamp(1.0 - MOST_EXPECTED, MOST_EXPECTED);
     let own_share = positive.samples as f64 / results.data.samples as f64;
     (measures.auc.low > 0.5).then(|| Anticipated {
-        prevalence: results.plan.prevalence.unwrap_or(own_share),
+        prevalence: results.plan.prevalence.or(results.data.weighted_share).unwrap_or(own_share),
         auc: expected(measures.auc.estimate),
         sensitivity: Some(expected(measures.sensitivity.estimate)),
         specificity: Some(expected(measures.specificity.estimate)),
@@ -85,7 +85,11 @@ fn learning_curve(curve: &LearningCurve) -> Figure {
         HELD_OUT,
         " patients, scored by signatures found from fewer and fewer others. ",
         &reading,
-        " The band is one standard deviation between repeats.",
+        curve
+            .points
+            .iter()
+            .any(|it| it.deviation > 0.0)
+            .then_some(" The band is one standard deviation between repeats."),
     ];
     let alt = format!("{name} by number of training patients. {reading}");
     plot.draw().figure("learning-curve", "Learning curve", caption, alt)
