@@ -19,9 +19,9 @@ from sklearn.metrics import recall_score, roc_auc_score
 from .runner import Runner, print_table
 
 COHORTS = ["gse101705", "gse107992", "gse112104", "gse19439", "gse42825"]
-LOCAL, DRAWS = 5, 100
+LOCAL, DRAWS, SIMULATIONS = 5, 100, 50
 SWEENEY = "GBP5 up\nDUSP3 up\nKLF2 down\n"
-OPTIONS = [["--genes", "4"], ["--genes", "5"], ["--genes", "5", "--sensitivity", "0.9"]]
+OPTIONS = [["--genes", "5"], ["--genes", "5", "--sensitivity", "0.9"]]
 
 
 def command(runner: Runner, *words: str | Path) -> str:
@@ -65,7 +65,8 @@ def workbook_gap(runner: Runner, cycles: Any, scratch: Path) -> str:
     workbook.save(scratch / "filled.xlsx")
     convert = ["soffice", "--headless", "--convert-to", "csv", "filled.xlsx"]
     subprocess.run(convert, cwd=scratch, check=True, capture_output=True)
-    sheet = pd.read_csv(scratch / "filled.csv", skiprows=3, index_col=0).loc[plate.columns]
+    sheet = pd.read_csv(scratch / "filled.csv", skiprows=3, index_col=0, encoding_errors="replace")
+    sheet = sheet.loc[plate.columns]
     rows = predict(runner, scratch / "site.json", plate, scratch).loc[plate.columns]
     gap, differing = (sheet.p_active - rows.p_active).abs().max(), (sheet.Call != rows.predicted)
     return f"{gap:.1e}, {differing.sum()}"
@@ -92,6 +93,27 @@ def published(runner: Runner, family: Path, scratch: Path) -> Iterator[list[obje
         yield [cohort, measures["auc"]["estimate"]]
 
 
+def simulated(runner: Runner, scratch: Path) -> Iterator[list[object]]:
+    """Asks for 90% sensitivity, in cohorts of 500 genes of which ten rise and ten fall."""
+    random = np.random.default_rng(1)
+    effects = np.concatenate([np.repeat([0.6, -0.6], 10), np.zeros(480)])
+
+    def draw(ill: Any) -> Any:
+        values = 8 + random.normal(size=(500, len(ill))) + np.outer(effects, ill)
+        return pd.DataFrame(values.round(3)).add_prefix("g", axis=0).add_prefix("s")
+
+    for each in (20, 50):
+        reached, classes = [], np.repeat([0, 1], each)
+        for _ in range(SIMULATIONS):
+            cohort = draw(classes).T.assign(ill=np.where(classes, "yes", "no"))
+            cohort.to_csv(scratch / "cohort.tsv", sep="\t", index_label="sample")
+            options = ["--outcome", "ill", "--sensitivity", "0.9", "--folds", "2", "--repeats", "1"]
+            runner.run_on([scratch / "cohort.tsv"], *options, "--enrich", out=scratch)
+            rows = predict(runner, scratch / "model.json", draw(np.ones(200)), scratch)
+            reached.append((rows.predicted == "yes").mean())
+        yield [each, float(np.mean(reached)), float(np.std(reached))]
+
+
 def main(runner: Runner) -> None:
     family = runner.data / "families/tuberculosis"
     measures = ["AUC", "Balanced accuracy", "Sensitivity", "Specificity"]
@@ -99,3 +121,5 @@ def main(runner: Runner) -> None:
         print_table(["Cohort", "AUC"], published(runner, family, Path(scratch)))
         header = ["Options", "Genes", *measures, "Workbook: gap, other calls"]
         print_table(header, to_qpcr(runner, family, Path(scratch)))
+        header = ["Patients in each class", "Mean sensitivity", "Standard deviation"]
+        print_table(header, simulated(runner, Path(scratch)))
