@@ -7,6 +7,10 @@ use crate::stats::Seed;
 use crate::stats::summary::{mean, quantile};
 use rayon::prelude::*;
 
+/// Each end allows for half a patient who goes the other way. Without that, a single patient whom
+/// only one procedure calls rightly would keep the whole interval clear of zero.
+const IMAGINED: f64 = 0.5;
+
 impl Estimate {
     /// The first's measure less the second's, within cohorts. Each replicate weights the patients
     /// alike for both, so what they share cancels. Both are in order of repeat.
@@ -27,27 +31,39 @@ impl Estimate {
             (sides[0].0.design().by_patient(), cards)
         });
         let cohorts: Vec<_> = cards.collect();
-        let gain = |repeat: usize, draw: &mut dyn FnMut() -> f64| {
-            weighted_mean(cohorts.iter().map(|(patients, cards)| {
+        let samples: usize = groups.iter().map(Vec::len).sum();
+        // The gain with an imagined patient of this weight who favours the second, and the first.
+        let gains = |repeat: usize, imagined: f64, draw: &mut dyn FnMut() -> f64| {
+            let each = cohorts.iter().map(|(patients, cards)| {
                 let mut weights = vec![0.0; patients.iter().map(Vec::len).sum()];
                 for samples in patients {
                     let weight = draw();
                     samples.iter().for_each(|&sample| weights[sample] = weight);
                 }
-                let [first, second] = cards
-                    .each_ref()
-                    .map(|it| it[repeat % it.len()](&weights, Imagined::Nobody)[measure]);
-                (weights.len() as f64, first - second)
-            }))
+                let share = imagined * weights.len() as f64 / samples as f64;
+                let (wrong, right) = (Imagined::Wrong(share), Imagined::Right(share));
+                let score = |side: usize, imagined| {
+                    cards[side][repeat % cards[side].len()](&weights, imagined)[measure]
+                };
+                (
+                    weights.len() as f64,
+                    [score(0, wrong) - score(1, right), score(0, right) - score(1, wrong)],
+                )
+            });
+            let each: Vec<_> = each.collect();
+            [0, 1].map(|end| weighted_mean(each.iter().map(|(size, gains)| (*size, gains[end]))))
         };
         let repeats = cohorts.iter().map(|(_, cards)| cards[0].len()).max().unwrap_or(0);
-        let estimate = mean((0..repeats).map(|repeat| gain(repeat, &mut || 1.0)));
+        let estimate = mean((0..repeats).map(|repeat| gains(repeat, 0.0, &mut || 1.0)[0]));
         let replicate = |index: usize| {
             let mut rng = seed.at(index).rng();
-            gain(index, &mut || exponential(&mut rng))
+            <(f64, f64)>::from(gains(index, IMAGINED * exponential(&mut rng), &mut || {
+                exponential(&mut rng)
+            }))
         };
-        let mut gains: Vec<f64> = (0..REPLICATES).into_par_iter().map(replicate).collect();
-        let [low, high] = [TAIL, 1.0 - TAIL].map(|share| quantile(&mut gains, share));
+        let (mut lower, mut upper): (Vec<f64>, Vec<f64>) =
+            (0..REPLICATES).into_par_iter().map(replicate).unzip();
+        let (low, high) = (quantile(&mut lower, TAIL), quantile(&mut upper, 1.0 - TAIL));
         Self { estimate, low: low.min(estimate), high: high.max(estimate) }
     }
 }

@@ -141,9 +141,11 @@ fn a_newer_changed_cut_or_foreign_file_is_refused() {
 fn a_mistaken_argument_is_named_with_its_remedy() {
     let (_folder, path) = folder();
     let (out, empty) = (path("out"), path("empty.txt"));
+    let bare = path("bare");
     std::fs::write(&empty, "").unwrap();
+    std::fs::create_dir(&bare).unwrap();
     let mistakes: [(&[&str], &str); 7] = [
-        (&["tests"], "is a folder"),
+        (&[&bare], "is a folder with no files"),
         (&["-"], "is a stream"),
         (&[MODEL], "it is JSON"),
         (&["--candidates", &empty], "it is empty"),

@@ -92,7 +92,7 @@ fn Matching(data: Data) -> impl IntoView {
         let usual = || named(&outcome.as_ref()?.name);
         named(&chosen)
             .or_else(usual)
-            .or(columns.iter().find(is_at_odds))
+            .or(columns.iter().filter(|it| it.is_outcome).find(is_at_odds))
             .or(columns.first())
             .cloned()
     });
