@@ -59,13 +59,6 @@ STRATEGIES: dict[str, dict[str, tuple[float, float | str, float]]] = {
         "ReliefF": (12, "–", 0.902),
     },
 }
-# The same with an SVM: the accuracy of the plain GA on leukemia, and of each cohort's three filters.
-SVM_GA = 0.916
-SVM_FILTERS = {
-    "golub_leukemia": (0.882, 0.934, 0.905),
-    "gordon_lung": (0.946, 0.989, 0.985),
-    "singh_prostate": (0.825, 0.859, 0.885),
-}
 
 
 def run(runner: Runner, cohort: str, method: str, settings: list[str], *options: str) -> Results:
@@ -89,20 +82,13 @@ def consensus(runner: Runner) -> Iterator[list[object]]:
         yield [name, *cells]
 
 
-def compared(
-    runner: Runner, cohort: str, classifier: str, settings: list[str]
-) -> list[tuple[Results, Results]]:
-    """Each strategy under the published protocol, and held out in two repeats."""
-    settings = ["strategies=true", "search=relevance", *settings]
-    options = ["--protocol", "published", "--classifier", classifier, "--scale", "as-given"]
-    results = run(runner, cohort, "pathway-ga", settings, *options, "--repeats", "2")
-    published = results["published"]["strategies"]["strategies"]
-    return list(zip(published, results["strategies"]["strategies"], strict=True))
-
-
 def strategies(runner: Runner, cohort: str) -> Iterator[list[object]]:
     pathways = ",".join(name for name in STRATEGIES[cohort] if name.isdigit())
-    for ours, honest in compared(runner, cohort, "lda", [f"pathways={pathways}"]):
+    settings = ["strategies=true", "search=relevance", f"pathways={pathways}"]
+    options = ["--protocol", "published", "--classifier", "lda", "--scale", "as-given"]
+    results = run(runner, cohort, "pathway-ga", settings, *options, "--repeats", "2")
+    published = results["published"]["strategies"]["strategies"]
+    for ours, honest in zip(published, results["strategies"]["strategies"], strict=True):
         pathway = ours["pathway"][0] if ours["pathway"] else None
         paper = STRATEGIES[cohort][pathway or ours["name"]]
         genes, robustness = ours["stability"]["mean_genes"], ours["stability"]["robustness"]
@@ -111,23 +97,9 @@ def strategies(runner: Runner, cohort: str) -> Iterator[list[object]]:
         yield [f"Pathway {pathway}" if pathway else ours["name"], *pairs, honest["accuracy"]]
 
 
-def with_svm(runner: Runner) -> Iterator[list[object]]:
-    options = ["--protocol", "published", "--classifier", "svm-rbf", "--repeats", "2"]
-    results = run(runner, "golub_leukemia", "ga", [], *options, "--scale", "as-given")
-    published = results["published"]["accuracy"]
-    yield ["golub_leukemia", "GA on all genes", SVM_GA, published, held_out(results, "accuracy")]
-    # Only the filters are wanted, so the searches beside them are cut short.
-    brief = ["pathways=05200", "population=10", "generations=1"]
-    for cohort, accuracies in SVM_FILTERS.items():
-        filters = compared(runner, cohort, "svm-rbf", brief)[-3:]
-        for paper, (ours, honest) in zip(accuracies, filters, strict=True):
-            yield [cohort, ours["name"], paper, ours["accuracy"], honest["accuracy"]]
-
-
 def main(runner: Runner) -> None:
     print_table(["Cohort", "Paper", "Published protocol", "Held-out", "Stability"], plain(runner))
     print_table(["Held-out accuracy, stability", *COHORTS], consensus(runner))
     for cohort in COHORTS:
         header = [cohort, "Genes", "Robustness", "Published accuracy", "Held-out accuracy"]
         print_table(header, strategies(runner, cohort))
-    print_table(["Cohort", "Strategy", "Paper", "Published protocol", "Held-out"], with_svm(runner))
