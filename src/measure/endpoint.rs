@@ -35,6 +35,11 @@ pub trait Endpoint: Outcome {
     /// The headline measure, from merits by outcome and then by sample.
     fn headline(&self, merits: &[f64], weight: &dyn Fn(usize) -> f64) -> f64;
 
+    /// Whether a replicate of the intervals blends two repeats, which narrows them.
+    fn blends_repeats(&self) -> bool {
+        true
+    }
+
     /// How many calls a sample gets.
     fn outcome_count(&self) -> usize {
         1

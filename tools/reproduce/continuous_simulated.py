@@ -18,7 +18,7 @@ import pandas as pd
 
 from .runner import Results, Runner, print_table
 
-RUNS = 400
+RUNS = 134
 PATIENTS, GENES, MODULE = 80, 200, 10
 # With no effect, three patients in ten have the event within five years.
 RATE = -np.log(0.7) / 5
@@ -108,7 +108,7 @@ def intervals(runner: Runner) -> Iterator[list[object]]:
 
 def five_year_risk(runner: Runner) -> Iterator[list[object]]:
     quick, risks = ["--repeats", "1", "--permutations", "0"], []
-    for cohort in Population(0, 10).cohorts(300, RUNS // 10):
+    for cohort in Population(0, 10).cohorts(300, 40):
         survival = study(runner, cohort, *SURVIVAL, "--at", "5", *quick)[0]["prognosis"]
         results, model = study(runner, cohort, *SURVIVAL, "--horizon", "5", *quick)
         counted = results["data"]["classes"][1]["samples"] / results["data"]["samples"]

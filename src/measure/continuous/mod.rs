@@ -89,6 +89,11 @@ impl Endpoint for Continuous {
         tested.concordance(&scores, &tested.design.cohorts)
     }
 
+    /// In simulation, blended intervals of the C index were too narrow.
+    fn blends_repeats(&self) -> bool {
+        matches!(self.response, Response::Numbers(_))
+    }
+
     fn merit(call: &ScoreCall) -> f64 {
         call.score()
     }

@@ -24,8 +24,9 @@ pub(super) fn scorecard(
         let (count, weighted) = (|it: usize| counts[it], |it: usize| counts[it] * weights[it]);
         let in_time = |it: usize| f64::from(had_event_by(times[it], horizon) == Some(true));
         let uno = whole.pairs(|it| in_time(it) * weighted(it) * weights[it], count);
-        let total = counts.iter().sum();
-        let index = |pairs: Pairs| joined(pairs, total, imagined).index();
+        let events = counts.iter().zip(&times).filter(|(_, it)| it.1).map(|(count, _)| count).sum();
+        let share = ratio(1.0, events) + ratio(1.0, counts.iter().sum());
+        let index = |pairs: Pairs| joined(pairs, share, imagined).index();
         let measures = [
             (Measure::CIndex, index(whole.pairs(count, count))),
             (Measure::UnoC, index(uno)),
@@ -36,14 +37,15 @@ pub(super) fn scorecard(
     }
 }
 
-/// The imagined patient is in as many pairs as the average one, all wrong or all right.
-fn joined(pairs: Pairs, total: f64, imagined: Imagined) -> Pairs {
+/// The imagined patient has an event, and so is in the `share` of the pairs that the average such
+/// patient is in: all wrong or all right.
+fn joined(pairs: Pairs, share: f64, imagined: Imagined) -> Pairs {
     let (weight, right) = match imagined {
         Imagined::Nobody => return pairs,
         Imagined::Wrong(weight) => (weight, 0.0),
         Imagined::Right(weight) => (weight, 1.0),
     };
-    let added = (2.0 * ratio(weight, total) * pairs.comparable).max(f64::MIN_POSITIVE);
+    let added = (weight * share * pairs.comparable).max(f64::MIN_POSITIVE);
     Pairs { concordant: pairs.concordant + right * added, comparable: pairs.comparable + added }
 }
 
