@@ -39,7 +39,9 @@ impl Performance {
             let blended = |imagined| {
                 let score = |repeat: usize| repeats[repeat % repeats.len()](&weights, imagined);
                 let first = score(index);
-                let Some(second) = (repeats.len() > 1 && outcome.blends_repeats()).then(|| score(index + 1)) else {
+                let Some(second) =
+                    (repeats.len() > 1 && outcome.blends_repeats()).then(|| score(index + 1))
+                else {
                     return first;
                 };
                 first.combined(|measure| {

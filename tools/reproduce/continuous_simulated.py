@@ -59,9 +59,12 @@ def study(runner: Runner, cohort: tuple[Any, pd.DataFrame], *options: str) -> tu
         genes = pd.DataFrame(values.T.round(3), columns=samples.index).rename(index="g{}".format)
         genes.to_csv(files[0], sep="\t", index_label="gene")
         samples.to_csv(files[1], sep="\t", index_label="sample")
-        command = [runner.program, "run", *files[:2], *options, "--threads", "1", "--out", files[2]]
+        command: list[str | Path] = [runner.program, "run", *files[:2], *options]
+        command += ["--threads", "1", "--out", files[2]]
         subprocess.run(command, check=True, capture_output=True)
-        result, model = (json.loads((files[2] / f"{it}.json").read_text()) for it in ("result", "model"))
+        result, model = (
+            json.loads((files[2] / f"{it}.json").read_text()) for it in ("result", "model")
+        )
     return result, model["content"]
 
 
@@ -97,7 +100,9 @@ def intervals(runner: Runner) -> Iterator[list[object]]:
             population, held, truths = Population(effect, years), [], []
             fresh = population.draw(3000, 0)
             for cohort in population.cohorts(PATIENTS, RUNS):
-                results, model = study(runner, cohort, *options, "--repeats", "5", "--permutations", "0")
+                results, model = study(
+                    runner, cohort, *options, "--repeats", "5", "--permutations", "0"
+                )
                 found = results["performance"]["c_index" if options is SURVIVAL else "r2"]
                 truths.append(true_measure(model, *fresh))
                 held.append(found["low"] <= truths[-1] <= found["high"])
@@ -119,4 +124,6 @@ def five_year_risk(runner: Runner) -> Iterator[list[object]]:
 def main(runner: Runner) -> None:
     print_table(["Outcome", "Noise called signal"], false_signals(runner))
     print_table(["Measure", "Effect", "Mean truth", "The interval holds it"], intervals(runner))
-    print_table(["Survival model", "Horizon model", "Share of the labelled"], five_year_risk(runner))
+    print_table(
+        ["Survival model", "Horizon model", "Share of the labelled"], five_year_risk(runner)
+    )
