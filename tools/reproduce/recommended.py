@@ -35,8 +35,6 @@ MORE_CLASSES = [
     ("metabric", "subtype", ["LumA", "LumB", "Her2", "Basal", "Normal"]),
     ("metabric", "subtype", []),
     ("dermatology", "class", []),
-    ("dyrskjot_bladder", "outcome", []),
-    ("gdsc_drug_response", "tissue", []),
 ]
 
 
