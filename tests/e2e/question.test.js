@@ -35,11 +35,12 @@ test("levels are merged and left out, in a subset of the samples, grouped by pat
   assert.ok(signature.some((gene) => gene.id === "feature_1"));
 });
 
-test("a measurement is split at its median or at a threshold, and a small class is named", async (t) => {
+test("a measurement is split at a threshold, and a small class is named", async (t) => {
   const { app } = await visit(t);
   await app.drop(COHORT);
   await app.set({ Outcome: "age" });
-  assert.match((await classes(app)).join(), /^at most [\d.]+ \d+,above [\d.]+ \d+$/);
+  await app.set({ "Split at": 50 });
+  assert.match((await classes(app)).join(), /^at most 50 \d+,above 50 \d+$/);
   await app.set({ "Split at": 79 });
   assert.match(await app.alert.innerText(), /“above 79” has \d/);
 });
