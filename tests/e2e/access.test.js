@@ -79,7 +79,9 @@ test("the main job takes the keyboard alone, and the focus is never lost", async
   assert.match(await app.result.innerText(), /There is a signal/);
   assert.equal(await hasFocus(app.page.locator("body")), false);
 
-  await tabTo(app.button("Save the report"), 6);
+  // Each term of the summary takes the focus, to explain itself.
+  const terms = await app.result.getByTestId("verdict").locator("dfn").count();
+  await tabTo(app.button("Save the report"), terms + 2);
   const [report] = await Promise.all([app.page.waitForEvent("download"), keyboard.press("Enter")]);
   assert.equal(report.suggestedFilename(), "report.html");
   await tabTo(app.result.getByRole("link", { name: "Score new patients" }), 2);

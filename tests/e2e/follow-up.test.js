@@ -34,7 +34,7 @@ test("a status with a time beside it is survival, from the question to a new pat
   assert.ok((await app.resultJson()).performance.c_index.low > 0.6);
 
   await app.drop([SURVIVAL[0]], "Use");
-  await app.set({ "Probability at": 2.5 });
+  await app.set({ "Probability at, in years": 2.5 });
   assert.match(await app.step("Use").innerText(), /Event-free at 2.5 years/);
 });
 

@@ -51,7 +51,8 @@ test("options reach the study, and a result says when they have changed since", 
   await app.unfold("Preparation");
   await app.set({ "Kind of values": "Targeted panel" });
   await app.setOptions({ ...BRIEF, Folds: 3, "Most genes": 2, "Prevalence (%)": 7, Classifier: "LDA" });
-  await app.page.getByRole("checkbox", { name: "age" }).check();
+  await app.unfold("Clinical variables");
+  await app.page.getByRole("checkbox", { name: "age", exact: true }).check();
   await app.compareWith("Elastic net");
   await app.run();
   const { plan, data, comparison } = await app.resultJson();
