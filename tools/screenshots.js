@@ -1,5 +1,5 @@
 // @ts-check
-// Does the four jobs of docs/tutorial.md on the built site, and takes its pictures and the README's.
+// Does the illustrated jobs of docs/tutorial.md on the built site, and takes their pictures.
 // Usage: ./x build && CHROME=$(command -v chromium) node tools/screenshots.js DATA
 // It needs python3 with openpyxl and pillow. docs/tutorial.md says where the data in DATA come from:
 //   files/{GDS507.soft.gz,GPL97.annot.gz}
