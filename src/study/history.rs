@@ -28,7 +28,7 @@ impl RunHistory {
     /// Replaces an earlier run of the very same thing.
     pub(super) fn record(&mut self, plan: &Plan, target: &Target, recipe: &Recipe, entry: Entry) {
         let (request, candidates) = (recipe.request(), plan.question.candidates.clone());
-        let choices = choices(plan, recipe);
+        let (target, choices) = (&as_stored(target), choices(plan, recipe));
         self.0.retain(|it| {
             (&it.target, it.aim, &it.request, &it.candidates, &it.choices)
                 != (target, plan.aim, &request, &candidates, &choices)
@@ -45,6 +45,7 @@ impl RunHistory {
 
     /// Each is named by the choices that it does not share with all the others.
     pub(super) fn comparable(&self, plan: &Plan, target: &Target) -> Vec<Entry> {
+        let target = &as_stored(target);
         let trials = Vec::from_iter(
             self.0.iter().filter(|trial| trial.target == *target && trial.aim == plan.aim),
         );
@@ -59,6 +60,12 @@ impl RunHistory {
         };
         trials.iter().map(named).collect()
     }
+}
+
+/// The page keeps the history between runs, and a target's `related` does not survive that trip.
+/// The labels still say which samples are one patient's.
+fn as_stored(target: &Target) -> Target {
+    Target { related: Default::default(), ..target.clone() }
 }
 
 fn choices(plan: &Plan, recipe: &Recipe) -> Vec<String> {

@@ -56,6 +56,8 @@ for (const dark of [false, true]) {
 test("the main job takes the keyboard alone, and the focus is never lost", async (t) => {
   const { app } = await visit(t);
   const { keyboard } = app.page;
+  // The driver takes a moment to start intercepting the dialog, and a key press does not wait for that.
+  app.page.on("filechooser", () => {});
   const hasFocus = (control) => control.evaluate((element) => element === document.activeElement);
   const tabTo = async (control, most) => {
     for (let presses = 0; !(await hasFocus(control)); presses++) {
