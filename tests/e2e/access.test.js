@@ -88,7 +88,7 @@ test("the main job takes the keyboard alone, and the focus is never lost", async
   assert.equal(report.suggestedFilename(), "report.html");
   await tabTo(app.result.getByRole("link", { name: "Score new patients" }), 2);
   await keyboard.press("Enter");
-  await tabTo(app.step("Use").locator("input[type=file]"), 4);
+  await tabTo(app.step("Use").locator("input[type=file]"), 7);
   await choose([SURVIVAL[0]]);
   assert.match(await app.predictions.innerText(), /64 samples scored/);
 });
