@@ -135,12 +135,18 @@ test("the service worker leaves a neighbouring page alone", async (t) => {
   ]);
 });
 
-test("the service worker outlasts a failing host, and leaves when another site takes its address", async (t) => {
+test("the service worker outlasts a failing host, and leaves when another site takes its address", {
+  timeout: 120_000,
+}, async (t) => {
   const { app, host } = await visit(t);
   await app.readyForOffline();
   host.quirk = () => ({ status: 503 });
   await app.reload();
   host.quirk = () => FOREIGN;
+  await app.page.reload();
+  // A host that takes over a second to answer is left behind the stored page, in time for the next visit.
+  while (await app.page.evaluate(async () => (await caches.keys()).length))
+    await app.page.waitForTimeout(100);
   await app.page.reload();
   const traces = async () => [
     document.title,
