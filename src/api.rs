@@ -1,40 +1,56 @@
 //! The one door to the engine. The command line and the page's worker are thin callers of it.
 //!
 //! ```
-//! use fewgenes::api::Engine;
+//! use fewgenes::api::{Engine, Scoring};
+//! use fewgenes::cohort::Question;
 //! use fewgenes::formats::{Bytes, Corrections};
 //! use fewgenes::model::LockedModel;
 //! use fewgenes::progress::Unwatched;
+//! use fewgenes::store::{SavedStudy, Scorer};
 //! use fewgenes::study::{Plan, RunHistory};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let engine = Engine { knowledge: &fewgenes::knowledge::Bundled, watcher: &Unwatched };
+//!
+//! // Open some files, and see what a plan would do with them.
 //! let file = Bytes::new("cohort.tsv", std::fs::read("tests/fixtures/model/cohort.tsv")?);
-//! let dataset = engine.open(&[&file], &Corrections::default())?;
+//! let corrections = Corrections::default();
+//! let dataset = engine.open(&[&file], &corrections)?;
+//! let question = Question::about("response");
+//! let plan = Plan { question: question.clone(), repeats: 1, permutations: 19, ..Plan::default() };
+//! assert_eq!(engine.preview(&dataset, &plan)?.data.classes().len(), 2);
 //!
-//! let mut plan = Plan { repeats: 1, permutations: 19, ..Plan::default() };
-//! plan.question.outcome = "response".into();
-//! assert_eq!(engine.preview(&dataset, &plan)?.data.classes.len(), 2);
-//!
+//! // Run it.
 //! let study = engine.check(&dataset, plan)?;
 //! let findings = engine.run(&study, &mut RunHistory::default(), &|_so_far| ())?;
 //! assert_eq!(findings.results.verdict.signal, Some(true));
 //!
-//! let scored = LockedModel::of(&findings).score(&dataset, None)?;
-//! assert_eq!(scored.samples.len(), dataset.cohort.samples.len());
+//! // Predict with its model. These samples stand in for new ones.
+//! let model = || Scorer::Model(LockedModel::lock(&findings).into());
+//! let scoring = Scoring { files: &[&file], corrections: &corrections, truth: None, scale: None, times: &[] };
+//! let scores = engine.predict(model(), &dataset, scoring)?;
+//! assert_eq!(scores.table().lines().count(), 1 + dataset.cohort.samples.len());
+//!
+//! // Calibrate the model on one laboratory's samples of known class.
+//! let local = engine.calibrate(model(), &dataset, &question, None, Default::default())?;
+//! assert!(local.local.is_some());
+//!
+//! // Save the study, and replay it on the same files.
+//! let json = SavedStudy { corrections, findings }.to_json();
+//! engine.replay(&SavedStudy::from_json("study.json", json.as_bytes())?, &dataset)?;
 //! # Ok(())
 //! # }
 //! ```
-//!
-//! What needs neither gene knowledge nor progress belongs to the model itself:
-//! [`score_new`](crate::model::LockedModel::score_new) and
-//! [`calibrate`](crate::model::LockedModel::calibrate).
 
+use crate::classify::Aim;
+use crate::cohort::{Question, Scale};
 use crate::dataset::{self, Dataset};
 use crate::formats::{Corrections, Input};
 use crate::knowledge::Source;
+use crate::model::{self, CalibrationError, FixedError, LockedModel, NewSamples, ScoreError};
 use crate::progress::{Cancelled, Watcher};
-use crate::store::{OtherFiles, SavedStudy};
+use crate::report::Scores;
+use crate::store::{OtherFiles, SavedStudy, Scorer};
 use crate::study::{self, Findings, Plan, Preview, RunHistory, Study, StudyError};
 
 /// Where gene knowledge comes from, and who follows the work and may cancel it.
@@ -42,6 +58,34 @@ use crate::study::{self, Findings, Plan, Preview, RunHistory, Study, StudyError}
 pub struct Engine<'a> {
     pub knowledge: &'a dyn Source,
     pub watcher: &'a dyn Watcher,
+}
+
+/// How to score a dataset.
+#[derive(Clone, Copy)]
+pub struct Scoring<'a> {
+    /// What it was opened from. Joining cohorts keeps only the genes that they share, so each is
+    /// read again, whole.
+    pub files: &'a [&'a dyn Input],
+    pub corrections: &'a Corrections,
+    /// Names the column of true outcomes, which makes this an external validation.
+    pub truth: Option<&'a Question>,
+    /// What the values are, if not as they look.
+    pub scale: Option<Scale>,
+    /// When a survival model gives its probabilities, if not at round times.
+    pub times: &'a [f64],
+}
+
+/// Why a model or a signature cannot be used on some samples.
+#[derive(Debug, thiserror::Error)]
+pub enum UseError {
+    #[error(transparent)]
+    Files(#[from] dataset::Error),
+    #[error(transparent)]
+    Score(#[from] ScoreError),
+    #[error(transparent)]
+    Signature(#[from] FixedError),
+    #[error(transparent)]
+    Calibration(#[from] CalibrationError),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -72,20 +116,6 @@ impl Engine<'_> {
         Dataset::open(files, corrections, self.knowledge, self.watcher)
     }
 
-    /// Each cohort whole, where `joined` came from these files and holds several. A model scores
-    /// those, since joining keeps only the genes that they share.
-    pub fn open_each(
-        self,
-        joined: &Dataset,
-        files: &[&dyn Input],
-        corrections: &Corrections,
-    ) -> Result<Vec<(String, Dataset)>, dataset::Error> {
-        if joined.cohorts.is_empty() {
-            return Ok(vec![]);
-        }
-        Dataset::open_each(files, corrections, self.knowledge, self.watcher)
-    }
-
     /// What a plan would do. It is quick enough to follow every change of the question.
     pub fn preview(self, dataset: &Dataset, plan: &Plan) -> Result<Preview, StudyError> {
         study::preview(dataset, plan, self.knowledge)
@@ -104,6 +134,47 @@ impl Engine<'_> {
         on_partial: &dyn Fn(&Findings),
     ) -> Result<Findings, Cancelled> {
         study.run(history, self.watcher, on_partial)
+    }
+
+    /// Scores new samples with a model or a published signature.
+    pub fn predict(
+        self,
+        scorer: Scorer,
+        dataset: &Dataset,
+        scoring: Scoring,
+    ) -> Result<Scores, UseError> {
+        let Scoring { files, corrections, truth, scale, times } = scoring;
+        let model = match scorer {
+            Scorer::Model(model) => model,
+            Scorer::Fixed(table) => {
+                let scores = model::score_fixed(&table, dataset, truth, scale, self.knowledge)?;
+                return Ok(Scores::Fixed(scores.into()));
+            }
+        };
+        let times = model.survival_times(times)?;
+        let cohorts = match dataset.cohorts[..] {
+            [] => vec![],
+            _ => Dataset::open_each(files, corrections, self.knowledge, self.watcher)?,
+        };
+        let scored = model.score_new(NewSamples { dataset, cohorts: &cohorts, scale }, truth)?;
+        Ok(Scores::Model(model, model::Scored { times, ..scored }.into()))
+    }
+
+    /// Makes a model for one laboratory from a few of its samples, whose classes `truth` names. A
+    /// signature takes its classes from them, and the default `aim` keeps the model's own.
+    pub fn calibrate(
+        self,
+        scorer: Scorer,
+        dataset: &Dataset,
+        truth: &Question,
+        scale: Option<Scale>,
+        aim: Aim,
+    ) -> Result<LockedModel, UseError> {
+        let model = match scorer {
+            Scorer::Model(model) => *model,
+            Scorer::Fixed(table) => LockedModel::of_fixed(&table, dataset, truth, self.knowledge)?,
+        };
+        Ok(model.aiming_at(aim)?.calibrate(dataset, truth, scale)?)
     }
 
     /// Runs a saved study again on its files, and fails unless the genes, the model, the held-out

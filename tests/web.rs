@@ -20,7 +20,7 @@ fn golub() -> Dataset {
 
 fn study(dataset: &Dataset, method: &str) -> Findings {
     let mut plan = Plan { folds: 3, repeats: 1, permutations: 1, ..Plan::default() };
-    plan.question.outcome = "leukemia".into();
+    plan.question.outcome_mut().name = "leukemia".into();
     plan.request.method = Some(method.into());
     let study = Study::new(dataset, plan, &Bundled).unwrap();
     study.run(&mut RunHistory::default(), &Unwatched, &|_| ()).unwrap()

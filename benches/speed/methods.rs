@@ -3,7 +3,7 @@
 use crate::cohort::{OUTCOMES, Simulated};
 use crate::{Job, Work};
 use fewgenes::catalogue::{self, METHODS};
-use fewgenes::cohort::{Column, FollowUp, FurtherOutcome, Target};
+use fewgenes::cohort::{Column, FollowUp, OutcomeColumn, Target};
 use fewgenes::knowledge::Bundled;
 use fewgenes::model::LockedModel;
 use fewgenes::prepare::Profiles;
@@ -31,10 +31,11 @@ pub fn jobs() -> impl Iterator<Item = Job> {
 fn plan(method: &str) -> Plan {
     let mut plan = Plan::default();
     plan.request.method = Some(method.into());
-    plan.question.outcome = if method == "class-tree" { "subtype" } else { "outcome0" }.into();
+    plan.question.outcome_mut().name =
+        if method == "class-tree" { "subtype" } else { "outcome0" }.into();
     if method == "ml-cfs" {
-        let further = |at| FurtherOutcome { outcome: format!("outcome{at}"), ..Default::default() };
-        plan.question.further = (1..OUTCOMES).map(further).collect();
+        let outcome = |at| OutcomeColumn::named(&format!("outcome{at}"));
+        plan.question.outcomes.extend((1..OUTCOMES).map(outcome));
     }
     plan
 }
@@ -75,7 +76,7 @@ fn survival_study(cohort: &Simulated) -> Work<'_> {
         .cohort
         .columns
         .extend(columns.map(|(name, values)| Column { name: name.into(), values }));
-    plan.question.outcome = "event".into();
+    plan.question.outcome_mut().name = "event".into();
     plan.question.follow_up = Some(FollowUp { time_to_event: true, ..FollowUp::default() });
     Box::new(move || {
         let study = Study::new(&dataset, plan.clone(), &Bundled).expect("the plan is sound");
@@ -87,7 +88,7 @@ fn survival_study(cohort: &Simulated) -> Work<'_> {
 /// From the model's text to a table of calls for the whole cohort.
 fn predict(cohort: &Simulated) -> Work<'_> {
     let findings = study(cohort, Plan { repeats: 1, permutations: 0, ..plan("recommended") });
-    let json = LockedModel::of(&findings).to_json();
+    let json = LockedModel::lock(&findings).to_json();
     Box::new(move || {
         let model =
             LockedModel::from_json("model.json", json.as_bytes()).expect("it was just saved");

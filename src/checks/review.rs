@@ -77,8 +77,8 @@ impl Checks {
             remarks.push(Observation::Measurement { associations, has_too_few_features });
             let class =
                 |sample| Some(target.labels.classes()[target.samples.binary_search(&sample).ok()?]);
-            record.group_by(&question.outcome, &target.class_names, class);
-            record.classes.clone_from(&target.class_names);
+            record.group_by(&question.outcome().name, target.class_names(), class);
+            record.classes = target.class_names().into();
         }
         Record { remarks, ..record }
     }

@@ -96,7 +96,7 @@ fn confounding_agrees_with_scipy() {
     let mut cohort = cohort(Array2::zeros((1, classes.len())));
     let named = [("Scan date", batches.clone()), ("grade", batches), ("class", classes)];
     cohort.columns = named.map(|(name, values)| Column { name: name.into(), values }).into();
-    let question = Question { outcome: "class".into(), ..Question::default() };
+    let question = Question::about("class");
     let target = Target::new(&cohort, &question).unwrap();
     let [factor] = &Factor::batches(&cohort, &question, &[])[..] else {
         panic!("one batch column")

@@ -1,7 +1,8 @@
 //! Reading a question as one about the time to an event, or about a number.
 
 use super::{
-    Cohort, Column, Continuous, Question, QuestionError, Response, SurvivalData, Target, pick,
+    Cohort, Column, Continuous, OutcomeColumn, Question, QuestionError, Response, SurvivalData,
+    Target, pick,
 };
 use crate::stats::summary::quantile;
 use crate::stats::survival::Observation;
@@ -50,8 +51,8 @@ impl Question {
 
     /// `outcome` is the column that it names.
     pub fn kind(&self, outcome: &Column) -> OutcomeKind {
-        let makes_classes =
-            self.threshold.is_some() || !self.classes.is_empty() || self.positive.is_some();
+        let OutcomeColumn { threshold, classes, positive, .. } = self.outcome();
+        let makes_classes = threshold.is_some() || !classes.is_empty() || positive.is_some();
         match &self.follow_up {
             Some(follow_up) if follow_up.time_to_event => OutcomeKind::Survival,
             None if !makes_classes && (self.as_number || outcome.is_measurement()) => {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// Stands for a value that was too low to measure, until the sample's transform gives it one.
 pub const NON_DETECT: f32 = f32::NEG_INFINITY;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scale {
     Counts,
@@ -13,6 +13,7 @@ pub enum Scale {
     Intensities,
     Panel,
     Ct,
+    #[default]
     AsGiven,
 }
 

@@ -63,11 +63,8 @@ fn columns_on_offer(names: &[String]) -> String {
 /// The samples of a study and what is to be predicted of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Target {
-    /// Of two classes, the second is the positive one.
-    pub class_names: Vec<String>,
-    /// With several outcomes, the class names of each after the first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub further: Vec<Vec<String>>,
+    /// The names of each outcome's classes. Of two, the second is the positive one.
+    pub outcome_classes: Vec<Vec<String>>,
     /// Positions in the cohort, one for each label.
     pub samples: Vec<usize>,
     pub labels: Labels,
@@ -97,7 +94,7 @@ impl Target {
             }
             return Self::of_several(cohort, question);
         }
-        let outcome = cohort.required_column(&question.outcome)?;
+        let outcome = cohort.required_column(&question.outcome().name)?;
         question.batch.iter().try_for_each(|name| cohort.required_column(name).map(drop))?;
         let mut samples: Vec<usize> = (0..cohort.samples.len()).collect();
         for filter in &question.subset {
@@ -106,8 +103,8 @@ impl Target {
         }
         cohort.keep_tumours(question, outcome, &mut samples);
         if question.follow_up.is_none()
-            && question.classes.is_empty()
-            && question.threshold.is_none()
+            && question.outcome().classes.is_empty()
+            && question.outcome().threshold.is_none()
             && question.kind(outcome).is_classes()
         {
             cohort.check_spelling(outcome, &samples)?;
@@ -152,8 +149,7 @@ impl Target {
         let design = Design { horizon, ..design };
         let labels = Labels::new(classes.collect(), class_names.len(), design);
         Ok(Self {
-            class_names,
-            further: vec![],
+            outcome_classes: vec![class_names],
             samples,
             labels,
             response,
@@ -164,6 +160,20 @@ impl Target {
             follow_up: survival.map(|survival| survival.account),
             related,
         })
+    }
+
+    /// The classes of the first or only outcome.
+    pub fn class_names(&self) -> &[String] {
+        &self.outcome_classes[0]
+    }
+
+    pub fn has_several_outcomes(&self) -> bool {
+        self.outcome_classes.len() > 1
+    }
+
+    /// Whether there is one outcome, of two classes.
+    pub(crate) fn is_binary(&self) -> bool {
+        self.response.is_none() && self.labels.class_count == 2 && !self.has_several_outcomes()
     }
 }
 
@@ -208,7 +218,7 @@ fn survival_data(
     samples: &[usize],
 ) -> Result<Option<SurvivalData>, QuestionError> {
     let Some(follow_up) = &question.follow_up else { return Ok(None) };
-    if question.threshold.is_some() || !question.classes.is_empty() {
+    if question.outcome().threshold.is_some() || !question.outcome().classes.is_empty() {
         return Err(FollowUpError::OtherClasses.into());
     }
     let survival = follow_up.read(cohort, status, samples)?;
@@ -220,16 +230,16 @@ fn class_of_each_sample(
     outcome: &Column,
     question: &Question,
 ) -> Result<Vec<Option<String>>, QuestionError> {
-    if let Some(threshold) = question.threshold {
+    if let Some(threshold) = question.outcome().threshold {
         let numbers = outcome.numbers().ok_or(QuestionError::NotNumeric(outcome.name.clone()))?;
         let side = |number| Question::side_of(threshold, number);
         return Ok(numbers.into_iter().map(|number| number.map(side)).collect());
     }
-    if question.classes.is_empty() {
+    if question.outcome().classes.is_empty() {
         return Ok(outcome.values.clone());
     }
     let mut class_of_level = std::collections::BTreeMap::new();
-    for ClassRule { name, levels } in &question.classes {
+    for ClassRule { name, levels } in &question.outcome().classes {
         for level in levels_as_written(outcome, levels)? {
             if class_of_level.insert(level, name).is_some_and(|other| other != name) {
                 let (column, level) = (outcome.name.clone(), level.into());
@@ -260,7 +270,7 @@ fn ordered_classes(
     }
     let all = names.clone();
     names.sort_by_cached_key(|name| positivity(name, &all));
-    if let Some(positive) = &question.positive {
+    if let Some(positive) = &question.outcome().positive {
         let positive = find_level(&names, positive, &column)?;
         names.sort_by_key(|&name| name == positive);
     }

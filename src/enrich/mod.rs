@@ -17,10 +17,10 @@ use sets::Sets;
 const PATHWAY_COLLECTIONS: [&str; 4] = ["kegg", "reactome", "hallmark", OWN_COLLECTION];
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Meaning {
+pub struct Enrichment {
     /// In the order of the signature.
     pub genes: Vec<GeneNote>,
-    pub collections: Vec<Enrichment>,
+    pub collections: Vec<CollectionResult>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct GeneNote {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Enrichment {
+pub struct CollectionResult {
     /// Its ID.
     pub collection: String,
     /// The method was guided by this collection, so enrichment in it is no evidence.
@@ -67,9 +67,9 @@ impl Tally {
     }
 }
 
-impl Meaning {
+impl Enrichment {
     pub fn counts(&self) -> Vec<EnrichedCounts> {
-        let counts = |each: &Enrichment| EnrichedCounts {
+        let counts = |each: &CollectionResult| EnrichedCounts {
             collection: each.collection.clone(),
             circular: each.circular,
             over_represented: each.over_representation.tally,
@@ -130,7 +130,7 @@ impl<'a> Library<'a> {
         Ok(Self { features, full_names, collections })
     }
 
-    pub fn explain(&self, training: &Training, signature: &Signature, task: Task) -> Meaning {
+    pub fn explain(&self, training: &Training, signature: &Signature, task: Task) -> Enrichment {
         let pathways = |feature: usize| {
             let loaded = PATHWAY_COLLECTIONS
                 .iter()
@@ -141,13 +141,13 @@ impl<'a> Library<'a> {
             full_name: self.full_names[feature].clone(),
             pathways: pathways(feature).unwrap_or_default(),
         };
-        let enrichment = |sets: &Sets| Enrichment {
+        let enrichment = |sets: &Sets| CollectionResult {
             collection: sets.id.into(),
             circular: signature.guide == Some(sets.id),
             over_representation: OverRepresentation::of(sets, signature.genes, self.features),
             gsea: Gsea::of(sets, training, signature, self.features, task.named("gsea")),
         };
-        Meaning {
+        Enrichment {
             genes: signature.genes.iter().map(note).collect(),
             collections: self.collections.iter().map(enrichment).collect(),
         }

@@ -82,7 +82,7 @@ impl LockedModel {
                 self.read_follow_up(trained, hazard, cohort, question, &mut samples)?
             }
             None => {
-                let column = cohort.required_column(&question.outcome)?;
+                let column = cohort.required_column(&question.outcome().name)?;
                 (Response::read_numbers(column, &mut samples)?, None)
             }
         };

@@ -103,14 +103,16 @@ pub(super) fn true_classes(
     cohort: &Cohort,
     question: &Question,
 ) -> Result<(Vec<Option<usize>>, Option<FollowUpAccount>), ScoreError> {
-    let column = cohort.required_column(&question.outcome)?;
+    let column = cohort.required_column(&question.outcome().name)?;
     let classes: Vec<&str> = outcome.classes.iter().map(|class| class.name.as_str()).collect();
     let owned = || classes.iter().map(|&name| name.into()).collect();
     let position = |name: &str| {
         let exact = classes.iter().position(|&class| class == name);
         exact.or_else(|| classes.iter().position(|class| class.eq_ignore_ascii_case(name)))
     };
-    if let Some(rule) = question.classes.iter().find(|rule| position(&rule.name).is_none()) {
+    if let Some(rule) =
+        question.outcome().classes.iter().find(|rule| position(&rule.name).is_none())
+    {
         return Err(ScoreError::NoClass { name: rule.name.clone(), classes: owned() });
     }
     let read = |trained: &FollowUp| trained.read_new_cohort(&outcome.name, cohort, question);
@@ -124,7 +126,7 @@ pub(super) fn true_classes(
             |rule: &&ClassRule| rule.levels.iter().any(|level| level.eq_ignore_ascii_case(value));
         let by_rule = |rules: &[ClassRule]| position(&rules.iter().find(holds)?.name);
         let by_split = || position(&Question::side_of(outcome.split_at?, value.parse().ok()?));
-        by_rule(&question.classes)
+        by_rule(&question.outcome().classes)
             .or_else(|| position(value))
             .or_else(|| by_rule(&outcome.merged))
             .or_else(by_split)

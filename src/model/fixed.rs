@@ -60,7 +60,8 @@ pub fn score_fixed(
     if scores.iter().all(Option::is_none) {
         return Err(FixedError::NoScores(signature.name));
     }
-    let validate = |(Target { class_names, samples, labels, .. }, cohorts): (_, Membership)| {
+    let validate = |(target, cohorts): (Target, Membership)| {
+        let Target { samples, labels, .. } = &target;
         let mut classes = vec![None; scores.len()];
         samples
             .iter()
@@ -69,13 +70,13 @@ pub fn score_fixed(
         let own: Vec<_> = samples.iter().map(|&sample| scores[sample]).collect();
         let result = FixedResult::measure(
             &signature,
-            &labels,
+            labels,
             &own,
             &[],
             &cohorts.names,
             Seed::new(1).named("intervals"),
         );
-        FixedTruth { class_names, classes, result }
+        FixedTruth { class_names: target.class_names().into(), classes, result }
     };
     Ok(FixedScores {
         truth: truth.map(|truth| two_classes(dataset, truth)).transpose()?.map(validate),
@@ -97,21 +98,9 @@ impl LockedModel {
     ) -> Result<Self, FixedError> {
         let signature = FixedSignature::locate(table, &dataset.cohort.features, source)?;
         let (target, _) = two_classes(dataset, truth)?;
-        let (counts, mut predictor) = (target.labels.counts(), signature.predictor());
-        predictor.link = Link::Classes(Calibration::new(&counts, 1.0));
-        let classes = target.class_names.iter().zip(counts).zip(target.labels.patient_counts());
-        let classes = classes.map(|((name, samples), patients)| ClassSummary {
-            name: name.clone(),
-            samples,
-            patients,
-        });
-        let outcome = OutcomeDefinition {
-            name: truth.outcome.clone(),
-            classes: classes.collect(),
-            merged: truth.classes.clone(),
-            split_at: truth.threshold,
-            follow_up: truth.follow_up.clone(),
-        };
+        let mut predictor = signature.predictor();
+        predictor.link = Link::Classes(Calibration::new(&target.labels.counts(), 1.0));
+        let outcome = OutcomeDefinition::new(truth, truth.outcome(), ClassSummary::each(&target));
         let mut description = format!(
             "The genes and weights are those of {}, and were not refitted.",
             signature.name
@@ -153,6 +142,6 @@ fn two_classes(dataset: &Dataset, truth: &Question) -> Result<(Target, Membershi
     let cohorts = Membership::assign(&dataset.cohort, truth, &mut target)?;
     match target.is_binary() {
         true => Ok((target, cohorts)),
-        false => Err(FixedError::NotTwoClasses(truth.outcome.clone())),
+        false => Err(FixedError::NotTwoClasses(truth.outcome().name.clone())),
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{AssayGenes, LocalCalibration};
 use crate::classify::{Calibration, Model};
-use crate::cohort::{ClassRule, FollowUp, Question, Sketch};
+use crate::cohort::{ClassRule, FollowUp, OutcomeColumn, Question, Sketch};
 use crate::measure::Performance;
 use crate::pipeline::{Link, Pipeline};
 use crate::study::{ClassSummary, FileDigest, Findings, LabelResult, MethodSummary};
@@ -47,6 +47,22 @@ pub struct OutcomeDefinition {
     pub follow_up: Option<FollowUp>,
 }
 
+impl OutcomeDefinition {
+    pub(super) fn new(
+        question: &Question,
+        column: &OutcomeColumn,
+        classes: Vec<ClassSummary>,
+    ) -> Self {
+        Self {
+            name: column.name.clone(),
+            classes,
+            merged: column.classes.clone(),
+            split_at: column.threshold,
+            follow_up: question.follow_up.clone(),
+        }
+    }
+}
+
 /// How a call follows from the probabilities, for a reader.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Decision {
@@ -79,17 +95,11 @@ impl Decision {
 
 impl LockedModel {
     /// Locks the pipeline of complete findings.
-    pub fn of(findings: &Findings) -> Self {
+    pub fn lock(findings: &Findings) -> Self {
         let results = &findings.results;
-        let outcome = |(question, classes): (Question, &Vec<ClassSummary>)| OutcomeDefinition {
-            name: question.outcome,
-            classes: classes.clone(),
-            merged: question.classes,
-            split_at: question.threshold,
-            follow_up: question.follow_up,
-        };
-        let outcomes =
-            results.plan.question.each_outcome().into_iter().zip(results.data.outcomes());
+        let question = &results.plan.question;
+        let outcomes = question.outcomes.iter().zip(results.data.outcomes.clone());
+        let outcome = |(column, classes)| OutcomeDefinition::new(question, column, classes);
         let mut pipeline = findings.pipeline.clone();
         // Positions in the training file mean nothing in another.
         pipeline.predictor.genes = (0..pipeline.genes.len()).collect();

@@ -30,11 +30,11 @@ pub enum ScoreError {
     )]
     NotNumbers { file: String, gene: String, value: String },
     #[error(
-        "{file} has only {found} of the {wanted} features that the model normalises each sample over. Give each sample's whole profile, or calibrate the model on a few samples of known class from this panel."
+        "{file} has only {found} of the {wanted} features that the model normalises each sample over. Give each sample's whole profile, or calibrate a model of classes on a few samples of known class from this panel."
     )]
     NeedsWholeProfile { file: String, found: usize, wanted: usize },
     #[error(
-        "The values in {file} are on another scale than the model was trained on ({trained}): {evidence}. Process them as the training data were, or give the model a local calibration on a few such samples of known class."
+        "The values in {file} are on another scale than the model was trained on ({trained}): {evidence}. Process them as the training data were, or give a model of classes a local calibration on a few such samples of known class."
     )]
     OtherScale { file: String, trained: &'static str, evidence: String },
     #[error(

@@ -5,7 +5,7 @@ use super::continuous::{ScoreValidation, score_call};
 use super::reading::Reader;
 use super::{Flag, LockedModel, OutcomeDefinition, ScoreError, Validation};
 use crate::classify::Calibration;
-use crate::cohort::{Cohort, Covariate, Question};
+use crate::cohort::{Cohort, Covariate, FollowUpAccount, Question};
 use crate::dataset::Dataset;
 use crate::formats::FileRole;
 use crate::measure::ScoreCall;
@@ -69,6 +69,18 @@ impl Scored {
     /// More of its samples look foreign than a cohort's own would by chance.
     pub fn is_largely_foreign(&self) -> bool {
         self.foreign() * 10 > self.samples.len()
+    }
+
+    /// Whether a validation was asked for on the very patients that the model learned from.
+    pub fn seen_in_training(&self) -> bool {
+        self.validations.iter().flatten().any(|it| it.seen_in_training)
+            || self.score_validation.as_ref().is_some_and(|it| it.seen_in_training)
+    }
+
+    /// How the new patients' follow-up was read, if it was.
+    pub fn follow_up(&self) -> Option<&FollowUpAccount> {
+        let of_scores = || self.score_validation.as_ref()?.account.as_ref();
+        self.validation().and_then(|it| it.follow_up.as_ref()).or_else(of_scores)
     }
 
     /// The validation of the first or only outcome.
@@ -146,10 +158,7 @@ impl LockedModel {
         };
         let namesake = |(place, outcome): (usize, &OutcomeDefinition)| {
             let patients = truth.map(|truth| truth.patients.clone()).unwrap_or_default();
-            match validate(
-                place,
-                &Question { outcome: outcome.name.clone(), patients, ..Question::default() },
-            ) {
+            match validate(place, &Question { patients, ..Question::about(&outcome.name) }) {
                 // Only a user who asked for a validation is stopped by a column of other labels.
                 Err(_) if truth.is_none() || cohort.column(&outcome.name).is_none() => Ok(None),
                 validation => validation.map(Some),
@@ -164,7 +173,7 @@ impl LockedModel {
         let validations = if score_validation.is_some() {
             vec![]
         } else if self.has_several_outcomes() {
-            truth.map(|truth| cohort.required_column(&truth.outcome)).transpose()?;
+            truth.map(|truth| cohort.required_column(&truth.outcome().name)).transpose()?;
             self.outcomes.iter().enumerate().map(namesake).collect::<Result<_, _>>()?
         } else {
             vec![truth.map(|truth| validate(0, truth)).transpose()?]

@@ -49,47 +49,51 @@ impl Details {
     }
 }
 
-/// The comparison that a method's paper makes, on the held-out folds, if the recipe asks for it.
-#[derive(Default, PartialEq)]
-pub struct PaperComparison {
+/// What a method's paper adds to a study. The comparisons are made on the held-out folds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PaperFindings {
+    /// Of the fit on all samples.
+    pub details: Details,
+    /// The pathway paper's strategies.
     pub strategies: Option<StrategyComparison>,
+    /// The iRDA paper's four filters.
     pub size_curves: Vec<SizeCurve>,
+    /// The ML-CFS paper's selectors, with several outcomes.
     pub average_ranks: Option<AverageRanks>,
+    pub published: Option<Published>,
 }
 
-impl PaperComparison {
-    pub fn is_asked_for(recipe: &Recipe) -> bool {
-        Strategies::of(recipe, 0).is_some()
-            || FourFilters::of(recipe).is_some()
-            || Contest::of(recipe).is_some()
-    }
+/// Whether a recipe asks for the comparison that its method's paper makes.
+pub fn asks_to_compare(recipe: &Recipe) -> bool {
+    Strategies::of(recipe, 0).is_some()
+        || FourFilters::of(recipe).is_some()
+        || Contest::of(recipe).is_some()
+}
 
-    /// Also returns the subsets scored.
-    pub fn held_out(
+impl PaperFindings {
+    /// Makes that comparison, if any, and returns the number of subsets scored.
+    pub fn compare(
+        &mut self,
         experiment: Experiment,
         splits: &[Split],
         recipe: &Recipe,
         task: Task,
-    ) -> Result<(Self, u64), Cancelled> {
-        let (mut found, mut candidates) = (Self::default(), 0);
+    ) -> Result<u64, Cancelled> {
+        let mut candidates = 0;
         if let Some(strategies) = Strategies::of(recipe, experiment.samples.len()) {
-            let comparison = StrategyComparison::held_out(
-                experiment,
-                splits,
-                &strategies,
-                task.named("strategies"),
-            )?;
-            (candidates, found.strategies) = (comparison.candidates, Some(comparison));
+            let task = task.named("strategies");
+            let comparison = StrategyComparison::held_out(experiment, splits, &strategies, task)?;
+            (candidates, self.strategies) = (comparison.candidates, Some(comparison));
         }
         if let Some(filters) = FourFilters::of(recipe) {
-            found.size_curves = SizeCurve::held_out(experiment, splits, &filters, task)?;
+            self.size_curves = SizeCurve::held_out(experiment, splits, &filters, task)?;
         }
         if let Some(contest) = Contest::of(recipe).filter(|_| experiment.outcome.outcomes.len() > 1)
         {
             let (ranks, scored) =
                 AverageRanks::held_out(experiment, splits, &contest, task.named("ranks"))?;
-            (candidates, found.average_ranks) = (scored, Some(ranks));
+            (candidates, self.average_ranks) = (scored, Some(ranks));
         }
-        Ok((found, candidates))
+        Ok(candidates)
     }
 }

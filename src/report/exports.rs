@@ -23,7 +23,7 @@ pub const EXPORTS: [Export; 6] = [
         name: "model.json",
         label: "Model",
         help: "Scores new patients without the training data. Names no sample.",
-        content: |study| LockedModel::of(&study.findings).to_json(),
+        content: |study| LockedModel::lock(&study.findings).to_json(),
     },
     Export {
         name: "study.json",

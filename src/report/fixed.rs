@@ -129,7 +129,7 @@ pub(super) fn beside_ours(results: &Results) -> Option<Section> {
     };
     let higher = match result.measure {
         Measure::CIndex => "an earlier event".into(),
-        Measure::Auc => format!("“{}”", results.data.classes.last()?.name),
+        Measure::Auc => format!("“{}”", results.data.classes().last()?.name),
         _ => "a larger number".into(),
     };
     let Pairing { fixed, held_out: Some(ours), difference: Some(difference), samples } =
@@ -196,12 +196,12 @@ fn missing(signature: &FixedSignature) -> Option<Text> {
 }
 
 fn reversal(result: &FixedResult) -> Option<Text> {
-    (result.overall.fixed.high < chance(result.measure)).then(|| {
-        text![
-            Text::strong("Its scores run the other way."),
-            " Check which class is the positive one, and the signs of the weights."
-        ]
-    })
+    let advice = match result.measure {
+        Measure::Auc => " Check which class is the positive one, and the signs of the weights.",
+        _ => " Check the signs of the weights.",
+    };
+    (result.overall.fixed.high < chance(result.measure))
+        .then(|| text![Text::strong("Its scores run the other way."), advice])
 }
 
 fn chance(measure: Measure) -> f64 {

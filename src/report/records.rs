@@ -51,7 +51,7 @@ pub fn predictions_tsv(findings: &Findings) -> String {
     if let Some(response) = &findings.response {
         return scores_tsv(findings, response);
     }
-    let classes = &findings.results.data.classes;
+    let classes = findings.results.data.classes();
     let class = |index: usize| spreadsheet_text(&classes[index].name).into_owned();
     let header = ["sample", "repeat", "fold", "truth", "predicted"].map(String::from).into_iter();
     let header: Vec<String> =
@@ -100,7 +100,7 @@ fn scores_tsv(findings: &Findings, response: &Response) -> String {
 
 fn several_outcomes_tsv(findings: &Findings) -> String {
     let names = findings.results.plan.question.outcome_names();
-    let classes: Vec<_> = findings.results.data.outcomes().collect();
+    let classes = &findings.results.data.outcomes;
     let header = ["sample", "repeat", "fold", "truth", "predicted", "p_positive", "outcome"];
     let clean = |text: &str| spreadsheet_text(text).into_owned();
     let rows = findings.predictions.classes().iter().map(|p| {

@@ -81,7 +81,7 @@ fn measure_all<'a>(
 
 pub(super) fn of_findings(findings: &Findings) -> Consistent {
     let Findings { results, samples, predictions, pipeline, .. } = findings;
-    let (classes, genes) = (results.data.classes.len(), results.signature.len());
+    let (classes, genes) = (results.data.classes().len(), results.signature.len());
     let outcomes = results.plan.question.outcome_names().len();
     let is_sound = |it: &Prediction| {
         it.sample < samples.len()
@@ -97,8 +97,8 @@ pub(super) fn of_findings(findings: &Findings) -> Consistent {
         Some(Response::Numbers(numbers)) => (OutcomeKind::Number, numbers.len()),
     };
     all_hold([
-        ("outcomes", results.data.outcomes().count() == outcomes),
-        ("outcomes", kind == results.data.kind && kind == LockedModel::of(findings).kind()),
+        ("outcomes", results.data.outcomes.len() == outcomes),
+        ("outcomes", kind == results.data.kind && kind == LockedModel::lock(findings).kind()),
         ("samples", responses == samples.len() && responses > 0),
         ("predictions", predictions.scores().iter().all(|it| it.sample < samples.len())),
         ("hazard ratios", results.prognosis.is_none() || kind == OutcomeKind::Survival),
@@ -108,20 +108,20 @@ pub(super) fn of_findings(findings: &Findings) -> Consistent {
         ("samples", samples.iter().all(|it| it.class < classes && it.values.len() == genes)),
         ("predictions", predictions.classes().iter().all(is_sound)),
     ])?;
-    of_model(&LockedModel::of(findings))?;
+    of_model(&LockedModel::lock(findings))?;
     of_views(results)
 }
 
 fn of_views(results: &Results) -> Consistent {
-    let Results { comparison, published, .. } = results;
-    let classes = results.data.classes.len();
+    let (comparison, published) = (&results.comparison, &results.paper.published);
+    let classes = results.data.classes().len();
     let baselines = results.baselines.iter().map(|it| &it.performance);
     let compared = comparison.iter().flat_map(|it| &it.methods).map(|it| &it.performance);
     let strategies =
-        results.strategies.iter().chain(published.iter().flat_map(|it| &it.strategies));
+        results.paper.strategies.iter().chain(published.iter().flat_map(|it| &it.strategies));
     let mut shares = strategies.flat_map(|it| &it.strategies).flat_map(|it| &it.genes);
-    let mut gene_sets = results.meaning.collections.iter().flat_map(|it| &it.gsea.rows);
-    let mut details = published.iter().map(|it| &it.search).chain([&results.details]);
+    let mut gene_sets = results.enrichment.collections.iter().flat_map(|it| &it.gsea.rows);
+    let mut details = published.iter().map(|it| &it.search).chain([&results.paper.details]);
     all_hold([
         ("measures", measure_all(baselines.chain(compared), &[], results.data.kind, classes)),
         ("panel sizes", results.panel_sizes.iter().all(|it| it.performance.measures.len() == 1)),
@@ -135,7 +135,7 @@ fn of_views(results: &Results) -> Consistent {
 }
 
 fn fits(details: &Details, results: &Results) -> bool {
-    let (classes, genes) = (results.data.classes.len(), results.signature.len());
+    let (classes, genes) = (results.data.classes().len(), results.signature.len());
     match details {
         Details::None | Details::Pathways(_) | Details::Clusters(_) => true,
         Details::Irda(irda) => irda.subsets.iter().all(|subset| {
@@ -147,7 +147,7 @@ fn fits(details: &Details, results: &Results) -> bool {
                 && tree.nodes.iter().all(|it| it.class < classes && !it.best.subsets.is_empty())
         }
         Details::Cfs(cfs) => {
-            let outcomes = results.data.outcomes().count();
+            let outcomes = results.data.outcomes.len();
             let labels = if outcomes == 1 { classes } else { outcomes };
             cfs.correlations.iter().all(|row| row.len() == labels)
                 && cfs.pathways.iter().all(|pathway| pathway.holds.len() == genes)

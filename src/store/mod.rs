@@ -2,7 +2,9 @@
 
 mod consistency;
 mod envelope;
+mod layout;
 mod model;
+mod results;
 mod scorer;
 mod study;
 mod version_1;

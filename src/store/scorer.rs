@@ -1,11 +1,8 @@
 //! What a user gives to score patients with: a model's file, or a signature's table.
 
 use super::FileError;
-use crate::cohort::Question;
-use crate::dataset::Dataset;
 use crate::formats::{SignatureTable, TableError};
-use crate::knowledge::Source;
-use crate::model::{FixedError, LockedModel};
+use crate::model::LockedModel;
 
 pub enum Scorer {
     Model(Box<LockedModel>),
@@ -30,18 +27,5 @@ impl Scorer {
         let table = SignatureTable::decode(name, bytes)?;
         table.weights()?;
         Ok(Self::Fixed(table))
-    }
-
-    /// A model to calibrate on these samples. A signature takes its classes from them.
-    pub fn into_model(
-        self,
-        dataset: &Dataset,
-        truth: &Question,
-        source: &dyn Source,
-    ) -> Result<LockedModel, FixedError> {
-        match self {
-            Self::Model(model) => Ok(*model),
-            Self::Fixed(table) => LockedModel::of_fixed(&table, dataset, truth, source),
-        }
     }
 }

@@ -1,9 +1,14 @@
 //! A saved study: its findings to read again, and all that it takes to replay them.
 
 use super::{FileError, FileKind, consistency};
+use crate::checks::Record;
+use crate::cohort::{Response, Sketch};
 use crate::dataset::Dataset;
 use crate::formats::Corrections;
-use crate::study::{FileDigest, Findings, Plan};
+use crate::measure::Predictions;
+use crate::papers::clustering::Atlas;
+use crate::pipeline::Pipeline;
+use crate::study::{FileDigest, Findings, Plan, Results, Sample};
 use serde::{Deserialize, Serialize};
 
 /// It holds the samples' names and their values of the signature's genes, but not the matrix.
@@ -11,7 +16,26 @@ use serde::{Deserialize, Serialize};
 pub struct SavedStudy {
     /// How the files were read.
     pub corrections: Corrections,
+    #[serde(with = "FindingsEntry")]
     pub findings: Findings,
+}
+
+/// The predictions are large, so this layout is read and written in place, with no copy.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Findings")]
+struct FindingsEntry {
+    complete: bool,
+    results: Results,
+    samples: Vec<Sample>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response: Option<Response>,
+    predictions: Predictions,
+    pipeline: Pipeline,
+    atlas: Option<Atlas>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sketch: Option<Sketch>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    checks: Option<Record>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -21,7 +21,7 @@ impl Plan {
         if let Some((_, name)) = classes_only.into_iter().find(|(asked, _)| *asked) {
             return Err(StudyError::NeedsClasses(name));
         }
-        let (needed, column) = (FEWEST.max(self.folds), self.question.outcome.clone());
+        let (needed, column) = (FEWEST.max(self.folds), self.question.outcome().name.clone());
         let (patients, upper) =
             (target.labels.design.by_patient().len(), target.labels.patient_counts()[1]);
         match response {

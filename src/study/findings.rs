@@ -8,14 +8,11 @@ use super::{
 use crate::checks::Record;
 use crate::cohort::{Feature, FollowUpAccount, OutcomeKind, Reason, Response, Sketch, Target};
 use crate::dataset::Dataset;
-use crate::enrich::Meaning;
+use crate::enrich::Enrichment;
 use crate::knowledge::Mapping;
 use crate::measure::{Performance, Predictions, Prognosis, RiskAccuracy, Stability};
-use crate::papers::Details;
-use crate::papers::Published;
+use crate::papers::PaperFindings;
 use crate::papers::clustering::Atlas;
-use crate::papers::irda::SizeCurve;
-use crate::papers::pathway_ga::StrategyComparison;
 use crate::pipeline::Pipeline;
 use crate::prepare::{Level, Scale};
 use crate::resample::Resampling;
@@ -24,7 +21,7 @@ use crate::validate::{
 };
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Findings {
     /// False while checks are still running.
     pub complete: bool,
@@ -32,7 +29,6 @@ pub struct Findings {
     /// The labelled samples.
     pub samples: Vec<Sample>,
     /// Their times or numbers, where those are what was predicted.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub response: Option<Response>,
     /// What the held-out folds said of them.
     pub predictions: Predictions,
@@ -41,15 +37,13 @@ pub struct Findings {
     /// The gene trees, if the method grew any.
     pub atlas: Option<Atlas>,
     /// Lets the model recognise these patients in other files. Filled in last.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub sketch: Option<Sketch>,
     /// The checks of the data, once the held-out folds are done.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub checks: Option<Record>,
 }
 
-/// The content of `result.json`: no time, and no value of any one patient.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// What may be told of a study: no time, and no value of any one patient.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Results {
     /// The version of the program that wrote this.
     pub version: String,
@@ -60,66 +54,45 @@ pub struct Results {
     /// it is their mean.
     pub performance: Option<Performance>,
     /// Each of several outcomes.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub labels: Vec<LabelResult>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub multi_label: Option<MultiLabel>,
     /// How the samples were split, if not into the plan's folds.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub resampling: Option<Resampling>,
     /// Empty for a single cohort.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cohorts: Vec<CohortResult>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub transfer: Option<Transfer>,
     /// With clinical variables.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub added_value: Option<AddedValue>,
     /// Of two classes, held out.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub probabilities: Option<RiskAccuracy>,
     /// By the levels of each clinical variable.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub subgroups: Vec<Subgroup>,
     pub stability: Option<Stability>,
     /// The genes that the folds chose most often, whether in the signature or not.
     pub frequent_genes: Vec<FrequentGene>,
-    #[serde(rename = "yardsticks")]
     pub baselines: Vec<Baseline>,
     pub panel_sizes: Vec<PanelSize>,
     /// What a threshold that the user chose did, beside the balanced one.
-    #[serde(default, rename = "threshold", skip_serializing_if = "Option::is_none")]
     pub cutoff: Option<CutoffResult>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub learning_curve: Option<LearningCurve>,
     /// The plan's published signature, beside the held-out predictions.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fixed_signature: Option<FixedResult>,
     /// What an assay should measure the signature against, if its score is no ratio.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub reference_genes: Vec<Feature>,
     pub comparison: Option<Comparison>,
-    /// The pathway paper's strategies, held out.
-    pub strategies: Option<StrategyComparison>,
-    /// The iRDA paper's four filters, held out.
-    pub size_curves: Vec<SizeCurve>,
-    pub published: Option<Published>,
+    pub paper: PaperFindings,
     /// Of the held-out predicted groups, where the question has a follow-up time.
     pub survival: Option<Survival>,
     /// Hazard ratios, risk groups and calibration, where the time to an event was predicted.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub prognosis: Option<Prognosis>,
-    pub meaning: Meaning,
+    pub enrichment: Enrichment,
     pub work: Work,
     pub method: MethodSummary,
     pub data: DataSummary,
     /// What the patients were like, if the sample table says anything but their outcome.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub characteristics: Option<Characteristics>,
     /// With its defaults spelled out.
     pub plan: Plan,
-    /// What the method's own views show of the fit on all samples.
-    pub details: Details,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,7 +113,7 @@ pub struct Work {
     pub empty_folds: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MethodSummary {
     pub name: String,
     pub description: String,
@@ -149,41 +122,31 @@ pub struct MethodSummary {
     pub collection: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DataSummary {
-    /// Unless this is classes, `classes` are the two groups that folds spread evenly.
-    #[serde(default, skip_serializing_if = "OutcomeKind::is_classes")]
+    /// Unless this is classes, the classes are the two groups that folds spread evenly.
     pub kind: OutcomeKind,
     pub samples: usize,
     pub patients: usize,
     pub patient_column: Option<String>,
     /// Why there are fewer patients than samples.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub joined_by: Vec<Reason>,
     /// Why the other samples that were read take no part. Studies saved by 0.2.0 do not say.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub exclusions: Option<Vec<Exclusion>>,
     /// Samples left out for having no outcome.
     pub without_outcome: usize,
     /// Samples last seen before the horizon, which only the survival curves include.
-    #[serde(default)]
     pub censored_early: usize,
     /// Where there are any, the positive class's share of everyone, by the Kaplan-Meier estimate.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub weighted_share: Option<f64>,
     /// How the status and its times were read.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub follow_up: Option<FollowUpAccount>,
-    /// Of two, the second is the positive class.
-    pub classes: Vec<ClassSummary>,
-    /// With several outcomes, the classes of each after the first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub further: Vec<Vec<ClassSummary>>,
+    /// The classes of each outcome. Of two, the second is the positive one.
+    pub outcomes: Vec<Vec<ClassSummary>>,
     pub features: usize,
     /// Features that the user's list allows.
     pub candidates: usize,
     /// Genes on that list that the data lack.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmatched_candidates: Vec<String>,
     pub mapping: Mapping,
     pub scale: Scale,
@@ -192,7 +155,6 @@ pub struct DataSummary {
     /// Every guess and repair made in reading the files.
     pub notes: Vec<String>,
     /// Those of the notes that could change how the result is read.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cautions: Vec<String>,
     pub files: Vec<FileDigest>,
 }
@@ -235,10 +197,24 @@ impl FileDigest {
     }
 }
 
+impl ClassSummary {
+    /// The classes of a target's only outcome.
+    pub(crate) fn each(target: &Target) -> Vec<Self> {
+        let counts = target.labels.counts().into_iter().zip(target.labels.patient_counts());
+        let class = |(name, (samples, patients))| Self { name, samples, patients };
+        target.class_names().iter().cloned().zip(counts).map(class).collect()
+    }
+}
+
 impl DataSummary {
-    /// The classes of each outcome.
-    pub fn outcomes(&self) -> impl Iterator<Item = &Vec<ClassSummary>> {
-        [&self.classes].into_iter().chain(&self.further)
+    /// The classes of the first or only outcome.
+    pub fn classes(&self) -> &[ClassSummary] {
+        &self.outcomes[0]
+    }
+
+    /// Whether there is one outcome, with two classes or strata.
+    pub fn has_two_classes(&self) -> bool {
+        matches!(&self.outcomes[..], [classes] if classes.len() == 2)
     }
 
     pub(super) fn of(
@@ -248,16 +224,6 @@ impl DataSummary {
         (scale, level): (Scale, Level),
         (candidates, unmatched_candidates): (usize, Vec<String>),
     ) -> Self {
-        let class = |(name, (samples, patients)): (&String, _)| ClassSummary {
-            name: name.clone(),
-            samples,
-            patients,
-        };
-        let classes = |target: Target| {
-            let counts = target.labels.counts().into_iter().zip(target.labels.patient_counts());
-            target.class_names.iter().zip(counts).map(class).collect()
-        };
-        let mut further: Vec<Vec<ClassSummary>> = target.each_outcome().map(classes).collect();
         Self {
             kind: target.kind(),
             samples: target.samples.len(),
@@ -268,8 +234,7 @@ impl DataSummary {
             censored_early: target.censored_early,
             weighted_share: target.labels.shares_despite_censoring().map(|shares| shares[1]),
             follow_up: target.follow_up.clone(),
-            classes: further.remove(0),
-            further,
+            outcomes: target.each_outcome().map(|it| ClassSummary::each(&it)).collect(),
             features: dataset.cohort.features.len(),
             candidates,
             unmatched_candidates,

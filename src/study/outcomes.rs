@@ -5,7 +5,6 @@ use crate::catalogue::MULTI_LABEL;
 use crate::cohort::Target;
 use crate::measure::{LabelMeasures, Performance, Prediction};
 use crate::methods::Recipe;
-use crate::papers::ml_cfs::AverageRanks;
 use crate::validate::{BaselineKind, HeldOut};
 use serde::{Deserialize, Serialize};
 
@@ -20,12 +19,10 @@ pub struct LabelResult {
 }
 
 /// All the outcomes together, held out.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct MultiLabel {
     pub measures: LabelMeasures,
-    #[serde(rename = "yardsticks")]
     pub baselines: Vec<(BaselineKind, LabelMeasures)>,
-    pub average_ranks: Option<AverageRanks>,
 }
 
 impl LabelResult {
@@ -38,7 +35,7 @@ impl LabelResult {
         let outcomes = plan.question.outcome_names().into_iter().zip(target.each_outcome());
         let result = |((name, target), own): ((&str, Target), Vec<&Prediction>)| Self {
             name: name.into(),
-            positive: target.class_names[1].clone(),
+            positive: target.class_names()[1].clone(),
             base_rate: target.labels.counts()[1] as f64 / target.samples.len() as f64,
             performance: measure(&own.into_iter().cloned().collect::<Vec<_>>()),
         };
@@ -52,7 +49,6 @@ impl MultiLabel {
         Self {
             measures: measure(&held_out.predictions()),
             baselines: held_out.measure_baselines(measure),
-            average_ranks: None,
         }
     }
 }
@@ -75,7 +71,7 @@ pub(super) fn check_method(recipe: &Recipe, target: &Target) -> Result<(), Study
     if target.response.is_some() {
         return super::continuous::check_method(recipe);
     }
-    match target.further.is_empty() || recipe.method.takes_several_outcomes() {
+    match !target.has_several_outcomes() || recipe.method.takes_several_outcomes() {
         true => Ok(()),
         false => Err(StudyError::SingleLabelMethod(recipe.method.name)),
     }

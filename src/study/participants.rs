@@ -46,7 +46,7 @@ pub(super) fn exclusions(cohort: &Cohort, question: &Question, target: &Target) 
         );
     }
     let in_subset = left.len();
-    if let Some(outcome) = cohort.column(&question.outcome) {
+    if let Some(outcome) = cohort.column(&question.outcome().name) {
         cohort.keep_tumours(question, outcome, &mut left);
     }
     add(in_subset - left.len(), "of normal tissue".into(), false);
@@ -156,7 +156,7 @@ impl Characteristics {
                 && columns.iter().all(|(chosen, _)| chosen.name != column.name)
         };
         let offered =
-            if target.further.is_empty() { offered_covariates(cohort, target) } else { vec![] };
+            if target.has_several_outcomes() { vec![] } else { offered_covariates(cohort, target) };
         let others: Vec<_> =
             offered.iter().filter_map(describe).filter(is_wanted).take(MOST_VARIABLES).collect();
         columns.extend(others);
@@ -173,7 +173,7 @@ impl Characteristics {
             Group { name: name.into(), patients: samples.len(), values: values.collect() }
         };
         let by_cohort = membership.names.iter().enumerate();
-        let classes = target.class_names.iter().enumerate();
+        let classes = target.class_names().iter().enumerate();
         Some(Self {
             all: group("All", &|_| true),
             by_outcome: classes

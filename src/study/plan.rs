@@ -12,7 +12,6 @@ use serde::{Deserialize, Serialize};
 const PREDICTION_BYTES: u64 = 150_000_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Plan {
     pub question: Question,
     pub preparation: Preparation,
@@ -21,7 +20,6 @@ pub struct Plan {
     /// Other methods to run on the same folds.
     pub compare: Vec<Request>,
     /// A published signature, to be scored as it stands on the same patients.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub signature: Option<SignatureTable>,
     pub protocol: Protocol,
     pub folds: usize,
@@ -34,10 +32,8 @@ pub struct Plan {
     /// Of the positive class where the signature will be used; the cohort's own when absent.
     pub prevalence: Option<f64>,
     /// What the threshold between two classes is set for.
-    #[serde(skip_serializing_if = "Aim::is_balanced")]
     pub aim: Aim,
     /// Whether to train the folds again on fewer patients.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub learning_curve: bool,
     /// The IDs of the collections to look the signature up in; the usual ones when absent.
     pub enrichment: Option<Vec<String>>,
@@ -97,7 +93,7 @@ impl Plan {
             (target.samples.len() * target.labels.outcomes.len()) as u64 * self.repeats as u64;
         // A saved study must open again, and each prediction takes this many bytes of it at most.
         let frame = if target.kind().is_classes() { 30 } else { 100 };
-        let most = PREDICTION_BYTES / (frame + 24 * target.class_names.len() as u64);
+        let most = PREDICTION_BYTES / (frame + 24 * target.class_names().len() as u64);
         if predictions > most {
             return Err(StudyError::TooManyPredictions { predictions, most });
         }
@@ -138,7 +134,7 @@ impl Plan {
         let counts = outcomes.flat_map(|(outcome, target)| {
             let name = move |class| if several { format!("{outcome}: {class}") } else { class };
             let patients = target.labels.patient_counts();
-            target.class_names.into_iter().map(name).zip(patients)
+            target.outcome_classes.into_iter().flatten().map(name).zip(patients)
         });
         counts.collect()
     }
@@ -150,12 +146,5 @@ impl Plan {
         } else {
             self.folds.max(FEWEST_PATIENTS)
         }
-    }
-}
-
-impl Target {
-    /// Whether there is one outcome, of two classes.
-    pub(crate) fn is_binary(&self) -> bool {
-        self.response.is_none() && self.labels.class_count == 2 && self.further.is_empty()
     }
 }

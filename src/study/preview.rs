@@ -31,10 +31,10 @@ pub fn preview(dataset: &Dataset, plan: &Plan, source: &dyn Source) -> Result<Pr
     let candidates = (candidates.features.len(), candidates.unmatched);
     Ok(Preview {
         data: DataSummary::of(dataset, &target, plan, scale, candidates),
-        clinical: if target.further.is_empty() {
-            offered_covariates(cohort, &target)
-        } else {
+        clinical: if target.has_several_outcomes() {
             vec![]
+        } else {
+            offered_covariates(cohort, &target)
         },
         collections: usual_collections(cohort),
         obstacle: plan.check(&target).err().map(|error| error.to_string()),

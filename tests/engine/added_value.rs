@@ -100,7 +100,7 @@ fn an_adjusted_model_has_other_genes_and_asks_for_the_variables() {
     let genes = &findings.pipeline.predictor.genes;
     assert!(genes.iter().filter(|&&gene| gene / 10 == 1).count() >= 4, "{genes:?}");
     let model =
-        LockedModel::from_json("model.json", LockedModel::of(&findings).to_json().as_bytes())
+        LockedModel::from_json("model.json", LockedModel::lock(&findings).to_json().as_bytes())
             .unwrap();
     let calls = |new: &Dataset| {
         model

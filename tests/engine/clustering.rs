@@ -10,6 +10,7 @@ use fewgenes::progress::{Task, Unwatched};
 use fewgenes::report::{document, result_json};
 use fewgenes::select::clusters::{Forest, Linkage};
 use fewgenes::stats::hierarchy::Tree;
+use fewgenes::store::SavedStudy;
 use fewgenes::study::{Findings, Plan, Protocol, Study};
 use serde::Deserialize;
 
@@ -70,9 +71,9 @@ fn the_three_trees_and_their_silhouettes_are_those_of_r() {
 #[test]
 fn the_published_protocol_gives_the_papers_silhouette() {
     let mut plan = with(&[("tree", "AGNES"), ("clusters", "44")]);
-    (plan.question.outcome, plan.protocol) = ("tissue".into(), Protocol::Published);
+    (plan.question.outcome_mut().name, plan.protocol) = ("tissue".into(), Protocol::Published);
     let findings = run(&colon(), plan);
-    let published = findings.results.published.as_ref().unwrap();
+    let published = findings.results.paper.published.as_ref().unwrap();
     let Details::Clusters(trees) = &published.search else { panic!("no trees") };
     let [agnes] = &trees[..] else { panic!("one tree was asked for") };
     assert_eq!((agnes.best_level, (1000.0 * agnes.best_silhouette).round()), (2, 912.0));
@@ -94,7 +95,8 @@ fn shuffling_within_folds_tells_signal_from_noise() {
 #[test]
 fn a_saved_study_draws_the_same_figures_without_any_patients_profile() {
     let findings = run(&Population { genes: 60, effect: 1.5 }.dataset(&[9, 9, 9], 1, 1), with(&[]));
-    let mut saved: Findings = serde_json::from_value(serde_json::json!(findings)).unwrap();
+    let json = SavedStudy { corrections: Default::default(), findings: findings.clone() }.to_json();
+    let mut saved = SavedStudy::from_json("study.json", json.as_bytes()).unwrap().findings;
     let columns =
         |findings: &Findings| findings.atlas.as_ref().unwrap().for_screen().heat.columns();
     assert_eq!((columns(&findings), columns(&saved)), (27, 3));

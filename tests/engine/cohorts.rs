@@ -92,7 +92,7 @@ fn a_cohort_left_out_is_scored_as_its_locked_model_would_score_it() {
     let mut others = by_site("recommended", 0);
     let levels = ["site1", "site2", "site3"].map(String::from).into();
     others.question.subset.push(fewgenes::cohort::SampleFilter { column: "site".into(), levels });
-    let model = LockedModel::of(&run(&dataset, others));
+    let model = LockedModel::lock(&run(&dataset, others));
     for held_out in predictions.iter().filter(|it| it.fold == 0) {
         let mut alone = dataset.clone();
         alone.cohort.values = dataset.cohort.values.select(Axis(1), &[held_out.sample]);

@@ -155,7 +155,7 @@ fn classes_at_a_horizon_are_weighted_for_censoring() {
         let (data, calls) = (&findings.results.data, findings.predictions.classes());
         let predicted = mean(calls.iter().map(|it| it.call.probabilities[1]));
         [
-            data.classes[1].samples as f64 / data.samples as f64,
+            data.classes()[1].samples as f64 / data.samples as f64,
             data.weighted_share.unwrap(),
             predicted,
         ]
@@ -189,9 +189,9 @@ fn a_saved_model_scores_and_is_validated_on_new_patients() {
         let findings = run(&training, plan.clone());
         let saved = SavedStudy { corrections: Default::default(), findings };
         assert_eq!(SavedStudy::from_json("study.json", saved.to_json().as_bytes()).unwrap(), saved);
-        let json = LockedModel::of(&saved.findings).to_json();
+        let json = LockedModel::lock(&saved.findings).to_json();
         let model = LockedModel::from_json("model.json", json.as_bytes()).unwrap();
-        let truth = Question { outcome: plan.question.outcome.clone(), ..Question::default() };
+        let truth = Question::about(&plan.question.outcome().name);
         let scored = model.score(&fresh, Some(&truth)).unwrap();
         let validation = scored.score_validation.as_ref().unwrap();
         let performance = validation.performance.as_ref().unwrap();
@@ -270,11 +270,29 @@ fn numbers_that_only_name_classes_stay_classes() {
     let mut kind = |value: fn(usize) -> f64, as_number| {
         let values = (0..90).map(|sample| Some(value(sample).to_string())).collect();
         dataset.cohort.columns = vec![Column { name: "y".into(), values }];
-        let question = Question { outcome: "y".into(), as_number, ..Question::default() };
+        let question = Question { as_number, ..Question::about("y") };
         Target::new(&dataset.cohort, &question).unwrap().kind()
     };
     assert_eq!(kind(|it| (it % 11) as f64, false), OutcomeKind::Classes);
     assert_eq!(kind(|it| (it % 11) as f64, true), OutcomeKind::Number);
     assert_eq!(kind(|it| (it % 11) as f64 / 4.0, false), OutcomeKind::Number);
     assert_eq!(kind(|it| (it % 40) as f64, false), OutcomeKind::Number);
+}
+
+#[test]
+fn foreign_samples_are_not_sent_to_a_calibration_that_the_model_lacks() {
+    let population = Prognostic { genes: 60, effect: 1.0, followed_for: 12.0 };
+    let mut foreign = population.dataset(20, 2);
+    for (gene, mut values) in foreign.cohort.values.rows_mut().into_iter().enumerate() {
+        values += [0.0, 3.0, 6.0][gene % 3];
+    }
+    for plan in [survival_plan("recommended", 1), number_plan("recommended", 1)] {
+        let model = LockedModel::lock(&run(&population.dataset(100, 1), plan));
+        let scored = model.score(&foreign, None).unwrap();
+        let verdict = fewgenes::report::scored_document(&model, &scored).verdict;
+        assert!(verdict.headline.ends_with("the samples look foreign"), "{verdict}");
+        let table = fewgenes::report::scored_tsv(&model, &scored);
+        assert!(table.contains("Foreign, so the prediction may not hold"), "{table}");
+        assert!(!format!("{verdict}{table}").to_lowercase().contains("calibrat"), "{verdict}");
+    }
 }

@@ -1,7 +1,7 @@
 //! A model or study that was edited and sealed again is refused, or works. It never panics.
 
 use crate::simulated::{Population, plan, run};
-use fewgenes::cohort::{Column, FollowUp, FurtherOutcome, Question};
+use fewgenes::cohort::{Column, FollowUp, OutcomeColumn, Question};
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::{Bytes, Corrections};
 use fewgenes::knowledge::Bundled;
@@ -99,13 +99,15 @@ fn studies() -> Vec<(SavedStudy, Dataset)> {
     ];
     for classifier in ["ml-knn", "bp-mll", "pairs"] {
         let mut plan = quick("ml-cfs", Some(classifier), &[("pathway-list", "module0")]);
-        let further = vec![FurtherOutcome { outcome: "ill".into(), ..Default::default() }];
-        plan.question = Question { outcome: "dead".into(), further, ..Default::default() };
+        plan.question = Question {
+            outcomes: ["dead", "ill"].map(OutcomeColumn::named).into(),
+            ..Default::default()
+        };
         plans.push(plan);
     }
     let mut followed = quick("recommended", None, &[]);
     followed.preparation.quantile = true;
-    followed.question.outcome = "dead".into();
+    followed.question.outcome_mut().name = "dead".into();
     followed.question.follow_up =
         Some(FollowUp { time: Some("years".into()), ..Default::default() });
     plans.push(followed);
@@ -128,7 +130,7 @@ static ORIGINALS: LazyLock<[Vec<Original>; 2]> = LazyLock::new(|| {
     for (study, dataset) in studies() {
         SavedStudy::from_json("unedited", study.to_json().as_bytes()).unwrap();
         originals[0].push(Original::new(&study.to_json(), &dataset));
-        originals[1].push(Original::new(&LockedModel::of(&study.findings).to_json(), &dataset));
+        originals[1].push(Original::new(&LockedModel::lock(&study.findings).to_json(), &dataset));
     }
     originals
 });
@@ -150,7 +152,7 @@ proptest! {
         let edited = original.edited(place, edit);
         if let Some(Ok(model)) = edited.map(|it| LockedModel::from_json("m", it.as_bytes())) {
             html(&model_document(&model));
-            let truth = Question { outcome: model.outcome().name.clone(), ..Question::default() };
+            let truth = Question::about(&model.outcome().name);
             if let Ok(scored) = model.score(&original.dataset, Some(&truth)) {
                 html(&scored_document(&model, &scored));
                 scored_tsv(&model, &scored);

@@ -2,13 +2,13 @@
 
 use crate::{filters::training, irda::noise};
 use fewgenes::cohort::{Cohort, Feature, UserGeneSet};
-use fewgenes::enrich::{Enrichment, Library, Signature};
+use fewgenes::enrich::{CollectionResult, Library, Signature};
 use fewgenes::knowledge::Bundled;
 use fewgenes::progress::Task;
 
 /// 400 genes in 20 sets. The first set rises with the second class by `effect`, and the second
 /// set falls. The last feature is another probe of the first gene.
-fn look_up(genes: &[usize], effect: f32, seed: u64) -> Enrichment {
+fn look_up(genes: &[usize], effect: f32, seed: u64) -> CollectionResult {
     let (mut values, classes) = noise(60, 401, 2, seed);
     for (profile, &class) in values.iter_mut().zip(&classes) {
         profile[..20].iter_mut().for_each(|value| *value += effect * class as f32);
@@ -37,7 +37,7 @@ fn look_up(genes: &[usize], effect: f32, seed: u64) -> Enrichment {
 
 #[test]
 fn a_planted_module_is_found_and_two_probes_of_a_gene_count_once() {
-    let Enrichment { over_representation: over, gsea, circular, .. } =
+    let CollectionResult { over_representation: over, gsea, circular, .. } =
         look_up(&[0, 1, 2, 400], 1.5, 1);
     assert!(circular);
     assert_eq!((over.background, over.signature, over.tested, over.rows.len()), (400, 3, 20, 1));

@@ -1,6 +1,7 @@
 //! A published signature, scored as it stands.
 
-use crate::simulated::{Population, plan, run};
+use crate::followed::{Prognostic, number_plan, survival_plan};
+use crate::simulated::{MODULE, Population, plan, run};
 use fewgenes::cohort::Question;
 use fewgenes::dataset::Dataset;
 use fewgenes::formats::SignatureTable;
@@ -22,7 +23,7 @@ fn table(text: &str) -> SignatureTable {
 }
 
 fn truth() -> Question {
-    Question { outcome: "class".into(), ..Question::default() }
+    Question::about("class")
 }
 
 fn score(text: &str, dataset: &Dataset) -> Result<FixedScores, String> {
@@ -139,4 +140,21 @@ fn a_signature_is_calibrated_like_a_model() {
     let scored = model.score(&on_ct(&[100, 100], 6), Some(&truth())).unwrap();
     let performance = scored.validation().unwrap().performance.as_ref().unwrap();
     assert!(performance[Measure::BalancedAccuracy].estimate > 0.8, "{performance:?}");
+}
+
+#[test]
+fn a_signature_is_set_beside_a_study_of_survival_or_of_a_number() {
+    let dataset = Prognostic { genes: 40, effect: 1.0, followed_for: 12.0 }.dataset(150, 1);
+    let name = |gene: usize| &dataset.cohort.features[gene].id;
+    let studies = [(survival_plan("recommended", 1), 0.5), (number_plan("recommended", 1), 0.0)];
+    for ((plan, chance), sign) in studies.iter().flat_map(|it| [(it, 1), (it, -1)]) {
+        let text = format!("gene\tweight\n{}\t{sign}\n{}\t{}\n", name(0), name(MODULE), -sign);
+        let signature = Some(SignatureTable::decode("paper.tsv", text.as_bytes()).unwrap());
+        let findings = run(&dataset, Plan { signature, ..plan.clone() });
+        let result = findings.results.fixed_signature.as_ref().unwrap().overall.fixed;
+        assert!(if sign > 0 { result.low > *chance } else { result.high < *chance }, "{result:?}");
+        let report = fewgenes::report::html(&fewgenes::report::document(&findings));
+        assert_eq!(report.contains("Check the signs of the weights."), sign < 0);
+        assert!(!report.contains("which class is the positive one"));
+    }
 }

@@ -37,7 +37,7 @@ fn cohort() -> Dataset {
 
 fn follow(horizon: Option<f64>) -> Plan {
     let mut plan = plan("recommended", 2);
-    plan.question.outcome = "state".into();
+    plan.question.outcome_mut().name = "state".into();
     plan.question.follow_up =
         Some(FollowUp { time: Some("months".into()), horizon, ..FollowUp::default() });
     plan
@@ -48,7 +48,7 @@ fn early_censored_patients_are_in_the_curves_once_and_nowhere_else() {
     let (dataset, plan) = (cohort(), follow(Some(5.0)));
     let findings = run(&dataset, plan.clone());
     let data = &findings.results.data;
-    let classes: Vec<_> = data.classes.iter().map(|it| (it.name.as_str(), it.patients)).collect();
+    let classes: Vec<_> = data.classes().iter().map(|it| (it.name.as_str(), it.patients)).collect();
     assert_eq!(classes, [("no event by 5 years", 30), ("event by 5 years", 20)]);
     assert_eq!(
         (data.censored_early, data.without_outcome, findings.predictions.classes().len()),
@@ -60,7 +60,7 @@ fn early_censored_patients_are_in_the_curves_once_and_nowhere_else() {
     assert!(survival.curves[1][0].survival < 0.7 && survival.log_rank.unwrap().p_value < 0.001);
     assert!(html(&document(&findings)).contains("Survival by predicted group"));
 
-    let scored = LockedModel::of(&findings).score(&dataset, Some(&plan.question)).unwrap();
+    let scored = LockedModel::lock(&findings).score(&dataset, Some(&plan.question)).unwrap();
     assert_eq!(scored.validation().unwrap().predictions.len(), 100);
 }
 
@@ -78,7 +78,7 @@ fn early_censored_patients_teach_no_model() {
 #[test]
 fn disease_free_status_leaves_out_other_deaths() {
     let target = Target::new(&cohort().cohort, &follow(None).question).unwrap();
-    assert_eq!(target.class_names, ["disease-free", "relapsed or died"]);
+    assert_eq!(target.class_names(), ["disease-free", "relapsed or died"]);
     assert_eq!((target.labels.patient_counts(), target.without_outcome), (vec![20, 30], 20));
 }
 
@@ -95,7 +95,7 @@ fn an_unclear_question_is_refused() {
     let refusal = |change: fn(&mut FollowUp), outcome: &str| {
         let mut question = follow(Some(5.0)).question;
         change(question.follow_up.as_mut().unwrap());
-        question.outcome = outcome.into();
+        question.outcome_mut().name = outcome.into();
         Target::new(&cohort().cohort, &question).unwrap_err().to_string()
     };
     assert!(refusal(|_| (), "class").contains("Say which levels are events"));

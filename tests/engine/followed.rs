@@ -50,13 +50,13 @@ impl Prognostic {
 
 pub fn survival_plan(method: &str, repeats: usize) -> Plan {
     let mut plan = plan(method, repeats);
-    plan.question.outcome = "event".into();
+    plan.question.outcome_mut().name = "event".into();
     plan.question.follow_up = Some(FollowUp { time_to_event: true, ..FollowUp::default() });
     plan
 }
 
 pub fn number_plan(method: &str, repeats: usize) -> Plan {
     let mut plan = plan(method, repeats);
-    plan.question.outcome = "number".into();
+    plan.question.outcome_mut().name = "number".into();
     plan
 }

@@ -17,7 +17,7 @@ use std::io::Cursor;
 const PANEL: Population = Population { genes: 40, effect: 1.5 };
 
 fn truth() -> Question {
-    Question { outcome: "class".into(), ..Question::default() }
+    Question::about("class")
 }
 
 /// Each sample has its own amount of RNA.
@@ -33,7 +33,7 @@ fn on_ct(sizes: &[usize], seed: u64) -> Dataset {
 fn train(classifier: &str, genes: usize, aim: Aim) -> LockedModel {
     let mut plan = Plan { aim, ..plan("recommended", 1) };
     (plan.request.classifier, plan.request.genes) = (Some(classifier.into()), Some(genes));
-    LockedModel::of(&run(&PANEL.dataset(&[60, 60], 1, 1), plan))
+    LockedModel::lock(&run(&PANEL.dataset(&[60, 60], 1, 1), plan))
 }
 
 fn calibrated(model: &LockedModel, each: usize, seed: u64) -> LockedModel {

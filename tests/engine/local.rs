@@ -56,7 +56,7 @@ fn own_genes(mut data: Dataset, model: &LockedModel) -> Dataset {
 }
 
 fn train(method: &str, data: &Dataset) -> LockedModel {
-    reopened(&LockedModel::of(&run(data, plan(method, 1))))
+    reopened(&LockedModel::lock(&run(data, plan(method, 1))))
 }
 
 fn reopened(model: &LockedModel) -> LockedModel {
@@ -64,7 +64,7 @@ fn reopened(model: &LockedModel) -> LockedModel {
 }
 
 fn truth() -> Question {
-    Question { outcome: "class".into(), ..Question::default() }
+    Question::about("class")
 }
 
 fn accuracy(scored: &Scored) -> f64 {
@@ -177,7 +177,7 @@ fn any_classifier_can_be_calibrated_on_another_scale() {
     for classifier in ["shrinkage-lda", "svm-rbf", "knn", "forest"] {
         let mut plan = plan("moderated-t", 1);
         plan.request.classifier = Some(classifier.into());
-        let model = LockedModel::of(&run(&cohort(20, 1), plan));
+        let model = LockedModel::lock(&run(&cohort(20, 1), plan));
         let site = reopened(&model.calibrate(&there(5, 2), &truth(), None).unwrap());
         let scored = site.score(&there(30, 3), None).unwrap();
         assert!(accuracy(&scored) > 0.9 && !scored.needs_calibration(), "{classifier}");
@@ -193,7 +193,7 @@ fn a_chosen_sensitivity_is_kept_to() {
     };
     let mut plan = plan("recommended", 1);
     plan.aim.sensitivity = Some(0.95);
-    let site = LockedModel::of(&run(&cohort(25, 1), plan))
+    let site = LockedModel::lock(&run(&cohort(25, 1), plan))
         .calibrate(&faint(60, 2), &truth(), None)
         .unwrap();
     let later = site.score(&faint(300, 3), None).unwrap().samples;

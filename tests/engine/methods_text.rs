@@ -131,7 +131,7 @@ fn pathways_may_be_named_as_the_table_shows_them_commas_and_all() {
     dataset.cohort.gene_sets[3].name = "Valine".into();
     let typed = "module1, valine,leucine and isoleucine; Valine\nMODULE1";
     let results = run(&dataset, plan_with("pathway-ga", &[("pathways", typed)])).results;
-    let Details::Pathways(table) = results.details else { panic!("no table") };
+    let Details::Pathways(table) = results.paper.details else { panic!("no table") };
     let mut names = Vec::from_iter(table.rows.into_iter().map(|row| row.name));
     names.sort();
     assert_eq!(names, ["Valine", "Valine, leucine and isoleucine", "module1"]);
@@ -152,7 +152,7 @@ fn a_published_strategy_stands_beside_the_held_out_accuracy_of_its_own_pathway()
     let mut plan = Plan { protocol: Protocol::Published, ..plan_with("pathway-ga", &settings) };
     plan.request.genes = Some(3);
     let findings = run(&dataset(), plan);
-    let held_out = findings.results.strategies.as_ref().unwrap();
+    let held_out = findings.results.paper.strategies.as_ref().unwrap();
     assert!(held_out.strategies.iter().any(|it| it.pathway.is_some() && it.pathway_runs < 1.0));
     assert!((held_out.pathways.iter().map(|it| it.folds).sum::<f64>() - 6.0).abs() < 1e-9);
 

@@ -42,7 +42,7 @@ fn alone(dataset: &Dataset, sample: usize) -> Dataset {
 /// Through its file, and with the rows of its genes in the training data.
 fn train(dataset: &Dataset, plan: Plan) -> (LockedModel, Vec<usize>) {
     let findings = run(dataset, plan);
-    let json = LockedModel::of(&findings).to_json();
+    let json = LockedModel::lock(&findings).to_json();
     assert!(findings.samples.iter().all(|sample| !json.contains(&sample.name)));
     let model = LockedModel::from_json("model.json", json.as_bytes()).unwrap();
 
@@ -198,7 +198,7 @@ fn pairs_score_a_bare_panel_on_any_scale_but_not_z_scores() {
 fn true_classes_make_an_external_validation() {
     let (model, _) = train(&logged(PANEL, &[15, 15], 1), plan("recommended", 1));
     let mut new = logged(PANEL, &[20, 20], 2);
-    let mut question = Question { outcome: "class".into(), ..Question::default() };
+    let mut question = Question::about("class");
     let validate = |new: &Dataset, question: &Question| {
         model.score(new, Some(question)).map(|scored| scored.validation().unwrap().clone())
     };
@@ -212,10 +212,10 @@ fn true_classes_make_an_external_validation() {
     assert!(matches!(validate(&new, &question), Err(ScoreError::OtherLabels { .. })));
     let rule =
         |name: &str, level: &str| ClassRule { name: name.into(), levels: vec![level.into()] };
-    question.classes.push(rule("class1", "ILL"));
+    question.outcome_mut().classes.push(rule("class1", "ILL"));
     let one_class = validate(&new, &question).unwrap();
     assert_eq!((one_class.predictions.len(), one_class.performance), (20, None));
-    question.classes.push(rule("class0", "healthy"));
+    question.outcome_mut().classes.push(rule("class0", "healthy"));
     assert_eq!(validate(&new, &question).unwrap().performance, Some(performance));
 }
 

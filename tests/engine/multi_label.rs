@@ -2,7 +2,7 @@
 
 use crate::honesty::assert_no_leak;
 use crate::simulated::{MODULE, Population, run};
-use fewgenes::cohort::{Column, FurtherOutcome};
+use fewgenes::cohort::{Column, OutcomeColumn};
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
 use fewgenes::measure::Measure;
@@ -35,9 +35,8 @@ fn cohort(samples: usize, effect: f32, seed: u64) -> Dataset {
 
 fn plan(classifier: &str, settings: &[(&str, &str)]) -> Plan {
     let mut plan = Plan { folds: 3, repeats: 1, permutations: 0, ..Plan::default() };
-    plan.question.outcome = "a".into();
-    plan.question.further = [("b", None), ("dose", Some(4.0))]
-        .map(|(name, threshold)| FurtherOutcome { outcome: name.into(), threshold, positive: None })
+    plan.question.outcomes = [("a", None), ("b", None), ("dose", Some(4.0))]
+        .map(|(name, threshold)| OutcomeColumn { threshold, ..OutcomeColumn::named(name) })
         .into();
     plan.request.classifier = Some(classifier.into());
     plan.request.settings =
@@ -129,7 +128,7 @@ fn pathways_steer_the_search_and_join_the_ranking() {
     {
         assert!(html.contains(title), "{title}");
     }
-    let contenders = findings.results.multi_label.unwrap().average_ranks.unwrap().contenders;
+    let contenders = findings.results.paper.average_ranks.unwrap().contenders;
     assert_eq!(contenders.len(), 11);
     assert!((mean(contenders.iter().map(|it| it.average_rank)) - 6.0).abs() < 1e-9);
 }
@@ -139,7 +138,7 @@ fn the_model_and_the_study_survive_their_files() {
     let (dataset, new) = (cohort(80, 2.0, 6), cohort(60, 2.0, 7));
     for classifier in CLASSIFIERS {
         let findings = run(&dataset, plan(classifier, &[]));
-        let json = LockedModel::of(&findings).to_json();
+        let json = LockedModel::lock(&findings).to_json();
         let model = LockedModel::from_json("model.json", json.as_bytes()).unwrap();
         assert_eq!(model.warning().is_some(), classifier == "ml-knn");
         let scored = model.score(&new, None).unwrap();
@@ -193,12 +192,14 @@ fn what_cannot_work_is_refused_by_name() {
         assert!(message.contains(words), "{message}");
     };
     refused("takes one outcome", |plan| plan.request.method = Some("mrmr".into()));
-    refused("“dose” has 10 different values", |plan| plan.question.further[1].threshold = None);
+    refused("“dose” has 10 different values", |plan| {
+        plan.question.outcomes[2].threshold = None
+    });
     refused("“a” is among the outcomes twice", |plan| {
-        plan.question.further[0].outcome = "A".into()
+        plan.question.outcomes[1].name = "A".into()
     });
     refused("“dose: above 8” has", |plan| {
-        (plan.folds, plan.question.further[1].threshold) = (10, Some(8.0))
+        (plan.folds, plan.question.outcomes[2].threshold) = (10, Some(8.0))
     });
     refused("single outcome", |plan| plan.clinical = vec!["class".into()]);
     refused("“apoptosys”", |plan| {

@@ -103,7 +103,7 @@ fn on_noise_only_the_published_figure_is_high() {
         let mut plan = Plan { protocol: Protocol::Published, folds: 3, ..plan("pafs", 1) };
         plan.request.settings.insert("beam".into(), "8".into());
         let results = run(&dataset, plan).results;
-        assert!(results.published.unwrap().accuracy > 0.8);
+        assert!(results.paper.published.unwrap().accuracy > 0.8);
         results.performance.unwrap()[Measure::Accuracy].estimate
     }));
     assert!((held_out - 0.5).abs() < 0.1, "{held_out}");
@@ -115,7 +115,7 @@ fn a_class_tree_is_saved_and_calls_new_patients() {
     let mut plan = Plan { folds: 3, ..plan("class-tree", 1) };
     plan.request.genes = Some(7);
     let findings = run(&population.dataset(&[20; 4], 1, 1), plan);
-    let Details::Tree(tree) = &findings.results.details else { panic!("no tree") };
+    let Details::Tree(tree) = &findings.results.paper.details else { panic!("no tree") };
     let mut order: Vec<usize> =
         tree.nodes.iter().map(|node| node.class).chain([tree.last]).collect();
     assert_ne!(order[0], 0, "the class with no markers of its own is not the easiest");
@@ -126,7 +126,7 @@ fn a_class_tree_is_saved_and_calls_new_patients() {
     assert!(html(&document(&findings)).contains("Is it class"));
 
     let model =
-        LockedModel::from_json("model.json", LockedModel::of(&findings).to_json().as_bytes())
+        LockedModel::from_json("model.json", LockedModel::lock(&findings).to_json().as_bytes())
             .unwrap();
     assert!(matches!(model.classifier(), Model::Tree(_)) && model.warning().is_some());
     let question = &findings.results.plan.question;
@@ -143,7 +143,7 @@ fn supplied_genes_join_those_of_the_filter() {
     let settings = [("pool", "2"), ("always-search", "GENE35, gene36 absent")];
     plan.request.settings.extend(settings.map(|(key, value)| (key.into(), value.into())));
     let findings = run(&Population { genes: 40, effect: 2.0 }.dataset(&[15, 15], 1, 1), plan);
-    let Details::Subsets(best) = &findings.results.details else { panic!("no subsets") };
+    let Details::Subsets(best) = &findings.results.paper.details else { panic!("no subsets") };
     assert_eq!(best.pool, 4);
 }
 

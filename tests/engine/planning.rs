@@ -74,7 +74,7 @@ fn the_zone_holds_the_close_calls_and_is_locked_in_the_model() {
     assert!((0.025..=0.075).contains(&wrong), "{wrong}");
     assert!(held_out(|zone| zone.share) > 0.1);
 
-    let json = LockedModel::of(&studies[0]).to_json();
+    let json = LockedModel::lock(&studies[0]).to_json();
     let decision = LockedModel::from_json("model.json", json.as_bytes()).unwrap().decision();
     let [low, high] = decision.indeterminate.unwrap();
     assert!(low < 0.5 && 0.5 < high, "{decision:?}");

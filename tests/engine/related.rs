@@ -154,7 +154,7 @@ fn a_model_knows_its_training_patients_without_naming_them() {
     };
     // The first samples of every other patient.
     let training = part((0..80).step_by(4).collect());
-    let json = LockedModel::of(&run(&training, plan("recommended", 1))).to_json();
+    let json = LockedModel::lock(&run(&training, plan("recommended", 1))).to_json();
     assert!(!json.contains("someone"));
     let model = LockedModel::from_json("model.json", json.as_bytes()).unwrap();
     let validate = |dataset: &Dataset| {

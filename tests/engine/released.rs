@@ -1,12 +1,12 @@
-//! What users saved with a released program. `tools/expected/released.py` made the archive.
+//! What users saved with a released program. `tools/expected/released.py` made the archives.
 
 use crate::saved::{fewgenes, folder, read};
 use serde_json::Value;
 use std::fs::File;
 
-/// Unpacks the archive, and names the folder of each run in it.
-pub fn unpack(into: &str) -> Vec<String> {
-    let file = File::open("tests/fixtures/released/0.2.0.zip").unwrap();
+/// Unpacks a version's archive, and names the folder of each run in it.
+pub fn unpack(version: &str, into: &str) -> Vec<String> {
+    let file = File::open(format!("tests/fixtures/released/{version}.zip")).unwrap();
     zip::ZipArchive::new(file).unwrap().extract(into).unwrap();
     let entries = std::fs::read_dir(into).unwrap().map(|entry| entry.unwrap());
     let runs = entries.filter(|entry| entry.path().is_dir());
@@ -43,20 +43,35 @@ fn lost(now: &Value, then: &Value, place: String) -> Option<String> {
 
 #[test]
 fn every_released_model_scores_as_it_did() {
+    for (version, count) in [("0.2.0", 25), ("0.3.0", 8)] {
+        let (_folder, path) = folder();
+        let runs = unpack(version, &path(""));
+        assert_eq!(runs.len(), count);
+        for run in runs {
+            let file = |name: &str| path(&format!("{run}/{name}"));
+            let scores = fewgenes(&["predict", &file("model.json"), &path("new.tsv")]).unwrap();
+            assert_same_scores(&scores, &read(&file("scores.tsv")), &run);
+        }
+    }
+}
+
+/// This pins the layouts in `store`, with every type inside them.
+#[test]
+fn a_study_of_the_present_format_is_written_again_byte_for_byte() {
     let (_folder, path) = folder();
-    let runs = unpack(&path(""));
-    assert_eq!(runs.len(), 25);
-    for run in runs {
+    for run in unpack("0.3.0", &path("")) {
         let file = |name: &str| path(&format!("{run}/{name}"));
-        let scores = fewgenes(&["predict", &file("model.json"), &path("new.tsv")]).unwrap();
-        assert_same_scores(&scores, &read(&file("scores.tsv")), &run);
+        fewgenes(&["replay", &file("study.json"), "--out", &file("again")]).unwrap();
+        for name in ["study.json", "result.json", "model.json", "predictions.tsv"] {
+            assert!(read(&file(&format!("again/{name}"))) == read(&file(name)), "{run}: {name}");
+        }
     }
 }
 
 #[test]
 fn every_released_study_opens_whole() {
     let (_folder, path) = folder();
-    for run in unpack(&path("")) {
+    for run in unpack("0.2.0", &path("")) {
         let file = |name: &str| path(&format!("{run}/{name}"));
         fewgenes(&["replay", &file("study.json"), "--out", &file("again")]).unwrap();
         assert_eq!(read(&file("again/predictions.tsv")), read(&file("predictions.tsv")), "{run}");

@@ -76,7 +76,7 @@ fn genes_from_noise_are_not_presented_as_a_finding() {
             section(&document, "signature").is_none()
                 && section(&document, "picked").unwrap().folded
         );
-        let card = report::model_document(&LockedModel::of(&findings));
+        let card = report::model_document(&LockedModel::lock(&findings));
         assert!(card.verdict.to_string().contains("no reliable signal"));
     }
 }
@@ -121,7 +121,7 @@ fn a_study_that_finds_no_gene_says_so() {
     let findings = run(&constant, plan("recommended", 1));
     assert_well_formed(&report::document(&findings));
     assert!(report::html(&report::document(&findings)).contains("picked no gene"));
-    assert!(LockedModel::of(&findings).score(&constant, None).is_err());
+    assert!(LockedModel::lock(&findings).score(&constant, None).is_err());
 }
 
 #[test]
@@ -150,9 +150,9 @@ fn hostile_names_stay_text_in_every_file() {
     cohort.columns[0].values = (0..30).map(|sample| Some(NAMES[sample / 10].into())).collect();
     cohort.columns[0].name = NAMES[0].into();
     let mut plan = plan("recommended", 2);
-    plan.question.outcome = NAMES[0].into();
+    plan.question.outcome_mut().name = NAMES[0].into();
     let findings = run(&dataset, plan.clone());
-    let model = LockedModel::of(&findings);
+    let model = LockedModel::lock(&findings);
     let scored = model.score(&dataset, Some(&plan.question)).unwrap();
 
     let mut sheets =

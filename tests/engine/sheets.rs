@@ -80,8 +80,7 @@ fn each(cell: impl Fn(usize) -> String) -> Vec<String> {
 fn ask(dataset: &Dataset, status: &str, change: impl Fn(&mut FollowUp)) -> Result<Target, String> {
     let mut follow_up = FollowUp { horizon: Some(3.0), ..FollowUp::default() };
     change(&mut follow_up);
-    let question =
-        Question { outcome: status.into(), follow_up: Some(follow_up), ..Question::default() };
+    let question = Question { follow_up: Some(follow_up), ..Question::about(status) };
     Target::new(&dataset.cohort, &question).map_err(|error| error.to_string())
 }
 
@@ -438,7 +437,7 @@ fn the_future_is_known_by_name_or_by_content_however_the_status_is_read() {
         ("Dauer", &|sample| (days(sample) / 30).to_string()),
         ("autopsy", &|s| either(s % 5, "")(s)),
     ]);
-    let plain = Question { outcome: "status".into(), ..Question::default() };
+    let plain = Question::about("status");
     let later = Target::new(&dataset.cohort, &plain).unwrap().later_columns;
     assert_eq!(later, ["status", "time_days", "lastFollowUp"]);
     let later = ask(&dataset, "status", |_| ()).unwrap().later_columns;
@@ -469,7 +468,8 @@ fn mapping_a_status_to_a_models_classes_does_not_skip_the_horizon() {
     let rule =
         |name: &str, level: &str| ClassRule { name: name.into(), levels: vec![level.into()] };
     let classes = vec![rule("event by 1 year", "dead"), rule("no event by 1 year", "alive")];
-    let question = Question { outcome: "vital".into(), classes, ..Question::default() };
+    let mut question = Question::about("vital");
+    question.outcome_mut().classes = classes;
     let read =
         |columns: &[Cells]| trained.read_new_cohort("event", &open(columns).cohort, &question);
     let status = either("dead", "alive");

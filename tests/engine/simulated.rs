@@ -95,7 +95,7 @@ impl Population {
 /// The default plan for a simulated cohort, without the permutation test.
 pub fn plan(method: &str, repeats: usize) -> Plan {
     let mut plan = Plan { repeats, permutations: 0, ..Plan::default() };
-    plan.question.outcome = "class".into();
+    plan.question.outcome_mut().name = "class".into();
     plan.request.method = Some(method.into());
     plan
 }

@@ -13,7 +13,7 @@ const SNAPSHOTS: &str = "tests/fixtures/snapshots.tsv";
 #[test]
 fn predictions_are_those_of_the_snapshots() {
     let (_folder, path) = folder();
-    unpack(&path(""));
+    unpack("0.2.0", &path(""));
     let methods = METHODS.iter().map(|it| format!("--outcome subtype --method {}", it.id));
     let classifiers = CLASSIFIERS
         .iter()

@@ -1,6 +1,7 @@
 //! Questions, plans and what a study reports.
 
 use crate::simulated::{MODULE, Population, plan, run};
+use fewgenes::cohort::Question;
 use fewgenes::cohort::{ClassRule, Column, SampleFilter};
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
@@ -26,7 +27,7 @@ fn modules(findings: &Findings) -> Vec<usize> {
 }
 
 fn class_sizes(dataset: &Dataset, plan: &Plan) -> Vec<(String, usize)> {
-    let classes = preview(dataset, plan, &Bundled).unwrap().data.classes;
+    let classes = preview(dataset, plan, &Bundled).unwrap().data.outcomes.remove(0);
     classes.into_iter().map(|class| (class.name, class.samples)).collect()
 }
 
@@ -45,15 +46,16 @@ fn a_question_merges_filters_and_splits() {
     };
 
     let mut merged = plan("recommended", 1);
-    merged.question.classes =
+    merged.question.outcome_mut().classes =
         vec![rule("Tumour", &["class1", "CLASS2"]), rule("normal", &["class0"])];
     merged.question.subset = vec![SampleFilter { column: "Site".into(), levels: vec!["a".into()] }];
     assert_eq!(class_sizes(&dataset, &merged), [("normal".into(), 5), ("Tumour".into(), 7)]);
-    merged.question.positive = Some("normal".into());
+    merged.question.outcome_mut().positive = Some("normal".into());
     assert_eq!(class_sizes(&dataset, &merged)[1].0, "normal");
 
     let mut split = plan("recommended", 1);
-    (split.question.outcome, split.question.threshold) = ("age".into(), Some(10.0));
+    split.question = Question::about("age");
+    split.question.outcome_mut().threshold = Some(10.0);
     assert_eq!(class_sizes(&dataset, &split), [("at most 10".into(), 9), ("above 10".into(), 13)]);
     assert_eq!(preview(&dataset, &split, &Bundled).unwrap().data.without_outcome, 2);
 }
@@ -129,7 +131,7 @@ fn the_informative_pathway_ranks_first_and_keywords_earn_a_place() {
     let table = |dataset: &Dataset| {
         let mut plan = plan("pathway-ga", 1);
         plan.request.settings.insert("keywords".into(), "apopt".into());
-        let Details::Pathways(table) = run(dataset, plan).results.details else {
+        let Details::Pathways(table) = run(dataset, plan).results.paper.details else {
             panic!("no table")
         };
         table.rows
@@ -148,7 +150,7 @@ fn the_published_protocol_flatters_noise_and_the_held_out_one_does_not() {
     plan.request.settings.insert("generations".into(), "10".into());
     plan.request.genes = Some(10);
     let results = run(&dataset, plan).results;
-    assert!(results.published.unwrap().accuracy > 0.65);
+    assert!(results.paper.published.unwrap().accuracy > 0.65);
     assert!(results.performance.unwrap()[Measure::Accuracy].estimate < 0.62);
 }
 
@@ -158,7 +160,7 @@ fn a_pathway_steadies_the_search() {
     plan.request.settings =
         [("strategies", "true"), ("generations", "30")].map(|(k, v)| (k.into(), v.into())).into();
     let strategies =
-        run(&SIGNAL.dataset(&[20, 20], 1, 7), plan).results.strategies.unwrap().strategies;
+        run(&SIGNAL.dataset(&[20, 20], 1, 7), plan).results.paper.strategies.unwrap().strategies;
     let (plain, guided) = (&strategies[0], &strategies[2]);
     assert_eq!((strategies.len(), guided.pathway.as_ref().unwrap().0.as_str()), (11, "module0"));
     assert!(guided.stability.nogueira > plain.stability.nogueira);

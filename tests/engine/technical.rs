@@ -65,7 +65,7 @@ fn a_shift_of_logged_values_is_removed_in_training_and_in_new_samples() {
         dataset
     };
     let training = shifted(|sample| 8.0 + (sample % 3) as f32);
-    let model = LockedModel::of(&run(&training, plan("moderated-t", 1)));
+    let model = LockedModel::lock(&run(&training, plan("moderated-t", 1)));
     let model = LockedModel::from_json("model.json", model.to_json().as_bytes()).unwrap();
     let [usual, deeper] = [training, shifted(|_| 11.0)].map(|it| model.score(&it, None).unwrap());
     for (a, b) in usual.samples.iter().zip(&deeper.samples) {

@@ -1,5 +1,6 @@
 //! The verdict's own statistics, and what it says of the rest of the result.
 
+use crate::followed::{Prognostic, survival_plan};
 use crate::simulated::{Population, plan, run};
 use fewgenes::catalogue::METHODS;
 use fewgenes::cohort::{Column, FollowUp};
@@ -159,7 +160,7 @@ fn sensitivity_and_specificity_name_the_class_that_is_not_negated() {
     dataset.cohort.columns[0].values =
         (0..16).map(|it| Some(["active", "not_active"][it / 8].into())).collect();
     let findings = run(&dataset, plan("recommended", 1));
-    assert_eq!(findings.results.data.classes[1].name, "active");
+    assert_eq!(findings.results.data.classes()[1].name, "active");
     assert!(report::html(&report::document(&findings)).matches(" for active").count() >= 2);
 }
 
@@ -183,9 +184,19 @@ fn a_result_opens_with_a_summary_and_has_five_parts_at_most() {
         .columns
         .extend([column("os_event", |it| it % 2), column("os_months", |it| 60 - 2 * it)]);
     let mut plan = plan("recommended", 1);
-    plan.question.outcome = "os_event".into();
+    plan.question.outcome_mut().name = "os_event".into();
     plan.question.follow_up =
         Some(FollowUp { time: Some("os_months".into()), ..FollowUp::default() });
     let summary = report::document(&run(&dataset, plan)).summary.unwrap();
     assert!(summary.question.contains("death from any cause"), "{}", summary.question);
+}
+
+#[test]
+fn an_event_that_its_columns_do_not_name_is_not_explained_by_itself() {
+    let dataset = Prognostic { genes: 40, effect: 1.0, followed_for: 12.0 }.dataset(80, 1);
+    let mut plan = survival_plan("recommended", 1);
+    plan.question.follow_up = Some(FollowUp { horizon: Some(5.0), ..FollowUp::default() });
+    let verdict = report::document(&run(&dataset, plan)).verdict.to_string();
+    assert!(verdict.contains(", as recorded in “event”"), "{verdict}");
+    assert!(!verdict.contains("the event is the event"), "{verdict}");
 }

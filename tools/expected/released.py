@@ -1,6 +1,6 @@
 """Saves models and studies with a released program, which every later one must open.
 
-Usage: released.py PROGRAM ARCHIVE.zip
+Usage: released.py PROGRAM VERSION.zip
 """
 
 import random
@@ -17,7 +17,8 @@ TWO = "--outcome response"
 THREE = "--outcome subtype"
 SEVERAL = "--outcome response --outcome toxicity"
 SHORT = "--set pool=8 --set size=2"
-RUNS = {
+RUNS = {}
+RUNS["0.2.0"] = {
     "default": f"{TWO} --permutations 19 --clinical age --compare mrmr --prevalence 0.2",
     "three-classes": THREE,
     "merged": f"{THREE} --class luminal=A,B --class C",
@@ -36,6 +37,16 @@ RUNS = {
     "labels-together": SEVERAL,
     "labels-apart": f"{SEVERAL} --classifier logistic",
 } | {name: f"{THREE} --classifier {name}" for name in OTHER_CLASSIFIERS.split()}
+RUNS["0.3.0"] = {
+    "labels": f"{SEVERAL} --outcome age --threshold age=60 --positive toxicity=no --set baselines=true",
+    "survival": "--outcome status --time months --clinical age --signature signature.tsv",
+    "number": "--outcome months --number --learning-curve --permutations 19",
+    "cohorts": f"{TWO} --cohort toxicity --batch subtype --compare mrmr",
+    "aim": f"{TWO} --sensitivity 0.9 --clinical age --subset subtype=A,B",
+    "horizon": "--outcome status --time months --horizon 3",
+    "strategies": f"{TWO} --method pathway-ga --set strategies=true",
+    "irda": f"{TWO} --method irda --protocol published",
+}
 
 
 def cohort(prefix: str, size: int, rng: random.Random) -> str:
@@ -69,7 +80,8 @@ def main(program: str, archive: Path) -> None:
         for name, prefix, size in [("cohort.tsv", "P", 30), ("new.tsv", "N", 6)]:
             (folder / name).write_text(cohort(prefix, size, rng))
             packed.write(folder / name, name)
-        for name, options in RUNS.items():
+        (folder / "signature.tsv").write_text("gene\tweight\nERBB2\t1\nESR1\t-1\n")
+        for name, options in RUNS[archive.stem].items():
             untested = "" if "--permutations" in options else "--permutations 0"
             fewgenes(f"run cohort.tsv --genes 4 --folds 3 --repeats 1 {options} {untested} --out .")
             for file in ["model.json", "study.json", "predictions.tsv", "result.json"]:

@@ -27,7 +27,9 @@ impl Step {
     fn outcome(self, session: Session) -> Option<String> {
         match self {
             Self::Data => Some(counted(session.data.summary.read().as_ref()?.samples, "sample")),
-            Self::Question => session.previewed(|_| session.plan.read().question.outcome.clone()),
+            Self::Question => {
+                session.previewed(|_| session.plan.read().question.outcome().name.clone())
+            }
             Self::Signature if session.run.is_outdated() => None,
             Self::Signature => Some(session.run.finished()?.document.verdict.headline.clone()),
             Self::Use => Some(session.scoring.scored()?.document.verdict.headline.clone()),

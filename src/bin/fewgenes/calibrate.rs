@@ -7,9 +7,9 @@ use crate::inputs::Inputs;
 use crate::predict::check_positive;
 use crate::terminal::{print, say};
 use crate::{outputs, planning, question};
-use fewgenes::cohort::{ClassRule, Question, Scale};
-use fewgenes::knowledge::Bundled;
+use fewgenes::cohort::{ClassRule, Scale};
 use fewgenes::model::RESEARCH_USE;
+use fewgenes::progress::Unwatched;
 use fewgenes::report;
 use fewgenes::store::Scorer;
 use std::ffi::OsStr;
@@ -64,16 +64,21 @@ pub fn run(args: &Args) -> crate::Outcome {
         inputs,
     )?;
     let dataset = args.inputs.open(std::slice::from_ref(&args.outcome), &Bar::new())?;
-    let truth = Question {
-        outcome: args.outcome.clone(),
-        classes: args.class.clone(),
-        positive: args.positive.clone(),
-        ..Question::default()
+    let mut truth = question::truth(&args.outcome, &args.class, &args.positive);
+    truth.follow_up = match &scorer {
+        Scorer::Model(model) => {
+            check_positive(model, args.positive.as_deref())?;
+            args.follow_up.for_model(model)?
+        }
+        Scorer::Fixed(_) => args.follow_up.for_classes()?,
     };
-    let model = scorer.into_model(&dataset, &truth, &Bundled)?.aiming_at(args.aim.aim())?;
-    check_positive(&model, args.positive.as_deref())?;
-    let truth = Question { follow_up: args.follow_up.for_model(&model)?, ..truth };
-    let calibrated = model.calibrate(&dataset, &truth, args.scale)?;
+    let calibrated = crate::engine(&Unwatched).calibrate(
+        scorer,
+        &dataset,
+        &truth,
+        args.scale,
+        args.aim.aim(),
+    )?;
     out.replace(vec![(file, calibrated.to_json())], vec![])?;
     dataset.notes.iter().for_each(|note| say(format!("note: {note}")));
     calibrated.warning().into_iter().for_each(|warning| say(format!("{name}: {warning}")));

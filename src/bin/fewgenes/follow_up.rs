@@ -1,6 +1,7 @@
 //! The options that make the outcome a treatment outcome.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fewgenes::api::UseError;
 use fewgenes::cohort::{FollowUp, FollowUpError, QuestionError, Status, TimeUnit};
 use fewgenes::model::{LockedModel, ScoreError};
 use fewgenes::study::StudyError;
@@ -65,11 +66,18 @@ impl FollowUpArgs {
 impl ReadingArgs {
     /// What the user says of new patients' follow-up, if anything.
     pub fn for_model(&self, model: &LockedModel) -> crate::Outcome<Option<FollowUp>> {
-        let said = Some(self.follow_up()).filter(|said| *said != FollowUp::default());
-        if said.is_some() && model.outcome().follow_up.is_none() {
+        match model.outcome().follow_up {
+            Some(_) => Ok(Some(self.follow_up()).filter(|said| *said != FollowUp::default())),
+            None => self.for_classes(),
+        }
+    }
+
+    /// Where no outcome over time is predicted, the user must say nothing of follow-up.
+    pub fn for_classes(&self) -> crate::Outcome<Option<FollowUp>> {
+        if self.follow_up() != FollowUp::default() {
             return Err("The model does not predict an outcome over time, so no follow-up is read. Drop those options, and map levels with --class.".into());
         }
-        Ok(said)
+        Ok(None)
     }
 
     pub fn follow_up(&self) -> FollowUp {
@@ -89,7 +97,8 @@ impl ReadingArgs {
 
 /// The options that answer a question about follow-up, which the page answers with its fields.
 pub fn hint(refusal: &(dyn Error + 'static)) -> &'static str {
-    let ((Some(StudyError::Question(question)), _) | (_, Some(ScoreError::Question(question)))) =
+    let ((Some(StudyError::Question(question)), _)
+    | (_, Some(UseError::Score(ScoreError::Question(question))))) =
         (refusal.downcast_ref(), refusal.downcast_ref())
     else {
         return "";

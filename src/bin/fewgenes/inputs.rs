@@ -126,16 +126,6 @@ impl Inputs {
         }
     }
 
-    /// Each cohort whole, if `dataset` joins several.
-    pub fn open_each(
-        &self,
-        dataset: &Dataset,
-        labels: &[String],
-        watcher: &dyn Watcher,
-    ) -> crate::Outcome<Vec<(String, Dataset)>> {
-        Ok(crate::engine(watcher).open_each(dataset, &self.inputs()?, &self.corrections(labels))?)
-    }
-
     /// Every file, those in folders too.
     pub fn inputs(&self) -> Result<Vec<&dyn Input>, String> {
         Ok(self.listed()?.iter().map(|file| file as _).collect())

@@ -4,6 +4,7 @@ use crate::folder::{Contents, Folder};
 use crate::inputs::Inputs;
 use crate::terminal::print;
 use fewgenes::checks::Checks;
+use fewgenes::cohort::Question;
 use fewgenes::cohort::Target;
 use fewgenes::dataset::{CohortSummary, Dataset, Summary};
 use fewgenes::progress::Unwatched;
@@ -50,10 +51,10 @@ pub fn run(args: &Args) -> crate::Outcome {
 fn check(args: &Args, dataset: &Dataset, summary: &Summary) -> crate::Outcome<CheckReport> {
     let (cohort, mut plan) = (&dataset.cohort, Plan::default());
     if let Some(outcome) = &args.outcome {
-        plan.question.outcome.clone_from(outcome);
+        plan.question = Question::about(outcome);
         Target::new(cohort, &plan.question)?;
     } else if let [only] = summary.outcomes().collect::<Vec<_>>()[..] {
-        plan.question.outcome.clone_from(&only.name);
+        plan.question = Question::about(&only.name);
     }
     args.colour.iter().try_for_each(|name| cohort.required_column(name).map(drop))?;
     let report = CheckReport::new(&Checks::of(cohort, None), cohort, &plan, args.colour.as_deref());

@@ -47,7 +47,7 @@ impl StudyFolder {
         report::losses(&study.findings.results.data)
             .iter()
             .for_each(|loss| say(format!("note: {loss}")));
-        if let Some(warning) = LockedModel::of(&study.findings).warning() {
+        if let Some(warning) = LockedModel::lock(&study.findings).warning() {
             say(format!("model.json: {warning}"));
         }
         say(format!("The report is {}.", self.folder.path().join("report.html").display()));

@@ -6,14 +6,10 @@ use crate::follow_up::ReadingArgs;
 use crate::inputs::Inputs;
 use crate::terminal::{print, say};
 use crate::{outputs, question};
+use fewgenes::api::Scoring;
 use fewgenes::cohort::{ClassRule, FollowUp, Patients, Question, Scale};
-use fewgenes::formats::SignatureTable;
-use fewgenes::knowledge::Bundled;
-use fewgenes::measure::Performance;
-use fewgenes::model::{
-    CohortValidation, LockedModel, NewSamples, RESEARCH_USE, Scored, score_fixed,
-};
-use fewgenes::report::{self, Document};
+use fewgenes::model::{LockedModel, RESEARCH_USE};
+use fewgenes::report;
 use fewgenes::store::Scorer;
 use std::path::PathBuf;
 
@@ -57,13 +53,6 @@ pub struct Args {
     follow_up: ReadingArgs,
 }
 
-struct Answer {
-    document: Document,
-    table: String,
-    validation: Option<String>,
-    notes: Vec<String>,
-}
-
 /// The table goes to standard output, and everything else to standard error.
 pub fn run(args: &Args) -> crate::Outcome {
     let scorer = outputs::read(&args.model, Scorer::read)?;
@@ -76,79 +65,47 @@ pub fn run(args: &Args) -> crate::Outcome {
     let places = args.inputs.places()?;
     let inputs = places.iter().chain([&args.model]).map(PathBuf::as_path);
     let out = args.out.as_ref().map(|path| Folder::open(path, contents, inputs)).transpose()?;
-    let truth = args.outcome.clone().map(|outcome| Question {
-        outcome,
-        classes: args.class.clone(),
-        positive: args.positive.clone(),
-        patients: args.patient.clone().map_or(Patients::Recognised, Patients::Column),
-        ..Question::default()
-    });
-    let Answer { document, table, validation, notes } = match &scorer {
-        Scorer::Model(model) => with_model(args, model, truth)?,
-        Scorer::Fixed(table) => with_signature(args, table, truth)?,
+    let mut labels: Vec<String> = args.outcome.iter().cloned().collect();
+    let follow_up = match &scorer {
+        Scorer::Model(model) => {
+            check_positive(model, args.positive.as_deref())?;
+            if model.has_several_outcomes() {
+                labels.extend(model.outcomes.iter().map(|outcome| outcome.name.clone()));
+            }
+            args.follow_up.for_model(model)?
+        }
+        Scorer::Fixed(table)
+            if !args.at.is_empty() || args.follow_up.follow_up() != FollowUp::default() =>
+        {
+            return Err(format!("{} is a signature, which `predict` tests only against two classes. Drop the options of time, or give it to `run --signature`.", table.name).into());
+        }
+        Scorer::Fixed(_) => None,
     };
+    labels.extend(follow_up.iter().flat_map(FollowUp::named_columns).cloned());
+    let truth = args.outcome.as_ref().map(|outcome| Question {
+        follow_up,
+        patients: args.patient.clone().map_or(Patients::Recognised, Patients::Column),
+        ..question::truth(outcome, &args.class, &args.positive)
+    });
+    let (bar, corrections) = (Bar::new(), &args.inputs.corrections(&labels));
+    let (dataset, files) = (args.inputs.open(&labels, &bar)?, &args.inputs.inputs()?);
+    let scoring =
+        Scoring { files, corrections, truth: truth.as_ref(), scale: args.scale, times: &args.at };
+    let scores = crate::engine(&bar).predict(scorer, &dataset, scoring)?;
+    drop(bar);
+
+    let (document, table) = (scores.document(), scores.table());
     if let Some(out) = out {
-        let contents = [
-            Some(report::html(&document)),
-            validation.map(|json| json + "\n"),
-            Some(table.clone()),
-        ];
+        let contents =
+            [Some(report::html(&document)), scores.validation_json(), Some(table.clone())];
         let files =
             FILES.into_iter().zip(contents).filter_map(|(name, content)| Some((name, content?)));
-        out.replace(
-            files.collect(),
-            if args.figures { document.files().collect() } else { vec![] },
-        )?;
+        let figures = if args.figures { document.files().collect() } else { vec![] };
+        out.replace(files.collect(), figures)?;
     }
-    notes.iter().for_each(|note| say(format!("note: {note}")));
+    scores.notes().iter().for_each(|note| say(format!("note: {note}")));
     say(format!("{}\n{RESEARCH_USE}", document.verdict));
     print(&table)
-}
-
-fn with_model(args: &Args, model: &LockedModel, truth: Option<Question>) -> crate::Outcome<Answer> {
-    check_positive(model, args.positive.as_deref())?;
-    let mut labels: Vec<String> = args.outcome.iter().cloned().collect();
-    if model.has_several_outcomes() {
-        labels.extend(model.outcomes.iter().map(|outcome| outcome.name.clone()));
-    }
-    let follow_up = args.follow_up.for_model(model)?;
-    labels.extend(follow_up.iter().flat_map(FollowUp::named_columns).cloned());
-    let truth = truth.map(|truth| Question { follow_up, ..truth });
-    let dataset = args.inputs.open(&labels, &Bar::new())?;
-    let times = model.survival_times(&args.at)?;
-    let cohorts = args.inputs.open_each(&dataset, &labels, &Bar::new())?;
-    let new = NewSamples { dataset: &dataset, cohorts: &cohorts, scale: args.scale };
-    let scored = Scored { times, ..model.score_new(new, truth.as_ref())? };
-    Ok(Answer {
-        document: report::scored_document(model, &scored),
-        table: report::scored_tsv(model, &scored),
-        validation: validation_json(model, &scored)?,
-        notes: scored.notes,
-    })
-}
-
-fn with_signature(
-    args: &Args,
-    table: &SignatureTable,
-    truth: Option<Question>,
-) -> crate::Outcome<Answer> {
-    if !args.at.is_empty() || args.follow_up.follow_up() != FollowUp::default() {
-        return Err(format!("{} is a signature, which `predict` tests only against two classes. Drop the options of time, or give it to `run --signature`.", table.name).into());
-    }
-    let dataset = args.inputs.open(args.outcome.as_slice(), &Bar::new())?;
-    let scored = score_fixed(table, &dataset, truth.as_ref(), args.scale, &Bundled)?;
-    let measures = scored.truth.iter().flat_map(|truth| &truth.result).map(|result| {
-        let cohorts = result.cohorts.iter().map(|(name, it)| {
-            serde_json::json!({ "name": name, "samples": it.samples, "performance": { "auc": it.fixed } })
-        });
-        serde_json::json!({ "auc": result.overall.fixed, "missing": result.signature.missing, "cohorts": Vec::from_iter(cohorts) })
-    });
-    Ok(Answer {
-        validation: measures.map(|it| format!("{it:#}")).next(),
-        document: report::fixed_document(&scored),
-        table: report::fixed_tsv(&scored),
-        notes: scored.notes,
-    })
 }
 
 /// A model has its positive class already.
@@ -158,38 +115,4 @@ pub fn check_positive(model: &LockedModel, asked: Option<&str>) -> crate::Outcom
         Some(asked) => Err(format!("The model's positive class is “{own}”, and cannot become “{asked}”. Drop --positive, or map levels with --class.").into()),
         None => Ok(()),
     }
-}
-
-/// The measures of the one outcome, or a list with those of each.
-fn validation_json(model: &LockedModel, scored: &Scored) -> serde_json::Result<Option<String>> {
-    if let Some(validation) = &scored.score_validation {
-        let Some(performance) = &validation.performance else { return Ok(None) };
-        let mut measures = serde_json::to_value(performance)?;
-        if let Some(prognosis) = &validation.prognosis {
-            measures["prognosis"] = serde_json::to_value(prognosis)?;
-        }
-        return serde_json::to_string_pretty(&measures).map(Some);
-    }
-    let each: Vec<_> = (model.outcomes.iter().zip(&scored.validations))
-        .filter_map(|(outcome, it)| Some((&outcome.name, it.as_ref()?.performance.as_ref()?)))
-        .map(|(name, performance)| serde_json::json!({ "name": name, "performance": performance }))
-        .collect();
-    if model.has_several_outcomes() && !each.is_empty() {
-        return serde_json::to_string_pretty(&each).map(Some);
-    }
-    let only = scored.validation().and_then(|it| {
-        let performance = it.performance.as_ref()?;
-        let (unscored, cohorts) = (it.unscored, &it.cohorts[..]);
-        Some(Summary { performance, unscored, foreign: scored.foreign(), cohorts })
-    });
-    only.as_ref().map(serde_json::to_string_pretty).transpose()
-}
-
-#[derive(serde::Serialize)]
-struct Summary<'a> {
-    #[serde(flatten)]
-    performance: &'a Performance,
-    unscored: usize,
-    foreign: usize,
-    cohorts: &'a [CohortValidation],
 }

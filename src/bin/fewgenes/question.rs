@@ -2,7 +2,7 @@
 
 use crate::follow_up::FollowUpArgs;
 use clap::builder::PossibleValuesParser;
-use fewgenes::cohort::{ClassRule, FurtherOutcome, Patients, Question, SampleFilter};
+use fewgenes::cohort::{ClassRule, OutcomeColumn, Patients, Question, SampleFilter};
 use fewgenes::knowledge::{GENE_PRESETS, gene_preset};
 use std::path::{Path, PathBuf};
 
@@ -47,7 +47,7 @@ pub struct QuestionArgs {
 }
 
 impl QuestionArgs {
-    fn outcome(&self, name: &str) -> FurtherOutcome {
+    fn outcome(&self, name: &str) -> OutcomeColumn {
         let is_it = |other: &str| other.eq_ignore_ascii_case(name);
         let own = self.threshold.iter().find(|(other, _)| other.as_deref().is_some_and(is_it));
         let threshold =
@@ -65,16 +65,16 @@ impl QuestionArgs {
             }
             _ => class.into(),
         });
-        FurtherOutcome { outcome: name.into(), threshold, positive }
+        OutcomeColumn { threshold, positive, ..OutcomeColumn::named(name) }
     }
 
     pub fn question(&self, outcomes: &[String]) -> crate::Outcome<Question> {
-        let mut further: Vec<_> = outcomes.iter().map(|name| self.outcome(name)).collect();
-        let FurtherOutcome { outcome, threshold, mut positive } = further.remove(0);
+        let mut columns: Vec<_> = outcomes.iter().map(|name| self.outcome(name)).collect();
+        columns[0].classes.clone_from(&self.class);
         let mut named: Vec<&str> = self.threshold.iter().filter_map(|it| it.0.as_deref()).collect();
-        if further.is_empty() {
+        if let [only] = &mut columns[..] {
             // A class of a single outcome may have an equals sign in its name.
-            positive = positive.or(self.positive.last().cloned());
+            only.positive = only.positive.take().or(self.positive.last().cloned());
         } else {
             named.extend(self.positive.iter().filter_map(|it| Some(it.split_once('=')?.0)));
         }
@@ -92,12 +92,8 @@ impl QuestionArgs {
         candidates.extend(presets.flat_map(|preset| preset.genes().map(String::from)));
         Ok(Question {
             follow_up: self.follow_up.follow_up(),
-            outcome,
-            classes: self.class.clone(),
+            outcomes: columns,
             as_number: self.number,
-            threshold,
-            positive,
-            further,
             subset: self.subset.clone(),
             patients: match &self.patient {
                 Some(column) => Patients::Column(column.clone()),
@@ -109,6 +105,13 @@ impl QuestionArgs {
             candidates,
         })
     }
+}
+
+/// The true classes of new samples.
+pub fn truth(column: &str, classes: &[ClassRule], positive: &Option<String>) -> Question {
+    let (classes, positive) = (classes.into(), positive.clone());
+    let outcomes = vec![OutcomeColumn { classes, positive, ..OutcomeColumn::named(column) }];
+    Question { outcomes, ..Question::default() }
 }
 
 fn read_genes(path: &Path) -> Result<Vec<String>, String> {

@@ -5,11 +5,11 @@ use crate::files::{ChosenFile, Site};
 use crate::kept::KeptStudy;
 use crate::page::{self, PageWatcher};
 use crate::results;
-use fewgenes::api::Engine;
+use fewgenes::api::{Engine, Scoring};
 use fewgenes::cohort::printable;
 use fewgenes::dataset::{self, Dataset};
 use fewgenes::formats::{Corrections, Input, SignatureTable};
-use fewgenes::model::{self, NewSamples};
+use fewgenes::model;
 use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Reply, Request, Sources};
 use fewgenes::store::{FileKind, SavedStudy, Scorer};
@@ -50,8 +50,7 @@ impl Desk {
     }
 
     fn attempt(&mut self, request: Request, watcher: &dyn Watcher) -> Answer {
-        let site = &self.site;
-        let engine = Engine { knowledge: site, watcher };
+        let engine = Engine { knowledge: &self.site, watcher };
         let mut open = |sources: &Sources| self.datasets.get(sources, engine);
         Ok(match request {
             Request::Start => Reply::Started {
@@ -95,26 +94,19 @@ impl Desk {
                 Reply::Reproduced
             }
             Request::Predict { sources, model, truth, time } => {
-                let dataset = open(&sources)?;
-                let model = match Scorer::read(IN_USE, model.as_bytes())? {
-                    Scorer::Model(model) => model,
-                    Scorer::Fixed(table) => {
-                        let scored =
-                            model::score_fixed(&table, &dataset, truth.as_ref(), None, site)?;
-                        return Ok(results::scored_by_signature(&scored));
-                    }
-                };
-                let cohorts = datasets::read_each(&dataset, &sources, engine)?;
-                let new = NewSamples { dataset: &dataset, cohorts: &cohorts, scale: None };
-                let mut scored = model.score_new(new, truth.as_ref())?;
-                scored.times = model.survival_times(time.as_slice())?;
-                results::predicted(&model, &scored)
+                let (dataset, scorer) = (open(&sources)?, Scorer::read(IN_USE, model.as_bytes())?);
+                let (corrections, truth, times) =
+                    (&sources.corrections, truth.as_ref(), time.as_slice());
+                results::predicted(&datasets::as_inputs(&sources.files, |files| {
+                    let scoring = Scoring { files, corrections, truth, scale: None, times };
+                    engine.predict(scorer, &dataset, scoring)
+                })?)
             }
             Request::Calibrate { sources, model, truth, scale } => {
-                let dataset = open(&sources)?;
+                let (dataset, scorer) = (open(&sources)?, Scorer::read(IN_USE, model.as_bytes())?);
                 let model =
-                    Scorer::read(IN_USE, model.as_bytes())?.into_model(&dataset, &truth, site)?;
-                Reply::Model(results::open_model(&model.calibrate(&dataset, &truth, scale)?))
+                    engine.calibrate(scorer, &dataset, &truth, scale, Default::default())?;
+                Reply::Model(results::open_model(&model))
             }
         })
     }

@@ -43,18 +43,10 @@ impl KeptChecks {
 }
 
 pub fn read(files: &[Chosen], corrections: &Corrections, engine: Engine) -> Result<Dataset, Error> {
-    let files: Vec<_> = files.iter().map(|file| ChosenFile::new(&file.0)).collect();
-    let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
-    engine.open(&inputs, corrections)
+    as_inputs(files, |inputs| engine.open(inputs, corrections))
 }
 
-/// Each cohort whole, if `dataset` joins several.
-pub fn read_each(
-    dataset: &Dataset,
-    sources: &Sources,
-    engine: Engine,
-) -> Result<Vec<(String, Dataset)>, Error> {
-    let files: Vec<_> = sources.files.iter().map(|file| ChosenFile::new(&file.0)).collect();
-    let inputs: Vec<&dyn Input> = files.iter().map(|file| file as _).collect();
-    engine.open_each(dataset, &inputs, &sources.corrections)
+pub fn as_inputs<T>(files: &[Chosen], read: impl FnOnce(&[&dyn Input]) -> T) -> T {
+    let files: Vec<_> = files.iter().map(|file| ChosenFile::new(&file.0)).collect();
+    read(&Vec::from_iter(files.iter().map(|file| file as _)))
 }

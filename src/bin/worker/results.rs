@@ -2,13 +2,13 @@
 
 use crate::kept::KeptStudy;
 use fewgenes::formats::{SignatureTable, TableError};
-use fewgenes::model::{FixedScores, LockedModel, Scored};
+use fewgenes::model::LockedModel;
 use fewgenes::protocol::{Download, Finished, OpenModel, Reply};
-use fewgenes::report::{self, Document, EXPORTS, Export, LaboratoryFiles};
+use fewgenes::report::{self, EXPORTS, Export, LaboratoryFiles, Scores};
 use fewgenes::store::{FileKind, SavedStudy};
 
 pub fn finished(study: &SavedStudy) -> Finished {
-    let model = LockedModel::of(&study.findings);
+    let model = LockedModel::lock(&study.findings);
     let download = |export: &Export| {
         let content = (export.content)(study);
         let warning = model.warning().filter(|_| export.name == FileKind::Model.file_name());
@@ -73,22 +73,8 @@ pub fn open_signature(table: SignatureTable) -> Result<OpenModel, TableError> {
     })
 }
 
-pub fn predicted(model: &LockedModel, scored: &Scored) -> Reply {
-    let document = report::scored_document(model, scored);
-    let downloads = score_files(&document, report::scored_tsv(model, scored));
-    let account = scored.validation().and_then(|it| it.follow_up.as_ref());
-    let account = account.or(scored.score_validation.as_ref().and_then(|it| it.account.as_ref()));
-    let read_as = account.map(|account| account.read_as.clone());
-    Reply::Predicted { read_as, document, downloads, needs_calibration: scored.needs_calibration() }
-}
-
-pub fn scored_by_signature(scored: &FixedScores) -> Reply {
-    let document = report::fixed_document(scored);
-    let downloads = score_files(&document, report::fixed_tsv(scored));
-    Reply::Predicted { read_as: None, document, downloads, needs_calibration: true }
-}
-
-fn score_files(document: &Document, table: String) -> Vec<Download> {
+pub fn predicted(scores: &Scores) -> Reply {
+    let document = scores.document();
     let download = |name: &str, label: &str, help: &str, content| Download {
         name: name.into(),
         label: label.into(),
@@ -96,13 +82,11 @@ fn score_files(document: &Document, table: String) -> Vec<Download> {
         warning: None,
         content,
     };
-    vec![
-        download(
-            "scores.html",
-            "Report",
-            "All of the above, to read or print.",
-            report::html(document),
-        ),
-        download("scores.tsv", "Predictions", "One row for each sample.", table),
-    ]
+    let html = report::html(&document);
+    let downloads = vec![
+        download("scores.html", "Report", "All of the above, to read or print.", html),
+        download("scores.tsv", "Predictions", "One row for each sample.", scores.table()),
+    ];
+    let (read_as, needs_calibration) = (scores.read_as().cloned(), scores.needs_calibration());
+    Reply::Predicted { read_as, document, downloads, needs_calibration }
 }

@@ -13,7 +13,7 @@ impl FollowUp {
         cohort: &Cohort,
         question: &Question,
     ) -> Result<Option<SurvivalData>, QuestionError> {
-        let status = cohort.required_column(&question.outcome)?;
+        let status = cohort.required_column(&question.outcome().name)?;
         let mut said = Self {
             horizon: self.horizon,
             time_to_event: self.time_to_event,
@@ -23,7 +23,7 @@ impl FollowUp {
             return Ok(None);
         }
         let [_, event_class] = self.class_names();
-        for rule in &question.classes {
+        for rule in &question.outcome().classes {
             let is_event = rule.name.eq_ignore_ascii_case(&event_class);
             let meaning = if is_event { Status::Event } else { Status::NoEvent };
             said.statuses.extend(rule.levels.iter().map(|level| (level.clone(), meaning)));
@@ -70,6 +70,7 @@ impl FollowUp {
             self.horizon.is_some_and(|years| numbers.any(|it| it.parse() == Ok(years)));
         let is_status = looks_like_status(&column.name, &levels)
             || self.meanings(&column.name, &levels).contains(&Some(Status::Event));
-        levels.iter().all(is_class) || !question.classes.is_empty() && (names_horizon || !is_status)
+        levels.iter().all(is_class)
+            || !question.outcome().classes.is_empty() && (names_horizon || !is_status)
     }
 }

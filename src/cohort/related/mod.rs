@@ -111,7 +111,7 @@ impl Cohort {
         let column = match &question.patients {
             Patients::Recognised => self
                 .declared_patient_column()
-                .filter(|&it| Some(it) != self.column(&question.outcome)),
+                .filter(|&it| Some(it) != self.column(&question.outcome().name)),
             Patients::Column(name) => Some(self.required_column(name)?),
             Patients::OnePerSample => None,
         };

@@ -1,7 +1,7 @@
 //! The risks or numbers that a model gives new samples and, with their outcomes, its validation.
 
-use super::scored::{flagged, flags, reading};
-use super::{card, contributions, local};
+use super::card;
+use super::scored::{Columns, Sections, Wording, against_training, flags};
 use crate::cohort::Response;
 use crate::measure::ScoreCall;
 use crate::model::{LockedModel, ScoreValidation, Scored};
@@ -9,11 +9,8 @@ use crate::pipeline::Hazard;
 use crate::report::chart::{Axis, Ink, Line, Plot, WIDE};
 use crate::report::continuous::{Clock, RISK_GROUPS, RISK_SCORE, ScoreEvaluation};
 use crate::report::number::{counted, decimal, listed, percent, significant};
-use crate::report::performance::{beside, overall};
-use crate::report::terms::{INTERVAL, Term};
-use crate::report::{
-    Cell, Document, Figure, Section, Table, Text, Tone, Verdict, spreadsheet_text, tsv,
-};
+use crate::report::terms::Term;
+use crate::report::{Cell, Figure, Section, Table, Text};
 use crate::text;
 
 const PREDICTION_INTERVAL: Term = Term::new(
@@ -37,7 +34,7 @@ fn group(call: ScoreCall) -> &'static str {
     RISK_GROUPS[usize::from(call.is_high_risk())]
 }
 
-pub(super) fn document(model: &LockedModel, scored: &Scored) -> Document {
+pub(super) fn sections(model: &LockedModel, scored: &Scored) -> (Wording, Sections) {
     let evaluation = scored.score_validation.as_ref().and_then(|validation| {
         Some(ScoreEvaluation {
             name: &model.outcome().name,
@@ -53,54 +50,43 @@ pub(super) fn document(model: &LockedModel, scored: &Scored) -> Document {
             clock: clock(model),
         })
     });
-    let predictions = Section::open("calls", "Predictions", model.decision().rule)
+    let calls = Section::open("calls", "Predictions", model.decision().rule)
         .with_all(model.hazard().map(|hazard| curves(hazard, scored, clock(model))))
         .with(calls_table(model, scored));
-    let mut verdict = verdict(model, scored, evaluation.as_ref());
-    let account = scored.score_validation.as_ref().and_then(|it| it.account.as_ref());
-    verdict.paragraphs.extend(account.map(|account| account.sentences().join(" ").into()));
-    let sections = [
-        evaluation.as_ref().map(|evaluation| external(model, evaluation)),
-        Some(predictions),
-        Some(contributions::section(model, scored)),
-        evaluation.as_ref().map(|evaluation| {
-            Section::folded("external-measures", "All measures", "In the new samples.")
-                .with_all(evaluation.details())
-        }),
-        Some(card::section(model)),
-        Some(reading(model, scored)),
-    ];
-    Document {
-        summary: None,
-        title: format!("Predictions of “{}”", model.outcome().name),
-        verdict,
-        sections: sections.into_iter().flatten().collect(),
-    }
+    let against = |it: &ScoreEvaluation| {
+        let figures =
+            [it.key_figures().into(), it.main_figure()].into_iter().chain(it.calibration());
+        against_training(model, it.performance, figures.collect(), "")
+    };
+    let sections = Sections {
+        external: evaluation.iter().map(against).collect(),
+        calls,
+        measures: evaluation.as_ref().map(ScoreEvaluation::details),
+    };
+    let (headline, summary) = summary(model, scored);
+    let agreement = |validation| agreement(validation, evaluation.as_ref());
+    let validation = scored.score_validation.iter().map(agreement).collect();
+    let beats_chance = evaluation.map(|it| it.performance.beats_chance());
+    (Wording { headline, summary, validation, objection: None, beats_chance }, sections)
 }
 
-/// One row for each sample: its prediction, its outcome if known, its flags and each gene's part.
-pub(super) fn table(model: &LockedModel, scored: &Scored) -> String {
-    let (genes, validation) = (card::labels(model), scored.score_validation.as_ref());
+/// A sample's prediction, and its outcome if known.
+pub(super) fn columns(model: &LockedModel, scored: &Scored) -> Columns {
+    let validation = scored.score_validation.as_ref();
     let unit = if clock(model).has_unit { "y" } else { "" };
-    let mut header = vec!["sample".to_owned()];
     let (own, truth): (&[&str], &[&str]) = match model.hazard() {
         Some(_) => (&["risk", "risk_group"], &["time", "event"]),
         None => (&["predicted", "low", "high"], &["truth"]),
     };
-    header.extend(own.iter().map(|&name| name.into()));
+    let mut header: Vec<String> = own.iter().map(|&name| name.into()).collect();
     header.extend(
         scored.times.iter().map(|time| format!("survival_{}{unit}", (time * 1e3).round() / 1e3)),
     );
     let predicted = header.len();
     header.extend(truth.iter().filter(|_| validation.is_some()).map(|&name| name.into()));
-    let observed = header.len();
-    header.push("flags".into());
-    header.extend(genes.iter().map(|gene| format!("contribution_{gene}")));
-
     let rows = scored.samples.iter().enumerate().map(|(index, sample)| {
-        let (mut row, call) =
-            (vec![spreadsheet_text(&sample.name).into_owned()], sample.calls.first());
-        match (call.and_then(|call| call.score), model.hazard()) {
+        let mut row = vec![];
+        match (sample.calls.first().and_then(|call| call.score), model.hazard()) {
             (Some(call), Some(hazard)) => {
                 row.extend([
                     call.score().to_string(),
@@ -118,13 +104,9 @@ pub(super) fn table(model: &LockedModel, scored: &Scored) -> String {
             (None, _) => row.resize(predicted, String::new()),
         }
         row.extend(validation.iter().flat_map(|it| outcome_of(it, index)).map(|it| it.to_string()));
-        row.resize(observed, String::new());
-        row.push(flags(sample, &genes));
-        row.extend(call.iter().flat_map(|call| &call.contributions).map(f64::to_string));
-        row.resize(header.len(), String::new());
         row
     });
-    tsv(std::iter::once(header.clone()).chain(rows))
+    Columns { header, rows: rows.collect() }
 }
 
 /// A sample's time and event, or its number; nothing if it is not known.
@@ -167,7 +149,7 @@ fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
             }
             (None, _) => row.resize_with(width, Cell::empty),
         }
-        row.push(Cell::text(flags(sample, &genes)));
+        row.push(Cell::text(flags(model, sample, &genes)));
         row
     });
     Table::new("predictions", "Each sample", headings, rows).without_empty_columns()
@@ -209,27 +191,6 @@ fn curves(hazard: &Hazard, scored: &Scored, clock: Clock) -> Figure {
         caption,
         "A predicted survival curve for each sample, as in the table.",
     )
-}
-
-fn external(model: &LockedModel, evaluation: &ScoreEvaluation) -> Section {
-    let held_out = model.performance.iter().map(|it| ("Training cohort, held out".to_owned(), it));
-    let rows: Vec<_> = [("These samples".to_owned(), evaluation.performance)]
-        .into_iter()
-        .chain(held_out)
-        .collect();
-    let caption = text![
-        evaluation.performance.headline().0.term().capitalised(),
-        " with its ",
-        INTERVAL,
-        "."
-    ];
-    let explanation = "The model was locked before it saw these samples. They test it only if none of their patients was in the training cohort.";
-    Section::open("external", "External validation", explanation)
-        .with(evaluation.key_figures())
-        .with(evaluation.main_figure())
-        .with_all(evaluation.calibration())
-        .with(beside(&rows, "against-training", "Against the training cohort", caption))
-        .with(overall(rows))
 }
 
 /// The headline and the first paragraph, where no outcome is known.
@@ -281,44 +242,15 @@ fn summary(model: &LockedModel, scored: &Scored) -> (String, Text) {
     }
 }
 
-fn verdict(model: &LockedModel, scored: &Scored, evaluation: Option<&ScoreEvaluation>) -> Verdict {
-    let (mut headline, summary) = summary(model, scored);
-    let flagged = match &scored.samples[..] {
-        [sample] if !sample.flags.is_empty() => Some(text![
-            Text::strong("Treat this prediction with caution. "),
-            flags(sample, &card::labels(model))
-        ]),
-        _ => flagged(scored),
-    };
-    let cautions: Vec<Text> = [card::doubt(model), local::foreign(model, scored), flagged]
-        .into_iter()
-        .flatten()
-        .collect();
-    let mut tone = if cautions.is_empty() { Tone::Neutral } else { Tone::Caution };
-    let validation = scored.score_validation.as_ref();
-    if validation.is_some_and(|validation| validation.seen_in_training) {
-        (tone, headline) =
-            (Tone::Caution, "This is the training file, so this is no validation".into());
-    } else if let Some(evaluation) = evaluation {
-        let beats_chance = evaluation.performance.beats_chance();
-        tone = if beats_chance && cautions.is_empty() { Tone::Good } else { Tone::Caution };
-        headline = match beats_chance {
-            true => "The model beats guessing in these samples".into(),
-            false => "The predictions are not clearly better than guessing in these samples".into(),
-        };
+fn agreement(validation: &ScoreValidation, evaluation: Option<&ScoreEvaluation>) -> Text {
+    let known = counted(validation.samples.len(), "sample");
+    match evaluation {
+        Some(it) => text![
+            format!("In {known} with a known outcome, it reached "),
+            it.performance.in_words(),
+            ".",
+            it.in_practice(),
+        ],
+        None => format!("The outcomes of {known} say too little to measure the model.").into(),
     }
-    let agreement = validation.map(|validation| {
-        let known = counted(validation.samples.len(), "sample");
-        match evaluation {
-            Some(it) => text![
-                format!("In {known} with a known outcome, it reached "),
-                it.performance.in_words(),
-                ".",
-                it.in_practice(),
-            ],
-            None => format!("The outcomes of {known} say too little to measure the model.").into(),
-        }
-    });
-    let paragraphs = agreement.into_iter().chain([summary]).chain(cautions).collect();
-    Verdict { tone, headline: local::headline(scored, headline), paragraphs }
 }

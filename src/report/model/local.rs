@@ -9,9 +9,13 @@ use crate::text;
 /// With fewer of a class, the threshold is little better than a guess.
 const ADVISED: usize = 5;
 
-pub(super) fn headline(scored: &Scored, headline: String) -> String {
+pub(super) fn headline(model: &LockedModel, scored: &Scored, headline: String) -> String {
     match (scored.needs_calibration(), scored.samples.len()) {
         (false, _) => headline,
+        (true, 1) if !model.can_be_calibrated() => {
+            format!("{headline}, but the sample looks foreign")
+        }
+        (true, _) if !model.can_be_calibrated() => format!("{headline}; the samples look foreign"),
         (true, 1) => format!("{headline}, but the call needs local calibration"),
         (true, _) => format!("{headline}; the calls need local calibration"),
     }

@@ -1,6 +1,7 @@
 //! A locked model, and its calls on new samples, as documents.
 
 mod card;
+mod classes;
 mod continuous;
 mod contributions;
 mod external;

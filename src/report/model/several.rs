@@ -41,7 +41,7 @@ pub(super) fn table(model: &LockedModel, scored: &Scored) -> String {
                 call.map(|call| call.probabilities[1].to_string()).unwrap_or_default(),
                 clean(&outcome.name),
                 name(scored.validations[place].as_ref().and_then(|it| it.truth[index])),
-                flags(sample, &genes),
+                flags(model, sample, &genes),
             ]);
         }
     }
@@ -50,15 +50,14 @@ pub(super) fn table(model: &LockedModel, scored: &Scored) -> String {
 
 fn verdict(model: &LockedModel, scored: &Scored) -> Verdict {
     let called = scored.samples.iter().filter(|sample| !sample.calls.is_empty()).count();
-    let cautions =
-        [
-            card::doubt(model),
-            scored.validations.iter().flatten().any(|it| it.seen_in_training).then(|| {
-                Text::strong("These are the training patients, so this is no validation.")
-            }),
-            flagged(scored),
-            local::foreign(model, scored),
-        ];
+    let cautions = [
+        card::doubt(model),
+        scored
+            .seen_in_training()
+            .then(|| Text::strong("These are the training patients, so this is no validation.")),
+        flagged(scored),
+        local::foreign(model, scored),
+    ];
     let cautions: Vec<Text> = cautions.into_iter().flatten().collect();
     let advice = "Some outcomes may be predicted far better than others. Check each one's performance, under “The model”, before trusting its calls.";
     Verdict {
@@ -103,7 +102,7 @@ fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
             ]
         };
         let calls = model.outcomes.iter().enumerate().flat_map(cells);
-        let flags = Cell::text(flags(sample, &genes));
+        let flags = Cell::text(flags(model, sample, &genes));
         [Cell::text(&sample.name)].into_iter().chain(calls).chain([flags]).collect()
     };
     let pair = |it: &OutcomeDefinition| {

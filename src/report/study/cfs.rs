@@ -15,7 +15,7 @@ const MOST_COLUMNS: usize = 30;
 
 pub(super) fn section(findings: &Findings) -> Option<Section> {
     let results = &findings.results;
-    let Details::Cfs(details) = &results.details else { return None };
+    let Details::Cfs(details) = &results.paper.details else { return None };
     let merit = details.merits.last().filter(|_| !is_negative(findings))?;
     let explanation = format!(
         "Genes were added while they raised the merit, which rewards following the outcomes and penalises following each other. It reached {}.",

@@ -11,7 +11,7 @@ use crate::study::{Findings, Results};
 pub(super) fn section(findings: &Findings) -> Option<Section> {
     let (results, performance) = (&findings.results, findings.results.performance.as_ref()?);
     let (data, plan) = (&results.data, &results.plan);
-    let smallest = data.outcomes().flatten().map(|class| class.patients).min()?;
+    let smallest = data.outcomes.iter().flatten().map(|class| class.patients).min()?;
 
     let objective = format!(
         "To develop, and validate internally, a model of {} from gene expression.",
@@ -19,13 +19,13 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     );
     let (outcome, counted_in, output) = match data.kind {
         OutcomeKind::Classes => (
-            format!("in {} classes", data.classes.len()),
+            format!("in {} classes", data.classes().len()),
             format!("; {smallest} in the smallest class"),
             "A probability for each class; the call is the class most probable relative to its prevalence.",
         ),
         OutcomeKind::Survival => (
             "as the time to the event, with censoring".into(),
-            format!("; {} with the event", data.classes[1].patients),
+            format!("; {} with the event", data.classes()[1].patients),
             "A risk score, a risk group cut at the training median, and the probability of no event at any time.",
         ),
         OutcomeKind::Number => {

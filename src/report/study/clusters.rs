@@ -23,13 +23,13 @@ const SUBSET_ACCURACY: Term = Term::new(
 );
 
 pub(super) fn section(results: &Results) -> Option<Section> {
-    let Details::Clusters(trees) = &results.details else { return None };
+    let Details::Clusters(trees) = &results.paper.details else { return None };
     let explanation = text![
         "Genes with similar values across the samples were grouped into a tree, the tree was cut into clusters, and each cluster gave a few genes. Peaks of the ",
         SILHOUETTE,
         " suggest where to cut. These trees are from all the samples; each fold grew its own.",
     ];
-    let published = results.published.as_ref().filter(|_| results.performance.is_some());
+    let published = results.paper.published.as_ref().filter(|_| results.performance.is_some());
     let published = published.and_then(|published| match &published.search {
         Details::Clusters(trees) => {
             Some(table("trees-published", "Trees of the raw values, as published", trees))

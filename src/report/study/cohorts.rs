@@ -205,7 +205,7 @@ fn effects(results: &Results) -> Option<Table> {
     };
     let names = cohorts.iter().map(|cohort| cohort.name.as_str());
     let headings = ["Gene"].into_iter().chain(names).chain(["Same direction"]);
-    let contrast = match &results.data.classes[..] {
+    let contrast = match results.data.classes() {
         [negative, positive] => format!("“{}” than in “{}”", positive.name, negative.name),
         _ => "its highest class than in the others".into(),
     };

@@ -1,6 +1,6 @@
 //! Several methods on the same patients.
 
-use super::{gene_labels, meaning};
+use super::{enrichment, gene_labels};
 use crate::measure::Measure;
 use crate::report::chart::{Axis, Dot, Ink, Matrix, Plot, Scatter};
 use crate::report::number::{listed, two_places};
@@ -40,7 +40,7 @@ pub(super) fn section(results: &Results) -> Option<Section> {
             .with(table(methods))
             .with(accuracy_against_stability(methods))
             .with(overlap(methods))
-            .with_all(meaning::counts(methods)),
+            .with_all(enrichment::counts(methods)),
     )
 }
 

@@ -22,7 +22,7 @@ fn clock(results: &Results) -> Clock {
 pub(super) fn evaluation(findings: &Findings) -> Option<ScoreEvaluation<'_>> {
     let results = &findings.results;
     Some(ScoreEvaluation {
-        name: &results.plan.question.outcome,
+        name: &results.plan.question.outcome().name,
         response: findings.response.as_ref()?,
         samples: findings.samples.iter().map(|sample| sample.name.as_str()).collect(),
         predictions: findings.predictions.scores(),
@@ -36,7 +36,8 @@ pub(super) fn evaluation(findings: &Findings) -> Option<ScoreEvaluation<'_>> {
 pub(super) fn task(results: &Results) -> String {
     match (results.data.kind, &results.data.follow_up) {
         (OutcomeKind::Survival, Some(account)) => {
-            format!("predict the time to {}", super::event::in_words(account))
+            let unnamed = || format!("the event in “{}”", account.status);
+            format!("predict the time to {}", super::event::name(account).unwrap_or_else(unnamed))
         }
         _ => format!("predict {}", subject(results)),
     }
@@ -156,7 +157,7 @@ pub(super) fn outcome(findings: &Findings) -> Option<String> {
             format!(
                 "The outcome was the time to the event in {}, which {} had{}.",
                 subject(results),
-                counted(results.data.classes[1].patients, "patient"),
+                counted(results.data.classes()[1].patients, "patient"),
                 median.unwrap_or_default()
             )
         }

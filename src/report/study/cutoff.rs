@@ -75,7 +75,7 @@ fn zone(zone: &ZoneResult) -> Text {
 }
 
 fn table(results: &Results, cutoff: &CutoffResult, chosen: &ClassPerformance) -> Table {
-    let own_share = results.data.classes[1].samples as f64 / results.data.samples as f64;
+    let own_share = results.data.classes()[1].samples as f64 / results.data.samples as f64;
     let prevalence = results.plan.prevalence.or(results.data.weighted_share).unwrap_or(own_share);
     let mut rows = vec![("Balanced", &cutoff.balanced)];
     if cutoff.aim.sensitivity.or(cutoff.aim.specificity).is_some() {

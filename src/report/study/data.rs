@@ -48,7 +48,7 @@ pub(super) fn section(results: &Results) -> Section {
 pub(super) fn named_classes(results: &Results) -> Vec<(String, &ClassSummary)> {
     let mut named = vec![];
     for (outcome, classes) in
-        results.plan.question.outcome_names().iter().zip(results.data.outcomes())
+        results.plan.question.outcome_names().iter().zip(&results.data.outcomes)
     {
         let prefix = if is_multi_label(results) { format!("{outcome}: ") } else { String::new() };
         named.extend(classes.iter().map(|class| (format!("{prefix}{}", class.name), class)));
@@ -63,11 +63,13 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
     let subsets = question.subset.iter().map(|filter| {
         format!("Samples were kept where “{}” is {}.", filter.column, filter.levels.join(" or "))
     });
-    let merged = question.classes.iter().filter(|rule| rule.levels != [rule.name.as_str()]);
+    let merged =
+        question.outcome().classes.iter().filter(|rule| rule.levels != [rule.name.as_str()]);
     let merged = merged
         .map(|rule| format!("The class “{}” consists of {}.", rule.name, listed(&rule.levels, 30)));
     let others = [
         question
+            .outcome()
             .threshold
             .filter(|_| !is_multi_label(results))
             .map(|threshold| format!("The outcome was split at {threshold}.")),

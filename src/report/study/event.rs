@@ -12,8 +12,8 @@ const EVENTS: [(&str, &str); 6] = [
     ("vital dead died death deceased", "death"),
 ];
 
-/// Such as "death from any cause". A status column that says nothing of it is named instead.
-pub(super) fn in_words(account: &FollowUpAccount) -> String {
+/// Such as "death from any cause", unless the status column says nothing of it.
+pub(super) fn name(account: &FollowUpAccount) -> Option<String> {
     let events = account.levels(Status::Event);
     let named = |text: &str| EVENTS.iter().position(|(words, _)| mentions(text, words));
     let of_levels: Vec<_> = events.iter().map(|level| named(level)).collect();
@@ -28,8 +28,5 @@ pub(super) fn in_words(account: &FollowUpAccount) -> String {
             .levels(Status::NoEvent)
             .iter()
             .any(|level| mentions(level, "dead died deceased"));
-    match found.filter(|_| !is_mixed) {
-        Some(place) => format!("{} (“{}”)", EVENTS[place].1, account.status),
-        None => format!("the event in “{}”", account.status),
-    }
+    found.filter(|_| !is_mixed).map(|place| format!("{} (“{}”)", EVENTS[place].1, account.status))
 }

@@ -23,7 +23,7 @@ const SEED: Term = Term::new(
 const PAIRS_DRAWN: usize = 12;
 
 pub(super) fn section(findings: &Findings) -> Option<Section> {
-    let Details::Irda(irda) = &findings.results.details else { return None };
+    let Details::Irda(irda) = &findings.results.paper.details else { return None };
     let explanation = text![
         "Some genes say little alone and much beside another. iRDA gives each ",
         SEED,

@@ -149,9 +149,9 @@ fn validation(results: &Results) -> Vec<String> {
             format!("We compared {} analyses of the same patients, and corrected the estimate of the best by bootstrap (Tsamardinos et al., 2018).", comparison.methods.len())
         }),
         results.transfer.as_ref().filter(|it| !it.pooled.is_empty()).map(|_| "The cohorts' own held-out figures were pooled by random-effects meta-analysis (REML), with shares as log odds.".into()),
-        results.strategies.as_ref().map(|_| "Search strategies were compared by the corrected resampled t-test (Nadeau and Bengio, 2003) with Bonferroni's correction.".into()),
-        results.meaning.collections.iter().any(|each| each.gsea.tested > 0).then(|| "Gene sets were tested for over-representation in the signature by the hypergeometric test against the measured genes, with false discovery rates by Benjamini and Hochberg (1995), and by gene set enrichment analysis (Subramanian et al., 2005) of the other genes' correlation with the signature's score.".into()),
-        results.published.as_ref().map(|published| published::protocol(published.protocol).into()),
+        results.paper.strategies.as_ref().map(|_| "Search strategies were compared by the corrected resampled t-test (Nadeau and Bengio, 2003) with Bonferroni's correction.".into()),
+        results.enrichment.collections.iter().any(|each| each.gsea.tested > 0).then(|| "Gene sets were tested for over-representation in the signature by the hypergeometric test against the measured genes, with false discovery rates by Benjamini and Hochberg (1995), and by gene set enrichment analysis (Subramanian et al., 2005) of the other genes' correlation with the signature's score.".into()),
+        results.paper.published.as_ref().map(|published| published::protocol(published.protocol).into()),
     ];
     sentences.into_iter().flatten().collect()
 }

@@ -9,10 +9,10 @@ mod comparison;
 mod continuous;
 mod cutoff;
 mod data;
+mod enrichment;
 mod event;
 mod guidelines;
 mod irda;
-mod meaning;
 mod methods;
 mod next_study;
 mod outcomes;
@@ -81,9 +81,9 @@ pub fn document(findings: &Findings) -> Document {
         stability::section(findings),
     ];
     let biology = vec![
-        meaning::genes(findings),
+        enrichment::genes(findings),
         of_genes(pathways::section(results)),
-        meaning::enrichment(findings),
+        enrichment::enrichment(findings),
     ];
     let data = vec![
         participants::section(results),
@@ -152,7 +152,7 @@ fn is_multi_label(results: &Results) -> bool {
 fn class_names(results: &Results) -> Vec<&str> {
     match results.data.kind {
         OutcomeKind::Classes => {
-            results.data.classes.iter().map(|class| class.name.as_str()).collect()
+            results.data.classes().iter().map(|class| class.name.as_str()).collect()
         }
         // These only say which way a gene or a gene set points.
         OutcomeKind::Survival => vec!["low risk", "high risk"],

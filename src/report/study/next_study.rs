@@ -27,8 +27,7 @@ pub(super) fn section(results: &Results) -> Option<Section> {
 /// Of two classes that the signature clearly tells apart.
 fn anticipated(results: &Results) -> Option<Anticipated> {
     let performance = results.performance.as_ref().filter(|_| results.labels.is_empty())?;
-    let ([_, measures], [_, positive]) = (&performance.classes[..], &results.data.classes[..])
-    else {
+    let ([_, measures], [_, positive]) = (&performance.classes[..], results.data.classes()) else {
         return None;
     };
     let expected = |share: f64| share.clamp(1.0 - MOST_EXPECTED, MOST_EXPECTED);

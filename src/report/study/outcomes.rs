@@ -137,7 +137,7 @@ pub(super) fn measures(results: &Results) -> Option<Table> {
 }
 
 pub(super) fn ranks(results: &Results) -> Option<Section> {
-    let ranks = results.multi_label.as_ref()?.average_ranks.as_ref()?;
+    let ranks = results.paper.average_ranks.as_ref()?;
     let mut contenders: Vec<&Contender> = ranks.contenders.iter().collect();
     contenders.sort_by(|a, b| a.average_rank.total_cmp(&b.average_rank));
     let row = |Contender { name, average_rank, mean_genes, measures }: &Contender| {

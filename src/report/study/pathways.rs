@@ -21,7 +21,7 @@ const DERIVED_ANNOTATION: Term = Term::new(
 );
 
 pub(super) fn section(results: &Results) -> Option<Section> {
-    let Details::Pathways(ranking) = &results.details else { return None };
+    let Details::Pathways(ranking) = &results.paper.details else { return None };
     let collection = knowledge::collection(&ranking.collection).ok()?;
     let explanation = text![
         format!("Of the features, {} belong to a ", count(ranking.features)),

@@ -11,7 +11,7 @@ use crate::text;
 
 /// Shown only once the held-out figure can stand beside it.
 pub(super) fn section(results: &Results) -> Option<Section> {
-    let (published, held_out) = (results.published.as_ref()?, results.performance.as_ref()?);
+    let (published, held_out) = (results.paper.published.as_ref()?, results.performance.as_ref()?);
     let stability = results.stability.as_ref()?;
     let figures = vec![
         key_figure(

@@ -21,9 +21,9 @@ const MEASURES: [Measure; 3] = [
 ];
 
 pub(super) fn section(results: &Results) -> Option<Section> {
-    results.size_curves.first()?;
-    let published = results.published.as_ref().map(|published| &published.size_curves[..]);
-    let mut protocols = vec![("held-out", &results.size_curves[..])];
+    results.paper.size_curves.first()?;
+    let published = results.paper.published.as_ref().map(|published| &published.size_curves[..]);
+    let mut protocols = vec![("held-out", &results.paper.size_curves[..])];
     protocols
         .extend(published.filter(|curves| !curves.is_empty()).map(|curves| ("published", curves)));
     let explanation = text![

@@ -18,7 +18,7 @@ const MEMBERSHIPS: [(Membership, &str, Ink); 3] = [
 ];
 
 pub(super) fn held_out(results: &Results) -> Option<Section> {
-    let comparison = results.strategies.as_ref()?;
+    let comparison = results.paper.strategies.as_ref()?;
     let explanation = "The genetic algorithm on all genes, on genes with a pathway, and guided by each chosen pathway, with simple filters for comparison. All ran on the same held-out folds, and each fold chose its own pathways.";
     let section = Section::open("strategies", "The search strategies side by side", explanation);
     let table = table("strategies", comparison, None).caption("The p-values compare with the first row by the corrected resampled t-test, with Bonferroni's correction. SD is between repeats.");
@@ -32,7 +32,7 @@ pub(super) fn held_out(results: &Results) -> Option<Section> {
 }
 
 pub(super) fn genes(results: &Results) -> Option<Section> {
-    let strategies = results.strategies.as_ref()?.strategies.iter().enumerate();
+    let strategies = results.paper.strategies.as_ref()?.strategies.iter().enumerate();
     let figures = strategies.filter(|(_, strategy)| !strategy.genes.is_empty());
     let figures =
         figures.map(|(place, strategy)| most_selected(place, strategy, &class_names(results)));
@@ -48,7 +48,8 @@ pub(super) fn genes(results: &Results) -> Option<Section> {
 }
 
 pub(super) fn as_published(results: &Results) -> Option<Section> {
-    let (published, held_out) = (results.published.as_ref()?, results.strategies.as_ref()?);
+    let (published, held_out) =
+        (results.paper.published.as_ref()?, results.paper.strategies.as_ref()?);
     let comparison = published.strategies.as_ref()?;
     let anova =
         comparison.anova_p_value.map(|p| format!(" (p-value for any difference: {})", p_value(p)));

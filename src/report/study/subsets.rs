@@ -28,7 +28,7 @@ const PARAMETERS: Term = Term::new(
 /// Shown only once the held-out figure can stand beside the search's own.
 pub(super) fn section(results: &Results) -> Option<Section> {
     let held_out = results.performance.as_ref()?;
-    let section = match &results.details {
+    let section = match &results.paper.details {
         Details::Subsets(best) => Section::open(
             "subsets",
             "The best subsets",
@@ -59,7 +59,7 @@ pub(super) fn section(results: &Results) -> Option<Section> {
 
 /// The same search on raw values.
 pub(super) fn as_published(results: &Results) -> Option<Section> {
-    let blocks = match &results.published.as_ref()?.search {
+    let blocks = match &results.paper.published.as_ref()?.search {
         Details::Subsets(best) => vec![subsets("published-subsets", best).into()],
         Details::Tree(tree) => tree_tables("published-tree", tree, results),
         _ => return None,

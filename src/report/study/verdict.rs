@@ -72,12 +72,19 @@ pub(super) fn task(results: &Results) -> String {
         _ if !results.data.kind.is_classes() => continuous::task(results),
         _ if is_multi_label(results) => format!("predict {}, taken on average", subject(results)),
         [negative, positive] => {
-            let event = results.data.follow_up.as_ref().map(super::event::in_words);
-            let event = event.map(|event| format!(", where the event is {event}"));
+            let event =
+                results.data.follow_up.as_ref().map(|account| match super::event::name(account) {
+                    Some(event) => format!(", where the event is {event}"),
+                    None => format!(", as recorded in “{}”", account.status),
+                });
             format!("tell “{positive}” from “{negative}”{}", event.unwrap_or_default())
         }
         ref names => {
-            format!("tell apart the {} classes of “{}”", names.len(), results.plan.question.outcome)
+            format!(
+                "tell apart the {} classes of “{}”",
+                names.len(),
+                results.plan.question.outcome().name
+            )
         }
     }
 }

@@ -1,8 +1,10 @@
 //! What only a study of classes adds to the held-out folds.
 
 use super::Study;
+use crate::papers::{Published, asks_to_compare};
+use crate::prepare::{Preparation, Scale};
 use crate::progress::{Cancelled, Task};
-use crate::study::{Findings, LabelResult, MultiLabel};
+use crate::study::{Findings, LabelResult, MultiLabel, Protocol, Results};
 use crate::validate::{CutoffResult, Experiment, HeldOut, Survival};
 
 impl Study<'_> {
@@ -26,7 +28,23 @@ impl Study<'_> {
         }
         on_partial(findings);
 
-        if self.follow_paper(&mut findings.results, experiment, task)? {
+        let Results { paper, work, .. } = &mut findings.results;
+        work.candidates += paper.compare(experiment, &self.splits, &self.recipe, task)?;
+        let asked =
+            self.recipe.method.published.filter(|_| self.plan.protocol == Protocol::Published);
+        if let Some(protocol) = asked {
+            let raw =
+                self.profiles(Preparation { scale: Some(Scale::AsGiven), ..Default::default() });
+            let (published, candidates) = Published::run(
+                protocol,
+                self.experiment(&raw),
+                &self.recipe,
+                task.named("published"),
+            )?;
+            paper.published = Some(published);
+            work.candidates += candidates;
+        }
+        if asked.is_some() || asks_to_compare(&self.recipe) {
             on_partial(findings);
         }
         Ok(())

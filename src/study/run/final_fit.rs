@@ -2,10 +2,10 @@
 
 use super::Study;
 use crate::cohort::Training;
-use crate::enrich::{Meaning, Signature};
+use crate::enrich::{Enrichment, Signature};
 use crate::methods::{Fit, Recipe};
-use crate::papers::Details;
 use crate::papers::clustering::Atlas;
+use crate::papers::{Details, PaperFindings};
 use crate::pipeline::{FrozenSteps, Pipeline, Predictor};
 use crate::progress::Task;
 use crate::resample::Resampling;
@@ -34,7 +34,7 @@ impl Study<'_> {
             };
             let samples: Vec<_> = training.profiles().iter().enumerate().map(sample).collect();
             let (scale, level) = (experiment.profiles.scale(), experiment.profiles.level());
-            let atlas = Atlas::of(&training, recipe, &selection, &self.target.class_names, task);
+            let atlas = Atlas::of(&training, recipe, &selection, self.target.class_names(), task);
             let mut signature = signature::describe(&training, &selection.genes, &cohort.features);
             for (gene, weight) in signature.iter_mut().zip(predictor.score_weights()) {
                 gene.highest_in = usize::from(weight > 0.0);
@@ -44,33 +44,12 @@ impl Study<'_> {
                 version: env!("CARGO_PKG_VERSION").into(),
                 signature,
                 verdict: Verdict::pending(),
-                performance: None,
-                labels: vec![],
-                multi_label: None,
                 resampling: Some(Resampling::LeaveCohortOut).filter(|it| *it == self.resampling),
-                cohorts: vec![],
-                transfer: None,
-                added_value: None,
-                probabilities: None,
-                subgroups: vec![],
-                stability: None,
-                frequent_genes: vec![],
-                baselines: vec![],
-                panel_sizes: vec![],
-                cutoff: None,
-                learning_curve: None,
-                fixed_signature: None,
                 reference_genes: match self.target.is_binary() {
                     true => reference_genes::choose(&training, &predictor, &cohort.features),
                     false => vec![],
                 },
-                comparison: None,
-                strategies: None,
-                size_curves: vec![],
-                published: None,
-                survival: None,
-                prognosis: None,
-                meaning: self.explain(recipe, &training, &predictor, task),
+                enrichment: self.explain(recipe, &training, &predictor, task),
                 work: Work { candidates: selection.candidates, empty_folds: 0 },
                 method: MethodSummary {
                     name: recipe.method.name.into(),
@@ -92,7 +71,11 @@ impl Study<'_> {
                     &self.plan,
                 ),
                 plan: self.plan.clone(),
-                details: Details::of(&selection).clone(),
+                paper: PaperFindings {
+                    details: Details::of(&selection).clone(),
+                    ..Default::default()
+                },
+                ..Results::default()
             };
             let steps = results.data.preparation.clone();
             let preparation = FrozenSteps {
@@ -128,7 +111,7 @@ impl Study<'_> {
         training: &Training,
         predictor: &Predictor,
         task: Task,
-    ) -> Meaning {
+    ) -> Enrichment {
         let scores: Vec<_> = training.profiles().iter().map(|p| predictor.scores(p)).collect();
         let guide = recipe.selector.collection();
         self.library.explain(

@@ -2,7 +2,7 @@
 
 use super::Study;
 use crate::cohort::Feature;
-use crate::enrich::Meaning;
+use crate::enrich::Enrichment;
 use crate::measure::{
     Endpoint, Merits, Performance, Prediction, RiskAccuracy, Stability, selection_frequencies,
 };
@@ -33,7 +33,7 @@ impl Study<'_> {
         let outlook = Some(self.held_out_outlook());
         let held_out = hold_out(&self.recipe, Role::Main, "Testing on held-out patients", outlook)?;
         let Compared { performance, stability, .. } =
-            self.enter(history, outcome, &self.recipe, &held_out, signature, &results.meaning);
+            self.enter(history, outcome, &self.recipe, &held_out, signature, &results.enrichment);
         (results.performance, results.stability) = (Some(performance), Some(stability));
         let frequencies = selection_frequencies(&held_out.lists());
         for (described, gene) in results.signature.iter_mut().zip(signature) {
@@ -66,7 +66,7 @@ impl Study<'_> {
         for rival in &self.rivals {
             let stage = format!("Comparing with {}", rival.method.name);
             Stage::begin(&stage, 1, task.watcher);
-            let (selection, meaning) = experiment.on_all(|all| {
+            let (selection, enrichment) = experiment.on_all(|all| {
                 let fit = Y::fit_uncalibrated(rival, &all.training, task.named("signature"));
                 (
                     fit.selection,
@@ -74,7 +74,7 @@ impl Study<'_> {
                 )
             });
             let held_out = hold_out(rival, Role::Rival, &stage, None)?;
-            self.enter(history, outcome, rival, &held_out, &selection.genes, &meaning);
+            self.enter(history, outcome, rival, &held_out, &selection.genes, &enrichment);
             results.work.candidates += selection.candidates + held_out.candidates();
         }
         let entries = history.comparable(&self.plan, &self.target);
@@ -103,7 +103,7 @@ impl Study<'_> {
         recipe: &Recipe,
         held_out: &HeldOut<Y>,
         signature: &[usize],
-        meaning: &Meaning,
+        enrichment: &Enrichment,
     ) -> Compared {
         let predictions = held_out.predictions();
         let compared = Compared {
@@ -111,7 +111,7 @@ impl Study<'_> {
             performance: self.measure(outcome, &predictions),
             stability: Stability::of(&held_out.lists(), self.candidates.len()),
             signature: signature.iter().map(|&gene| self.feature(gene)).collect(),
-            enriched: meaning.counts(),
+            enriched: enrichment.counts(),
         };
         let entry = Entry { compared: compared.clone(), merits: Merits::of(outcome, &predictions) };
         history.record(&self.plan, &self.target, recipe, entry);

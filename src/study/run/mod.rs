@@ -8,7 +8,6 @@ mod final_fit;
 mod fixed;
 mod held_out;
 mod outlook;
-mod papers;
 mod subgroups;
 mod verdict;
 

@@ -1,7 +1,7 @@
 //! How many fits each stage of a run has, from which the time left is forecast.
 
 use super::Study;
-use crate::papers::PaperComparison;
+use crate::papers::asks_to_compare;
 use crate::progress::{Outlook, Progress, Stage, Watcher};
 use crate::study::Protocol;
 
@@ -26,7 +26,7 @@ impl Study<'_> {
             has_more: !self.rivals.is_empty()
                 || plan.learning_curve
                 || plan.protocol == Protocol::Published
-                || PaperComparison::is_asked_for(&self.recipe),
+                || asks_to_compare(&self.recipe),
         }
     }
 

@@ -35,8 +35,10 @@ fn zipped(files: &Files) -> Files {
 }
 
 fn classes(dataset: &Dataset) -> Result<Vec<String>, String> {
-    let question = Question { outcome: "response".into(), ..Question::default() };
-    Target::new(&dataset.cohort, &question).map(|it| it.class_names).map_err(|it| it.to_string())
+    let question = Question::about("response");
+    Target::new(&dataset.cohort, &question)
+        .map(|it| it.class_names().to_vec())
+        .map_err(|it| it.to_string())
 }
 
 #[test]

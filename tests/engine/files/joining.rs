@@ -40,7 +40,7 @@ fn a_patients_outcome_uses_the_tumours() {
         "bcr_patient_barcode,smoker\nTCGA-AA-0001,yes\nTCGA-AA-0002,no\nTCGA-AA-0003,yes\n";
     let dataset = open_with(&files(&[values, clinical]), "{}").unwrap();
     let used = |outcome: &str, subset| {
-        let question = Question { outcome: outcome.into(), subset, ..Question::default() };
+        let question = Question { subset, ..Question::about(outcome) };
         Target::new(&dataset.cohort, &question).unwrap().samples
     };
     assert_eq!(used("smoker", vec![]), [0, 1, 2]);

@@ -57,7 +57,7 @@ fn only_gaps_that_follow_the_outcome_are_pointed_out() {
     );
     let cohort = open_with(&files(&[&table]), "{}").unwrap().cohort;
     let mut plan = Plan::default();
-    plan.question.outcome = "name group".into();
+    plan.question.outcome_mut().name = "name group".into();
     let remarks = CheckReport::new(&Checks::of(&cohort, None), &cohort, &plan, None).remarks;
     let remark = remarks.iter().find(|remark| remark.topic == "Missing values by class").unwrap();
     assert!(remark.caution && remark.text.contains("class: TP53."), "{}", remark.text);

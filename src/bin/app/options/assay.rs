@@ -49,8 +49,7 @@ pub fn Assay() -> impl IntoView {
     // A threshold that was asked for stays in sight when the question changes, to be taken back.
     let has_threshold = move || {
         !session.plan.read().aim.is_balanced()
-            || session.previewed(|it| it.data.classes.len() == 2 && it.data.further.is_empty())
-                == Some(true)
+            || session.previewed(|it| it.data.has_two_classes()) == Some(true)
     };
     view! {
         <Part title="Threshold and size" gist=Signal::derive(session.reads(gist))>

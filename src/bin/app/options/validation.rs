@@ -39,7 +39,7 @@ pub fn Validation(method: Memo<Option<MethodCard>>) -> impl IntoView {
                 read=|plan| plan.seed as f64
                 write=|plan, number| plan.seed = number as u64
             />
-            <Show when=move || session.previewed(|it| it.data.kind.is_classes() && it.data.classes.len() == 2 && it.data.further.is_empty()) == Some(true)>
+            <Show when=move || session.previewed(|it| it.data.kind.is_classes() && it.data.has_two_classes()) == Some(true)>
                 <Field
                     label="Prevalence (%)"
                     hint="How common the positive class is where the test will be used, for the predictive values."

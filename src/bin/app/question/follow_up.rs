@@ -3,7 +3,7 @@
 use crate::session::Session;
 use crate::session::fit::is_number;
 use crate::widgets::{Field, FollowUpForm, FollowUpTimes, NumberInput, Select, StatusMeanings};
-use fewgenes::cohort::{ColumnKind, FollowUp, TimeUnit, looks_like_status};
+use fewgenes::cohort::{ColumnKind, FollowUp, OutcomeColumn, TimeUnit, looks_like_status};
 use fewgenes::dataset::ColumnSummary;
 use leptos::prelude::*;
 
@@ -29,7 +29,7 @@ fn reads<T: Default>(
 fn writes<T>(session: Session, edit: impl Fn(&mut FollowUp, T) + Copy) -> impl Fn(T) + Copy {
     session.writes(move |plan, value| {
         edit(plan.question.follow_up.get_or_insert_default(), value);
-        plan.question.positive = None;
+        plan.question.outcome_mut().positive = None;
         plan.clinical.clear();
     })
 }
@@ -79,8 +79,7 @@ pub fn ReadAs() -> impl IntoView {
     let choose = session.writes(move |plan, reading: Reading| {
         let horizon = (reading == Reading::Horizon).then_some(USUAL_HORIZON);
         let question = &mut plan.question;
-        (question.threshold, question.classes, question.positive) = (None, vec![], None);
-        question.further.clear();
+        question.outcomes = vec![OutcomeColumn::named(&question.outcome().name)];
         question.as_number = reading == Reading::Number;
         let time_to_event = reading == Reading::Survival;
         let is_followed = !matches!(reading, Reading::Classes | Reading::Number);

@@ -4,7 +4,7 @@ mod candidates;
 mod classes;
 mod clinical;
 mod follow_up;
-mod further;
+mod more_outcomes;
 mod outcome;
 mod preparation;
 mod samples;
@@ -41,7 +41,7 @@ pub fn QuestionStep() -> impl IntoView {
                 <outcome::Outcome />
                 <Problem message=Signal::derive(obstacle) />
                 <Show when=has_outcome>
-                    <Show when=move || !follows_up() && !is_number()><further::FurtherOutcomes /></Show>
+                    <Show when=move || !follows_up() && !is_number()><more_outcomes::MoreOutcomes /></Show>
                     <Part title="Refine" gist=Signal::derive(session.reads(|plan| refinements(&plan.question)))>
                         <Show when=move || !follows_up()>
                             <Show when=move || !is_number()><classes::Classes /></Show>
@@ -64,7 +64,7 @@ pub fn QuestionStep() -> impl IntoView {
 
 fn refinements(question: &Question) -> String {
     let made = [
-        (!question.classes.is_empty(), "classes edited"),
+        (!question.outcome().classes.is_empty(), "classes edited"),
         (!question.subset.is_empty() && question.follow_up.is_none(), "a subset of the samples"),
         (question.patients != Patients::Recognised, "patients set by hand"),
         (question.batch.is_some(), "a batch column"),

@@ -5,7 +5,7 @@ use crate::session::Session;
 use crate::session::fit::{choose_outcome, is_number};
 use crate::using::ScoreLoadedFiles;
 use crate::widgets::{Field, NumberInput, Select, or_none};
-use fewgenes::cohort::OutcomeKind;
+use fewgenes::cohort::{OutcomeColumn, OutcomeKind};
 use fewgenes::dataset::{ColumnSummary, Range};
 use fewgenes::report::kept_together;
 use fewgenes::report::losses;
@@ -70,13 +70,13 @@ fn threshold(column: ColumnSummary) -> Option<impl IntoView> {
     Some(view! {
         <Field label="Split at" hint>
             <NumberInput
-                value=session.reads(|plan| plan.question.threshold)
+                value=session.reads(|plan| plan.question.outcome().threshold)
                 on_change=session.writes(move |plan, threshold: Option<f64>| {
                     let question = &mut plan.question;
-                    (question.threshold, question.classes, question.positive) = (threshold, vec![], None);
+                    *question.outcome_mut() = OutcomeColumn { threshold, ..OutcomeColumn::named(&question.outcome().name) };
                     question.as_number = threshold.is_none() && is_number;
                     if question.as_number {
-                        question.further.clear();
+                        question.outcomes.truncate(1);
                     }
                 })
                 placeholder=if is_number { "No split: a number" } else { "Each value is a class" }
@@ -90,7 +90,7 @@ fn Positive() -> impl IntoView {
     let session = Session::get();
     let names: Memo<Vec<String>> = Memo::new(move |_| {
         let names = |classes: &[ClassSummary]| classes.iter().map(|it| it.name.clone()).collect();
-        session.previewed(|preview| names(&preview.data.classes)).unwrap_or_default()
+        session.previewed(|preview| names(preview.data.classes())).unwrap_or_default()
     });
     let options = move || {
         let mut options: Vec<_> =
@@ -104,7 +104,7 @@ fn Positive() -> impl IntoView {
                 <Select
                     options
                     value=move || names.get().pop()
-                    on_change=session.writes(|plan, name| plan.question.positive = name)
+                    on_change=session.writes(|plan, name| plan.question.outcome_mut().positive = name)
                 />
             </Field>
         </Show>
@@ -125,11 +125,11 @@ fn class_sizes(data: &DataSummary) -> impl IntoView + use<> {
             count(data.censored_early)
         );
     }
-    let is_wordy = data.classes.iter().map(|class| class.name.len()).sum::<usize>() > 20;
+    let is_wordy = data.classes().iter().map(|class| class.name.len()).sum::<usize>() > 20;
     view! {
-        <div class="field" class:wide={data.classes.len() > 3} class:double=is_wordy data-testid="classes">
+        <div class="field" class:wide={data.classes().len() > 3} class:double=is_wordy data-testid="classes">
             <span class="caption">{if data.kind.is_classes() { "Samples in each class" } else { "Samples" }}</span>
-            <ul class="chips">{data.classes.iter().filter(|_| data.kind != OutcomeKind::Number).map(class).collect_view()}</ul>
+            <ul class="chips">{data.classes().iter().filter(|_| data.kind != OutcomeKind::Number).map(class).collect_view()}</ul>
             <p class="hint">{words}</p>
             {losses(data).into_iter().map(|loss| view! { <p class="hint">{loss}</p> }).collect_view()}
             {kept_together(data).map(|line| view! { <p class="hint">{line} " Checks lists them, and “Patient column” below overrules this."</p> })}

@@ -14,7 +14,7 @@ pub fn Subset(label: &'static str) -> impl IntoView {
         session.plan.read().question.subset.iter().any(|filter| filter.column == column.name)
     };
     let options = move || {
-        let outcome = session.plan.read().question.outcome.clone();
+        let outcome = session.plan.read().question.outcome().name.clone();
         let free = session.columns(|it| it.is_outcome && it.name != outcome && !is_filtered(it));
         free.into_iter().map(|column| (column.clone(), column.name)).collect::<Vec<_>>()
     };
@@ -83,7 +83,7 @@ fn filter(column: ColumnSummary) -> impl IntoView {
 pub fn PatientColumn() -> impl IntoView {
     let session = Session::get();
     let options = move || {
-        let outcome = session.plan.read().question.outcome.clone();
+        let outcome = session.plan.read().question.outcome().name.clone();
         let named = session.columns(|column| column.name != outcome).into_iter();
         let named = named.map(|column| (Patients::Column(column.name.clone()), column.name));
         let general = [
@@ -107,7 +107,7 @@ pub fn PatientColumn() -> impl IntoView {
 pub fn BatchColumn() -> impl IntoView {
     let session = Session::get();
     let options = move || {
-        let outcome = session.plan.read().question.outcome.clone();
+        let outcome = session.plan.read().question.outcome().name.clone();
         let varied = session.columns(|column| column.name != outcome && column.distinct > 1);
         or_none("Find batches for me", varied.into_iter().map(|it| (it.name.clone(), it.name)))
     };
@@ -127,7 +127,7 @@ pub fn BatchColumn() -> impl IntoView {
 pub fn CohortColumn() -> impl IntoView {
     let session = Session::get();
     let columns = move || {
-        let outcome = session.plan.read().question.outcome.clone();
+        let outcome = session.plan.read().question.outcome().name.clone();
         session.columns(|column| column.is_outcome && column.name != outcome)
     };
     let options = move || {

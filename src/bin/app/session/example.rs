@@ -1,7 +1,7 @@
 //! The public cohorts that open with one click.
 
 use crate::browser;
-use fewgenes::cohort::FollowUp;
+use fewgenes::cohort::{FollowUp, Question};
 use fewgenes::methods::Request;
 use fewgenes::study::Plan;
 use serde::Deserialize;
@@ -44,10 +44,9 @@ impl Example {
     }
 
     pub fn plan(&self) -> Plan {
-        let mut plan = Plan { request: self.request(), ..Plan::default() };
-        plan.question.outcome.clone_from(&self.outcome);
-        plan.question.follow_up =
+        let follow_up =
             self.survival.then(|| FollowUp { time_to_event: true, ..FollowUp::default() });
-        plan
+        let question = Question { follow_up, ..Question::about(&self.outcome) };
+        Plan { question, request: self.request(), ..Plan::default() }
     }
 }

@@ -1,6 +1,6 @@
 //! Fits a plan to the columns that the files have now.
 
-use fewgenes::cohort::{ColumnKind, FollowUp, Patients, Question, SampleFilter};
+use fewgenes::cohort::{ColumnKind, FollowUp, OutcomeColumn, Patients, Question, SampleFilter};
 use fewgenes::dataset::{ColumnSummary, Summary};
 use fewgenes::study::Plan;
 
@@ -8,18 +8,15 @@ use fewgenes::study::Plan;
 /// with a time beside it as survival.
 pub fn choose_outcome(plan: &mut Plan, column: Option<&ColumnSummary>) {
     let question = &mut plan.question;
-    question.outcome = column.map(|column| column.name.clone()).unwrap_or_default();
-    question.threshold = None;
+    let name = column.map_or("", |column| &column.name);
     question.as_number = column.is_some_and(is_number);
-    question.classes.clear();
     let survival = FollowUp { time_to_event: true, ..FollowUp::default() };
     question.follow_up = column.filter(|it| it.is_timed_status).map(|_| survival);
-    question.positive = None;
-    question.further.retain(|further| column.is_some_and(|it| it.name != further.outcome));
-    if question.is_continuous() {
-        question.further.clear();
-    }
-    question.subset.retain(|filter| filter.column != question.outcome);
+    let takes_several = column.is_some() && !question.is_continuous();
+    let kept = question.outcomes.iter().skip(1).filter(|it| takes_several && it.name != name);
+    let chosen = column.map(|_| OutcomeColumn::named(name));
+    question.outcomes = chosen.into_iter().chain(kept.cloned()).collect();
+    question.subset.retain(|filter| filter.column != name);
     plan.clinical.clear();
     plan.preparation.adjust = false;
     plan.prevalence = None;
@@ -41,10 +38,10 @@ pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) -> Vec<String> {
         }
         fits
     };
-    if let Some(column) = find(&plan.question.outcome) {
+    if let Some(column) = plan.question.outcomes.first().and_then(|it| find(&it.name)) {
         keeps(fit_classes(&mut plan.question, column), "the classes made from", &column.name);
     } else {
-        keeps(false, "the outcome", &plan.question.outcome);
+        keeps(false, "the outcome", &plan.question.outcome().name);
         let mut outcomes: Vec<_> = summary.outcomes().collect();
         if outcomes.is_empty() {
             outcomes.extend(
@@ -70,12 +67,14 @@ pub fn fit_to_columns(plan: &mut Plan, summary: &Summary) -> Vec<String> {
         });
         keeps(fits, "the subset by", &filter.column)
     });
-    question.further.retain(|further| {
-        let fits = find(&further.outcome).is_some_and(|column| match further.threshold {
+    // The first outcome has been fitted already, and is the only one whose classes can be edited.
+    let mut place = 0..;
+    question.outcomes.retain(|outcome| {
+        let fits = find(&outcome.name).is_some_and(|column| match outcome.threshold {
             Some(_) => is_measured(column),
-            None => column.distinct == 2 && further.positive.iter().all(|it| has_level(column, it)),
+            None => column.distinct == 2 && outcome.positive.iter().all(|it| has_level(column, it)),
         });
-        keeps(fits, "the outcome", &further.outcome)
+        place.next() == Some(0) || keeps(fits, "the outcome", &outcome.name)
     });
     if let Patients::Column(name) = &question.patients
         && !keeps(find(name).is_some(), "the patient column", name)
@@ -106,23 +105,24 @@ fn is_measured(column: &ColumnSummary) -> bool {
 fn fit_classes(question: &mut Question, column: &ColumnSummary) -> bool {
     let before = question.clone();
     question.as_number &= is_measured(column);
-    if question.threshold.take_if(|_| !is_measured(column)).is_some() {
-        question.positive = None;
+    let outcome = &mut question.outcomes[0];
+    if outcome.threshold.take_if(|_| !is_measured(column)).is_some() {
+        outcome.positive = None;
     }
-    question.classes.retain_mut(|rule| {
+    outcome.classes.retain_mut(|rule| {
         rule.levels.retain(|level| has_level(column, level));
         !rule.levels.is_empty()
     });
-    if question.classes.len() < before.classes.len().min(2) {
-        question.classes.clear();
+    if outcome.classes.len() < before.outcome().classes.len().min(2) {
+        outcome.classes.clear();
     }
     if let Some(follow_up) = &mut question.follow_up {
         if !follow_up.statuses.keys().all(|level| has_level(column, level)) {
             follow_up.statuses.clear();
         }
-    } else if question.threshold.is_none() {
-        let classes = &question.classes;
-        question.positive.take_if(|positive| match classes.is_empty() {
+    } else if outcome.threshold.is_none() {
+        let classes = &outcome.classes;
+        outcome.positive.take_if(|positive| match classes.is_empty() {
             true => !has_level(column, positive),
             false => classes.iter().all(|rule| rule.name != *positive),
         });

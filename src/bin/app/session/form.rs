@@ -41,7 +41,12 @@ impl Form {
         let plan = Memo::new(move |_| fitted.read().0.clone());
         let outcome = Memo::new(move |_| {
             let (summary, plan) = (data.summary.read(), plan.read());
-            summary.as_ref()?.columns.iter().find(|it| it.name == plan.question.outcome).cloned()
+            summary
+                .as_ref()?
+                .columns
+                .iter()
+                .find(|it| it.name == plan.question.outcome().name)
+                .cloned()
         });
         let asked = Memo::new(move |_| {
             let Plan { question, preparation, folds, .. } = plan.get();

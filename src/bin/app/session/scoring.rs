@@ -58,7 +58,7 @@ impl Scoring {
         let truth = Memo::new(move |_| {
             let (subject, summary) = ((model.get()?, patients.lineage()), patients.summary.get()?);
             let exists =
-                |truth: &Question| summary.columns.iter().any(|it| it.name == truth.outcome);
+                |truth: &Question| summary.columns.iter().any(|it| it.name == truth.outcome().name);
             let chosen = chosen_truth.get().filter(|it| it.0 == subject && it.1.iter().all(exists));
             chosen.map_or_else(|| namesake_of_outcome(&subject.0, &summary), |(_, truth)| truth)
         });
@@ -150,6 +150,6 @@ impl Scoring {
 fn namesake_of_outcome(model: &OpenModel, summary: &Summary) -> Option<Question> {
     let mut columns = summary.columns.iter().filter(|it| it.distinct > 0);
     let column = columns.find(|it| it.name.eq_ignore_ascii_case(&model.outcome))?;
-    let truth = Question { outcome: column.name.clone(), ..Question::default() };
+    let truth = Question::about(&column.name);
     (!model.has_several_outcomes).then_some(truth)
 }

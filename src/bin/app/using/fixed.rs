@@ -4,7 +4,7 @@ use crate::engine::Task;
 use crate::session::Session;
 use crate::session::scoring::Scoring;
 use crate::widgets::{Field, Part, Problem, Select, SignatureField, or_none};
-use fewgenes::cohort::{ClassRule, Question};
+use fewgenes::cohort::ClassRule;
 use fewgenes::formats::SignatureTable;
 use fewgenes::protocol::{Reply, Request};
 use leptos::prelude::*;
@@ -41,17 +41,19 @@ pub fn direction(scoring: Scoring, levels: Vec<String>) -> impl IntoView {
         or_none("Tell from the names", levels.get_value().into_iter().map(|it| (it.clone(), it)))
     };
     let on_change = move |positive: Option<String>| {
-        let Some(truth) = scoring.truth.get() else { return };
+        let Some(mut truth) = scoring.truth.get() else { return };
         let (own, others): (Vec<_>, Vec<_>) =
             levels.get_value().into_iter().partition(|it| Some(it) == positive.as_ref());
         let rule = |levels: Vec<String>| ClassRule { name: levels.join(" or "), levels };
         let classes = if own.is_empty() { vec![] } else { vec![rule(others), rule(own)] };
-        scoring.set_truth(Some(Question { positive, classes, ..truth }));
+        let outcome = truth.outcome_mut();
+        (outcome.positive, outcome.classes) = (positive, classes);
+        scoring.set_truth(Some(truth));
     };
     view! {
         <div class="columns">
             <Field label="A higher score means" hint="It is set against all the other values.">
-                <Select options value=move || scoring.truth.get()?.positive on_change />
+                <Select options value=move || scoring.truth.get()?.outcome().positive.clone() on_change />
             </Field>
         </div>
     }

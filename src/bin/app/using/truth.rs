@@ -12,13 +12,14 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
     });
     let has_one_outcome =
         move || scoring.model.read().as_ref().is_none_or(|it| !it.has_several_outcomes);
-    let chosen = Memo::new(move |_| scoring.truth.read().as_ref().map(|it| it.outcome.clone()));
+    let chosen =
+        Memo::new(move |_| scoring.truth.read().as_ref().map(|it| it.outcome().name.clone()));
     let options = move || {
         let named = columns.get().into_iter().map(|it| (it.name.clone(), it.name));
         or_none("Not known", named)
     };
     let on_change = move |name: Option<String>| {
-        scoring.set_truth(name.map(|outcome| Question { outcome, ..Question::default() }));
+        scoring.set_truth(name.as_deref().map(Question::about));
     };
     let column = Memo::new(move |_| {
         columns.get().into_iter().find(|it| Some(&it.name) == chosen.read().as_ref())
@@ -80,14 +81,13 @@ fn meaning(scoring: Scoring, level: String) -> impl IntoView {
     };
     let value = move || {
         let truth = scoring.truth.read();
-        Some(truth.as_ref()?.classes.iter().find(|rule| is_own(rule))?.name.clone())
+        Some(truth.as_ref()?.outcome().classes.iter().find(|rule| is_own(rule))?.name.clone())
     };
     let on_change = move |class: Option<String>| {
         if let Some(mut truth) = scoring.truth.get() {
-            truth.classes.retain(|rule| !is_own(rule));
-            truth
-                .classes
-                .extend(class.map(|name| ClassRule { name, levels: vec![level.get_value()] }));
+            let rules = &mut truth.outcome_mut().classes;
+            rules.retain(|rule| !is_own(rule));
+            rules.extend(class.map(|name| ClassRule { name, levels: vec![level.get_value()] }));
             scoring.set_truth(Some(truth));
         }
     };

@@ -3,17 +3,17 @@
 use super::outcome::describe;
 use crate::session::Session;
 use crate::widgets::{AddSelect, Field, NumberInput, Part, Select};
-use fewgenes::cohort::FurtherOutcome;
+use fewgenes::cohort::OutcomeColumn;
 use fewgenes::dataset::ColumnSummary;
 use fewgenes::report::number::{count, listed};
 use fewgenes::study::{ClassSummary, Plan};
 use leptos::prelude::*;
 
 #[component]
-pub fn FurtherOutcomes() -> impl IntoView {
+pub fn MoreOutcomes() -> impl IntoView {
     let session = Session::get();
     let chosen: Memo<Vec<String>> = Memo::new(move |_| {
-        session.plan.read().question.further.iter().map(|it| it.outcome.clone()).collect()
+        session.plan.read().question.outcomes.iter().skip(1).map(|it| it.name.clone()).collect()
     });
     let offered = Memo::new(move |_| {
         let plan = session.plan.read();
@@ -66,26 +66,25 @@ fn add(plan: &mut Plan, column: &ColumnSummary) {
         plan.clinical.clear();
     }
     let threshold = column.range.filter(|_| column.distinct > 2).map(|range| range.median);
-    let outcome = column.name.clone();
-    plan.question.further.push(FurtherOutcome { outcome, threshold, positive: None });
+    plan.question.outcomes.push(OutcomeColumn { threshold, ..OutcomeColumn::named(&column.name) });
 }
 
 fn row(name: String) -> impl IntoView {
     let session = Session::get();
     let name = StoredValue::new(name);
     let place = move |plan: &Plan| {
-        plan.question.further.iter().position(|it| it.outcome == *name.read_value())
+        plan.question.outcomes.iter().position(|it| it.name == *name.read_value())
     };
-    let threshold = session.reads(move |plan| plan.question.further[place(plan)?].threshold);
+    let threshold = session.reads(move |plan| plan.question.outcomes[place(plan)?].threshold);
     let split = session.writes(move |plan, threshold: Option<f64>| {
         if let Some(place) = place(plan).filter(|_| threshold.is_some()) {
-            plan.question.further[place] =
-                FurtherOutcome { outcome: name.get_value(), threshold, positive: None };
+            plan.question.outcomes[place] =
+                OutcomeColumn { threshold, ..OutcomeColumn::named(&name.read_value()) };
         }
     });
     let classes: Memo<Vec<ClassSummary>> = Memo::new(move |_| {
         let place = place(&session.plan.read());
-        session.previewed(|it| it.data.further.get(place?).cloned()).flatten().unwrap_or_default()
+        session.previewed(|it| it.data.outcomes.get(place?).cloned()).flatten().unwrap_or_default()
     });
     let options = move || {
         let option = |it: ClassSummary| {
@@ -97,11 +96,11 @@ fn row(name: String) -> impl IntoView {
     };
     let choose = session.writes(move |plan, positive| {
         if let Some(place) = place(plan) {
-            plan.question.further[place].positive = positive;
+            plan.question.outcomes[place].positive = positive;
         }
     });
     let remove = session
-        .writes(move |plan, _| plan.question.further.retain(|it| it.outcome != *name.read_value()));
+        .writes(move |plan, _| plan.question.outcomes.retain(|it| it.name != *name.read_value()));
     view! {
         <div class="columns" role="group" aria-label=name.get_value()>
             <Field label=format!("Positive class of {}", name.get_value())>

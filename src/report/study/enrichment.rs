@@ -1,7 +1,8 @@
 //! What the signature's genes are, and the gene sets that they share or follow.
 
+use super::is_multi_label;
 use super::{class_names, is_negative, signature_labels};
-use crate::enrich::{EnrichedCounts, Enrichment, Gsea, GseaRow, PERMUTATIONS, SET_SIZES};
+use crate::enrich::{CollectionResult, EnrichedCounts, Gsea, GseaRow, PERMUTATIONS, SET_SIZES};
 use crate::knowledge::{Collection, collection};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot};
 use crate::report::number::{count, counted, decimal, listed, p_value};
@@ -40,7 +41,7 @@ fn worth_explaining(findings: &Findings) -> Option<&Results> {
 
 pub(super) fn genes(findings: &Findings) -> Option<Section> {
     let results = worth_explaining(findings)?;
-    let notes = &results.meaning.genes;
+    let notes = &results.enrichment.genes;
     notes.iter().find(|note| note.full_name.is_some() || !note.pathways.is_empty())?;
     let classes = class_names(results);
     let genes = signature_labels(results).into_iter().zip(&results.signature).zip(notes);
@@ -48,7 +49,7 @@ pub(super) fn genes(findings: &Findings) -> Option<Section> {
         vec![
             Cell::text(Text::strong(label)),
             Cell::text(note.full_name.as_ref()),
-            Cell::text(results.data.further.is_empty().then_some(classes[gene.highest_in])),
+            Cell::text((!is_multi_label(results)).then_some(classes[gene.highest_in])),
             Cell::text(note.pathways.join("; ")),
         ]
     });
@@ -68,13 +69,13 @@ pub(super) fn genes(findings: &Findings) -> Option<Section> {
 
 pub(super) fn enrichment(findings: &Findings) -> Option<Section> {
     let results = worth_explaining(findings)?;
-    let each = results.meaning.collections.iter().filter_map(|it| in_collection(it, results));
+    let each = results.enrichment.collections.iter().filter_map(|it| in_collection(it, results));
     let blocks = Some(each.flatten().collect::<Vec<_>>()).filter(|blocks| !blocks.is_empty())?;
     let explanation = "Whether known sets of genes hold more of the signature, or follow its score more closely, than chance would have it.";
     Some(Section::folded("enrichment", "Enrichment", explanation).with_all(blocks))
 }
 
-fn in_collection(enrichment: &Enrichment, results: &Results) -> Option<Vec<Block>> {
+fn in_collection(enrichment: &CollectionResult, results: &Results) -> Option<Vec<Block>> {
     let Collection { id, name, credit } = collection(&enrichment.collection).ok()?;
     let (over, gsea) = (&enrichment.over_representation, &enrichment.gsea);
     let passing = format!(
@@ -121,7 +122,7 @@ fn are(sets: usize) -> String {
 }
 
 fn over_represented(
-    Enrichment { collection, over_representation: over, .. }: &Enrichment,
+    CollectionResult { collection, over_representation: over, .. }: &CollectionResult,
 ) -> Option<Table> {
     over.rows.first()?;
     let rows = over.rows.iter().map(|row| {
@@ -160,7 +161,10 @@ fn direction(row: &GseaRow, classes: &[&str]) -> String {
     format!("{} in {}", if row.score > 0.0 { "Higher" } else { "Lower" }, classes[row.class])
 }
 
-fn followers(Enrichment { collection, gsea, .. }: &Enrichment, classes: &[&str]) -> Option<Table> {
+fn followers(
+    CollectionResult { collection, gsea, .. }: &CollectionResult,
+    classes: &[&str],
+) -> Option<Table> {
     gsea.rows.first()?;
     let rows = gsea.rows.iter().map(|row| {
         vec![
