@@ -9,7 +9,6 @@ use crate::cohort::{
 use crate::measure::{Performance, Prediction, Prognosis, ScoreCall};
 use crate::pipeline::{Hazard, Link, Predictor};
 use crate::stats::Seed;
-use serde::{Deserialize, Serialize};
 
 /// Later years are shown only when asked for.
 const LATEST_USUAL: f64 = 10.0;
@@ -17,7 +16,7 @@ const LATEST_USUAL: f64 = 10.0;
 const FEWEST_TO_MEASURE: usize = 3;
 
 /// The scores of new samples against what became of them.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ScoreValidation {
     /// The positions of the samples that have both an outcome and a score.
     pub samples: Vec<usize>,

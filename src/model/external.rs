@@ -6,9 +6,8 @@ use crate::cohort::{ClassRule, Cohort, Design, FollowUp, FollowUpAccount, Labels
 use crate::measure::{ClassCall, Performance, Prediction};
 use crate::stats::Seed;
 use crate::stats::sets::repeats;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Validation {
     /// The class of each sample, where it has one of the model's.
     pub truth: Vec<Option<usize>>,
@@ -21,7 +20,6 @@ pub struct Validation {
     /// Most of the samples come from the patients that the model was trained on.
     pub seen_in_training: bool,
     /// Otherwise, how many samples were left out for coming from them.
-    #[serde(default)]
     pub training_patients: usize,
     /// Samples that have a class and no call.
     pub unscored: usize,

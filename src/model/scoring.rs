@@ -14,12 +14,11 @@ use crate::prepare::Scale;
 use crate::stats::summary::{mean, variance};
 use crate::study::FileDigest;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 /// Fewer samples cannot show that their genes were standardised.
 const SAMPLES_TO_SEE_STANDARDISATION: usize = 5;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Scored {
     pub samples: Vec<ScoredSample>,
     /// For each of the model's genes, the identifiers that stood for it in the file.
@@ -37,7 +36,7 @@ pub struct Scored {
     pub has_drifted: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ScoredSample {
     pub name: String,
     /// One for each outcome, or none when a flag forbids them.
@@ -89,7 +88,7 @@ impl Scored {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Call {
     pub class: usize,
     pub runner_up: usize,

@@ -1,8 +1,7 @@
 //! Questions, plans and what a study reports.
 
 use crate::simulated::{MODULE, Population, plan, run};
-use fewgenes::cohort::Question;
-use fewgenes::cohort::{ClassRule, Column, SampleFilter};
+use fewgenes::cohort::{ClassRule, Column, Question, SampleFilter};
 use fewgenes::dataset::Dataset;
 use fewgenes::knowledge::Bundled;
 use fewgenes::measure::Measure;
