@@ -1,7 +1,6 @@
 //! Clinical variables: what is known of a patient without measuring any gene.
 
-use super::{Cohort, Column, Labels, QuestionError, Target};
-use super::{ColumnKind, is_named_as_identifier};
+use super::{Cohort, Column, ColumnKind, Labels, QuestionError, Target, is_named_as_identifier};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

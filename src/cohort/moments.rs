@@ -20,7 +20,7 @@ pub struct ClassMoments {
 }
 
 impl ClassMoments {
-    pub(super) fn of(profiles: &[&[f32]], labels: &[usize], classes: usize) -> Self {
+    pub(super) fn compute(profiles: &[&[f32]], labels: &[usize], classes: usize) -> Self {
         let genes = profiles.first().map_or(0, |profile| profile.len());
         let (mut counts, mut means, mut squares) = (vec![], vec![], vec![]);
         for class in 0..classes {

@@ -46,7 +46,7 @@ impl<'a, Y: Outcome> Training<'a, Y> {
     pub fn moments(&self) -> &ClassMoments {
         self.moments.get_or_init(|| {
             let strata = self.outcome.strata();
-            ClassMoments::of(&self.profiles, strata.classes(), strata.class_count)
+            ClassMoments::compute(&self.profiles, strata.classes(), strata.class_count)
         })
     }
 

@@ -1,8 +1,7 @@
 //! A dataset without its matrix: what the page and `inspect` show.
 
 use super::{CohortSummary, Dataset};
-use crate::cohort::Column;
-use crate::cohort::ColumnKind;
+use crate::cohort::{Column, ColumnKind};
 use crate::formats::{FILE_COLUMN, FileReport, is_about_the_assay};
 use crate::knowledge::Mapping;
 use serde::{Deserialize, Serialize};

@@ -74,7 +74,7 @@ struct Ranking {
 impl Gsea {
     pub const FDR: f64 = 0.25;
 
-    pub(super) fn of(
+    pub(super) fn run(
         sets: &Sets,
         training: &Training,
         signature: &Signature,

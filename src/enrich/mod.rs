@@ -144,8 +144,8 @@ impl<'a> Library<'a> {
         let enrichment = |sets: &Sets| CollectionResult {
             collection: sets.id.into(),
             circular: signature.guide == Some(sets.id),
-            over_representation: OverRepresentation::of(sets, signature.genes, self.features),
-            gsea: Gsea::of(sets, training, signature, self.features, task.named("gsea")),
+            over_representation: OverRepresentation::test(sets, signature.genes, self.features),
+            gsea: Gsea::run(sets, training, signature, self.features, task.named("gsea")),
         };
         Enrichment {
             genes: signature.genes.iter().map(note).collect(),

@@ -36,7 +36,7 @@ pub struct OverRepresented {
 impl OverRepresentation {
     pub const FDR: f64 = 0.05;
 
-    pub(super) fn of(sets: &Sets, signature: &[usize], features: &[Feature]) -> Self {
+    pub(super) fn test(sets: &Sets, signature: &[usize], features: &[Feature]) -> Self {
         let mut drawn: Vec<(usize, &str)> = vec![];
         for &feature in signature {
             let new =

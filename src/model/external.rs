@@ -30,7 +30,7 @@ pub struct Validation {
 }
 
 impl Validation {
-    pub(super) fn of(
+    pub(super) fn measure(
         model: &LockedModel,
         place: usize,
         cohort: &Cohort,

@@ -149,7 +149,7 @@ impl LockedModel {
         let validate = |outcome, question: &Question| {
             let unseen = overlap.unseen(&samples);
             let validation =
-                Validation::of(self, outcome, cohort, question, &unseen, seen_in_training)?;
+                Validation::measure(self, outcome, cohort, question, &unseen, seen_in_training)?;
             Ok::<_, ScoreError>(Validation {
                 training_patients: overlap.left_out.len(),
                 ..validation

@@ -2,7 +2,7 @@
 
 use super::chart::{Axis, Ink, Row, RowChart};
 use super::number::{counted, decimal, listed, significant, two_places};
-use super::performance::{estimate_cell, range};
+use super::performance::{estimate_cell, with_interval};
 use super::shared::{files, titled_list};
 use super::terms::{HELD_OUT, INTERVAL};
 use super::{
@@ -56,7 +56,7 @@ pub fn fixed_document(scored: &FixedScores) -> Document {
             format!("Taking a higher score to mean “{positive}”, the "),
             measure.term(),
             " is ",
-            with_interval(overall.fixed),
+            with_interval(overall.fixed, two_places),
             "."
         ]
     });
@@ -153,7 +153,7 @@ pub(super) fn beside_ours(results: &Results) -> Option<Section> {
             two_places(fixed.estimate)
         ),
         "The difference is ",
-        with_interval(difference),
+        with_interval(difference, two_places),
         ".",
     ];
     let explanation = text![
@@ -173,15 +173,6 @@ pub(super) fn beside_ours(results: &Results) -> Option<Section> {
             .with(measures(result))
             .with(weights(&result.signature)),
     )
-}
-
-fn with_interval(value: Estimate) -> Text {
-    text![
-        Text::strong(two_places(value.estimate)),
-        " (",
-        INTERVAL,
-        format!(" {})", range(value, two_places))
-    ]
 }
 
 fn missing(signature: &FixedSignature) -> Option<Text> {
@@ -242,10 +233,7 @@ fn figure(result: &FixedResult) -> Figure {
     let row = |(name, pairing): (&str, &Pairing)| {
         let difference = pairing.difference?;
         let ink = if *pairing == result.overall { Ink::ACCENT } else { Ink::Muted };
-        Some(Row {
-            note: two_places(difference.estimate),
-            ..Row::estimate(name.into(), difference, ink)
-        })
+        Some(Row::estimate(name.into(), difference, ink, two_places))
     };
     let axis =
         Axis::number(format!("Difference in {}", result.measure.name())).including([-0.05, 0.05]);
@@ -256,12 +244,7 @@ fn figure(result: &FixedResult) -> Figure {
         INTERVAL,
         ". To the right of the dashed line, the chosen genes did better."
     ];
-    chart.intervals().figure(
-        "paired-difference",
-        "Chosen genes less the published signature",
-        caption,
-        chart.description(),
-    )
+    chart.intervals("paired-difference", "Chosen genes less the published signature", caption)
 }
 
 fn weights(signature: &FixedSignature) -> Table {

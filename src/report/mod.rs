@@ -27,7 +27,7 @@ pub use blocks::{Block, Document, Figure, KeyFigure, Notice, Section, Summary, T
 pub use checks::CheckReport;
 pub use escape::{Escaped, spreadsheet_text};
 pub use exports::{EXPORTS, Export};
-pub use fixed::{fixed_document, fixed_tsv, signature_document};
+pub use fixed::{fixed_document, signature_document};
 pub use html::html;
 pub use laboratory::LaboratoryFiles;
 pub use model::{model_document, scored_document, scored_tsv};

@@ -1,7 +1,6 @@
 //! Why a plan cannot be run.
 
-use crate::cohort::ClinicalError;
-use crate::cohort::QuestionError;
+use crate::cohort::{ClinicalError, QuestionError};
 use crate::knowledge::KnowledgeError;
 use crate::methods::{MOST_PAIRED_SAMPLES, RecipeError};
 use crate::pipeline::SignatureError;

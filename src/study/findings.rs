@@ -217,7 +217,7 @@ impl DataSummary {
         matches!(&self.outcomes[..], [classes] if classes.len() == 2)
     }
 
-    pub(super) fn of(
+    pub(super) fn summarise(
         dataset: &Dataset,
         target: &Target,
         plan: &Plan,

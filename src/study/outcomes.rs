@@ -44,7 +44,7 @@ impl LabelResult {
 }
 
 impl MultiLabel {
-    pub(super) fn of(held_out: &HeldOut, outcomes: usize) -> Self {
+    pub(super) fn measure(held_out: &HeldOut, outcomes: usize) -> Self {
         let measure = |predictions: &[Prediction]| LabelMeasures::of(predictions, outcomes);
         Self {
             measures: measure(&held_out.predictions()),

@@ -1,8 +1,7 @@
 //! Who took part: why the other samples did not, and what the patients were like.
 
 use super::Plan;
-use crate::cohort::offered_covariates;
-use crate::cohort::{Cohort, Column, ColumnKind, Membership, Question, Target};
+use crate::cohort::{Cohort, Column, ColumnKind, Membership, Question, Target, offered_covariates};
 use crate::measure::Performance;
 use crate::stats::summary::interpolated_quantile;
 use serde::{Deserialize, Serialize};

@@ -1,8 +1,7 @@
 //! What a plan would do, known before it runs.
 
 use super::{DataSummary, Plan, StudyError, candidates::candidates};
-use crate::cohort::Target;
-use crate::cohort::offered_covariates;
+use crate::cohort::{Target, offered_covariates};
 use crate::dataset::Dataset;
 use crate::enrich::usual_collections;
 use crate::knowledge::Source;
@@ -30,7 +29,7 @@ pub fn preview(dataset: &Dataset, plan: &Plan, source: &dyn Source) -> Result<Pr
     let candidates = candidates(&plan.question.candidates, &cohort.features, source)?;
     let candidates = (candidates.features.len(), candidates.unmatched);
     Ok(Preview {
-        data: DataSummary::of(dataset, &target, plan, scale, candidates),
+        data: DataSummary::summarise(dataset, &target, plan, scale, candidates),
         clinical: if target.has_several_outcomes() {
             vec![]
         } else {

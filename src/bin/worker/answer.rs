@@ -9,12 +9,11 @@ use fewgenes::api::{Engine, Scoring};
 use fewgenes::cohort::printable;
 use fewgenes::dataset::{self, Dataset};
 use fewgenes::formats::{Corrections, Input, SignatureTable};
-use fewgenes::model;
 use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Reply, Request, Sources};
 use fewgenes::store::{FileKind, SavedStudy, Scorer};
 use fewgenes::study::Findings;
-use fewgenes::{catalogue, report};
+use fewgenes::{catalogue, model, report};
 use std::rc::Rc;
 
 /// An error is shown to the user as it is.

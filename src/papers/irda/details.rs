@@ -49,7 +49,7 @@ pub struct RatioPlot {
 impl IrdaDetails {
     const MOST_SUBSETS: usize = 20;
 
-    pub fn of(irda: &Irda, binned: &Binned, features: &[Feature], seed: Seed) -> Self {
+    pub fn describe(irda: &Irda, binned: &Binned, features: &[Feature], seed: Seed) -> Self {
         let group = |(&start, &end): (&usize, &usize)| RelevanceGroup {
             genes: end - start,
             highest: irda.ranked[start].1,
@@ -68,7 +68,7 @@ impl IrdaDetails {
             groups: [0].iter().chain(&irda.group_ends).zip(&irda.group_ends).map(group).collect(),
             threshold: irda.threshold,
             subsets: irda.subsets.iter().take(Self::MOST_SUBSETS).map(subset).collect(),
-            ratios: RatioPlot::of(binned, seed),
+            ratios: RatioPlot::sample(binned, seed),
         }
     }
 }
@@ -78,7 +78,7 @@ impl RatioPlot {
     /// One point is kept in each cell of this size.
     const CELL: (f32, f32) = (0.04, 0.12);
 
-    fn of(binned: &Binned, seed: Seed) -> Self {
+    fn sample(binned: &Binned, seed: Seed) -> Self {
         let mut rng = seed.named("ratio plot").rng();
         let mut draw = || binned.candidates[rng.random_range(0..binned.candidates.len())];
         let (mut plot, mut covered) = (Self::default(), FxHashSet::default());

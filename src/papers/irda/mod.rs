@@ -103,7 +103,7 @@ impl Selector for IrdaSelector {
     fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
         let binned = Binned::new(training, self.width);
         let irda = Irda::run(&binned, recipe.genes.unwrap_or(PAPER_GENES));
-        let details = IrdaDetails::of(&irda, &binned, recipe.features, task.seed);
+        let details = IrdaDetails::describe(&irda, &binned, recipe.features, task.seed);
         Selection::ranked(irda.genes, recipe).with_details(Details::Irda(details))
     }
 

@@ -1,8 +1,7 @@
 //! The strategies that the pathway paper compares, all run on one training view.
 
-use super::Guide;
-use super::PathwayGa;
 use super::ga::Ga;
+use super::{Guide, PathwayGa};
 use crate::cohort::Training;
 use crate::methods::{Method, Recipe, Selection, filters};
 use crate::progress::Task;

@@ -4,6 +4,7 @@ use super::labels::widest;
 use super::{Anchor, Axis, Canvas, Drawing, HALF, Ink, Ruler, Stroke};
 use crate::measure::Estimate;
 use crate::report::number::percent;
+use crate::report::{Figure, Text};
 
 const ROW_HEIGHT: f64 = 24.0;
 
@@ -22,9 +23,9 @@ impl Row {
         Self { label, value, interval: None, ink, note: percent(value) }
     }
 
-    /// A share with its interval.
-    pub fn estimate(label: String, share: Estimate, ink: Ink) -> Self {
-        Self { interval: Some((share.low, share.high)), ..Self::share(label, share.estimate, ink) }
+    pub fn estimate(label: String, it: Estimate, ink: Ink, write: fn(f64) -> String) -> Self {
+        let (value, interval) = (it.estimate, Some((it.low, it.high)));
+        Self { label, value, interval, ink, note: write(value) }
     }
 }
 
@@ -52,29 +53,31 @@ impl RowChart {
         }
     }
 
-    /// The rows in words, as alternative text.
-    pub fn description(&self) -> String {
-        let rows = self.rows.iter().map(|row| format!("{}: {}", row.label, row.note));
-        rows.collect::<Vec<_>>().join("; ")
-    }
-
-    /// Bars from zero.
-    pub fn bars(&self) -> Drawing {
-        self.draw(Some(0.0), |canvas, ruler, row, y| {
+    /// Bars from zero. `name` is for its download.
+    pub fn bars(&self, name: &str, title: impl Into<String>, caption: impl Into<Text>) -> Figure {
+        let drawing = self.draw(Some(0.0), |canvas, ruler, row, y| {
             let (zero, end) = (ruler.at(0.0), ruler.at(row.value));
             let bar = ((zero.min(end), y - 7.5), ((end - zero).abs(), 15.0));
             canvas.rectangles(&[bar], row.ink, 0.9);
-        })
+        });
+        drawing.figure(name, title, caption, self.description())
     }
 
-    pub fn intervals(&self) -> Drawing {
-        self.draw(None, |canvas, ruler, row, y| {
+    pub fn intervals(&self, name: &str, title: &str, caption: impl Into<Text>) -> Figure {
+        let drawing = self.draw(None, |canvas, ruler, row, y| {
             if let Some((low, high)) = row.interval {
-                canvas
-                    .line(&[(ruler.at(low), y), (ruler.at(high), y)], Stroke::solid(row.ink, 2.0));
+                let ends = [low, high].map(|end| (ruler.at(end), y));
+                canvas.line(&ends, Stroke::solid(row.ink, 2.0));
             }
             canvas.markers(&[(ruler.at(row.value), y)], row.ink, 4.5, 1.0);
-        })
+        });
+        drawing.figure(name, title, caption, self.description())
+    }
+
+    /// The rows in words, as alternative text.
+    fn description(&self) -> String {
+        let rows = self.rows.iter().map(|row| format!("{}: {}", row.label, row.note));
+        rows.collect::<Vec<_>>().join("; ")
     }
 
     fn tooltip(&self, Row { label, value, interval, note, .. }: &Row) -> String {

@@ -23,9 +23,10 @@ fn every_chart(names: &[String], values: &[f64]) -> Vec<String> {
     let cells = vec![vec![(NASTY.into(), 0.5); names.len()]; names.len()];
     let (row_title, column_title) = (NASTY.into(), NASTY.into());
     let matrix = Matrix { names: names.to_vec(), row_title, column_title, cells };
-    [plot.draw(), rows.bars(), rows.intervals(), strips.draw(), heatmap.draw(), matrix.draw()]
-        .map(|drawing| drawing.figure("name", NASTY, NASTY, NASTY).svg)
-        .into()
+    let drawings = [plot.draw(), strips.draw(), heatmap.draw(), matrix.draw()];
+    let figures = drawings.map(|drawing| drawing.figure("name", NASTY, NASTY, NASTY));
+    let rows = [rows.bars("name", NASTY, NASTY), rows.intervals("name", NASTY, NASTY)];
+    figures.into_iter().chain(rows).map(|figure| figure.svg).collect()
 }
 
 #[test]
@@ -82,7 +83,7 @@ fn long_names_that_differ_only_in_the_middle_get_different_labels() {
     };
     let names = [name("II", "taxane"), name("II", "placebo"), name("III", "taxane")];
     let rows = names.map(|name| Row::share(name, 0.5, Ink::ACCENT));
-    let svg = RowChart::new(Axis::percent(""), rows).bars().figure("name", "", "", "").svg;
+    let svg = RowChart::new(Axis::percent(""), rows).bars("name", "", "").svg;
     let texts = svg.split("</text>").filter_map(|part| part.rsplit('>').next());
     let shown: std::collections::BTreeSet<_> = texts.filter(|text| text.contains('…')).collect();
     assert_eq!(shown.len(), 3, "{shown:?}");

@@ -5,8 +5,8 @@ use super::{card, external};
 use crate::measure::Measure;
 use crate::model::{Call, LockedModel, Scored, Validation};
 use crate::report::number::{counted, listed, percent, two_places};
-use crate::report::performance::{Evaluation, range};
-use crate::report::terms::{AUC, BALANCED_ACCURACY, INDETERMINATE, INTERVAL};
+use crate::report::performance::{Evaluation, range, with_interval};
+use crate::report::terms::{AUC, BALANCED_ACCURACY, INDETERMINATE};
 use crate::report::{Cell, Section, Table, Text, spreadsheet_text};
 use crate::text;
 
@@ -135,22 +135,14 @@ fn agreement(validation: &Validation, evaluation: Option<&Evaluation>) -> Text {
     let right = validation.predictions.iter().filter(|p| p.call.truth == p.call.predicted).count();
     let unknown = validation.truth.iter().filter(|truth| truth.is_none()).count();
     let measures = evaluation.map(|evaluation| {
-        let (balanced, auc) = (
-            evaluation.performance[Measure::BalancedAccuracy],
-            evaluation.performance[Measure::Auc],
-        );
+        let (performance, chance) = (evaluation.performance, percent(evaluation.chance()));
+        let auc = performance[Measure::Auc];
         text![
             " The ",
             BALANCED_ACCURACY,
             " is ",
-            Text::strong(percent(balanced.estimate)),
-            " (",
-            INTERVAL,
-            format!(
-                " {}), where guessing gives {}, and the ",
-                range(balanced, percent),
-                percent(evaluation.chance())
-            ),
+            with_interval(performance[Measure::BalancedAccuracy], percent),
+            format!(", where guessing gives {chance}, and the "),
             AUC,
             format!(" is {} ({}).", two_places(auc.estimate), range(auc, two_places)),
         ]

@@ -5,7 +5,7 @@ use crate::model::{CohortValidation, Validation, threshold_has_moved};
 use crate::report::chart::{Ink, Row, RowChart};
 use crate::report::number::{counted, listed, percent, two_places};
 use crate::report::performance::estimate_cell;
-use crate::report::terms::{AUC, BALANCED_ACCURACY, INTERVAL};
+use crate::report::terms::{AUC, BALANCED_ACCURACY};
 use crate::report::{Block, Cell, Section, Table, Text};
 use crate::text;
 
@@ -67,9 +67,8 @@ pub(super) fn cohorts(validation: &Validation) -> Option<Section> {
 
 fn forest(validation: &Validation, measure: Measure, name: &str, title: &str) -> Option<Block> {
     let overall = validation.performance.as_ref()?;
-    let row = |label: &str, it: &Performance, ink| Row {
-        note: measure.writer()(it[measure].estimate),
-        ..Row::estimate(label.to_owned(), it[measure], ink)
+    let row = |label: &str, it: &Performance, ink| {
+        Row::estimate(label.into(), it[measure], ink, measure.writer())
     };
     let own = |it: &CohortValidation| Some(row(&it.name, it.performance.as_ref()?, Ink::Muted));
     let rows =
@@ -77,9 +76,8 @@ fn forest(validation: &Validation, measure: Measure, name: &str, title: &str) ->
     let chance = if measure == Measure::Auc { 0.5 } else { overall.chance() };
     let chart =
         RowChart { guide: Some(chance), ..RowChart::new(measure.axis().including([1.0]), rows) };
-    let caption =
-        text![measure.term().capitalised(), " with its ", INTERVAL, ". The dashed line is chance."];
-    Some(chart.intervals().figure(name, title, caption, chart.description()).into())
+    let caption = text![measure.with_its_interval(), ". The dashed line is chance."];
+    Some(chart.intervals(name, title, caption).into())
 }
 
 fn table(validation: &Validation) -> Table {

@@ -7,7 +7,6 @@ use crate::model::{Flag, LockedModel, Scored, ScoredSample};
 use crate::report::number::{counted, listed};
 use crate::report::performance::{beside, overall};
 use crate::report::shared::{files, titled_list};
-use crate::report::terms::INTERVAL;
 use crate::report::{
     Block, Cell, Document, Section, Table, Text, Tone, Verdict, spreadsheet_text, tsv,
 };
@@ -158,12 +157,7 @@ pub(super) fn against_training(
 ) -> Section {
     let mut rows = vec![("These samples".to_owned(), performance)];
     rows.extend(model.performance.iter().map(|it| ("Training cohort, held out".into(), it)));
-    let caption = text![
-        performance.headline().0.term().capitalised(),
-        " with its ",
-        INTERVAL,
-        format!(".{advice}")
-    ];
+    let caption = text![performance.headline().0.with_its_interval(), format!(".{advice}")];
     let explanation = "The model was locked before it saw these samples. They test it only if none of their patients was in the training cohort.";
     Section::open("external", "External validation", explanation)
         .with_all(figures)

@@ -12,21 +12,15 @@ pub fn headline_figures(names: &[&str], performance: &Performance) -> Vec<KeyFig
     if performance.classes.is_empty() {
         return performance.measures.keys().take(4).map(|&it| performance.key_figure(it)).collect();
     }
-    let mut figures = vec![
-        key_figure(
-            BALANCED_ACCURACY.capitalised(),
-            performance[Measure::BalancedAccuracy],
-            percent,
-        ),
-        key_figure(AUC.into(), performance[Measure::Auc], two_places),
-    ];
+    let mut figures =
+        [Measure::BalancedAccuracy, Measure::Auc].map(|it| performance.key_figure(it)).to_vec();
     if let ([_, name], [_, positive]) = (names, &performance.classes[..]) {
         let label = text![SENSITIVITY.capitalised(), " for ", *name];
         figures.push(key_figure(label, positive.sensitivity, percent));
         let label = text![SPECIFICITY.capitalised(), " for ", *name];
         figures.push(key_figure(label, positive.specificity, percent));
     } else {
-        figures.push(key_figure(ACCURACY.capitalised(), performance[Measure::Accuracy], percent));
+        figures.push(performance.key_figure(Measure::Accuracy));
     }
     figures
 }

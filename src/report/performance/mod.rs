@@ -9,6 +9,7 @@ pub use wording::{beside, overall};
 
 use crate::measure::{Estimate, Performance, Prediction};
 use crate::report::{Cell, KeyFigure, Text};
+use crate::text;
 
 pub struct Evaluation<'a> {
     /// Of two, the second is the positive class.
@@ -52,6 +53,12 @@ impl Evaluation<'_> {
 /// "80% to 95%"
 pub fn range(estimate: Estimate, write: fn(f64) -> String) -> String {
     format!("{} to {}", write(estimate.low), write(estimate.high))
+}
+
+/// "90% (95% interval 80% to 95%)", with the estimate in bold.
+pub fn with_interval(value: Estimate, write: fn(f64) -> String) -> Text {
+    let range = format!(" {})", range(value, write));
+    text![Text::strong(write(value.estimate)), " (", super::terms::INTERVAL, range]
 }
 
 pub fn estimate_cell(estimate: Estimate, write: fn(f64) -> String) -> Cell {

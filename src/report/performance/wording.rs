@@ -1,6 +1,6 @@
 //! How each measure is named, written and drawn, whatever the kind of outcome.
 
-use super::{estimate_cell, key_figure, range};
+use super::{estimate_cell, key_figure, with_interval};
 use crate::measure::{Measure, Performance};
 use crate::report::chart::{Axis, Ink, PLOT_HEIGHT, Row, RowChart};
 use crate::report::number::{decimal, percent, significant, two_places};
@@ -69,6 +69,11 @@ impl Measure {
         Text::from(self.term()).to_string()
     }
 
+    /// The start of the caption of a figure that shows it.
+    pub fn with_its_interval(self) -> Text {
+        text![self.term().capitalised(), " with its ", INTERVAL]
+    }
+
     fn is_share(self) -> bool {
         matches!(self, Self::BalancedAccuracy | Self::Accuracy | Self::Coverage)
     }
@@ -101,15 +106,8 @@ impl Performance {
             Measure::R2 => ("an ", "predicting the mean"),
             _ => ("a ", "guessing"),
         };
-        text![
-            article,
-            measure.term(),
-            " of ",
-            Text::strong(write(value.estimate)),
-            " (",
-            INTERVAL,
-            format!(" {}), where {guess} gives {}", range(value, write), write(self.chance())),
-        ]
+        let chance = format!(", where {guess} gives {}", write(self.chance()));
+        text![article, measure.term(), " of ", with_interval(value, write), chance]
     }
 }
 
@@ -118,15 +116,14 @@ pub fn beside(rows: &[(String, &Performance)], name: &str, title: &str, caption:
     let (measure, _) = rows[0].1.headline();
     let row = |(place, (label, performance)): (usize, &(String, &Performance))| {
         let ink = if place == 0 { Ink::ACCENT } else { Ink::Muted };
-        let note = measure.writer()(performance[measure].estimate);
-        Row { note, ..Row::estimate(label.clone(), performance[measure], ink) }
+        Row::estimate(label.clone(), performance[measure], ink, measure.writer())
     };
     let chart = RowChart {
         guide: Some(rows[0].1.chance()),
         least_height: PLOT_HEIGHT,
         ..RowChart::new(measure.axis().including([1.0]), rows.iter().enumerate().map(row))
     };
-    chart.intervals().figure(name, title, caption, chart.description())
+    chart.intervals(name, title, caption)
 }
 
 /// The overall measures of each named set of predictions.

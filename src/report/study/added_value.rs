@@ -52,9 +52,7 @@ pub(super) fn section(results: &Results) -> Option<Section> {
         (alone.into(), genes),
     ];
     let caption = text![
-        measure.term().capitalised(),
-        " with its ",
-        INTERVAL,
+        measure.with_its_interval(),
         ", on the same folds. These intervals may overlap even where the paired gain is clear."
     ];
     let effect = match results.data.kind {

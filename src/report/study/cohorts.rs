@@ -5,7 +5,7 @@ use crate::measure::{Estimate, Measure, Pooled};
 use crate::report::chart::{Ink, Row, RowChart};
 use crate::report::number::{counted, listed, percent, two_places};
 use crate::report::performance::{estimate_cell, range};
-use crate::report::terms::{FOLD, INTERVAL, Term};
+use crate::report::terms::{FOLD, Term};
 use crate::report::{Cell, Figure, Section, Table, Text};
 use crate::resample::Resampling;
 use crate::study::{CohortResult, Plan, Results, TransferFinding};
@@ -112,10 +112,7 @@ pub(super) fn section(results: &Results, shows_genes: bool) -> Option<Section> {
 
 fn forest(results: &Results, measure: Measure, pooled: &Pooled) -> Option<Figure> {
     let (overall, write) = (results.performance.as_ref()?, measure.writer());
-    let row = |label: String, it: Estimate, ink| Row {
-        note: write(it.estimate),
-        ..Row::estimate(label, it, ink)
-    };
+    let row = |label, it, ink| Row::estimate(label, it, ink, write);
     let own = |cohort: &CohortResult| {
         let estimate = *cohort.unseen(were_left_out(results))?.measures.get(&measure)?;
         Some(row(format!("{} ({})", cohort.name, cohort.patients), estimate, Ink::Muted))
@@ -135,9 +132,7 @@ fn forest(results: &Results, measure: Measure, pooled: &Pooled) -> Option<Figure
         ..RowChart::new(measure.axis().including([1.0]), rows.chain(expected))
     };
     let caption = text![
-        measure.term().capitalised(),
-        " with its ",
-        INTERVAL,
+        measure.with_its_interval(),
         format!(
             ", and each cohort's patients in brackets. Pooled by random effects, it is {} ({}), with ",
             write(pooled.mean.estimate),
@@ -153,7 +148,7 @@ fn forest(results: &Results, measure: Measure, pooled: &Pooled) -> Option<Figure
     } else {
         ("forest-calls", "How well it calls in each cohort")
     };
-    Some(chart.intervals().figure(name, title, caption, chart.description()))
+    Some(chart.intervals(name, title, caption))
 }
 
 fn table(results: &Results) -> Table {

@@ -1,19 +1,15 @@
 //! The sections and sentences of a study of the time to an event, or of a number.
 
-use super::{signature_labels, subject, validation};
+use super::{subject, validation};
 use crate::cohort::{OutcomeKind, Response};
-use crate::report::chart::Heatmap;
-use crate::report::continuous::{Clock, RISK_GROUPS, RISK_SCORE, ScoreEvaluation};
+use crate::report::continuous::{Clock, ScoreEvaluation};
 use crate::report::number::{counted, significant};
 use crate::report::performance::overall;
-use crate::report::terms::FREQUENCY;
-use crate::report::{Block, Cell, Figure, Section, Table, Text};
-use crate::stats::summary::{quantile, standardise};
+use crate::report::{Block, Section};
+use crate::stats::summary::quantile;
 use crate::stats::survival::kaplan_meier;
-use crate::study::{Findings, Results, SignatureGene};
+use crate::study::{Findings, Results};
 use crate::text;
-
-const HEATMAP_GENES: usize = 50;
 
 fn clock(results: &Results) -> Clock {
     Clock::new(results.plan.question.follow_up.as_ref())
@@ -71,73 +67,6 @@ pub(super) fn measures(findings: &Findings) -> Option<Section> {
         section
             .with(overall(validation::contenders(&findings.results)))
             .with_all(evaluation.details()),
-    )
-}
-
-pub(super) fn gene_table(findings: &Findings) -> Table {
-    let (results, predictor) = (&findings.results, &findings.pipeline.predictor);
-    let is_survival = results.data.kind == OutcomeKind::Survival;
-    let directions = if is_survival {
-        ["Lower risk", "Higher risk"]
-    } else {
-        ["A lower number", "A higher number"]
-    };
-    let row = |(gene, weight): (&SignatureGene, f64)| {
-        let feature = &gene.feature;
-        vec![
-            Cell::text(Text::strong(feature.name())),
-            Cell::text((feature.id != feature.name()).then_some(&feature.id)),
-            Cell::text(directions[usize::from(weight > 0.0)]),
-            Cell::number(weight, significant),
-            gene.frequency.map_or_else(Cell::empty, Cell::percent),
-        ]
-    };
-    let headings: [Text; 5] = [
-        "Gene".into(),
-        "Identifier".into(),
-        "More of it means".into(),
-        "Weight".into(),
-        FREQUENCY.capitalised(),
-    ];
-    let sum = if is_survival { text!["the ", RISK_SCORE] } else { "the predicted number".into() };
-    let rows = results.signature.iter().zip(predictor.score_weights()).map(row);
-    Table::new("signature", "Gene list", headings, rows)
-        .caption(text!["A weight is what one standard deviation of the gene adds to ", sum, "."])
-        .without_empty_columns()
-}
-
-/// The samples in order of their risk, or of their number.
-pub(super) fn heatmap(findings: &Findings, caveat: Text) -> Figure {
-    let Findings { results, samples, pipeline, .. } = findings;
-    let labels = signature_labels(results);
-    let mut genes: Vec<usize> = (0..labels.len().min(HEATMAP_GENES)).collect();
-    genes.sort_by_key(|&gene| results.signature[gene].highest_in);
-    let row = |gene: usize| {
-        let values: Vec<f64> = samples.iter().map(|sample| sample.values[gene].into()).collect();
-        (labels[gene].clone(), standardise(&values).1)
-    };
-    let (keys, names, by) = match &findings.response {
-        Some(Response::Numbers(numbers)) => {
-            (numbers.clone(), ["Lower half", "Upper half"], "number")
-        }
-        _ => {
-            let risks =
-                samples.iter().map(|sample| pipeline.predictor.scores_of(&sample.values)[1]);
-            (risks.collect(), RISK_GROUPS, "risk score")
-        }
-    };
-    let mut order: Vec<usize> = (0..samples.len()).collect();
-    order.sort_by(|&a, &b| keys[a].total_cmp(&keys[b]));
-    let halves = order.chunks(order.len() / 2 + 1).map(Vec::from);
-    let heatmap = Heatmap {
-        rows: genes.into_iter().map(row).collect(),
-        groups: names.into_iter().map(String::from).zip(halves).collect(),
-    };
-    heatmap.draw().figure(
-        "heatmap",
-        "Heatmap",
-        text![format!("The samples run from the lowest {by} to the highest."), caveat],
-        format!("Standardised expression of each gene in each sample, in order of {by}."),
     )
 }
 

@@ -3,8 +3,8 @@
 use super::class_names;
 use crate::measure::ClassPerformance;
 use crate::report::number::percent;
-use crate::report::performance::{estimate_cell, range};
-use crate::report::terms::{HELD_OUT, INDETERMINATE, INTERVAL, NPV, PPV, SENSITIVITY, SPECIFICITY};
+use crate::report::performance::{estimate_cell, with_interval};
+use crate::report::terms::{HELD_OUT, INDETERMINATE, NPV, PPV, SENSITIVITY, SPECIFICITY};
 use crate::report::{Block, Cell, Section, Table, Text, Tone};
 use crate::study::Results;
 use crate::text;
@@ -42,10 +42,8 @@ fn trade(cutoff: &CutoffResult, chosen: &ClassPerformance) -> Vec<Block> {
         format!("Asked for {} ", percent(asked)),
         terms[own],
         ", it gave ",
-        Text::strong(percent(now[own].estimate)),
-        " (",
-        INTERVAL,
-        format!(" {}). The ", range(now[own], percent)),
+        with_interval(now[own], percent),
+        ". The ",
         terms[1 - own],
         " was then ",
         Text::strong(percent(now[1 - own].estimate)),
@@ -75,8 +73,7 @@ fn zone(zone: &ZoneResult) -> Text {
 }
 
 fn table(results: &Results, cutoff: &CutoffResult, chosen: &ClassPerformance) -> Table {
-    let own_share = results.data.classes()[1].samples as f64 / results.data.samples as f64;
-    let prevalence = results.plan.prevalence.or(results.data.weighted_share).unwrap_or(own_share);
+    let prevalence = super::prevalence(results);
     let mut rows = vec![("Balanced", &cutoff.balanced)];
     if cutoff.aim.sensitivity.or(cutoff.aim.specificity).is_some() {
         rows.insert(0, ("As you asked", chosen));

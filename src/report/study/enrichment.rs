@@ -1,7 +1,6 @@
 //! What the signature's genes are, and the gene sets that they share or follow.
 
-use super::is_multi_label;
-use super::{class_names, is_negative, signature_labels};
+use super::{class_names, is_multi_label, is_negative, signature_labels};
 use crate::enrich::{CollectionResult, EnrichedCounts, Gsea, GseaRow, PERMUTATIONS, SET_SIZES};
 use crate::knowledge::{Collection, collection};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot};

@@ -144,7 +144,7 @@ fn groups(irda: &IrdaDetails) -> Figure {
         RELEVANCE,
         " in each group. Seeds come from R1 and partners from R1 to R4; R5 is set aside."
     ];
-    chart.intervals().figure("irda-groups", "Relevance groups", caption, chart.description())
+    chart.intervals("irda-groups", "Relevance groups", caption)
 }
 
 fn ratio_plot(ratios: &RatioPlot) -> Figure {

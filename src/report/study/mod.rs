@@ -160,6 +160,12 @@ fn class_names(results: &Results) -> Vec<&str> {
     }
 }
 
+/// Of the positive class: as the user gave it, or else as in the cohort.
+fn prevalence(Results { plan, data, .. }: &Results) -> f64 {
+    let share = data.classes()[1].samples as f64 / data.samples as f64;
+    plan.prevalence.or(data.weighted_share).unwrap_or(share)
+}
+
 fn evaluation(findings: &Findings) -> Option<Evaluation<'_>> {
     Some(Evaluation {
         classes: class_names(&findings.results),

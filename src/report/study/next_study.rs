@@ -27,13 +27,10 @@ pub(super) fn section(results: &Results) -> Option<Section> {
 /// Of two classes that the signature clearly tells apart.
 fn anticipated(results: &Results) -> Option<Anticipated> {
     let performance = results.performance.as_ref().filter(|_| results.labels.is_empty())?;
-    let ([_, measures], [_, positive]) = (&performance.classes[..], results.data.classes()) else {
-        return None;
-    };
+    let [_, measures] = &performance.classes[..] else { return None };
     let expected = |share: f64| share.clamp(1.0 - MOST_EXPECTED, MOST_EXPECTED);
-    let own_share = positive.samples as f64 / results.data.samples as f64;
     (measures.auc.low > 0.5).then(|| Anticipated {
-        prevalence: results.plan.prevalence.or(results.data.weighted_share).unwrap_or(own_share),
+        prevalence: super::prevalence(results),
         auc: expected(measures.auc.estimate),
         sensitivity: Some(expected(measures.sensitivity.estimate)),
         specificity: Some(expected(measures.specificity.estimate)),

@@ -68,21 +68,24 @@ pub(super) fn chart(results: &Results) -> Figure {
     let labels = &results.labels;
     let row = |label: &LabelResult| {
         let ink = if beats_guessing(label) { Ink::ACCENT } else { Ink::Muted };
-        Row::estimate(label.name.clone(), label.performance[Measure::BalancedAccuracy], ink)
+        Row::estimate(
+            label.name.clone(),
+            label.performance[Measure::BalancedAccuracy],
+            ink,
+            percent,
+        )
     };
     let rows = labels.iter().take(CHARTED_OUTCOMES).map(row);
     let axis = Axis::percent("Balanced accuracy").including([1.0]);
     let chart =
         RowChart { guide: Some(0.5), least_height: PLOT_HEIGHT, ..RowChart::new(axis, rows) };
     let caption = text![
-        BALANCED_ACCURACY.capitalised(),
-        " with its ",
-        INTERVAL,
+        Measure::BalancedAccuracy.with_its_interval(),
         ". Grey intervals reach the dashed line of guessing. Among many outcomes, one in forty may clear it by luck.",
         (labels.len() > CHARTED_OUTCOMES)
             .then(|| format!(" The first {CHARTED_OUTCOMES} are shown.")),
     ];
-    chart.intervals().figure("each-outcome", "Each outcome", caption, chart.description())
+    chart.intervals("each-outcome", "Each outcome", caption)
 }
 
 pub(super) fn table(results: &Results) -> Table {

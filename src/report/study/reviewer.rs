@@ -76,10 +76,7 @@ pub(super) fn subgroups(results: &Results) -> Option<Section> {
     let name = |it: &Subgroup| {
         format!("{}: {} ({})", it.variable, it.level, counted(it.patients, "patient"))
     };
-    let row = |label: String, value: Estimate, ink| Row {
-        note: measure.writer()(value.estimate),
-        ..Row::estimate(label, value, ink)
-    };
+    let row = |label, it, ink| Row::estimate(label, it, ink, measure.writer());
     let own = |it: &Subgroup| {
         Some(row(name(it), *it.performance.as_ref()?.measures.get(&measure)?, Ink::Muted))
     };
@@ -97,12 +94,7 @@ pub(super) fn subgroups(results: &Results) -> Option<Section> {
     if !small.is_empty() {
         caption += &format!(" Too small or too one-sided to measure: {}.", listed(&small, 12));
     }
-    let figure = chart.intervals().figure(
-        "subgroups",
-        "Performance by subgroup",
-        caption,
-        chart.description(),
-    );
+    let figure = chart.intervals("subgroups", "Performance by subgroup", caption);
     let explanation = "Whether the signature does as well at each level of the clinical variables.";
     Some(Section::folded("subgroups", "Subgroups", explanation).with(figure))
 }

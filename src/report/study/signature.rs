@@ -1,7 +1,9 @@
 //! The genes, and their values in the patients.
 
-use super::{class_names, continuous, is_multi_label, is_negative, signature_labels};
+use super::{class_names, is_multi_label, is_negative, signature_labels};
+use crate::cohort::{OutcomeKind, Response};
 use crate::report::chart::{Heatmap, StripPanel, Strips};
+use crate::report::continuous::{RISK_GROUPS, RISK_SCORE};
 use crate::report::number::significant;
 use crate::report::shared::pairs;
 use crate::report::terms::FREQUENCY;
@@ -29,58 +31,68 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     } else {
         Section::open("signature", "The genes", "Chosen by the same procedure on all the samples.")
     };
-    if !results.data.kind.is_classes() {
-        let caveat = text![first_of(HEATMAP_GENES, results.signature.len()), FLATTERING];
-        return Some(
-            section
-                .with(continuous::gene_table(findings))
-                .with(continuous::heatmap(findings, caveat)),
-        );
-    }
-    let rules = pairs(
-        &findings.pipeline.predictor.model,
-        &signature_labels(results),
-        &class_names(results),
-    );
+    let (model, classes) = (&findings.pipeline.predictor.model, class_names(results));
+    let rules = pairs(model, &signature_labels(results), &classes);
     let heatmap = (!is_multi_label(results)).then(|| heatmap(findings));
-    Some(section.with(table(results)).with_all(rules).with_all(heatmap))
+    let table =
+        if results.data.kind.is_classes() { differences(results) } else { weights(results) };
+    Some(section.with(table).with_all(rules).with_all(heatmap))
 }
 
-fn table(results: &Results) -> Table {
-    let classes = class_names(results);
-    let (single, binary) = (!is_multi_label(results), classes.len() == 2);
-    let difference = if binary {
-        format!("Difference ({} − {})", classes[1], classes[0])
-    } else {
-        "Lead over the other classes".into()
-    };
-    let headings = [
-        "Gene".into(),
-        "Identifier".into(),
-        "Highest in".into(),
-        difference.into(),
-        FREQUENCY.capitalised(),
-    ];
+/// Each gene with two cells of its own: its direction, and the size of its effect.
+fn table(
+    results: &Results,
+    [direction, effect]: [&str; 2],
+    cells: impl Fn(&SignatureGene) -> [Cell; 2],
+) -> Table {
+    let headings = ["Gene", "Identifier", direction, effect].map(Text::from);
+    let headings = headings.into_iter().chain([FREQUENCY.capitalised()]);
     let row = |gene: &SignatureGene| {
-        let (feature, means) = (&gene.feature, &gene.class_means);
-        let subject = if binary { 1 } else { gene.highest_in };
-        let others =
-            mean((0..means.len()).filter(|&class| class != subject).map(|class| means[class]));
-        vec![
-            Cell::text(Text::strong(feature.name())),
-            Cell::text((feature.id != feature.name()).then_some(&feature.id)),
-            Cell::text(single.then_some(classes[gene.highest_in])),
-            if single { Cell::number(means[subject] - others, significant) } else { Cell::empty() },
-            gene.frequency.map_or_else(Cell::empty, Cell::percent),
-        ]
+        let (feature, [direction, effect]) = (&gene.feature, cells(gene));
+        let id = Cell::text((feature.id != feature.name()).then_some(&feature.id));
+        let frequency = gene.frequency.map_or_else(Cell::empty, Cell::percent);
+        vec![Cell::text(Text::strong(feature.name())), id, direction, effect, frequency]
     };
-    Table::new("signature", "Gene list", headings, results.signature.iter().map(row))
-        .caption(single.then_some("Differences are between class means of the prepared values. On a log2 scale, a difference of 1 is a doubling."))
-        .without_empty_columns()
+    let rows = results.signature.iter().map(row);
+    Table::new("signature", "Gene list", headings, rows).without_empty_columns()
+}
+
+fn differences(results: &Results) -> Table {
+    let classes = class_names(results);
+    let difference = match classes[..] {
+        [negative, positive] => format!("Difference ({positive} − {negative})"),
+        _ => "Lead over the other classes".into(),
+    };
+    let headings = ["Highest in", &difference];
+    if is_multi_label(results) {
+        return table(results, headings, |_| [Cell::empty(), Cell::empty()]);
+    }
+    let cells = |SignatureGene { class_means: means, highest_in, .. }: &SignatureGene| {
+        let subject = if classes.len() == 2 { 1 } else { *highest_in };
+        let others = mean((0..means.len()).filter(|&it| it != subject).map(|it| means[it]));
+        [Cell::text(classes[*highest_in]), Cell::number(means[subject] - others, significant)]
+    };
+    table(results, headings, cells).caption("Differences are between class means of the prepared values. On a log2 scale, a difference of 1 is a doubling.")
+}
+
+fn weights(results: &Results) -> Table {
+    let (directions, sum) = match results.data.kind {
+        OutcomeKind::Survival => (["Lower risk", "Higher risk"], text!["the ", RISK_SCORE]),
+        _ => (["A lower number", "A higher number"], "the predicted number".into()),
+    };
+    let cells = |gene: &SignatureGene| {
+        let weight = gene.weight.unwrap_or(f64::NAN);
+        [Cell::text(directions[usize::from(weight > 0.0)]), Cell::number(weight, significant)]
+    };
+    table(results, ["More of it means", "Weight"], cells).caption(text![
+        "A weight is what one standard deviation of the gene adds to ",
+        sum,
+        "."
+    ])
 }
 
 fn heatmap(findings: &Findings) -> Figure {
-    let (results, samples) = (&findings.results, &findings.samples);
+    let Findings { results, samples, pipeline, .. } = findings;
     let labels = signature_labels(results);
     let mut genes: Vec<usize> = (0..labels.len().min(HEATMAP_GENES)).collect();
     genes.sort_by_key(|&gene| results.signature[gene].highest_in);
@@ -89,36 +101,45 @@ fn heatmap(findings: &Findings) -> Figure {
         let (centre, spread) = (mean(values.iter().copied()), variance(&values).sqrt());
         (labels[gene].clone(), values.iter().map(|value| ratio(value - centre, spread)).collect())
     };
-    let rows: Vec<(String, Vec<f64>)> = genes.iter().map(row).collect();
-    let group = |(class, name): (usize, &str)| {
-        let typicality = |sample: usize| -> f64 {
+    let mut heatmap = Heatmap { rows: genes.iter().map(row).collect(), groups: vec![] };
+    let (order, caption) = if let Some(response) = &findings.response {
+        let risks = samples.iter().map(|sample| pipeline.predictor.scores_of(&sample.values)[1]);
+        let (keys, names, by) = match response {
+            Response::Numbers(numbers) => (numbers.clone(), ["Lower half", "Upper half"], "number"),
+            Response::Times { .. } => (risks.collect(), RISK_GROUPS, "risk score"),
+        };
+        let mut order: Vec<usize> = (0..samples.len()).collect();
+        order.sort_by(|&a, &b| keys[a].total_cmp(&keys[b]));
+        let halves = order.chunks(order.len() / 2 + 1).map(Vec::from);
+        heatmap.groups = names.into_iter().map(String::from).zip(halves).collect();
+        (
+            format!("in order of {by}"),
+            format!("The samples run from the lowest {by} to the highest."),
+        )
+    } else {
+        for (class, name) in class_names(results).into_iter().enumerate() {
             let sign =
                 |gene: usize| if results.signature[gene].highest_in == class { 1.0 } else { -1.0 };
-            genes.iter().zip(&rows).map(|(&gene, (_, values))| sign(gene) * values[sample]).sum()
-        };
-        let members = (0..samples.len()).filter(|&sample| samples[sample].class == class);
-        let mut members: Vec<(f64, usize)> =
-            members.map(|sample| (typicality(sample), sample)).collect();
-        members.sort_by(|a, b| b.0.total_cmp(&a.0));
-        (name.into(), members.into_iter().map(|(_, sample)| sample).collect())
-    };
-    let groups = class_names(results).into_iter().enumerate().map(group).collect();
-    let heatmap = Heatmap { rows, groups };
-    let caption = text![
-        match heatmap.samples_a_column() {
+            let typicality = |sample: usize| -> f64 {
+                genes.iter().zip(&heatmap.rows).map(|(&gene, row)| sign(gene) * row.1[sample]).sum()
+            };
+            let members = (0..samples.len()).filter(|&sample| samples[sample].class == class);
+            let mut members: Vec<_> = members.map(|sample| (typicality(sample), sample)).collect();
+            members.sort_by(|a, b| b.0.total_cmp(&a.0));
+            heatmap.groups.push((name.into(), members.into_iter().map(|it| it.1).collect()));
+        }
+        let columns = match heatmap.samples_a_column() {
             1 => "One column for each sample".into(),
             merged => format!("Each column averages {merged} samples"),
-        },
-        ", grouped by class with the most typical first.",
-        first_of(HEATMAP_GENES, labels.len()),
-        FLATTERING,
-    ];
-    heatmap.draw().figure(
-        "heatmap",
-        "Heatmap",
-        caption,
-        "Standardised expression of each gene in each sample, grouped by class.",
-    )
+        };
+        (
+            "grouped by class".into(),
+            format!("{columns}, grouped by class with the most typical first."),
+        )
+    };
+    let caption = text![caption, first_of(HEATMAP_GENES, labels.len()), FLATTERING];
+    let alt = format!("Standardised expression of each gene in each sample, {order}.");
+    heatmap.draw().figure("heatmap", "Heatmap", caption, alt)
 }
 
 pub(super) fn by_class(findings: &Findings) -> Option<Section> {

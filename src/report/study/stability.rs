@@ -61,12 +61,7 @@ fn frequencies(results: &Results) -> Option<Figure> {
     chart.legend =
         vec![("In the final list".into(), Ink::ACCENT), ("Not in it".into(), Ink::Faint)];
     let caption = text!["The genes with the highest ", FREQUENCY, "."];
-    Some(chart.bars().figure(
-        "selection-frequency",
-        "Most often chosen",
-        caption,
-        chart.description(),
-    ))
+    Some(chart.bars("selection-frequency", "Most often chosen", caption))
 }
 
 fn panel_sizes(results: &Results) -> Option<Figure> {

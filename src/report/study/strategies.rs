@@ -2,8 +2,9 @@
 
 use super::published::protocol;
 use super::{class_names, gene_labels};
-use crate::papers::pathway_ga::Strategy;
-use crate::papers::pathway_ga::{GeneShare, Membership, StrategyComparison, StrategyResult};
+use crate::papers::pathway_ga::{
+    GeneShare, Membership, Strategy, StrategyComparison, StrategyResult,
+};
 use crate::report::chart::{Axis, Dot, Ink, PLOT_HEIGHT, Plot, Row, RowChart, Scatter};
 use crate::report::number::{p_value, percent, tenths_of_percent, two_places};
 use crate::report::terms::{ACCURACY, HELD_OUT, NOGUEIRA, PUBLISHED, ROBUSTNESS};
@@ -167,12 +168,7 @@ fn share_in_pathway(strategies: &[StrategyResult]) -> Option<Figure> {
     chart.rows.first()?;
     let caption =
         "The search favours its pathway's genes, but may take others that classify better.";
-    Some(chart.bars().figure(
-        "share-in-pathway",
-        "Selected genes that are in the pathway",
-        caption,
-        chart.description(),
-    ))
+    Some(chart.bars("share-in-pathway", "Selected genes that are in the pathway", caption))
 }
 
 fn most_selected(place: usize, strategy: &StrategyResult, classes: &[&str]) -> Figure {
@@ -193,10 +189,5 @@ fn most_selected(place: usize, strategy: &StrategyResult, classes: &[&str]) -> F
         MEMBERSHIPS.iter().filter(|key| strategy.genes.iter().any(|gene| gene.membership == key.0));
     chart.legend = used.map(|&(_, name, ink)| (name.into(), ink)).collect();
     let caption = usual_pathway(strategy).map(|pathway| format!("Usual pathway: {pathway}."));
-    chart.bars().figure(
-        &format!("most-selected-{}", place + 1),
-        &strategy.name,
-        caption,
-        chart.description(),
-    )
+    chart.bars(&format!("most-selected-{}", place + 1), &strategy.name, caption)
 }

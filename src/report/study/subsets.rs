@@ -1,8 +1,7 @@
 //! The best subsets of PAFS and the wrappers, and the class tree.
 
 use super::{class_names, gene_labels};
-use crate::measure::Measure;
-use crate::measure::Performance;
+use crate::measure::{Measure, Performance};
 use crate::papers::Details;
 use crate::papers::pafs::{BestSubset, BestSubsets, NodeDetails, TreeDetails};
 use crate::report::chart::{Card, Flow, Ink};

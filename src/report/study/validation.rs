@@ -2,9 +2,9 @@
 
 use super::{class_names, continuous, evaluation, is_multi_label, is_negative, outcomes};
 use crate::measure::{Measure, Performance};
-use crate::report::number::{counted, listed, percent, two_places};
+use crate::report::number::{counted, listed, percent};
 use crate::report::performance::{beside, key_figure, overall};
-use crate::report::terms::{AUC, BALANCED_ACCURACY, HELD_OUT, INTERVAL};
+use crate::report::terms::HELD_OUT;
 use crate::report::{Block, Cell, Figure, Section, Table, Tone};
 use crate::stats::summary::argmax;
 use crate::study::{Findings, Results};
@@ -38,14 +38,10 @@ pub(super) fn headline(findings: &Findings) -> Section {
         )
     });
     if is_multi_label(results) {
-        let means = vec![
-            key_figure(
-                text!["Mean ", BALANCED_ACCURACY],
-                evaluation.performance[Measure::BalancedAccuracy],
-                percent,
-            ),
-            key_figure(text!["Mean ", AUC], evaluation.performance[Measure::Auc], two_places),
-        ];
+        let mean = |it: Measure| {
+            key_figure(text!["Mean ", it.term()], evaluation.performance[it], it.writer())
+        };
+        let means = vec![mean(Measure::BalancedAccuracy), mean(Measure::Auc)];
         return section
             .with(means)
             .with_all(empty_folds)
@@ -102,9 +98,7 @@ pub(super) fn baselines(results: &Results) -> Figure {
     let rows: Vec<_> = contenders(results).collect();
     let clinical = &results.plan.clinical;
     let caption = text![
-        rows[0].1.headline().0.term().capitalised(),
-        " with its ",
-        INTERVAL,
+        rows[0].1.headline().0.with_its_interval(),
         ", on the same folds. If as many random genes do about as well, the chosen ones are nothing special.",
         (!clinical.is_empty()).then(|| format!(" Clinical variables: {}.", listed(clinical, 12))),
     ];

@@ -24,7 +24,7 @@ impl Study<'_> {
         if let outcomes @ 2.. = experiment.outcome.outcomes.len() {
             let predictions = findings.predictions.classes();
             results.labels = LabelResult::each(&self.plan, &self.target, predictions, measure);
-            results.multi_label = Some(MultiLabel::of(held_out, outcomes));
+            results.multi_label = Some(MultiLabel::measure(held_out, outcomes));
         }
         on_partial(findings);
 

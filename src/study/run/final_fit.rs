@@ -34,7 +34,8 @@ impl Study<'_> {
             };
             let samples: Vec<_> = training.profiles().iter().enumerate().map(sample).collect();
             let (scale, level) = (experiment.profiles.scale(), experiment.profiles.level());
-            let atlas = Atlas::of(&training, recipe, &selection, self.target.class_names(), task);
+            let atlas =
+                Atlas::build(&training, recipe, &selection, self.target.class_names(), task);
             let mut signature = signature::describe(&training, &selection.genes, &cohort.features);
             for (gene, weight) in signature.iter_mut().zip(predictor.score_weights()) {
                 gene.highest_in = usize::from(weight > 0.0);
@@ -57,7 +58,7 @@ impl Study<'_> {
                     classifier: recipe.model_name(self.target.kind()).into(),
                     collection: recipe.selector.collection().map(String::from),
                 },
-                data: DataSummary::of(
+                data: DataSummary::summarise(
                     self.dataset,
                     &self.target,
                     &self.plan,

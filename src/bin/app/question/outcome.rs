@@ -7,9 +7,8 @@ use crate::using::ScoreLoadedFiles;
 use crate::widgets::{Field, NumberInput, Select, or_none};
 use fewgenes::cohort::{OutcomeColumn, OutcomeKind};
 use fewgenes::dataset::{ColumnSummary, Range};
-use fewgenes::report::kept_together;
-use fewgenes::report::losses;
 use fewgenes::report::number::{count, counted, listed, significant};
+use fewgenes::report::{kept_together, losses};
 use fewgenes::study::{ClassSummary, DataSummary};
 use leptos::prelude::*;
 

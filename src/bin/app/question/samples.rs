@@ -7,6 +7,12 @@ use fewgenes::dataset::ColumnSummary;
 use fewgenes::report::number::counted;
 use leptos::prelude::*;
 
+/// The wanted columns, less the outcome.
+fn others(session: Session, is_wanted: impl Fn(&ColumnSummary) -> bool) -> Vec<ColumnSummary> {
+    let plan = session.plan.read();
+    session.columns(|column| column.name != plan.question.outcome().name && is_wanted(column))
+}
+
 #[component]
 pub fn Subset(label: &'static str) -> impl IntoView {
     let session = Session::get();
@@ -14,8 +20,7 @@ pub fn Subset(label: &'static str) -> impl IntoView {
         session.plan.read().question.subset.iter().any(|filter| filter.column == column.name)
     };
     let options = move || {
-        let outcome = session.plan.read().question.outcome().name.clone();
-        let free = session.columns(|it| it.is_outcome && it.name != outcome && !is_filtered(it));
+        let free = others(session, |it| it.is_outcome && !is_filtered(it));
         free.into_iter().map(|column| (column.clone(), column.name)).collect::<Vec<_>>()
     };
     let add = session.writes(|plan, column: ColumnSummary| {
@@ -83,8 +88,7 @@ fn filter(column: ColumnSummary) -> impl IntoView {
 pub fn PatientColumn() -> impl IntoView {
     let session = Session::get();
     let options = move || {
-        let outcome = session.plan.read().question.outcome().name.clone();
-        let named = session.columns(|column| column.name != outcome).into_iter();
+        let named = others(session, |_| true).into_iter();
         let named = named.map(|column| (Patients::Column(column.name.clone()), column.name));
         let general = [
             (Patients::Recognised, "Find related samples for me".into()),
@@ -107,8 +111,7 @@ pub fn PatientColumn() -> impl IntoView {
 pub fn BatchColumn() -> impl IntoView {
     let session = Session::get();
     let options = move || {
-        let outcome = session.plan.read().question.outcome().name.clone();
-        let varied = session.columns(|column| column.name != outcome && column.distinct > 1);
+        let varied = others(session, |column| column.distinct > 1);
         or_none("Find batches for me", varied.into_iter().map(|it| (it.name.clone(), it.name)))
     };
     view! {
@@ -126,13 +129,12 @@ pub fn BatchColumn() -> impl IntoView {
 #[component]
 pub fn CohortColumn() -> impl IntoView {
     let session = Session::get();
-    let columns = move || {
-        let outcome = session.plan.read().question.outcome().name.clone();
-        session.columns(|column| column.is_outcome && column.name != outcome)
-    };
+    let columns = move || others(session, |column| column.is_outcome);
     let options = move || {
-        let named = columns().into_iter().map(|column| (Some(column.name.clone()), column.name));
-        [(None, "As the files make them".into())].into_iter().chain(named).collect()
+        or_none(
+            "As the files make them",
+            columns().into_iter().map(|it| (it.name.clone(), it.name)),
+        )
     };
     view! {
         <Show when=move || !columns().is_empty()>
