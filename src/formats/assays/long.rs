@@ -1,10 +1,10 @@
 //! Tables with a row for each sample and target: tidy data, Olink's NPX, and the results that
 //! QuantStudio, CFX, LightCycler, BioMark and OpenArray export.
 
-use super::Assay;
 use super::pivot::Pivot;
 use super::unread::EXPORT_RESULTS;
 use super::wells::{Remarks, SetAside};
+use super::{Assay, plain};
 use crate::cohort::{Cohort, NON_DETECT, Scale, mentions};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::layout::Layout;
@@ -155,7 +155,7 @@ impl<'t> Targets<'t> {
             return Ok(Self::Column(at));
         }
         let rows = table.head.iter().filter(|row| layout.role(row) == RowRole::Values);
-        let names: FxHashSet<&str> = rows.map(|row| layout.row_name(row)).collect();
+        let names: FxHashSet<_> = rows.map(|row| plain(layout.row_name(row))).collect();
         // The instrument calls each well "Sample 1", "Sample 2" and so on until it is given a name.
         let unnamed =
             names.iter().filter(|name| name.strip_prefix("Sample ").is_some_and(is_number)).count();

@@ -19,6 +19,7 @@ use super::parts::Meter;
 use super::table::Table;
 use super::text::cells::Notation;
 use crate::cohort::Cohort;
+use unicode_normalization::UnicodeNormalization;
 
 /// The columns that say how a NanoString lane was run. They may be batches, but are not outcomes.
 pub const CARTRIDGE: &str = "cartridge";
@@ -30,6 +31,16 @@ pub const QUALITY: &str = "quality check";
 pub enum Assay {
     Long,
     Rcc,
+}
+
+/// With any run of spaces, no-break or not, as one plain space.
+fn evenly_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// What is left to compare of a name or a word, however wide its letters and spaces were typed.
+fn plain(text: &str) -> String {
+    evenly_spaced(text).nfkc().collect()
 }
 
 pub fn recognise(table: &mut Table) -> Result<bool, Fault> {

@@ -1,6 +1,6 @@
 //! NanoString's counts, from RCC files or nSolver's tables: controls, housekeeping genes and lanes.
 
-use super::{CARTRIDGE, QUALITY, RUN_DATE};
+use super::{CARTRIDGE, QUALITY, RUN_DATE, plain};
 use crate::cohort::{Cohort, Column};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::layout::Layout;
@@ -31,6 +31,7 @@ enum Probe {
 
 impl Probe {
     fn of_class(class: &str) -> Option<Self> {
+        let class = plain(class);
         let class = class.trim_end_matches(|c: char| c.is_numeric() || c == '.');
         let is = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(class));
         let kinds = [
@@ -44,7 +45,7 @@ impl Probe {
 
     /// As in `POS_A(128)` and `NEG_H`.
     fn of_name(name: &str) -> Self {
-        match name.split('(').next().unwrap_or(name).split_once('_') {
+        match plain(name).split('(').next().unwrap_or(name).split_once('_') {
             Some(("NEG", letter)) if letter.len() == 1 => Self::Negative,
             Some(("POS", letter)) if letter.len() == 1 => Self::OtherControl,
             _ => Self::Gene,

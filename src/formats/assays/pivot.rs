@@ -1,5 +1,6 @@
 //! From one value at a time to a matrix, with replicate wells combined.
 
+use super::{evenly_spaced, plain};
 use crate::cohort::{Cohort, Column, Feature, NON_DETECT, Scale};
 use crate::formats::limits::{Limit, TextBudget, check_shape};
 use crate::formats::merge::FILE_COLUMN;
@@ -53,7 +54,7 @@ impl Wells {
     }
 }
 
-/// Names in order of first appearance.
+/// Names in order of first appearance, each with every spelling that it has had.
 #[derive(Default)]
 struct Names {
     names: Vec<String>,
@@ -66,9 +67,12 @@ impl Names {
         if let Some(&place) = self.places.get(key) {
             return Ok(place);
         }
-        self.places.insert(self.budget.keep(key)?, self.names.len());
-        self.names.push(self.budget.keep(name)?);
-        Ok(self.names.len() - 1)
+        let place = *self.places.entry(self.budget.keep(&plain(key))?).or_insert(self.names.len());
+        if place == self.names.len() {
+            self.names.push(self.budget.keep(&evenly_spaced(name))?);
+        }
+        self.places.insert(self.budget.keep(key)?, place);
+        Ok(place)
     }
 }
 

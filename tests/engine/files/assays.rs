@@ -89,6 +89,23 @@ fn every_instruments_export_gives_the_same_table() {
 }
 
 #[test]
+fn a_wells_name_is_one_however_its_spaces_and_letters_were_typed() {
+    for (place, name) in [
+        (1, "mouse\u{a0}p1 TP53"),
+        (2, "mouse p1\u{a0}TP53"),
+        (2, "mouse  p1\u{3000} TP53"),
+        (2, "mouse ｐ１ ＴＰ５３"),
+    ] {
+        let text = plate("Include\tColor\tPos\tName\tCp\tStandard", "", |n, s, t, v, c| {
+            let name = if n == place { name.into() } else { format!("mouse {s} {t}") };
+            format!("{}\t255\tA{n}\t{name}\t{v}\t0", !c)
+        });
+        let expected = "mouse p1 mouse p2 | TP53 MYC | 20.75 25.5 -inf 30.25";
+        assert_eq!(outline(&open(&[&text])), expected, "{name}");
+    }
+}
+
+#[test]
 fn plates_are_one_cohort() {
     let plate = |samples: [&str; 2], target: &str| {
         format!(
@@ -185,6 +202,15 @@ fn rcc_files_and_nsolver_tables_give_the_genes_counts() {
             "Code Class,Name,Accession,a,b\n{}Total,,,1,1\n",
             classed.replacen(",25600,", ",NA,", 1)
         ),
+        format!(
+            "File Name,,,a,b\nFOV Count,,,280,280\n{}",
+            classed.replacen("Positive", "Ｐｏｓｉｔｉｖｅ", 1)
+        ),
+        format!(
+            "Code Class,Name,Accession,a,b\n{}",
+            classed.replace("Endogenous", "Ｅｎｄｏｇｅｎｏｕｓ")
+        ),
+        format!("gene,a,b\n{}", rows(|_, name| name.replace("POS_", "ＰＯＳ＿"))),
         format!("Probe Name,Class Name,a,b\n{}", rows(|class, name| format!("{name},{class}"))),
         format!("gene,a,b\n{}", rows(|_, name| name.into())),
     ] {
