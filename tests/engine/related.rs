@@ -20,6 +20,15 @@ fn with_column(mut dataset: Dataset, name: &str, value: impl Fn(usize) -> String
     dataset
 }
 
+/// Gives the second of each pair of samples this correlation with the first, in turn.
+fn blended(mut dataset: Dataset, correlation: f32, pairs: &[(usize, usize)]) -> Dataset {
+    let own = (1.0 - correlation * correlation).sqrt();
+    for mut gene in dataset.cohort.values.rows_mut() {
+        pairs.iter().for_each(|&(a, b)| gene[b] = correlation * gene[a] + own * gene[b]);
+    }
+    dataset
+}
+
 fn data(dataset: &Dataset, patients: Patients) -> DataSummary {
     let mut plan = plan("recommended", 1);
     plan.question.patients = patients;
@@ -80,6 +89,56 @@ fn columns_that_group_strangers_join_nobody() {
         let dataset = with_column(dataset, "slide", |it| format!("s{}", it % 13));
         assert_eq!(found(&dataset).0, 40);
     }
+}
+
+#[test]
+fn strangers_who_each_resemble_their_neighbours_stay_apart() {
+    let in_order = Vec::from_iter((1..80).map(|it| (it - 1, it)));
+    for correlation in [0.3, 0.5, 0.7] {
+        let drifting = blended(repeated(80, 1, 0.0), correlation, &in_order);
+        assert_eq!(found(&drifting), (80, vec![]), "{correlation}");
+    }
+}
+
+#[test]
+fn a_few_repeats_are_found_among_strangers() {
+    let dataset = blended(repeated(80, 1, 0.0), 0.6, &[(0, 7), (20, 21), (50, 60), (50, 70)]);
+    assert_eq!(found(&dataset), (76, vec![Reason::Likeness]));
+}
+
+#[test]
+fn the_rare_kinds_of_a_diagnosis_are_not_patients() {
+    let pairs = Vec::from_iter((0..6).map(|kind| (2 * kind, 2 * kind + 1)));
+    let kind = |it: usize| ["a", "b", "c", "d", "e", "f", "common"][(it / 2).min(6)].into();
+    let dataset = with_column(blended(repeated(40, 1, 0.0), 0.2, &pairs), "histology", kind);
+    assert_eq!(found(&dataset), (40, vec![]));
+}
+
+#[test]
+fn a_few_alike_pairs_do_not_join_the_others_that_share_a_value() {
+    let dataset = blended(repeated(80, 1, 0.0), 0.3, &[(0, 1), (2, 3), (4, 5), (6, 7)]);
+    let months = |it: usize| (if it < 24 { it / 2 } else { it }).to_string();
+    assert_eq!(found(&with_column(dataset, "months", months)), (80, vec![]));
+}
+
+#[test]
+fn samples_that_share_an_age_are_joined_only_where_they_are_alike() {
+    let pairs = Vec::from_iter((0..8).map(|age| (3 * age, 3 * age + 1)));
+    let once = Repeats { samples: 1, correlation: 0.0 };
+    let dataset = Population { genes: 2000, ..NOISE }.repeated(&[45, 45], once, 1);
+    let dataset = blended(dataset, 0.25, &pairs);
+    assert_eq!(found(&dataset.clone()).0, 90);
+    let dataset = with_column(dataset, "age", |it| (30 + it / 3).to_string());
+    assert_eq!(found(&dataset), (82, vec![Reason::Column("age".into())]));
+}
+
+#[test]
+fn repeats_are_found_where_pairs_are_too_many_to_visit() {
+    let pairs = Vec::from_iter((0..4200).map(|it| (it, it + 4200)));
+    let dataset = blended(repeated(8400, 1, 0.0), 0.7, &pairs);
+    let patients = dataset.cohort.related(&plan("recommended", 1).question, &[]).unwrap().patients;
+    let joined = pairs.iter().filter(|&&(a, b)| patients[a] == a && patients[b] == a).count();
+    assert!(joined >= 4160, "{joined}");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Cuts a large cohort into blocks that keep near neighbours together, so that the cubic work of
 //! [`Likeness`](super::likeness::Likeness) grows only in step with the number of samples.
 
+use crate::stats::Seed;
 use crate::stats::sets::{DisjointSets, repeats};
+use rand::RngExt;
 use rayon::prelude::*;
 
 const BLOCK: usize = 320;
@@ -12,6 +14,10 @@ const NEIGHBOURS: usize = 3;
 const STRIP: usize = 256;
 const MOST_STRIPS_COMPARED: u64 = 50_000_000;
 const FEWEST_STRIPS: u64 = 2;
+/// Where it is cheaper than visiting every pair, the points are sorted this many times by the signs
+/// of a few random genes, and each meets only those within a window before it.
+const SORTS: usize = 128;
+const WINDOW: usize = 32;
 
 /// For each gene, whether a point is above the mean.
 type Strip = [u64; STRIP / 64];
@@ -38,8 +44,7 @@ pub(super) fn blocks(points: &[Vec<f32>]) -> Vec<Vec<usize>> {
     repeats(blocks.into_iter().map(Some))
 }
 
-/// Each point with the earlier points that lie on its side of the mean in most genes, nearest
-/// pairs first. This alone visits every pair, at a few instructions each.
+/// Each point with the earlier points that lie on its side of the mean in most genes, nearest first.
 fn nearest_pairs(points: &[Vec<f32>]) -> Vec<(u32, usize, usize)> {
     let pairs = (points.len() as u64).pow(2) / 2;
     let strips = (MOST_STRIPS_COMPARED / pairs).max(FEWEST_STRIPS) as usize;
@@ -57,30 +62,42 @@ fn nearest_pairs(points: &[Vec<f32>]) -> Vec<(u32, usize, usize)> {
     let signs: Vec<Vec<Strip>> = (0..strips).map(signs).collect();
     // Unrelated points differ in half of their signs, so most are turned away by the first strip.
     let too_far = (0.47 * points[0].len().min(STRIP) as f64) as u32;
-    let nearest = |point: usize| {
-        let mut nearest = [(u32::MAX, point, point); NEIGHBOURS];
-        let own = signs[0][point];
-        for (other, &others) in signs[0][..point].iter().enumerate() {
-            if differences(own, others) < too_far {
-                let distance =
-                    signs.iter().map(|strip| differences(strip[point], strip[other])).sum();
-                if distance < nearest[NEIGHBOURS - 1].0 {
-                    nearest[NEIGHBOURS - 1] = (distance, other, point);
-                    nearest.sort_unstable();
+    let (sorts, window) =
+        if points.len() / 2 > SORTS * WINDOW { (SORTS, WINDOW) } else { (1, points.len()) };
+    let mut nearest = Vec::from_iter((0..points.len()).map(|it| [(u32::MAX, it, it); NEIGHBOURS]));
+    let mut rng = Seed::new(0).named("blocks").rng();
+    for _ in 0..sorts {
+        let genes = [(); 16]
+            .map(|()| rng.random_range(0..points[0].len().min(strips * STRIP) as u32) as usize);
+        let sign = |point: usize, gene: usize| {
+            signs[gene / STRIP][point][gene % STRIP / 64] >> (gene % 64) & 1
+        };
+        nearest.sort_by_cached_key(|it| {
+            genes.iter().fold(0, |key, &gene| key << 1 | sign(it[0].2, gene))
+        });
+        let order = Vec::from_iter(nearest.iter().map(|it| (it[0].2, signs[0][it[0].2])));
+        nearest.par_iter_mut().enumerate().for_each(|(place, nearest)| {
+            let (point, own) = order[place];
+            for &(other, others) in &order[place.saturating_sub(window)..place] {
+                if differences(own, others) < too_far {
+                    let distance =
+                        signs.iter().map(|strip| differences(strip[point], strip[other])).sum();
+                    let pair = (distance, other, point);
+                    if distance < nearest[NEIGHBOURS - 1].0 && !nearest.contains(&pair) {
+                        nearest[NEIGHBOURS - 1] = pair;
+                        nearest.sort_unstable();
+                    }
                 }
             }
-        }
-        nearest
-    };
-    let mut pairs: Vec<_> = (0..points.len()).into_par_iter().flat_map_iter(nearest).collect();
+        });
+    }
+    let mut pairs = nearest.concat();
     pairs.sort_unstable();
     pairs
 }
 
 #[inline]
 fn differences(a: Strip, b: Strip) -> u32 {
-    (a[0] ^ b[0]).count_ones()
-        + (a[1] ^ b[1]).count_ones()
-        + (a[2] ^ b[2]).count_ones()
-        + (a[3] ^ b[3]).count_ones()
+    let word = |place: usize| (a[place] ^ b[place]).count_ones();
+    word(0) + word(1) + word(2) + word(3)
 }

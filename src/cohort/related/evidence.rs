@@ -1,11 +1,10 @@
 //! Decides which samples of one cohort are alike enough to count as one patient.
 
 use super::blocks::blocks;
-use super::groupings::Grouping;
 use super::likeness::{Cluster, Likeness, pairs};
 use super::points::points;
 use crate::stats::sets::DisjointSets;
-use crate::stats::summary::{mean, spaced};
+use crate::stats::summary::{mean, spaced, variance};
 use ndarray::ArrayView2;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -17,8 +16,10 @@ const FEWEST_GENES_TO_TEST: usize = 5;
 const FEWEST_GENES_TO_SEARCH: usize = 20;
 /// Strangers in public cohorts rarely reach this likeness.
 const STRANGERS_LIMIT: f64 = 0.17;
-/// Unless nearly all samples have a partner, the bar falls only for groups this far above it.
-const CLEAR_MARGIN: f64 = 1.7;
+/// A lone patient's samples are this many times as alike as they are to the likest outsider.
+const ISOLATION: f64 = 2.5;
+/// A pair that shares a value stands out at this many deviations above the usual.
+const MARKED: f64 = 3.0;
 /// Where samples are too many for one block, a grouping is tested on about this many.
 const TESTED_SAMPLES: usize = 160;
 
@@ -31,9 +32,11 @@ pub(super) struct Evidence {
 
 /// The likeness of some pairs of samples.
 pub(super) struct Pairs {
-    /// Two samples, and how far their likeness is above the usual.
-    pub excess: Vec<(usize, usize, f64)>,
+    /// For each group, each two samples and how far their likeness is above the usual.
+    excess: Vec<Vec<(usize, usize, f64)>>,
     deviation: f64,
+    /// The share of all pairs that stand out.
+    marked: f64,
     group_size: f64,
 }
 
@@ -60,8 +63,8 @@ impl Evidence {
 
     /// The groups that likeness alone adds to those that are `known`.
     ///
-    /// A few missed pairs cannot make a signal, but many can. So the bar falls as the share of the
-    /// samples that clear it rises, and the lowest bar that its own share supports is taken.
+    /// A few missed pairs cannot make a signal, but many can. So the bars fall as the share of the
+    /// samples that clear them rises, and the lowest that their own share supports are taken.
     pub fn alike(&self, known: &DisjointSets) -> Vec<Vec<usize>> {
         let count = self.points.len();
         // The likest of a sample's strangers is about this many deviations above the median.
@@ -76,36 +79,36 @@ impl Evidence {
                 let bar = (STRANGERS_LIMIT * (1.0 - 0.6 * share * share))
                     .max(median + (by_chance + 2.5 - 2.0 * share) * deviation);
                 // Among samples that are mostly single, a large cluster is more often a subtype.
-                if cluster.members.len() > 4 && share < 0.5 { 1.5 * bar } else { bar }
+                let bar = if cluster.members.len() > 3 && share < 0.3 { 1.5 * bar } else { bar };
+                // Likeness ends at a patient's last sample, but tails off in a subtype or a batch.
+                bar.max((ISOLATION - (ISOLATION - 1.0) * share) * cluster.to_outsiders)
             };
             // Two patients of one subtype are far less alike than the samples of either.
             let is_even =
                 |it: &Cluster| it.likeness > (0.6 * it.within_halves).min(1.25 * STRANGERS_LIMIT);
             let clear = new.iter().filter(|it| it.likeness > bar(it) && is_even(it));
             let joined = BTreeSet::from_iter(clear.clone().flat_map(|it| &it.members)).len();
-            // Strangers who were handled together only just clear a bar, wherever it is set.
-            let stands_out = mean(clear.clone().map(|it| it.likeness / bar(it))) > CLEAR_MARGIN;
-            let is_supported = joined as f64 >= share * count as f64
-                && (stands_out || !(0.05..0.85).contains(&share));
-            is_supported.then(|| clear.map(|it| it.members.clone()).collect())
+            (joined as f64 >= share * count as f64)
+                .then(|| clear.map(|it| it.members.clone()).collect())
         };
         (0..10).rev().find_map(|tenths| clearing(f64::from(tenths) / 10.0)).unwrap_or_default()
     }
 
     /// The pairs that a grouping would join.
-    pub fn pairs(&self, Grouping { groups, .. }: &Grouping) -> Pairs {
+    pub fn pairs(&self, groups: &[Vec<usize>]) -> Pairs {
         let group_size = mean(groups.iter().map(|group| group.len() as f64));
-        let measure =
-            |likeness: &Likeness, groups: &[&Vec<usize>], place: &dyn Fn(usize) -> usize| {
-                let mut excess = vec![];
-                for group in groups {
-                    let within =
-                        likeness.within(&group.iter().map(|&it| place(it)).collect::<Vec<_>>());
-                    let pair = |(a, b)| (group[a], group[b], within(a, b) - likeness.usual.0);
-                    excess.extend(pairs(group.len()).map(pair));
-                }
-                Pairs { excess, deviation: likeness.usual.1, group_size }
+        let measure = |likeness: &Likeness,
+                       groups: &[&Vec<usize>],
+                       place: &dyn Fn(usize) -> usize| {
+            let (median, deviation) = likeness.usual;
+            let of_group = |group: &&Vec<usize>| {
+                let within = likeness.within(&Vec::from_iter(group.iter().map(|&it| place(it))));
+                let pair = |(a, b)| (group[a], group[b], within(a, b) - median);
+                pairs(group.len()).map(pair).collect()
             };
+            let marked = likeness.share_above(median + MARKED * deviation);
+            Pairs { excess: groups.iter().map(of_group).collect(), deviation, marked, group_size }
+        };
         if let Some(whole) = &self.whole {
             return measure(whole, &groups.iter().collect::<Vec<_>>(), &|sample| sample);
         }
@@ -122,11 +125,20 @@ impl Evidence {
 impl Pairs {
     /// The mean excess, in standard errors.
     pub fn strength(&self) -> f64 {
-        self.in_errors(mean(self.excess.iter().map(|pair| pair.2)), self.excess.len())
+        let all = self.excess.iter().flatten();
+        self.in_errors(mean(all.clone().map(|pair| pair.2)), all.count())
     }
 
     fn in_errors(&self, excess: f64, pairs: usize) -> f64 {
         excess * (pairs as f64).sqrt() / self.deviation.max(f64::EPSILON)
+    }
+
+    /// The pairs of each group that are not in one set already.
+    fn apart(&self, sets: &DisjointSets) -> Vec<Vec<(usize, usize, f64)>> {
+        let mut groups = self.excess.clone();
+        groups.iter_mut().for_each(|it| it.retain(|&(a, b, _)| sets.first(a) != sets.first(b)));
+        groups.retain(|group| !group.is_empty());
+        groups
     }
 
     /// Whether to join them, given the samples that are `joined` and those that are also `alike`.
@@ -134,19 +146,31 @@ impl Pairs {
     /// Only the other pairs are tested: a patient's samples share an age, which says nothing of two
     /// patients who share one. If most pairs are plainly alike, the rest have the benefit of the doubt.
     pub fn are_related(&self, joined: &DisjointSets, alike: &DisjointSets) -> bool {
-        let apart = |sets: &DisjointSets| -> Vec<_> {
-            self.excess.iter().filter(|(a, b, _)| sets.first(*a) != sets.first(*b)).collect()
-        };
-        let (new, open) = (apart(joined).len(), apart(alike));
-        let distinct = BTreeSet::from_iter(open.iter().map(|&&(a, b, _)| {
+        let (new, groups) = (self.apart(joined).concat().len(), self.apart(alike));
+        let open = groups.concat();
+        let distinct = BTreeSet::from_iter(open.iter().map(|&(a, b, _)| {
             (alike.first(a).min(alike.first(b)), alike.first(a).max(alike.first(b)))
         }));
         let excess = mean(open.iter().map(|pair| pair.2));
-        let errors = if 2 * open.len() <= new { 2.0 } else { 4.0 };
+        let errors = self.in_errors(excess, distinct.len());
+        // A name holds for all its groups, while a few alike groups can carry a trait or a coincidence.
+        let means = Vec::from_iter(groups.iter().map(|it| mean(it.iter().map(|pair| pair.2))));
+        let is_general = mean(means.clone()) > 3.0 * (variance(&means) / means.len() as f64).sqrt();
+        let is_shown =
+            if 2 * open.len() <= new { errors >= 2.0 } else { errors >= 4.0 && is_general };
         // Large groups that are only slightly alike are batches.
         let is_marked = excess >= 0.03 + 0.012 * (self.group_size - 2.0);
-        new > 0
-            && (open.is_empty() || is_marked && self.in_errors(excess, distinct.len()) >= errors)
+        new > 0 && (open.is_empty() || is_marked && is_shown)
+    }
+
+    /// The pairs that stand out, if they are five times as many as chance would give. Strangers
+    /// share an age too, but few of them are also alike.
+    pub fn standing_out(&self, alike: &DisjointSets) -> Vec<Vec<usize>> {
+        let open = self.apart(alike).concat();
+        let marked = open.iter().filter(|pair| pair.2 > MARKED * self.deviation);
+        let pairs: Vec<_> = marked.map(|&(a, b, _)| vec![a, b]).collect();
+        let by_chance = (self.marked * open.len() as f64).max(1.0);
+        if pairs.len() as f64 >= 5.0 * by_chance { pairs } else { vec![] }
     }
 }
 

@@ -16,6 +16,8 @@ const MOST_PARTS: usize = 12;
 pub(super) struct Grouping {
     pub reason: Reason,
     pub groups: Vec<Vec<usize>>,
+    /// Whether it is by a number that few samples share, such as an age.
+    pub is_measure: bool,
 }
 
 /// Every distinct grouping of these samples into many small groups, by their positions in `samples`.
@@ -31,7 +33,8 @@ pub(super) fn candidates(cohort: &Cohort, samples: &[usize]) -> Vec<Grouping> {
         let values: Vec<_> = samples.iter().map(value).collect();
         let grouping = many_small(&values, Some, Reason::Column(column.name.clone()));
         if column.numbers().is_some() {
-            numeric.extend(grouping);
+            let is_measure = 3 * FxHashSet::from_iter(&values).len() >= samples.len();
+            numeric.extend(grouping.map(|it| Grouping { is_measure, ..it }));
         } else if grouping.is_some() {
             whole.extend(grouping);
         } else {
@@ -75,11 +78,12 @@ fn many_small<'a>(
     let keys = || names.iter().map(|name| stem(name).filter(|stem| !stem.is_empty()));
     let mut groups = repeats(keys());
     let values = keys().flatten().count() - groups.iter().map(|it| it.len() - 1).sum::<usize>();
-    // One value may stand for many samples, as "unknown" or "pool" does.
-    let repeated = groups.len();
-    groups.retain(|group| group.len() <= LARGEST_GROUP.min(names.len() / 4));
-    let fits = values >= FEWEST_VALUES && groups.len() >= FEWEST_REPEATED.max(repeated.max(1) - 1);
-    fits.then_some(Grouping { reason, groups })
+    // One value may stand for many samples, as "unknown" does, but one that most have is a finding.
+    let is_large = |group: &mut Vec<usize>| group.len() > LARGEST_GROUP.min(names.len() / 4);
+    let large: Vec<_> = groups.extract_if(.., is_large).collect();
+    let fits = values >= FEWEST_VALUES && groups.len() >= FEWEST_REPEATED && large.len() <= 1;
+    let is_finding = 2 * large.concat().len() > names.len() && values < 2 * FEWEST_VALUES;
+    (fits && !is_finding).then_some(Grouping { reason, groups, is_measure: false })
 }
 
 /// The samples with one name in this column, however it is spelt.

@@ -5,7 +5,7 @@
 //! given all the samples outside it, which does not fade as the group grows.
 
 use crate::stats::summary::{centre_and_spread, mean};
-use crate::stats::vector::{add_scaled, dot};
+use crate::stats::vector::{add_scaled, dot, dots};
 use rayon::prelude::*;
 
 /// Added to each sample's variance of one. It halves the likeness of copies, to about 0.5.
@@ -14,10 +14,11 @@ const RIDGE: f32 = 1.0;
 const LARGEST_CLUSTER: usize = 12;
 
 pub(super) struct Likeness {
-    correlations: Square,
-    precision: Square,
+    correlations: Symmetric,
+    precision: Symmetric,
+    of_pairs: Symmetric,
     /// Makes up for the shrinking of every likeness where samples outnumber genes.
-    gain: f64,
+    gain: f32,
     /// The median and the robust deviation of the likeness of two samples.
     pub usual: (f64, f64),
 }
@@ -30,6 +31,8 @@ pub(super) struct Cluster {
     pub likeness: f64,
     /// The mean likeness within its halves; zero for a pair.
     pub within_halves: f64,
+    /// The mean likeness of each member to the likest sample outside.
+    pub to_outsiders: f64,
     /// Of the block that it was found in.
     pub usual: (f64, f64),
 }
@@ -38,44 +41,43 @@ impl Likeness {
     /// Of at least two points, which are known afterwards by their positions here.
     pub fn among(points: &[&[f32]]) -> Self {
         let count = points.len();
-        let row = |a: usize| (0..a).map(|b| dot(points[a], points[b])).collect();
-        let lower: Vec<Vec<f32>> = (0..count).into_par_iter().map(row).collect();
-        let correlations =
-            Square::from_fn(count, |a, b| if a == b { 1.0 } else { lower[a.max(b)][a.min(b)] });
-        // Centring the genes took 1 / count from every correlation.
-        let padded = |a: usize, b: usize| {
-            correlations.0[a][b] + 1.0 / count as f32 + if a == b { RIDGE } else { 0.0 }
+        let row = |a: usize| {
+            let (fours, rest) = points[..=a].as_chunks::<4>();
+            let rest = rest.iter().map(|other| dot(points[a], other));
+            fours.iter().flat_map(|&four| dots(points[a], four)).chain(rest).collect()
         };
-        let precision = Square::from_fn(count, padded).inverse();
-        let gain = (0.5 + 0.5 * count as f64 / points[0].len() as f64).max(1.0);
-        let mut likeness = Self { correlations, precision, gain, usual: (0.0, 0.0) };
-        likeness.usual =
-            centre_and_spread(pairs(count).map(|(a, b)| likeness.of_pair(a, b)).collect());
-        likeness
+        let correlations = Symmetric((0..count).into_par_iter().map(row).collect());
+        // Centring the genes took 1 / count from every correlation.
+        let padded =
+            |a, b| 1.0 / count as f32 + if a == b { 1.0 + RIDGE } else { correlations.at(a, b) };
+        let precision = Symmetric::from_fn(count, padded).inverse();
+        let gain = (0.5 + 0.5 * count as f32 / points[0].len() as f32).max(1.0);
+        let of_pairs = precision.correlations(-gain);
+        let usual = centre_and_spread(of_pairs.of_all_pairs().map(f64::from).collect());
+        Self { correlations, precision, of_pairs, gain, usual }
     }
 
-    fn of_pair(&self, a: usize, b: usize) -> f64 {
-        -self.gain * self.precision.correlation(a, b)
+    /// The share of all pairs that are more alike than this.
+    pub fn share_above(&self, likeness: f64) -> f64 {
+        mean(self.of_pairs.of_all_pairs().map(|it| f64::from(f64::from(it) > likeness)))
     }
 
     /// The likeness of any two members, by their positions in the group.
     pub fn within(&self, group: &[usize]) -> impl Fn(usize, usize) -> f64 + use<> {
-        let part = Square::from_fn(group.len(), |a, b| self.precision.0[group[a]][group[b]]);
-        let (covariance, gain) = (part.inverse(), self.gain);
-        move |a, b| gain * covariance.correlation(a, b)
+        let part = Symmetric::from_fn(group.len(), |a, b| self.precision.at(group[a], group[b]));
+        let likeness = part.inverse().correlations(self.gain);
+        move |a, b| likeness.at(a, b).into()
     }
 
     /// The small clusters of two trees: plain correlation finds large groups best, and partial
     /// correlation finds the pairs within a subtype.
     pub fn clusters(&self) -> Vec<Cluster> {
-        let mut clusters = self.tree(|a, b| self.correlations.correlation(a, b));
-        clusters.extend(self.tree(|a, b| self.of_pair(a, b)));
-        clusters
+        [&self.correlations, &self.of_pairs].into_iter().flat_map(|it| self.tree(it)).collect()
     }
 
-    fn tree(&self, similarity: impl Fn(usize, usize) -> f64) -> Vec<Cluster> {
-        let count = self.precision.0.len();
-        let mut distances: Vec<f32> = pairs(count).map(|(a, b)| -similarity(a, b) as f32).collect();
+    fn tree(&self, similarity: &Symmetric) -> Vec<Cluster> {
+        let count = similarity.0.len();
+        let mut distances: Vec<f32> = pairs(count).map(|(a, b)| -similarity.at(a, b)).collect();
         let merges = kodama::generic(&mut distances, count, kodama::Method::Average);
         let mut members: Vec<Vec<usize>> = (0..count).map(|sample| vec![sample]).collect();
         let mut clusters = vec![];
@@ -96,10 +98,14 @@ impl Likeness {
         let are_parted = |a: usize, b: usize| (a < border) != (b < border);
         let across = |a| mean((0..size).filter(|&b| are_parted(a, b)).map(|b| likeness(a, b)));
         let within = pairs(size).filter(|&(a, b)| !are_parted(a, b));
+        let outsiders: Vec<usize> =
+            (0..self.of_pairs.0.len()).filter(|it| !members.contains(it)).collect();
+        let likest = |&a| outsiders.iter().map(|&b| self.of_pairs.at(a, b)).fold(0.0, f32::max);
         Cluster {
             members: members.into(),
             likeness: (0..size).map(across).fold(f64::MAX, f64::min),
             within_halves: mean(within.map(|(a, b)| likeness(a, b))),
+            to_outsiders: mean(members.iter().map(likest).map(f64::from)),
             usual: self.usual,
         }
     }
@@ -110,30 +116,42 @@ pub(super) fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..count).flat_map(move |a| (a + 1..count).map(move |b| (a, b)))
 }
 
-/// A positive definite matrix, row by row.
-struct Square(Vec<Vec<f32>>);
+/// A symmetric matrix, as each row up to the diagonal.
+struct Symmetric(Vec<Vec<f32>>);
 
-impl Square {
+impl Symmetric {
     fn from_fn(count: usize, cell: impl Fn(usize, usize) -> f32) -> Self {
-        Self((0..count).map(|a| (0..count).map(|b| cell(a, b)).collect()).collect())
+        Self((0..count).map(|a| (0..=a).map(|b| cell(a, b)).collect()).collect())
     }
 
-    fn correlation(&self, a: usize, b: usize) -> f64 {
-        (self.0[a][b] / (self.0[a][a] * self.0[b][b]).sqrt()).into()
+    #[inline]
+    fn at(&self, a: usize, b: usize) -> f32 {
+        self.0[a.max(b)][a.min(b)]
     }
 
-    /// Gauss-Jordan elimination in place. The ridge keeps single precision enough.
+    fn of_all_pairs(&self) -> impl Iterator<Item = f32> {
+        self.0.iter().flat_map(|row| &row[..row.len() - 1]).copied()
+    }
+
+    fn correlations(&self, factor: f32) -> Self {
+        let scales: Vec<f32> = self.0.iter().map(|row| row[row.len() - 1].sqrt().recip()).collect();
+        Self::from_fn(scales.len(), |a, b| factor * self.0[a][b] * scales[a] * scales[b])
+    }
+
+    /// By the sweep operator, which leaves the inverse negated. The ridge keeps single precision enough.
     fn inverse(mut self) -> Self {
         for place in 0..self.0.len() {
-            let mut pivot = std::mem::take(&mut self.0[place]);
-            let scale = 1.0 / std::mem::replace(&mut pivot[place], 1.0);
-            pivot.iter_mut().for_each(|cell| *cell *= scale);
-            for row in self.0.iter_mut().filter(|row| !row.is_empty()) {
-                let factor = std::mem::take(&mut row[place]);
-                add_scaled(row, -factor, &pivot);
+            let pivot: Vec<f32> = (0..self.0.len()).map(|it| self.at(it, place)).collect();
+            let scale = pivot[place].recip();
+            for (row, cell) in self.0.iter_mut().zip(&pivot) {
+                add_scaled(row, -cell * scale, &pivot);
             }
-            self.0[place] = pivot;
+            for (other, cell) in pivot.iter().enumerate() {
+                self.0[other.max(place)][other.min(place)] = cell * scale;
+            }
+            self.0[place][place] = -scale;
         }
+        self.0.iter_mut().flatten().for_each(|cell| *cell = -*cell);
         self
     }
 }

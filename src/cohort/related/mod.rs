@@ -178,7 +178,8 @@ impl Cohort {
     }
 
     /// The links among some samples of one platform that add to those already `known`: first the
-    /// groupings that likeness bears out, the clearest first, and then likeness alone.
+    /// groupings that likeness bears out, the clearest first, then their likest pairs, and then
+    /// likeness alone.
     fn infer(&self, samples: &[usize], known: &DisjointSets) -> Links {
         let Some(evidence) = Evidence::gather(self.values.view(), samples) else { return vec![] };
         let mut joined = DisjointSets::new(samples.len());
@@ -187,15 +188,18 @@ impl Cohort {
         alike.join_each(&evidence.alike(&joined));
 
         let candidates = candidates(self, samples).into_iter();
-        let mut tested: Vec<_> = candidates.map(|it| (evidence.pairs(&it), it)).collect();
+        let mut tested: Vec<_> = candidates.map(|it| (evidence.pairs(&it.groups), it)).collect();
         tested.sort_by(|a, b| b.0.strength().total_cmp(&a.0.strength()));
         let mut links = vec![];
-        for (pairs, grouping) in tested {
+        for (pairs, grouping) in &tested {
             if pairs.are_related(&joined, &alike) && !cuts_across(&grouping.groups, &joined) {
                 joined.join_each(&grouping.groups);
                 alike.join_each(&grouping.groups);
-                links.push((grouping.reason, grouping.groups));
+                links.push((grouping.reason.clone(), grouping.groups.clone()));
             }
+        }
+        for (pairs, grouping) in tested.into_iter().filter(|it| it.1.is_measure) {
+            links.push((grouping.reason, pairs.standing_out(&alike)));
         }
         links.push((Reason::Likeness, evidence.alike(&joined)));
         let members = links.iter_mut().flat_map(|(_, groups)| groups).flatten();

@@ -105,9 +105,15 @@ pub(super) fn standardise(point: &mut [f32], moments: impl Iterator<Item = (f32,
 pub(super) fn points(values: ArrayView2<f32>, samples: &[usize]) -> Vec<Vec<f32>> {
     let most = (MOST_VALUES / samples.len().max(1)).clamp(ENOUGH_GENES, MOST_GENES);
     let (genes, logarithm) = variable_genes(values, samples, most);
-    let point =
-        |&sample: &usize| centred(logarithm, genes.iter().map(|&gene| values[[gene, sample]]));
-    let mut points: Vec<Vec<f32>> = samples.par_iter().map(point).collect();
+    // Neighbouring samples are read together, since each gene's row is far from the last.
+    let of_chunk = |chunk: &[usize]| {
+        let mut raw = vec![vec![0.0; genes.len()]; chunk.len()];
+        for (place, row) in genes.iter().map(|&gene| values.row(gene)).enumerate() {
+            raw.iter_mut().zip(chunk).for_each(|(raw, &sample)| raw[place] = row[sample]);
+        }
+        raw.into_iter().map(|raw| centred(logarithm, raw.into_iter()))
+    };
+    let mut points: Vec<Vec<f32>> = samples.par_chunks(16).flat_map_iter(of_chunk).collect();
     let moments = moments(&points);
     points.par_iter_mut().for_each(|point| {
         standardise(point, moments.iter().copied());
