@@ -177,18 +177,25 @@ fn zip(members: &[(&str, &str)]) -> Vec<u8> {
     archive.finish().expect("it is in memory").into_inner()
 }
 
-/// The fewest parts that make a workbook.
-fn xlsx(cohort: &Simulated) -> Vec<u8> {
+/// The fewest parts that make a workbook, with rows and cells numbered as Excel numbers them.
+pub fn xlsx(cohort: &Simulated) -> Vec<u8> {
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let mut sheet = String::from("<worksheet><sheetData>");
-    for line in expression(cohort).lines() {
-        sheet += "<row>";
-        for cell in line.split('\t') {
+    let letter = |place: usize| char::from(b'A' + (place % 26) as u8);
+    let column = |at: usize| -> String {
+        let places = std::iter::successors(Some(at), |place| (place / 26).checked_sub(1));
+        Vec::from_iter(places.map(letter)).into_iter().rev().collect()
+    };
+    let columns = Vec::from_iter((0..=cohort.samples()).map(column));
+    for (line, row) in expression(cohort).lines().zip(1..) {
+        let row = format!("{row}");
+        sheet.extend(["<row r=\"", &row, "\">"]);
+        for (cell, column) in line.split('\t').zip(&columns) {
             let (open, close) = match cell.starts_with(char::is_alphabetic) {
-                true => ("<c t=\"inlineStr\"><is><t>", "</t></is></c>"),
-                false => ("<c><v>", "</v></c>"),
+                true => ("\" t=\"inlineStr\"><is><t>", "</t></is></c>"),
+                false => ("\"><v>", "</v></c>"),
             };
-            sheet.extend([open, cell, close]);
+            sheet.extend(["<c r=\"", column, &row, open, cell, close]);
         }
         sheet += "</row>";
     }

@@ -6,7 +6,7 @@
 use super::error::Fault;
 use super::table::{Piece, Rows};
 use super::text::stream::Stream;
-use rayon::prelude::*;
+use crate::stats::parallel;
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver};
 
@@ -15,7 +15,7 @@ const BATCH_BYTES: u64 = 64 << 20;
 const BATCH_FILES: usize = 64;
 
 /// A thread of the pool must not wait for the others, which may be waiting for it.
-fn has_helpers() -> bool {
+pub fn has_helpers() -> bool {
     rayon::current_num_threads() > 1 && rayon::current_thread_index().is_none()
 }
 
@@ -28,26 +28,38 @@ pub fn in_pieces<T: Send>(
     if !has_helpers() {
         return rows.pieces(&mut |piece| take(work(&piece)?, rows.share_read()));
     }
-    let (work, mut waiting) = (&work, VecDeque::<(Receiver<Result<T, Fault>>, f64)>::new());
+    in_order(
+        4 * rayon::current_num_threads(),
+        |give| rows.pieces(&mut |piece| give((piece, rows.share_read()))),
+        |(piece, share)| Ok((work(&piece)?, share)),
+        |(result, share)| take(result, share),
+    )
+}
+
+/// Works on the pool on what `read` gives, up to `ahead` items at once. It needs [`has_helpers`].
+pub fn in_order<I: Send, T: Send>(
+    ahead: usize,
+    read: impl FnOnce(&mut dyn FnMut(I) -> Result<(), Fault>) -> Result<(), Fault>,
+    work: impl Fn(I) -> Result<T, Fault> + Sync,
+    mut take: impl FnMut(T) -> Result<(), Fault>,
+) -> Result<(), Fault> {
+    let (work, mut waiting) = (&work, VecDeque::new());
     rayon::in_place_scope(|scope| {
-        let mut take_beyond = |waiting: &mut VecDeque<(Receiver<_>, f64)>, kept: usize| {
-            while let Some((result, share)) =
-                (waiting.len() > kept).then(|| waiting.pop_front()).flatten()
-            {
+        let mut take_beyond = |waiting: &mut VecDeque<Receiver<Result<T, Fault>>>, kept: usize| {
+            while let Some(result) = (waiting.len() > kept).then(|| waiting.pop_front()).flatten() {
                 // Nothing is sent only if the work panicked, which the scope passes on.
-                let taken =
-                    result.recv().map_or(Ok(()), |result: Result<T, Fault>| take(result?, share));
+                let taken = result.recv().map_or(Ok(()), |result| take(result?));
                 taken.inspect_err(|_| waiting.clear())?;
             }
             Ok::<(), Fault>(())
         };
-        let read = rows.pieces(&mut |piece| {
+        let read = read(&mut |item| {
             let (sender, receiver) = mpsc::sync_channel(1);
-            scope.spawn(move |_| _ = sender.send(work(&piece)));
-            waiting.push_back((receiver, rows.share_read()));
-            take_beyond(&mut waiting, 4 * rayon::current_num_threads())
+            scope.spawn(move |_| _ = sender.send(work(item)));
+            waiting.push_back(receiver);
+            take_beyond(&mut waiting, ahead)
         });
-        // A fault in the rows comes before one in reading further.
+        // A fault in the rows comes before one in reading on.
         take_beyond(&mut waiting, 0).and(read)
     })
 }
@@ -74,10 +86,9 @@ pub fn side_by_side<J: Sync, T: Send, E>(
         let is_even = 3 * batch.iter().map(size).max().unwrap_or(0)
             <= 2 * batch.iter().map(size).sum::<u64>();
         // A file that cannot be fetched is left to its job, which says why.
-        let results: Option<Vec<T>> = (has_helpers()
-            && is_even
-            && streams().all(|it| it.fetch().is_ok()))
-        .then(|| batch.par_iter().with_max_len(1).map(|(_, job)| work(job, false)).collect());
+        let results: Option<Vec<T>> =
+            (has_helpers() && is_even && streams().all(|it| it.fetch().is_ok()))
+                .then(|| parallel::map(batch, |(_, job)| work(job, false)));
         streams().for_each(Stream::release);
         match results {
             Some(results) => {

@@ -61,17 +61,7 @@ pub trait Rows: Send + Sync {
 
     /// The same rows in pieces, each of which any thread can read.
     fn pieces(&self, take: &mut TakePiece) -> Result<(), Fault> {
-        let (mut rows, mut bytes) = (Vec::new(), 0);
-        let read = self.each(&mut |row| {
-            rows.push(row.clone());
-            bytes += row.cells.as_slice().len();
-            if bytes >= PIECE_BYTES {
-                bytes = 0;
-                take(Piece::Rows(std::mem::take(&mut rows)))?;
-            }
-            Ok(ControlFlow::Continue(()))
-        });
-        take(Piece::Rows(rows)).and(read)
+        gather_pieces(|visit| self.each(visit), take)
     }
 
     /// Absent for a workbook, which is in memory.
@@ -79,6 +69,24 @@ pub trait Rows: Send + Sync {
 
     /// How far the latest pass has come, from 0 to 1.
     fn share_read(&self) -> f64;
+}
+
+/// Makes pieces of the rows that `each` visits.
+pub fn gather_pieces(
+    each: impl FnOnce(&mut Visit) -> Result<(), Fault>,
+    take: &mut TakePiece,
+) -> Result<(), Fault> {
+    let (mut rows, mut bytes) = (Vec::new(), 0);
+    let read = each(&mut |row| {
+        rows.push(row.clone());
+        bytes += row.cells.as_slice().len();
+        if bytes >= PIECE_BYTES {
+            bytes = 0;
+            take(Piece::Rows(std::mem::take(&mut rows)))?;
+        }
+        Ok(ControlFlow::Continue(()))
+    });
+    take(Piece::Rows(rows)).and(read)
 }
 
 /// Small enough to stay in a core's cache, and large enough to be worth handing over.

@@ -10,6 +10,7 @@ pub mod keyed;
 pub mod kmeans;
 pub mod logistic;
 pub mod meta_analysis;
+pub mod parallel;
 pub mod partition;
 pub mod planes;
 pub(crate) mod quantiles;

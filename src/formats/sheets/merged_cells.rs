@@ -1,16 +1,13 @@
 //! A workbook keeps a merged cell's value only in its first cell. This gives it to the others.
 
-use crate::formats::error::{Fault, Problem};
+use super::unreadable;
+use crate::formats::error::Fault;
 use crate::formats::table::Row;
 use crate::formats::text::stream::{Archive, Held};
 use calamine::{Dimensions, Sheets};
 use quick_xml::events::{BytesStart, Event};
 use std::io::{BufReader, Cursor};
 use std::sync::OnceLock;
-
-fn unreadable(cause: impl ToString) -> Fault {
-    Problem::Workbook(cause.to_string()).into()
-}
 
 /// The merge ranges of one sheet. Finding them takes a pass of its own, which a table with no gaps
 /// is spared.

@@ -1,11 +1,14 @@
 //! Excel and OpenDocument workbooks, a table for each sheet.
 
+use super::bands::Bands;
 use super::merged_cells::{Filler, MergeRanges};
+use super::unreadable;
 use crate::formats::error::{Fault, Problem};
 use crate::formats::limits::{Limit, MOST_WORKBOOK_BYTES};
-use crate::formats::table::{Row, Rows, Table, Visit};
+use crate::formats::pool;
+use crate::formats::table::{Row, Rows, Table, TakePiece, Visit, gather_pieces};
 use crate::formats::text::stream::{Archive, Held, Stream};
-use calamine::{Data, Reader, SheetType, SheetVisible, Sheets};
+use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 use std::fmt::Write;
 use std::io::Cursor;
 use std::ops::ControlFlow;
@@ -16,10 +19,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 const MOST_COLUMNS: usize = 16_384;
 
 type Book = Arc<Mutex<Sheets<Cursor<Held>>>>;
-
-fn unopenable(cause: impl ToString) -> Fault {
-    Problem::Workbook(cause.to_string()).into()
-}
 
 /// Whether a zip archive is a workbook, and if so small enough to open.
 pub fn is_workbook(archive: &Archive) -> Result<bool, Limit> {
@@ -36,7 +35,7 @@ pub fn is_workbook(archive: &Archive) -> Result<bool, Limit> {
 /// The visible sheets that are not empty.
 pub fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, Table<'a>)>, Fault> {
     let book =
-        calamine::open_workbook_auto_from_rs(Cursor::new(bytes.clone())).map_err(unopenable)?;
+        calamine::open_workbook_auto_from_rs(Cursor::new(bytes.clone())).map_err(unreadable)?;
     let format = if matches!(book, Sheets::Ods(_)) { "OpenDocument sheet" } else { "Excel sheet" };
     let listed = book.sheets_metadata().to_vec();
     let book = Arc::new(Mutex::new(book));
@@ -46,9 +45,11 @@ pub fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, Table<'a
             let merged = MergeRanges::new(bytes.clone(), name.clone());
             let sheet = Sheet {
                 book: book.clone(),
+                bytes: bytes.clone(),
                 name: name.clone(),
                 merged,
-                share: AtomicU32::default(),
+                rows_read: AtomicU32::default(),
+                last_row: AtomicU32::default(),
             };
             match Table::new(format, sheet, head_rows) {
                 Ok(mut table) => {
@@ -65,28 +66,35 @@ pub fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, Table<'a
 
 struct Sheet {
     book: Book,
+    bytes: Held,
     name: String,
     merged: MergeRanges,
-    /// The bits of the share that has been read.
-    share: AtomicU32,
+    rows_read: AtomicU32,
+    /// From zero, as the sheet declares it.
+    last_row: AtomicU32,
 }
+
+type TakeRow<'t> = dyn FnMut(Row) -> Result<ControlFlow<()>, Fault> + 't;
 
 /// Gathers cells, which come in reading order, into rows.
-struct Gatherer<'g, 'v> {
+struct Gatherer<'g, 't> {
     row: Row,
     text: String,
-    filler: Filler<'g>,
-    visit: &'g mut Visit<'v>,
+    take: &'g mut TakeRow<'t>,
 }
 
-impl Gatherer<'_, '_> {
+impl<'g, 't> Gatherer<'g, 't> {
+    fn new(take: &'g mut TakeRow<'t>) -> Self {
+        Self { row: Row::default(), text: String::new(), take }
+    }
+
     fn push(&mut self, row: u64, column: usize, value: &Data) -> Result<ControlFlow<()>, Fault> {
         if row + 1 != self.row.line && self.finish_row()?.is_break() {
             return Ok(ControlFlow::Break(()));
         }
         self.row.line = row + 1;
         if column < self.row.cells.len() || column >= MOST_COLUMNS {
-            return Err(unopenable("its cells are out of order"));
+            return Err(unreadable("its cells are out of order"));
         }
         while self.row.cells.len() < column {
             self.row.cells.push_field("");
@@ -114,48 +122,82 @@ impl Gatherer<'_, '_> {
         if row.first().is_empty() {
             return Ok(ControlFlow::Continue(()));
         }
-        (self.visit)(self.filler.fill(row)?)
+        (self.take)(row)
+    }
+}
+
+impl Sheet {
+    /// The only kind that calamine streams, and the only one that is ever large.
+    fn stream_rows(&self, book: &mut Xlsx<Cursor<Held>>, take: &mut TakeRow) -> Result<(), Fault> {
+        let mut cells = book.worksheet_cells_reader(&self.name).map_err(unreadable)?;
+        self.last_row.store(cells.dimensions().end.0, Relaxed);
+        let mut rows = Gatherer::new(take);
+        while let Some(cell) = cells.next_cell().map_err(unreadable)? {
+            let ((row, column), value) = (cell.get_position(), cell.get_value().clone());
+            if rows.push(row.into(), column as usize, &value.into())?.is_break() {
+                return Ok(());
+            }
+        }
+        rows.finish_row().map(drop)
+    }
+
+    /// Each row as it is stored, before its merged cells are filled.
+    fn stored_rows(&self, take: &mut TakeRow) -> Result<(), Fault> {
+        let range = match &mut *self.book.lock().unwrap_or_else(PoisonError::into_inner) {
+            Sheets::Xlsx(book) => return self.stream_rows(book, take),
+            book => book.worksheet_range(&self.name).map_err(unreadable)?,
+        };
+        let ((top, left), (last_row, _)) = range.start().zip(range.end()).unwrap_or_default();
+        self.last_row.store(last_row, Relaxed);
+        let mut rows = Gatherer::new(take);
+        for (row, column, value) in range.used_cells() {
+            if rows.push(u64::from(top) + row as u64, left as usize + column, value)?.is_break() {
+                return Ok(());
+            }
+        }
+        rows.finish_row().map(drop)
+    }
+
+    /// The same, read on the pool, and always to the end.
+    fn banded_rows(&self, bands: &Bands, take: &mut TakeRow) -> Result<(), Fault> {
+        let read = |band: Vec<u8>| {
+            let mut rows = vec![];
+            self.stream_rows(&mut bands.open(&band)?, &mut |row| {
+                rows.push(row);
+                Ok(ControlFlow::Continue(()))
+            })?;
+            Ok(rows)
+        };
+        let ahead = bands.at_once().min(2 * rayon::current_num_threads());
+        pool::in_order(
+            ahead,
+            |give| bands.cut(give),
+            read,
+            |rows| rows.into_iter().try_for_each(|row| take(row).map(drop)),
+        )
+    }
+
+    fn filled(&self, bands: Option<Bands>, visit: &mut Visit) -> Result<(), Fault> {
+        let mut filler = Filler::new(&self.merged);
+        let take = &mut |row: Row| {
+            self.rows_read.store(row.line as u32, Relaxed);
+            visit(filler.fill(row)?)
+        };
+        match bands {
+            Some(bands) => self.banded_rows(&bands, take),
+            None => self.stored_rows(take),
+        }
     }
 }
 
 impl Rows for Sheet {
     fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
-        let mut rows = Gatherer {
-            row: Row::default(),
-            text: String::new(),
-            filler: Filler::new(&self.merged),
-            visit,
-        };
-        let mut push = |row: u64, column: usize, last_row: u32, value: &Data| {
-            let share =
-                if row > last_row.into() { 1.0 } else { row as f32 / last_row.max(1) as f32 };
-            self.share.store(share.to_bits(), Relaxed);
-            rows.push(row, column, value).map(|flow| flow.is_break())
-        };
-        match &mut *self.book.lock().unwrap_or_else(PoisonError::into_inner) {
-            // The only kind that calamine streams, and the only one that is ever large.
-            Sheets::Xlsx(book) => {
-                let mut cells = book.worksheet_cells_reader(&self.name).map_err(unopenable)?;
-                let last_row = cells.dimensions().end.0;
-                while let Some(cell) = cells.next_cell().map_err(unopenable)? {
-                    let ((row, column), value) = (cell.get_position(), cell.get_value().clone());
-                    if push(row.into(), column as usize, last_row, &value.into())? {
-                        return Ok(());
-                    }
-                }
-            }
-            book => {
-                let range = book.worksheet_range(&self.name).map_err(unopenable)?;
-                let ((top, left), (last_row, _)) =
-                    range.start().zip(range.end()).unwrap_or_default();
-                for (row, column, value) in range.used_cells() {
-                    if push(u64::from(top) + row as u64, left as usize + column, last_row, value)? {
-                        return Ok(());
-                    }
-                }
-            }
-        }
-        rows.finish_row().map(drop)
+        self.filled(None, visit)
+    }
+
+    fn pieces(&self, take: &mut TakePiece) -> Result<(), Fault> {
+        let bands = pool::has_helpers().then(|| Bands::plan(self.bytes.clone(), &self.name));
+        gather_pieces(|visit| self.filled(bands.flatten(), visit), take)
     }
 
     fn stream(&self) -> Option<&Stream<'_>> {
@@ -163,6 +205,83 @@ impl Rows for Sheet {
     }
 
     fn share_read(&self) -> f64 {
-        f32::from_bits(self.share.load(Relaxed)).into()
+        let [read, last] = [&self.rows_read, &self.last_row].map(|it| f64::from(it.load(Relaxed)));
+        (read / (last + 1.0)).min(1.0)
+    }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests {
+    use super::*;
+    use std::io::Write;
+
+    /// The large sheet is listed first and stored second. It skips rows, and has shared strings,
+    /// dates and a merged column.
+    fn large_workbook() -> Held {
+        let row = |at: usize| {
+            let numbers = format!("<c><v>{at}.5</v></c>").repeat(40);
+            let merged = if at == 1 { "<c r=\"AQ1\"><v>7</v></c>" } else { "" };
+            format!(
+                "<row r=\"{at}\"><c t=\"s\"><v>0</v></c><c s=\"1\"><v>45000</v></c>{numbers}{merged}</row>"
+            )
+        };
+        let rows: String = (1..=7000).filter(|at| at % 97 != 0).map(row).collect();
+        let merge = "<mergeCells><mergeCell ref=\"AQ1:AQ7000\"/></mergeCells>";
+        let kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+        let link = |id, to, target| {
+            format!("<Relationship Id=\"{id}\" Type=\"{kind}/{to}\" Target=\"{target}\"/>")
+        };
+        let links = [
+            link("a", "worksheet", "worksheets/sheet2.xml"),
+            link("b", "worksheet", "worksheets/sheet1.xml"),
+        ];
+        let members = [
+            ("_rels/.rels", format!("<Relationships>{}</Relationships>", link("a", "officeDocument", "xl/workbook.xml"))),
+            ("xl/_rels/workbook.xml.rels", format!("<Relationships>{}</Relationships>", links.concat())),
+            ("xl/workbook.xml", format!("<workbook xmlns:r=\"{kind}\"><sheets><sheet name=\"large\" r:id=\"a\"/><sheet name=\"empty\" r:id=\"b\"/></sheets></workbook>")),
+            ("xl/sharedStrings.xml", "<sst><si><t>TP53</t></si></sst>".into()),
+            ("xl/styles.xml", "<styleSheet><cellXfs><xf numFmtId=\"0\"/><xf numFmtId=\"14\"/></cellXfs></styleSheet>".into()),
+            ("xl/worksheets/sheet1.xml", "<worksheet><sheetData></sheetData></worksheet>".into()),
+            ("xl/worksheets/sheet2.xml", format!("<worksheet><sheetData>{rows}</sheetData>{merge}</worksheet>")),
+        ];
+        let mut archive = zip::ZipWriter::new(Cursor::new(vec![]));
+        for (name, text) in members {
+            let options = zip::write::SimpleFileOptions::default().compression_level(Some(1));
+            archive.start_file(name, options).unwrap();
+            archive.write_all(text.as_bytes()).unwrap();
+        }
+        archive.finish().unwrap().into_inner().into()
+    }
+
+    #[test]
+    fn a_sheet_read_in_bands_has_the_rows_of_one_pass() {
+        let book = large_workbook();
+        let mut bands = 0;
+        Bands::plan(book.clone(), "large")
+            .unwrap()
+            .cut(&mut |_| {
+                bands += 1;
+                Ok(())
+            })
+            .ok()
+            .unwrap();
+        assert!(bands >= 3 && Bands::plan(book.clone(), "empty").is_none());
+
+        let rows = sheets(book, 10).ok().unwrap().remove(0).1.rows;
+        let (mut whole, mut banded) = (vec![], vec![]);
+        let text = |row: &Row| format!("{} {}", row.line, row.cells.as_slice());
+        let read = rows.each(&mut |row| {
+            whole.push(text(row));
+            Ok(ControlFlow::Continue(()))
+        });
+        let read_again = rows.pieces(&mut |piece| {
+            piece.each(&mut |row| {
+                banded.push(text(row));
+                Ok(())
+            })
+        });
+        assert!(read.is_ok() && read_again.is_ok() && whole == banded);
+        let last = format!("7000 TP53\t2023-03-15\t{}7\t", "7000.5\t".repeat(40));
+        assert_eq!((banded.len(), banded.last()), (6928, Some(&last)));
     }
 }

@@ -18,6 +18,12 @@ pub const BUFFER: usize = 1 << 16;
 #[derive(Clone)]
 pub struct Held(Arc<Vec<u8>>);
 
+impl From<Vec<u8>> for Held {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self(Arc::new(bytes))
+    }
+}
+
 impl AsRef<[u8]> for Held {
     fn as_ref(&self) -> &[u8] {
         &self.0
@@ -98,7 +104,7 @@ impl<'a> Stream<'a> {
         if let Origin::Input(input) = self.origin {
             let mut bytes = Vec::with_capacity(self.size as usize);
             input.open()?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-            *self.fetched() = Some(Held(Arc::new(bytes)));
+            *self.fetched() = Some(bytes.into());
         }
         Ok(())
     }
@@ -170,7 +176,7 @@ impl<'a> Stream<'a> {
         if self.size <= MOST_HELD_BYTES {
             let bytes = self.at_most(MOST_HELD_BYTES)?;
             if (bytes.len() as u64) < MOST_HELD_BYTES {
-                return Ok(Held(Arc::new(bytes)));
+                return Ok(bytes.into());
             }
         }
         Err(Limit::Held.into())
