@@ -1,10 +1,11 @@
 //! Splits and shuffles of samples, as data. The patient is the unit of each.
 
-use crate::cohort::{Design, Labels, Outcome};
+use crate::cohort::{Design, Labels, Outcome, PartSums};
 use crate::stats::{Rng, Seed};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 /// Positions among the labelled samples.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +14,18 @@ pub struct Split {
     pub fold: usize,
     pub train: Vec<usize>,
     pub test: Vec<usize>,
+}
+
+impl Split {
+    /// The sums from which the moments of one repeat's training sides follow, where that saves time.
+    pub(crate) fn sum_parts(
+        repeat: &[Self],
+        profiles: &[&[f32]],
+        outcome: &impl Outcome,
+    ) -> Option<PartSums> {
+        let folds = Vec::from_iter(repeat.iter().map(|it| [&it.train[..], &it.test]));
+        outcome.has_fixed_strata().then(|| PartSums::compute(profiles, &outcome.strata(), &folds))?
+    }
 }
 
 /// How the samples are split to test a procedure.
@@ -56,8 +69,20 @@ impl Resampling {
     }
 
     pub fn splits(&self, outcome: &impl Outcome, seed: Seed) -> Vec<Split> {
+        self.splits_from(0, outcome, seed)
+    }
+
+    /// Without the repeats before `first`, which only random folds have.
+    pub(crate) fn splits_from(
+        &self,
+        first: usize,
+        outcome: &impl Outcome,
+        seed: Seed,
+    ) -> Vec<Split> {
         match *self {
-            Self::Folds { folds, repeats } => cross_validation(outcome, folds, repeats, seed),
+            Self::Folds { folds, repeats } => {
+                random_folds(&outcome.strata(), folds, first..repeats, seed)
+            }
             Self::LeaveCohortOut => leave_cohort_out(outcome.design()),
             Self::Given(ref splits) => splits.clone(),
         }
@@ -91,7 +116,7 @@ pub fn assign_folds(labels: &Labels, folds: usize, rng: &mut Rng) -> Vec<usize> 
     }
     // Large patients are the hardest to balance, so they go first; then class by class.
     let stratum = |sample: usize| (labels.classes()[sample], labels.design.cohorts[sample]);
-    patients.sort_by_key(|samples| (std::cmp::Reverse(samples.len()), stratum(samples[0])));
+    patients.sort_by_cached_key(|samples| (std::cmp::Reverse(samples.len()), stratum(samples[0])));
     let cohorts = labels.design.cohorts.iter().max().map_or(0, |last| last + 1);
     let mut assigned = vec![0; labels.samples()];
     let mut counts = vec![vec![0usize; labels.class_count * cohorts]; folds];
@@ -160,8 +185,12 @@ pub fn cross_validation(
     repeats: usize,
     seed: Seed,
 ) -> Vec<Split> {
-    let (labels, mut splits) = (&*outcome.strata(), vec![]);
-    for repeat in 0..repeats {
+    random_folds(&outcome.strata(), folds, 0..repeats, seed)
+}
+
+fn random_folds(labels: &Labels, folds: usize, repeats: Range<usize>, seed: Seed) -> Vec<Split> {
+    let mut splits = vec![];
+    for repeat in repeats {
         let assigned = assign_folds(labels, folds, &mut seed.at(repeat).rng());
         for fold in 0..folds {
             let (test, train) = (0..labels.samples()).partition(|&sample| assigned[sample] == fold);

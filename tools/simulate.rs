@@ -226,7 +226,7 @@ fn trial(population: Population, sizes: &[usize], fresh: &[(usize, Vec<f32>)], s
             (held_out[Measure::Mcc], truth.mcc()),
             (held_out[Measure::Auc], Ranking::macro_auc(&predictions, 2)),
             (held_out.classes[1].sensitivity, truth.sensitivity(1)),
-            (held_out.classes[1].specificity, truth.specificity(1)),
+            (held_out.classes[1].specificity, truth.specificities()[1]),
         ],
         slope: calibration_slope(&calls),
         brier: mean(calls.iter().map(|call| (call.probabilities[1] - call.truth as f64).powi(2))),

@@ -1,8 +1,8 @@
 //! Genes that are missing in one class far more often than in the others.
 
 use crate::cohort::{Cohort, Target};
+use crate::stats::parallel;
 use crate::stats::summary::ratio;
-use rayon::prelude::*;
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
 /// The chance of naming any gene where the gaps fall at random.
@@ -45,7 +45,7 @@ pub(super) fn following_the_outcome(cohort: &Cohort, target: &Target) -> Vec<Str
             .then(|| ((0..tested).map(of_class).fold(0.0, f64::max), gene))
     };
     let mut found: Vec<(f64, usize)> =
-        (0..cohort.features.len()).into_par_iter().filter_map(statistic).collect();
+        parallel::times(cohort.features.len(), statistic).into_iter().flatten().collect();
     let (tests, chance) = (
         (found.len() * tested) as f64,
         ChiSquared::new(1.0).expect("one degree of freedom is valid"),

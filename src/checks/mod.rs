@@ -19,9 +19,9 @@ pub use technical::{Association, Technical};
 
 use crate::cohort::{Cohort, NON_DETECT};
 use crate::prepare::{Preparation, Profiles, Scale};
+use crate::stats::parallel;
 use crate::stats::summary::{centre_and_spread, quantile};
 use cloud::{Cloud, Components};
-use rayon::prelude::*;
 
 /// The share of a sample's values below each point of its distribution.
 const QUANTILES: [f64; 5] = [0.05, 0.25, 0.5, 0.75, 0.95];
@@ -83,7 +83,7 @@ impl Checks {
             sparse_genes += usize::from(2 * gaps > samples);
         }
         let rows: Vec<&[f32]> = (0..samples).map(|sample| profiles.row(sample)).collect();
-        let distributions: Vec<_> = rows.par_iter().map(|row| distribution(row)).collect();
+        let distributions = parallel::map(&rows, |row| distribution(row));
         let cloud = Cloud::of(&rows);
         let components = cloud.components();
         let is_judged =

@@ -1,9 +1,9 @@
 //! Samples that are far from all the others. Distances here are squared.
 
 use super::cloud::Cloud;
+use crate::stats::parallel;
 use crate::stats::summary::{centre_and_spread, spaced};
 use crate::stats::vector::dot;
-use rayon::prelude::*;
 
 /// The usual distance to the nearest samples is measured from this many.
 const PROBES: usize = 60;
@@ -33,6 +33,8 @@ pub(super) fn outliers(cloud: &Cloud, samples: &[usize]) -> Vec<usize> {
         return far;
     }
     let probes: Vec<usize> = spaced(samples, PROBES).collect();
-    let usual = centre_and_spread(probes.into_par_iter().map(to_neighbours).collect()).0;
-    far.into_par_iter().filter(|&sample| to_neighbours(sample) > OUTLIER_MULTIPLE * usual).collect()
+    let usual = centre_and_spread(parallel::map(&probes, |&it| to_neighbours(it))).0;
+    let outlier =
+        |&sample: &usize| (to_neighbours(sample) > OUTLIER_MULTIPLE * usual).then_some(sample);
+    parallel::map(&far, outlier).into_iter().flatten().collect()
 }

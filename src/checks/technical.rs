@@ -2,8 +2,8 @@
 
 use crate::cohort::{Cohort, Column, Labels, Question, Scale, date_in, looks_like_batches};
 use crate::prepare::{levels, spread_of_levels};
+use crate::stats::parallel;
 use crate::stats::summary::{mean, quantile, spaced};
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 use std::collections::BTreeMap;
@@ -88,7 +88,7 @@ impl Factor {
             Self { what, values: Values::Numbers(numbers) }
         };
         let depth = |samples: &[usize]| {
-            let profiles: Vec<_> = samples.par_iter().map(logged).collect();
+            let profiles = parallel::map(samples, logged);
             let sign = match scales[samples[0]] {
                 _ if spread_of_levels(&profiles) < LEAST_SPREAD_OF_LEVELS => 0.0,
                 Scale::Ct => -1.0,

@@ -47,11 +47,16 @@ impl Calibration {
         let (mut low, mut high) = (TYPICAL_LOG_ODDS.0 / typical, TYPICAL_LOG_ODDS.1 / typical);
         let mut calibration = Self::new(counts, low);
         let mut probabilities = vec![0.0; counts.len()];
+        let log_priors = Vec::from_iter(calibration.log_priors());
         for _ in 0..BISECTIONS {
             calibration.slope = (low * high).sqrt();
             let mut slope = 0.0;
             for (truth, scores) in unseen {
-                calibration.write_probabilities(scores, &mut probabilities);
+                calibration.write_probabilities(
+                    log_priors.iter().copied(),
+                    scores,
+                    &mut probabilities,
+                );
                 let expected =
                     |shares: &[f64]| shares.iter().zip(scores).map(|(p, s)| p * s).sum::<f64>();
                 let observed =
@@ -96,14 +101,24 @@ impl Calibration {
 
     pub fn probabilities(&self, scores: &[f64]) -> Vec<f64> {
         let mut probabilities = vec![0.0; scores.len()];
-        self.write_probabilities(scores, &mut probabilities);
+        self.write_probabilities(self.log_priors(), scores, &mut probabilities);
         probabilities
     }
 
-    fn write_probabilities(&self, scores: &[f64], probabilities: &mut [f64]) {
-        for ((probability, score), prior) in probabilities.iter_mut().zip(scores).zip(&self.priors)
+    fn log_priors(&self) -> impl Iterator<Item = f64> {
+        self.priors.iter().copied().map(libm::log)
+    }
+
+    fn write_probabilities(
+        &self,
+        log_priors: impl Iterator<Item = f64>,
+        scores: &[f64],
+        probabilities: &mut [f64],
+    ) {
+        for ((probability, score), log_prior) in
+            probabilities.iter_mut().zip(scores).zip(log_priors)
         {
-            *probability = libm::log(*prior) + self.slope * score;
+            *probability = log_prior + self.slope * score;
         }
         softmax(probabilities);
     }

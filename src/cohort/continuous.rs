@@ -58,6 +58,10 @@ impl Outcome for Continuous {
         self.informative() >= 2 * FEWEST_PATIENTS
     }
 
+    fn has_fixed_strata(&self) -> bool {
+        matches!(self.response, Response::Times { .. })
+    }
+
     fn strata(&self) -> Cow<'_, Labels> {
         Cow::Owned(Labels::new(self.response.strata(), 2, self.design.clone()))
     }

@@ -21,6 +21,11 @@ pub trait Outcome: Clone + Send + Sync {
     /// The groups that folds spread evenly, such as the patients with and without an event.
     fn strata(&self) -> Cow<'_, Labels>;
 
+    /// Whether a sample is in the same stratum whichever samples are beside it.
+    fn has_fixed_strata(&self) -> bool {
+        true
+    }
+
     /// Whether predictions can be measured among these samples alone.
     fn varies_among(&self, samples: &[usize]) -> bool {
         differ(&self.subset(samples))

@@ -36,6 +36,7 @@ pub use horizon::Horizon;
 pub use labels::{FEWEST_PATIENTS, Labels, Outcome};
 pub use membership::{MOST_COHORTS, Membership};
 pub use moments::ClassMoments;
+pub(crate) use moments::PartSums;
 pub use names::{abridged, printable};
 pub use outcomes::MOST_OUTCOMES;
 pub use panel::{Panel, Scaling};

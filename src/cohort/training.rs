@@ -1,6 +1,6 @@
 //! All that a method may learn from.
 
-use super::{ClassMoments, Labels, Outcome, Panel, Scaling};
+use super::{ClassMoments, Labels, Outcome, Panel, Scaling, pick};
 use std::sync::{Arc, OnceLock};
 
 /// The prepared training samples, with no missing value. It holds no reference to any other
@@ -20,6 +20,11 @@ impl<'a, Y: Outcome> Training<'a, Y> {
     /// Every gene starts as a candidate.
     pub fn new(profiles: Vec<&'a [f32]>, outcome: Y) -> Self {
         let candidates = (0..profiles.first().map_or(0, |profile| profile.len())).collect();
+        Self::among(profiles, outcome, candidates)
+    }
+
+    /// `candidates` must be in rising order.
+    pub(crate) fn among(profiles: Vec<&'a [f32]>, outcome: Y, candidates: Arc<[usize]>) -> Self {
         Self { profiles, outcome, candidates, moments: Arc::default() }
     }
 
@@ -44,20 +49,21 @@ impl<'a, Y: Outcome> Training<'a, Y> {
 
     /// By class, or by stratum where the outcome is of another kind.
     pub fn moments(&self) -> &ClassMoments {
-        self.moments.get_or_init(|| {
-            let strata = self.outcome.strata();
-            ClassMoments::compute(&self.profiles, strata.classes(), strata.class_count)
-        })
+        self.moments.get_or_init(|| ClassMoments::compute(&self.profiles, &self.outcome.strata()))
+    }
+
+    /// The same view, where its moments may be known already.
+    pub(crate) fn with_moments(self, known: Option<ClassMoments>) -> Self {
+        Self { moments: known.map_or(self.moments, |known| Arc::new(known.into())), ..self }
     }
 
     /// Some of the samples, for inner folds and subsamples. A class may end up empty.
     pub fn subset(&self, samples: &[usize]) -> Self {
-        Self {
-            profiles: samples.iter().map(|&sample| self.profiles[sample]).collect(),
-            outcome: self.outcome.subset(samples),
-            candidates: self.candidates.clone(),
-            moments: Arc::default(),
-        }
+        Self::among(
+            pick(&self.profiles, samples),
+            self.outcome.subset(samples),
+            self.candidates.clone(),
+        )
     }
 
     pub fn scaling(&self, gene: usize) -> Scaling {
@@ -79,8 +85,7 @@ impl<'a, Y: Outcome> Training<'a, Y> {
 
     /// The same samples and candidates, with other values.
     pub fn with_profiles<'b>(&self, profiles: Vec<&'b [f32]>) -> Training<'b, Y> {
-        let (outcome, candidates) = (self.outcome.clone(), self.candidates.clone());
-        Training { profiles, outcome, candidates, moments: Arc::default() }
+        Training::among(profiles, self.outcome.clone(), self.candidates.clone())
     }
 
     /// The same samples with their strata for classes, for what only describes the genes.

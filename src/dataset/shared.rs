@@ -3,6 +3,7 @@
 use super::Error;
 use super::matching::Matcher;
 use crate::cohort::{Cohort, Column, Feature, Scale};
+use crate::stats::parallel;
 use crate::stats::summary::{mean, quantile, ratio};
 use ndarray::Array2;
 use rayon::prelude::*;
@@ -20,7 +21,7 @@ pub struct Shared {
 impl Shared {
     /// Cohorts of one platform keep their probes. Any others are matched by gene.
     pub fn find(cohorts: &[&Cohort]) -> Self {
-        let matchers: Vec<_> = cohorts.par_iter().map(|it| Matcher::new(&it.features)).collect();
+        let matchers = parallel::map(cohorts, |it| Matcher::new(&it.features));
         let all = || cohorts.iter().flat_map(|cohort| &cohort.features);
         let mut ids = FxHashSet::default();
         let probes = all().filter(|feature| ids.insert(&feature.id)).cloned().collect();

@@ -8,6 +8,7 @@ use crate::progress::Task;
 use crate::select::contrasted_classes;
 use crate::stats::enrichment::{enrichment_score, judge_scores, running_sum};
 use crate::stats::keyed::Keyed;
+use crate::stats::parallel;
 use crate::stats::summary::{best, margin};
 use crate::stats::vector::{dot, dots};
 use rand::seq::SliceRandom;
@@ -143,7 +144,7 @@ impl<'a> Problem<'a> {
             let mut values: Vec<f32> = profiles.iter().map(|profile| profile[probe]).collect();
             standardise(&mut values).then_some((gene, probe, values))
         };
-        let mut genes: Vec<_> = probes.par_iter().filter_map(gather).collect();
+        let mut genes: Vec<_> = parallel::map(&probes, gather).into_iter().flatten().collect();
         genes.sort_unstable_by_key(|&(gene, ..)| gene);
         let (mut features, mut values, mut places) = (vec![], vec![], vec![None; all.genes.len()]);
         for (gene, probe, own) in genes {
@@ -167,7 +168,7 @@ impl<'a> Problem<'a> {
         let Ranking { order, statistics, ranks } = ranking;
         order.clear();
         order.extend(correlations.zip(0..).map(|(value, gene)| Keyed::new(-value, gene)));
-        order.sort_unstable();
+        Keyed::sort_by_value(order);
         statistics.clear();
         statistics.extend(order.iter().map(|gene| -gene.value()));
         ranks.resize(self.sets.len(), vec![]);

@@ -2,11 +2,12 @@
 
 use super::{
     ClassPerformance, Confusion, Endpoint, Imagined, Measure, Performance, Prediction, Predictions,
-    Ranking,
+    Ranking, Scorecard,
 };
 use crate::cohort::Labels;
 use crate::stats::summary::{mean, ratio};
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClassCall {
@@ -23,16 +24,20 @@ impl Endpoint for Labels {
         Measure::BalancedAccuracy
     }
 
-    fn scorecard<'a>(
-        &'a self,
-        repeat: &'a [Prediction],
-    ) -> impl Fn(&[f64], Imagined) -> Performance<f64> + Sync + 'a {
+    fn scorecard<'a>(&'a self, repeat: &'a [Prediction]) -> Scorecard<'a> {
         let outcomes = Prediction::by_outcome(repeat).into_iter();
-        let cards: Vec<_> = outcomes.map(|own| Scorecard::new(own, self.class_count)).collect();
-        move |weights, imagined| {
-            let each: Vec<_> = cards.iter().map(|card| card.scores(weights, imagined)).collect();
-            each[0].combined(|measure| mean(each.iter().map(measure)))
-        }
+        let cards: Vec<_> = outcomes.map(|own| OutcomeCard::new(&own, self.class_count)).collect();
+        Box::new(move |weights, imagined| {
+            let mut each: Vec<_> =
+                cards.iter().map(|card| card.scores(weights, imagined)).collect();
+            if each.len() == 1 {
+                return each.remove(0);
+            }
+            let over_outcomes = |at: usize| {
+                each[0][at].combined(|measure| mean(each.iter().map(|own| measure(&own[at]))))
+            };
+            (0..imagined.len()).map(over_outcomes).collect()
+        })
     }
 
     fn statistic(&self, predictions: &[Prediction]) -> f64 {
@@ -62,33 +67,46 @@ impl Endpoint for Labels {
         self.outcomes.len()
     }
 
-    fn stored(predictions: Vec<Prediction>) -> Predictions {
+    fn stored(predictions: Arc<Vec<Prediction>>) -> Predictions {
         Predictions::Classes(predictions)
     }
 }
 
 /// One outcome in one repeat.
-struct Scorecard<'a> {
-    predictions: Vec<&'a Prediction>,
+struct OutcomeCard {
+    /// Each call's sample, true class and predicted class.
+    calls: Vec<(u32, u16, u16)>,
     rankings: Vec<Ranking>,
     /// The classes that have a sample here. One cohort may lack some.
     present: Vec<usize>,
 }
 
-impl<'a> Scorecard<'a> {
-    fn new(predictions: Vec<&'a Prediction>, classes: usize) -> Self {
+impl OutcomeCard {
+    fn new(predictions: &[&Prediction], classes: usize) -> Self {
         let rankings = (0..classes).map(|c| Ranking::of(predictions.iter().copied(), c)).collect();
         let present =
             (0..classes).filter(|&c| predictions.iter().any(|p| p.call.truth == c)).collect();
-        Self { predictions, rankings, present }
+        let call =
+            |p: &&Prediction| (p.sample as u32, p.call.truth as u16, p.call.predicted as u16);
+        Self { calls: predictions.iter().map(call).collect(), rankings, present }
     }
 
-    fn scores(&self, weights: &[f64], imagined: Imagined) -> Performance<f64> {
+    fn scores(&self, weights: &[f64], imagined: &[Imagined]) -> Vec<Performance<f64>> {
+        let mut real = Confusion::empty(self.rankings.len());
+        for &(sample, truth, predicted) in &self.calls {
+            real.add(truth.into(), predicted.into(), weights[sample as usize]);
+        }
+        let aucs = Vec::from_iter(self.rankings.iter().map(|it| it.auc(|sample| weights[sample])));
+        imagined.iter().map(|&imagined| self.joined_by(imagined, &real, &aucs)).collect()
+    }
+
+    fn joined_by(
+        &self,
+        imagined: Imagined,
+        real: &Confusion,
+        aucs: &[(f64, f64, f64)],
+    ) -> Performance<f64> {
         let count = self.rankings.len();
-        let mut real = Confusion::empty(count);
-        self.predictions
-            .iter()
-            .for_each(|p| real.add(p.call.truth, p.call.predicted, weights[p.sample]));
         let (wrong, right) = match imagined {
             Imagined::Nobody => (0.0, 0.0),
             Imagined::Wrong(weight) => (weight, 0.0),
@@ -107,11 +125,11 @@ impl<'a> Scorecard<'a> {
         };
         let share = 1.0 / self.present.len() as f64;
         let (overall, own) = (joined(share), joined(1.0));
-        let class = |(class, ranking): (usize, &Ranking)| {
-            let (auc, members, others) = ranking.auc(|sample| weights[sample]);
+        let specificities = own.specificities();
+        let class = |(class, &(auc, members, others)): (usize, &(f64, f64, f64))| {
             let (extra, extra_right) = (share * (wrong + right), share * right);
             let ordered = auc * members * others + extra_right * (members + others + extra);
-            let (sensitivity, specificity) = (own.sensitivity(class), own.specificity(class));
+            let (sensitivity, specificity) = (own.sensitivity(class), specificities[class]);
             // A call that is never made tells nothing.
             let value =
                 |hit: f64, miss: f64| if hit + miss > 0.0 { hit / (hit + miss) } else { 0.5 };
@@ -123,7 +141,7 @@ impl<'a> Scorecard<'a> {
                 even_npv: value(specificity, 1.0 - sensitivity),
             }
         };
-        let classes: Vec<_> = self.rankings.iter().enumerate().map(class).collect();
+        let classes: Vec<_> = aucs.iter().enumerate().map(class).collect();
         let measures = [
             (Measure::BalancedAccuracy, overall.balanced_accuracy()),
             (Measure::Accuracy, overall.accuracy()),

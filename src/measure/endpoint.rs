@@ -5,6 +5,7 @@ use super::{ClassCall, Measure, Performance, ScoreCall};
 use crate::cohort::Outcome;
 use crate::stats::summary::ratio;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// A kind of outcome that can be measured. Intervals, the permutation test, baselines and
 /// comparisons are each written once, over this.
@@ -15,11 +16,8 @@ pub trait Endpoint: Outcome {
     /// The measure that results lead with, and that methods are compared by. Higher is better.
     fn headline_measure(&self) -> Measure;
 
-    /// Arranges one repeat's predictions, to be measured many times with a weight for each sample.
-    fn scorecard<'a>(
-        &'a self,
-        repeat: &'a [Prediction<Self::Call>],
-    ) -> impl Fn(&[f64], Imagined) -> Performance<f64> + Sync + 'a;
+    /// Arranges one repeat's predictions, to be measured many times.
+    fn scorecard<'a>(&'a self, repeat: &'a [Prediction<Self::Call>]) -> Scorecard<'a>;
 
     /// What the permutation test compares: the headline measure of one repeat.
     fn statistic(&self, predictions: &[Prediction<Self::Call>]) -> f64;
@@ -45,8 +43,12 @@ pub trait Endpoint: Outcome {
         1
     }
 
-    fn stored(predictions: Vec<Prediction<Self::Call>>) -> Predictions;
+    fn stored(predictions: Arc<Vec<Prediction<Self::Call>>>) -> Predictions;
 }
+
+/// Measures a repeat with a weight for each sample, once for each imagined patient.
+pub type Scorecard<'a> =
+    Box<dyn Fn(&[f64], &[Imagined]) -> Vec<Performance<f64>> + Send + Sync + 'a>;
 
 /// A patient of some weight who joins a bootstrap replicate.
 #[derive(Clone, Copy)]
@@ -85,12 +87,13 @@ impl<C> Prediction<C> {
     }
 }
 
-/// The predictions of any kind of outcome, in order of repeat and fold.
+/// The predictions of any kind of outcome, in order of repeat and fold. They are shared, since
+/// with many repeats they are most of a study's memory.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Predictions {
-    Classes(#[serde(with = "super::rows")] Vec<Prediction>),
-    Scores(Vec<Prediction<ScoreCall>>),
+    Classes(#[serde(with = "super::rows")] Arc<Vec<Prediction>>),
+    Scores(Arc<Vec<Prediction<ScoreCall>>>),
 }
 
 impl Predictions {
@@ -124,13 +127,13 @@ impl Merits {
     pub fn mean_of(outcome: &impl Endpoint, merits: impl Iterator<Item = Prediction<f64>>) -> Self {
         let samples = outcome.design().samples();
         let mut totals = vec![(0.0, 0.0); outcome.outcome_count() * samples];
-        let merits: Vec<_> = merits.collect();
-        let repeats = merits.chunk_by(|a, b| a.repeat == b.repeat);
-        for Prediction { sample, outcome, call, .. } in
-            repeats.flat_map(|it| outcome.averageable(it.into()))
-        {
-            let (sum, count) = &mut totals[outcome * samples + sample];
-            (*sum, *count) = (*sum + call, *count + 1.0);
+        let mut merits = merits.peekable();
+        while let Some(repeat) = merits.peek().map(|it| it.repeat) {
+            let own = std::iter::from_fn(|| merits.next_if(|it| it.repeat == repeat));
+            for Prediction { sample, outcome, call, .. } in outcome.averageable(own.collect()) {
+                let (sum, count) = &mut totals[outcome * samples + sample];
+                (*sum, *count) = (*sum + call, *count + 1.0);
+            }
         }
         let mut groups = vec![None; samples];
         for (group, members) in measured_groups(outcome).into_iter().enumerate() {

@@ -7,9 +7,8 @@
 
 use super::{Endpoint, Estimate, Imagined, Performance, Prediction};
 use crate::stats::summary::{mean, quantile};
-use crate::stats::{Rng, Seed};
+use crate::stats::{Rng, Seed, parallel};
 use rand::RngExt;
-use rayon::prelude::*;
 
 pub(super) const REPLICATES: usize = 1000;
 pub(super) const TAIL: f64 = 0.025;
@@ -20,12 +19,12 @@ const BLEND: f64 = 1.0 / 3.0;
 impl Performance {
     /// `predictions` must be in order of repeat, and not empty.
     pub fn of<Y: Endpoint>(predictions: &[Prediction<Y::Call>], outcome: &Y, seed: Seed) -> Self {
-        let repeats = predictions.chunk_by(|a, b| a.repeat == b.repeat);
-        let repeats: Vec<_> = repeats.map(|repeat| outcome.scorecard(repeat)).collect();
+        let repeats = Vec::from_iter(predictions.chunk_by(|a, b| a.repeat == b.repeat));
+        let repeats = parallel::map(&repeats, |repeat| outcome.scorecard(repeat));
         let (samples, patients) = (outcome.design().samples(), outcome.design().by_patient());
         let even = vec![1.0; samples];
         let observed: Vec<_> =
-            repeats.iter().map(|repeat| repeat(&even, Imagined::Nobody)).collect();
+            repeats.iter().flat_map(|repeat| repeat(&even, &[Imagined::Nobody])).collect();
 
         let samples_a_patient = samples as f64 / patients.len() as f64;
         let replicate = |index: usize| {
@@ -36,32 +35,29 @@ impl Performance {
                 samples.iter().for_each(|&sample| weights[sample] = weight);
             }
             let imagined = samples_a_patient * exponential(&mut rng);
-            let blended = |imagined| {
-                let score = |repeat: usize| repeats[repeat % repeats.len()](&weights, imagined);
-                let first = score(index);
-                let Some(second) =
-                    (repeats.len() > 1 && outcome.blends_repeats()).then(|| score(index + 1))
-                else {
-                    return first;
-                };
+            let ends = [Imagined::Wrong(imagined), Imagined::Right(imagined)];
+            let score = |repeat: usize| repeats[repeat % repeats.len()](&weights, &ends);
+            if repeats.len() == 1 || !outcome.blends_repeats() {
+                return score(index);
+            }
+            let blend = |(first, second): (Performance<f64>, Performance<f64>)| {
                 first.combined(|measure| {
                     measure(&first) + BLEND * (measure(&second) - measure(&first))
                 })
             };
-            (blended(Imagined::Wrong(imagined)), blended(Imagined::Right(imagined)))
+            score(index).into_iter().zip(score(index + 1)).map(blend).collect()
         };
-        let (lower, upper): (Vec<_>, Vec<_>) =
-            (0..REPLICATES).into_par_iter().map(replicate).unzip();
+        let replicates = parallel::times(REPLICATES, replicate);
 
         observed[0].combined(|measure| {
-            let end = |all: &[Performance<f64>], share| {
-                quantile(&mut all.iter().map(measure).collect::<Vec<_>>(), share)
+            let end = |end: usize, share| {
+                quantile(&mut Vec::from_iter(replicates.iter().map(|it| measure(&it[end]))), share)
             };
             let estimate = mean(observed.iter().map(measure));
             Estimate {
                 estimate,
-                low: end(&lower, TAIL).min(estimate),
-                high: end(&upper, 1.0 - TAIL).max(estimate),
+                low: end(0, TAIL).min(estimate),
+                high: end(1, 1.0 - TAIL).max(estimate),
             }
         })
     }

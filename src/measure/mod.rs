@@ -17,7 +17,7 @@ mod stability;
 pub use classes::ClassCall;
 pub use cohorts::{mean_within_cohorts, restricted};
 pub use continuous::{CalibrationGroup, Prognosis, ScoreCall};
-pub use endpoint::{Endpoint, Imagined, Merits, Prediction, Predictions};
+pub use endpoint::{Endpoint, Imagined, Merits, Prediction, Predictions, Scorecard};
 pub use multi_label::LabelMeasures;
 pub use performance::{ClassPerformance, Estimate, Measure, Performance};
 pub use pooling::Pooled;

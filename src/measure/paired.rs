@@ -4,8 +4,8 @@ use super::cohorts::{measured_groups, restricted, weighted_mean};
 use super::interval::{REPLICATES, TAIL, exponential};
 use super::{Endpoint, Estimate, Imagined, Measure, Prediction};
 use crate::stats::Seed;
+use crate::stats::parallel;
 use crate::stats::summary::{mean, quantile};
-use rayon::prelude::*;
 
 /// Each end allows for half a patient who goes the other way. Without that, a single patient whom
 /// only one procedure calls rightly would keep the whole interval clear of zero.
@@ -41,14 +41,11 @@ impl Estimate {
                     samples.iter().for_each(|&sample| weights[sample] = weight);
                 }
                 let share = imagined * weights.len() as f64 / samples as f64;
-                let (wrong, right) = (Imagined::Wrong(share), Imagined::Right(share));
-                let score = |side: usize, imagined| {
-                    cards[side][repeat % cards[side].len()](&weights, imagined)[measure]
-                };
-                (
-                    weights.len() as f64,
-                    [score(0, wrong) - score(1, right), score(0, right) - score(1, wrong)],
-                )
+                let ends = [Imagined::Wrong(share), Imagined::Right(share)];
+                let [first, second] =
+                    cards.each_ref().map(|it| it[repeat % it.len()](&weights, &ends));
+                let gain = |end: usize| first[end][measure] - second[1 - end][measure];
+                (weights.len() as f64, [gain(0), gain(1)])
             });
             let each: Vec<_> = each.collect();
             [0, 1].map(|end| weighted_mean(each.iter().map(|(size, gains)| (*size, gains[end]))))
@@ -62,7 +59,7 @@ impl Estimate {
             }))
         };
         let (mut lower, mut upper): (Vec<f64>, Vec<f64>) =
-            (0..REPLICATES).into_par_iter().map(replicate).unzip();
+            parallel::times(REPLICATES, replicate).into_iter().unzip();
         let (low, high) = (quantile(&mut lower, TAIL), quantile(&mut upper, 1.0 - TAIL));
         Self { estimate, low: low.min(estimate), high: high.max(estimate) }
     }

@@ -3,6 +3,7 @@
 
 use super::{ClassCall, Prediction};
 use serde::{Deserialize, Deserializer, Serializer};
+use std::sync::Arc;
 
 /// Reads a row, or the object that format 1 has in its place.
 #[derive(Deserialize)]
@@ -23,7 +24,7 @@ pub fn serialize<S: Serializer>(predictions: &[Prediction], to: S) -> Result<S::
     }))
 }
 
-pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Prediction>, D::Error> {
+pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<Vec<Prediction>>, D::Error> {
     let prediction =
         |Row { sample, repeat, fold, outcome, truth, predicted, probabilities }| Prediction {
             sample,
@@ -32,5 +33,5 @@ pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Prediction>
             outcome,
             call: ClassCall { truth, predicted, probabilities },
         };
-    Ok(Vec::deserialize(from)?.into_iter().map(prediction).collect())
+    Ok(Arc::new(Vec::deserialize(from)?.into_iter().map(prediction).collect()))
 }

@@ -66,12 +66,17 @@ impl Confusion {
         ratio(self.cell(class, class), self.members(class))
     }
 
-    pub fn specificity(&self, class: usize) -> f64 {
-        let others = (0..self.classes).filter(|&other| other != class);
-        let (wrong, all) = others.fold((0.0, 0.0), |(wrong, all), other| {
-            (wrong + self.cell(other, class), all + self.members(other))
-        });
-        1.0 - ratio(wrong, all)
+    /// Of each class against the rest.
+    pub fn specificities(&self) -> Vec<f64> {
+        let members = Vec::from_iter((0..self.classes).map(|class| self.members(class)));
+        let specificity = |class: usize| {
+            let others = (0..self.classes).filter(|&other| other != class);
+            let (wrong, all) = others.fold((0.0, 0.0), |(wrong, all), other| {
+                (wrong + self.cell(other, class), all + members[other])
+            });
+            1.0 - ratio(wrong, all)
+        };
+        (0..self.classes).map(specificity).collect()
     }
 
     /// Matthews correlation, in Gorodkin's form for any number of classes.
@@ -91,7 +96,13 @@ impl Confusion {
 /// Predictions in rising order of one class's probability, sorted once for any weighting.
 ///
 /// Samples are ranked only within a fold, since each fold's model has its own priors and scale.
-pub struct Ranking(Vec<Ranked>);
+pub struct Ranking(Vec<Vec<Place>>);
+
+struct Place {
+    sample: u32,
+    is_member: bool,
+    ties_with_next: bool,
+}
 
 struct Ranked {
     fold: usize,
@@ -118,7 +129,17 @@ impl Ranking {
             ranked.iter_mut().for_each(|it| it.fold = 0);
         }
         ranked.sort_by(|a, b| a.fold.cmp(&b.fold).then(a.probability.total_cmp(&b.probability)));
-        Self(ranked)
+        let places = |fold: &[Ranked]| {
+            let place = |(at, it): (usize, &Ranked)| Place {
+                sample: it.sample as u32,
+                is_member: it.is_member,
+                ties_with_next: fold
+                    .get(at + 1)
+                    .is_some_and(|next| next.probability == it.probability),
+            };
+            fold.iter().enumerate().map(place).collect()
+        };
+        Self(ranked.chunk_by(|a, b| a.fold == b.fold).map(places).collect())
     }
 
     /// The mean over outcomes and classes of the AUC of each against the rest.
@@ -132,14 +153,17 @@ impl Ranking {
     /// members and of the others.
     pub(super) fn auc(&self, weight: impl Fn(usize) -> f64) -> (f64, f64, f64) {
         let (mut ordered, mut pairs, mut all) = (0.0, 0.0, [0.0; 2]);
-        for fold in self.0.chunk_by(|a, b| a.fold == b.fold) {
-            let (mut members, mut others) = (0.0, 0.0);
-            for tied in fold.chunk_by(|a, b| a.probability == b.probability) {
-                let mut weights = [0.0; 2];
-                tied.iter().for_each(|r| weights[usize::from(r.is_member)] += weight(r.sample));
-                ordered += weights[1] * (others + weights[0] / 2.0);
-                others += weights[0];
-                members += weights[1];
+        for fold in &self.0 {
+            let (mut members, mut others, mut tied) = (0.0, 0.0, (0.0, 0.0));
+            for place in fold {
+                // Multiplying spares a branch that the processor cannot predict.
+                let weight = weight(place.sample as usize);
+                let as_member = weight * f64::from(u8::from(place.is_member));
+                tied = (tied.0 + as_member, tied.1 + (weight - as_member));
+                if !place.ties_with_next {
+                    ordered += tied.0 * (others + tied.1 / 2.0);
+                    (members, others, tied) = (members + tied.0, others + tied.1, (0.0, 0.0));
+                }
             }
             pairs += members * others;
             all = [all[0] + members, all[1] + others];

@@ -7,7 +7,7 @@ use crate::pipeline::Predictor;
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
 use crate::select::continuous::plain_weights;
-use rayon::prelude::*;
+use crate::stats::parallel;
 
 const MOST_CALIBRATION_FOLDS: usize = 5;
 
@@ -149,7 +149,7 @@ impl Recipe<'_> {
             self.fit_continuous_uncalibrated(&training.subset(&split.train), task.at(split.fold))
         };
         let mut unseen = vec![0.0; training.profiles().len()];
-        for (split, inner) in splits.iter().zip(splits.par_iter().map(inner).collect::<Vec<_>>()) {
+        for (split, inner) in splits.iter().zip(parallel::map(&splits, inner)) {
             for &sample in &split.test {
                 unseen[sample] = inner.predictor.scores(training.profiles()[sample])[1];
             }

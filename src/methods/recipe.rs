@@ -8,7 +8,7 @@ use crate::knowledge::{KnowledgeError, Source};
 use crate::pipeline::Predictor;
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
-use rayon::prelude::*;
+use crate::stats::parallel;
 use serde::{Deserialize, Serialize};
 use std::any::Any;
 use std::sync::Arc;
@@ -225,17 +225,22 @@ impl<'a> Recipe<'a> {
         if let Some(grown) = self.with_trees(training, task) {
             return grown.fit(training, task);
         }
-        let whole = move || self.fit_uncalibrated(training, task);
-        let task = task.named("calibration");
+        let (whole_task, task) = (task, task.named("calibration"));
         let folds = self.calibration_folds(training.profiles().len());
         let splits = cross_validation(training.labels(), folds, 1, task.seed);
-        let unseen = |split: &Split| {
-            let inner = self.fit_uncalibrated(&training.subset(&split.train), task.at(split.fold));
+        let parts = Split::sum_parts(&splits, training.profiles(), training.labels());
+        let unseen = |place: usize| {
+            let Split { fold, train, test, .. } = &splits[place];
+            let inner =
+                training.subset(train).with_moments(parts.as_ref().map(|it| it.without(place)));
+            let inner = self.fit_uncalibrated(&inner, task.at(*fold));
             let score = |&s: &usize| (s, inner.predictor.scores(training.profiles()[s]));
-            (split.test.iter().map(score).collect::<Vec<_>>(), inner.selection.candidates)
+            (test.iter().map(score).collect::<Vec<_>>(), inner.selection.candidates)
         };
-        let (mut fit, (scores, candidates)): (Fit, (Vec<_>, Vec<u64>)) =
-            rayon::join(whole, || splits.par_iter().map(unseen).unzip());
+        let (mut fit, (scores, candidates)): (Fit, (Vec<_>, Vec<u64>)) = rayon::join(
+            || self.fit_uncalibrated(training, whole_task),
+            || parallel::times(splits.len(), unseen).into_iter().unzip(),
+        );
         fit.selection.candidates += candidates.iter().sum::<u64>();
         if !fit.selection.genes.is_empty() {
             let outcomes = training.labels().each_outcome().zip(fit.predictor.calibrations_mut());

@@ -1,7 +1,7 @@
 //! The steps that learn from several samples, fitted on one fold's training samples.
 
 use super::{Profiles, QuantileReference, Scale};
-use crate::cohort::{Outcome, Training};
+use crate::cohort::{ClassMoments, Outcome, Training};
 use crate::stats::summary::best;
 use std::borrow::Cow;
 
@@ -49,11 +49,14 @@ impl<'a> Fitted<'a> {
         }
     }
 
-    pub fn training<Y: Outcome>(&self, outcome: Y) -> Training<'_, Y> {
-        let training = Training::new(self.rows.iter().map(AsRef::as_ref).collect(), outcome);
+    /// `known` are the moments of these rows, if they need not be worked out.
+    pub fn training<Y: Outcome>(&self, outcome: Y, known: Option<ClassMoments>) -> Training<'_, Y> {
+        let (rows, allowed) = (self.rows.iter().map(AsRef::as_ref), &self.profiles.candidates);
+        let training =
+            Training::among(rows.collect(), outcome, allowed.clone()).with_moments(known);
         let moments = training.moments();
         let varies = |(within, between): (&f32, &f32)| {
-            within + between > 0.0 && (within + between).is_finite()
+            (within + between > 0.0) & (within + between).is_finite()
         };
         let mut usable: Vec<bool> =
             moments.within.iter().zip(&moments.between).map(varies).collect();
@@ -70,8 +73,11 @@ impl<'a> Fitted<'a> {
             let brightest = best(&probes, 1, |probe| moments.grand_means[probe]);
             probes.iter().for_each(|probe| usable[*probe] = brightest.contains(probe));
         }
-        let candidates =
-            self.profiles.candidates.iter().copied().filter(|&gene| usable[gene]).collect();
+        if !usable.contains(&false) {
+            return training;
+        }
+        let mut candidates = allowed.to_vec();
+        candidates.retain(|&gene| usable[gene]);
         training.with_candidates(candidates)
     }
 

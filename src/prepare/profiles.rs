@@ -3,8 +3,10 @@
 use super::quantile::Ranked;
 use super::{Level, Preparation, Scale};
 use crate::cohort::Cohort;
+use crate::stats::parallel;
 use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// Samples transposed together: one cache line of each gene.
 const BLOCK: usize = 16;
@@ -23,7 +25,7 @@ pub struct Profiles {
     pub(super) ranked: Vec<Ranked>,
     pub(super) preparation: Preparation,
     /// The genes that the user allows, in rising order.
-    pub(super) candidates: Vec<usize>,
+    pub(super) candidates: Arc<[usize]>,
     /// Groups of probes for one gene, if they are to be collapsed.
     pub(super) siblings: Vec<Vec<usize>>,
     scales: Vec<Scale>,
@@ -37,7 +39,7 @@ impl Profiles {
         let mut profiles = Self::transformed(cohort.values.view(), scales, levels, preparation);
         if preparation.collapse_probes {
             let name = |&gene: &usize| cohort.features[gene].name();
-            let mut genes = profiles.candidates.clone();
+            let mut genes = profiles.candidates.to_vec();
             genes.sort_by_key(name);
             let groups = genes.chunk_by(|a, b| name(a) == name(b)).filter(|group| group.len() > 1);
             profiles.siblings = groups.map(Vec::from).collect();
@@ -84,16 +86,16 @@ impl Profiles {
             }
         }
         let has_gaps =
-            rows.par_iter().map(|row| row.iter().fold(false, |gap, v| gap | v.is_nan())).collect();
+            parallel::map(&rows, |row| row.iter().fold(false, |gap, v| gap | v.is_nan()));
         let ranked =
-            rows.par_iter().filter(|_| preparation.quantile).map(|row| Ranked::of(row)).collect();
+            if preparation.quantile { parallel::map(&rows, |row| Ranked::of(row)) } else { vec![] };
         let candidates = (0..values.nrows()).collect();
         Self { rows, has_gaps, ranked, preparation, candidates, siblings: vec![], scales, levels }
     }
 
     /// Restricts the choice of genes. Normalisation has already used the whole profile.
     pub fn with_candidates(self, candidates: Vec<usize>) -> Self {
-        Self { candidates, ..self }
+        Self { candidates: candidates.into(), ..self }
     }
 
     pub fn candidates(&self) -> &[usize] {
@@ -109,6 +111,11 @@ impl Profiles {
             .count();
         let values = copied * self.rows.first().map_or(0, Vec::len);
         (MOST_COPIED_VALUES / values.max(1)).max(1)
+    }
+
+    /// Whether a fold that trains on these samples takes their rows as they are.
+    pub(crate) fn are_ready(&self, mut samples: impl Iterator<Item = usize>) -> bool {
+        !self.preparation.quantile && !samples.any(|sample| self.has_gaps[sample])
     }
 
     /// The scale of most samples. Cohorts may differ in it.

@@ -10,8 +10,8 @@ use crate::cohort::{Outcome, Training};
 use crate::measure::Confusion;
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
+use crate::stats::parallel;
 use crate::stats::summary::{argmax, ratio};
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// Each pathway gets one run on each three quarters of the patients.
@@ -81,7 +81,7 @@ impl Consensus {
             pool.dedup();
             run(&pool, pathway, split, task.named("run").at(index))
         };
-        let ballots: Vec<Ballot> = splits.par_iter().enumerate().map(ballot).collect();
+        let ballots: Vec<Ballot> = parallel::times(splits.len(), |at| ballot((at, &splits[at])));
 
         let total: f64 = ballots.iter().map(|ballot| ballot.weight).sum();
         let mut shares = BTreeMap::<usize, f64>::new();

@@ -3,7 +3,7 @@
 use crate::classify::{Classifier, Score, inner_folds};
 use crate::cohort::{Outcome, Training};
 use crate::progress::Task;
-use rayon::prelude::*;
+use crate::stats::parallel;
 
 /// Pathways chosen for their accuracy alone, and chosen in all.
 pub const BY_ACCURACY: usize = 3;
@@ -47,7 +47,7 @@ pub fn rank_by(
             RankedPathway { index, genes, score }
         })
     };
-    let mut ranked: Vec<RankedPathway> = sets.par_iter().filter_map(score).collect();
+    let mut ranked: Vec<RankedPathway> = parallel::map(sets, score).into_iter().flatten().collect();
     ranked.sort_by(|a, b| {
         a.score.error.total_cmp(&b.score.error).then(a.score.loss.total_cmp(&b.score.loss))
     });

@@ -5,7 +5,7 @@
 
 use crate::classify::ratio::{Allowance, Contrasts, Noise, shrunk};
 use crate::stats::summary::best;
-use crate::stats::vector::{decay, precise_dot};
+use crate::stats::vector::{add_each_scaled, decay};
 use std::array::from_fn;
 use wide::f32x8;
 
@@ -63,7 +63,7 @@ struct Search {
     taken: Vec<bool>,
     /// The columns of the Cholesky factor so far.
     factor: Vec<Vec<f64>>,
-    /// By source, then taken gene: each column of the factor as a mix of the sources.
+    /// Each column of the factor as a mix of the sources.
     mixes: Vec<Vec<f64>>,
     /// Each pair of classes, with its squared Mahalanobis distance on the taken genes.
     pairs: Vec<(usize, usize, f64)>,
@@ -99,10 +99,13 @@ impl Search {
             [_, gaps] => gaps.iter().zip(&self.variances).map(|(gap, it)| gap * gap / it).collect(),
             _ => self.merits_over_pairs(),
         };
-        let open =
-            merits.into_iter().zip(&self.taken).enumerate().filter(|(_, (_, taken))| !**taken);
-        let best = open.reduce(|best, next| if next.1.0 > best.1.0 { next } else { best });
-        best.map_or(0, |(place, _)| place)
+        let mut best = (self.taken.iter().position(|taken| !taken).unwrap_or(0), f64::MIN);
+        for (place, merit) in merits.into_iter().enumerate() {
+            if merit > best.1 && !self.taken[place] {
+                best = (place, merit);
+            }
+        }
+        best.0
     }
 
     /// Minus the log of the summed bound for each gene, eight genes at a time.
@@ -148,13 +151,11 @@ impl Search {
             self.variances = self.noise.variances();
         }
         let (deviation, mut mix) = (self.variances[place].sqrt(), self.noise.loadings(place));
-        let shares = Vec::from_iter(self.factor.iter().map(|column| column[place]));
-        self.mixes.resize(mix.len(), vec![]);
-        for (part, earlier) in mix.iter_mut().zip(&mut self.mixes) {
-            *part = (*part - precise_dot(&shares, earlier)) / deviation;
-            earlier.push(*part);
-        }
+        let shares = Vec::from_iter(self.factor.iter().map(|column| -column[place]));
+        add_each_scaled(&mut mix, &shares, &Vec::from_iter(self.mixes.iter().map(Vec::as_slice)));
+        mix.iter_mut().for_each(|part| *part /= deviation);
         let column = self.noise.covariances_with(&mix);
+        self.mixes.push(mix);
         let own = Vec::from_iter(self.gaps.iter().map(|gaps| gaps[place] / deviation));
         for (a, b, distance) in &mut self.pairs {
             *distance += (own[*a] - own[*b]) * (own[*a] - own[*b]);

@@ -1,5 +1,6 @@
 //! SIMD arithmetic in a fixed order, so that every platform rounds alike.
 
+use ndarray::LinalgScalar;
 use std::array::from_fn;
 use wide::f32x8;
 
@@ -59,17 +60,17 @@ pub fn decay<const N: usize>(x: [f32x8; N]) -> [f32x8; N] {
 
 /// `target += factor * source`
 #[inline]
-pub fn add_scaled(target: &mut [f32], factor: f32, source: &[f32]) {
-    for (target, source) in target.iter_mut().zip(source) {
-        *target += factor * source;
+pub fn add_scaled<T: LinalgScalar>(target: &mut [T], factor: T, source: &[T]) {
+    for (target, &source) in target.iter_mut().zip(source) {
+        *target = *target + factor * source;
     }
 }
 
 /// [`add_scaled`] for each source in turn, but with a quarter of the passes over `target`.
-pub fn add_each_scaled(target: &mut [f32], factors: &[f32], sources: &[&[f32]]) {
+pub fn add_each_scaled<T: LinalgScalar>(target: &mut [T], factors: &[T], sources: &[&[T]]) {
     let ((fours, factors), (groups, sources)) = (factors.as_chunks(), sources.as_chunks());
     for (&[p, q, r, s], &[a, b, c, d]) in fours.iter().zip(groups) {
-        for (target, ((a, b), (c, d))) in
+        for (target, ((&a, &b), (&c, &d))) in
             target.iter_mut().zip(a.iter().zip(b).zip(c.iter().zip(d)))
         {
             *target = *target + p * a + q * b + r * c + s * d;

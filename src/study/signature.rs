@@ -1,8 +1,9 @@
 //! Describing the genes that were chosen.
 
 use crate::cohort::{Feature, Training};
+use crate::stats::parallel;
 use crate::stats::summary::{argmax, best};
-use crate::stats::vector::add_scaled;
+use crate::stats::vector::{add_each_scaled, add_scaled};
 use serde::{Deserialize, Serialize};
 
 const SUBSTITUTES: usize = 3;
@@ -58,12 +59,10 @@ pub(super) fn describe(
     let describe = |&gene: &usize| {
         let mut products = vec![0.0; features.len()];
         for cohort in &cohorts {
-            let (means, mut total) = (&cohort.moments().grand_means, 0.0);
-            for profile in cohort.profiles() {
-                add_scaled(&mut products, profile[gene] - means[gene], profile);
-                total += profile[gene] - means[gene];
-            }
-            add_scaled(&mut products, -total, means);
+            let (means, profiles) = (&cohort.moments().grand_means, cohort.profiles());
+            let own = Vec::from_iter(profiles.iter().map(|profile| profile[gene] - means[gene]));
+            add_each_scaled(&mut products, &own, profiles);
+            add_scaled(&mut products, -own.iter().sum::<f32>(), means);
         }
         let correlation = |other: usize| match spreads[gene] * spreads[other] {
             0.0 => 0.0,
@@ -86,5 +85,5 @@ pub(super) fn describe(
             substitutes: substitutes.collect(),
         }
     };
-    genes.iter().map(describe).collect()
+    parallel::map(genes, describe)
 }

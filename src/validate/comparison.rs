@@ -4,9 +4,9 @@ use crate::cohort::Feature;
 use crate::enrich::EnrichedCounts;
 use crate::measure::{Endpoint, Estimate, Merits, Performance, Stability};
 use crate::stats::Seed;
+use crate::stats::parallel;
 use crate::stats::summary::{argmax, mean, quantile};
 use rand::seq::IndexedRandom;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 const BOOTSTRAPS: usize = 1000;
@@ -66,7 +66,8 @@ pub fn bias_corrected(runs: &[&Merits], outcome: &impl Endpoint, seed: Seed) -> 
         let best = runs[winner(runs, outcome, &|sample| draws[sample])];
         draws.contains(&0.0).then(|| best.headline(outcome, left_out))
     };
-    let mut scores: Vec<f64> = (0..BOOTSTRAPS).into_par_iter().filter_map(replicate).collect();
+    let mut scores: Vec<f64> =
+        parallel::times(BOOTSTRAPS, replicate).into_iter().flatten().collect();
     Estimate {
         estimate: mean(scores.iter().copied()),
         low: quantile(&mut scores, 0.025),

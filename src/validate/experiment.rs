@@ -1,13 +1,13 @@
 //! The outer loop: the only place where training and held-out samples meet.
 
 use super::Learnable;
-use crate::cohort::{Design, Labels, Outcome, Training};
+use crate::cohort::{ClassMoments, Design, Labels, Outcome, Training};
 use crate::measure::Prediction;
 use crate::pipeline::Predictor;
 use crate::prepare::{Adjustment, Fitted, Profiles, QuantileReference};
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::Split;
-use rayon::prelude::*;
+use crate::stats::parallel;
 use std::borrow::Cow;
 
 /// Labelled samples and their profiles.
@@ -41,9 +41,19 @@ pub struct Fold<'a, Y = Labels> {
 
 impl<Y: Outcome> Experiment<'_, Y> {
     pub fn in_fold<T>(&self, split: &Split, work: impl FnOnce(&Fold<Y>) -> T) -> T {
+        self.in_fold_with(split, None, work)
+    }
+
+    /// `known` are the moments of the training samples, if they need not be worked out.
+    fn in_fold_with<T>(
+        &self,
+        split: &Split,
+        known: Option<ClassMoments>,
+        work: impl FnOnce(&Fold<Y>) -> T,
+    ) -> T {
         let train: Vec<usize> = split.train.iter().map(|&sample| self.samples[sample]).collect();
         let fitted = Fitted::on(self.profiles, &train);
-        let training = fitted.training(self.outcome.subset(&split.train));
+        let training = fitted.training(self.outcome.subset(&split.train), known);
         let held_out =
             split.test.iter().map(|&sample| fitted.profile(self.samples[sample])).collect();
         let (outcome, fitted) = (self.outcome, &fitted);
@@ -95,26 +105,44 @@ impl<Y: Outcome> Experiment<'_, Y> {
         task: Task,
         work: impl Fn(&Fold<Y>, Task) -> T + Sync,
     ) -> Result<Vec<T>, Cancelled> {
-        let run = |split: &Split| {
+        let rows = Vec::from_iter(self.samples.iter().map(|&sample| self.profiles.row(sample)));
+        let is_ready =
+            |split: &Split| self.profiles.are_ready(split.train.iter().map(|&it| self.samples[it]));
+        let run_repeat = |&repeat: &&[Split]| {
             task.watcher.check()?;
-            let result =
-                self.in_fold(split, |fold| work(fold, task.at(split.repeat).at(split.fold)));
-            stage.finish_step().map(|()| result)
+            let parts =
+                repeat.iter().any(is_ready).then(|| Split::sum_parts(repeat, &rows, self.outcome));
+            let run = |place: usize| {
+                task.watcher.check()?;
+                let split = &repeat[place];
+                let parts = parts.as_ref().and_then(Option::as_ref).filter(|_| is_ready(split));
+                let result = self.in_fold_with(split, parts.map(|it| it.without(place)), |fold| {
+                    work(fold, task.at(split.repeat).at(split.fold))
+                });
+                stage.finish_step().map(|()| result)
+            };
+            self.side_by_side(repeat.len(), run).into_iter().collect::<Result<Vec<T>, _>>()
         };
-        self.side_by_side(splits, run).into_iter().collect()
+        let repeats = Vec::from_iter(splits.chunk_by(|a, b| a.repeat == b.repeat));
+        let at_once = self.profiles.folds_at_once() / repeats.first().map_or(1, |it| it.len());
+        let mut results = Vec::with_capacity(splits.len());
+        for repeats in repeats.chunks(at_once.max(1)) {
+            for own in parallel::map(repeats, run_repeat) {
+                results.extend(own?);
+            }
+        }
+        Ok(results)
     }
 
-    /// Runs work that prepares a fold for each item, on the pool, as many at once as memory allows.
-    pub(super) fn side_by_side<I: Sync, T: Send>(
+    /// Runs jobs that each prepare a fold, on the pool, as many at once as memory allows.
+    pub(super) fn side_by_side<T: Send>(
         &self,
-        items: &[I],
-        work: impl Fn(&I) -> T + Sync,
+        jobs: usize,
+        work: impl Fn(usize) -> T + Sync,
     ) -> Vec<T> {
-        let mut results = Vec::with_capacity(items.len());
-        for items in items.chunks(self.profiles.folds_at_once()) {
-            results.par_extend(items.par_iter().with_max_len(1).map(&work));
-        }
-        results
+        let jobs = Vec::from_iter(0..jobs);
+        let batches = jobs.chunks(self.profiles.folds_at_once());
+        batches.flat_map(|jobs| parallel::map(jobs, |&job| work(job))).collect()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Repeated cross-validation of a whole recipe, with baselines on the same folds.
 
 use super::panel_size::{fit_sized, sizes};
-use super::{Experiment, Learnable, fit_combination};
+use super::{Experiment, Fold, Learnable, fit_combination};
 use crate::cohort::Labels;
 use crate::measure::{Endpoint, Merits, Performance, Prediction};
 use crate::methods::{Fit, Recipe};
@@ -11,6 +11,7 @@ use crate::resample::Split;
 use crate::stats::summary::{mean, variance};
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -40,18 +41,28 @@ pub struct PanelSize {
     pub performance: Performance<f64>,
 }
 
+/// Repeats run this many at a time, or as many as make this many predictions. More of them would
+/// not move the figures of random genes and of shorter panels, so those are from the first batch.
+const BATCH_REPEATS: usize = 10;
+const BATCH_PREDICTIONS: usize = 100_000;
+
+/// Everything is in order of repeat and fold.
 pub struct HeldOut<Y: Endpoint = Labels> {
-    folds: Vec<FoldResult<Y::Call>>,
+    predictions: Arc<Vec<Prediction<Y::Call>>>,
+    baselines: Vec<(BaselineKind, Vec<Prediction<Y::Call>>)>,
+    folds: Vec<FoldResult>,
 }
 
-struct FoldResult<C> {
+struct FoldResult {
     candidates: u64,
-    predictions: Vec<Prediction<C>>,
     predictor: Predictor,
-    baselines: Vec<(BaselineKind, Vec<Prediction<C>>)>,
     /// For each of [`sizes`] below the fold's own and then for that, the merit of each prediction.
+    /// Empty after the first batch.
     merits: Vec<Vec<f32>>,
 }
+
+/// A fold's own predictions, and those of each baseline.
+type Tested<C> = (FoldResult, Vec<Prediction<C>>, Vec<(BaselineKind, Vec<Prediction<C>>)>);
 
 /// Whether a run also tests the baselines and the shorter panels, which a rival method does not.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,48 +80,63 @@ impl<Y: Learnable> HeldOut<Y> {
         stage: &Stage,
         task: Task,
     ) -> Result<Self, Cancelled> {
-        let folds = experiment.in_folds(splits, stage, task, |fold, task| {
-            let (training, seed) = (&fold.training, task.seed);
-            let Fit { selection, predictor } = fit_sized(recipe, training, task);
-            let genes = &selection.genes;
-            let with = |genes: &[usize]| fold.predict(&Y::refit(training, genes, &selection, seed));
-            let mut baselines = vec![];
-            if role == Role::Main {
-                let mut rng = seed.named("random genes").rng();
-                let random = training.candidates().sample(&mut rng, genes.len());
-                baselines.push((BaselineKind::Majority, with(&[])));
-                baselines.push((BaselineKind::RandomGenes, with(&Vec::from_iter(random.copied()))));
-                if !experiment.outcome.design().covariates.is_empty() {
-                    let clinical = fold.predict(&training.outcome().fit_clinical(seed));
-                    let both =
-                        fold.predict_combined(&predictor, &fit_combination(recipe, training, task));
-                    baselines.extend([
-                        (BaselineKind::Clinical, clinical),
-                        (BaselineKind::ClinicalWithSignature, both),
-                    ]);
+        let repeats = BATCH_REPEATS.max(BATCH_PREDICTIONS / experiment.samples.len());
+        let calls =
+            splits.iter().map(|it| it.test.len() * experiment.outcome.outcome_count()).sum();
+        let (mut predictions, mut folds) = (Vec::with_capacity(calls), vec![]);
+        let mut baselines: Vec<(BaselineKind, Vec<_>)> = vec![];
+        for batch in splits.chunk_by(|a, b| a.repeat / repeats == b.repeat / repeats) {
+            let is_first = folds.is_empty();
+            let test = |fold: &Fold<Y>, task: Task| Self::test(fold, recipe, role, is_first, task);
+            for (fold, own, others) in experiment.in_folds(batch, stage, task, test)? {
+                folds.push(fold);
+                predictions.extend(own);
+                for (kind, more) in others {
+                    match baselines.iter_mut().find(|it| it.0 == kind) {
+                        Some((_, earlier)) => earlier.extend(more),
+                        None => baselines.push((kind, more)),
+                    }
                 }
             }
-            let predictions = fold.predict(&predictor);
-            let merits = |predictions: &[Prediction<Y::Call>]| {
-                predictions.iter().map(|it| Y::merit(&it.call) as f32).collect()
-            };
-            let shorter = sizes().take_while(|&size| role == Role::Main && size < genes.len());
-            let shorter = shorter.map(|size| merits(&with(&genes[..size])));
-            let merits = shorter.chain([merits(&fold.predict(&predictor.balanced()))]).collect();
-            FoldResult {
-                candidates: selection.candidates,
-                predictions,
-                predictor,
-                baselines,
-                merits,
-            }
-        })?;
-        Ok(Self { folds })
+        }
+        Ok(Self { predictions: predictions.into(), baselines, folds })
     }
 
-    /// In order of repeat and fold.
-    pub fn predictions(&self) -> Vec<Prediction<Y::Call>> {
-        self.folds.iter().flat_map(|fold| fold.predictions.clone()).collect()
+    fn test(
+        fold: &Fold<Y>,
+        recipe: &Recipe,
+        role: Role,
+        is_first: bool,
+        task: Task,
+    ) -> Tested<Y::Call> {
+        let (training, seed) = (&fold.training, task.seed);
+        let Fit { selection, predictor } = fit_sized(recipe, training, task);
+        let genes = &selection.genes;
+        let with = |genes: &[usize]| fold.predict(&Y::refit(training, genes, &selection, seed));
+        let (mut baselines, mut merits) = (vec![], vec![]);
+        if role == Role::Main && is_first {
+            let mut rng = seed.named("random genes").rng();
+            let random = training.candidates().sample(&mut rng, genes.len());
+            baselines.push((BaselineKind::Majority, with(&[])));
+            baselines.push((BaselineKind::RandomGenes, with(&Vec::from_iter(random.copied()))));
+            let shorter = sizes().take_while(|&size| size < genes.len());
+            let panels = shorter.map(|size| with(&genes[..size]));
+            for predictions in panels.chain([fold.predict(&predictor.balanced())]) {
+                merits.push(predictions.iter().map(|it| Y::merit(&it.call) as f32).collect());
+            }
+        }
+        if role == Role::Main && !training.outcome().design().covariates.is_empty() {
+            let clinical = fold.predict(&training.outcome().fit_clinical(seed));
+            let both = fold.predict_combined(&predictor, &fit_combination(recipe, training, task));
+            baselines.push((BaselineKind::Clinical, clinical));
+            baselines.push((BaselineKind::ClinicalWithSignature, both));
+        }
+        let predictions = fold.predict(&predictor);
+        (FoldResult { candidates: selection.candidates, predictor, merits }, predictions, baselines)
+    }
+
+    pub fn predictions(&self) -> &Arc<Vec<Prediction<Y::Call>>> {
+        &self.predictions
     }
 
     /// Each fold's genes.
@@ -128,9 +154,8 @@ impl<Y: Learnable> HeldOut<Y> {
     }
 
     /// The predictions of one baseline, if it was tested.
-    pub fn baseline(&self, kind: BaselineKind) -> Option<Vec<Prediction<Y::Call>>> {
-        let place = self.folds[0].baselines.iter().position(|it| it.0 == kind)?;
-        Some(self.folds.iter().flat_map(|fold| fold.baselines[place].1.clone()).collect())
+    pub fn baseline(&self, kind: BaselineKind) -> Option<&[Prediction<Y::Call>]> {
+        self.baselines.iter().find(|it| it.0 == kind).map(|it| &it.1[..])
     }
 
     pub fn baselines(
@@ -145,20 +170,20 @@ impl<Y: Learnable> HeldOut<Y> {
         &self,
         measure: impl Fn(&[Prediction<Y::Call>]) -> T,
     ) -> Vec<(BaselineKind, T)> {
-        let measured =
-            |&(kind, _): &(BaselineKind, _)| Some((kind, measure(&self.baseline(kind)?)));
-        self.folds[0].baselines.iter().filter_map(measured).collect()
+        self.baselines.iter().map(|(kind, predictions)| (*kind, measure(predictions))).collect()
     }
 
     pub fn panel_sizes(&self, outcome: &Y) -> Vec<PanelSize> {
-        let largest = self.lists().iter().map(|genes| genes.len()).max().unwrap_or(0);
+        let by_fold = self.predictions.chunk_by(|a, b| (a.repeat, a.fold) == (b.repeat, b.fold));
+        let folds = by_fold.zip(&self.folds).take_while(|(_, fold)| !fold.merits.is_empty());
+        let folds = Vec::from_iter(folds);
+        let largest = folds.iter().map(|(_, fold)| fold.predictor.genes.len()).max().unwrap_or(0);
         let tried =
             sizes().take_while(|&size| size < largest).chain((largest > 0).then_some(largest));
         let panel_size = |(place, genes): (usize, usize)| {
-            let repeats =
-                self.folds.chunk_by(|a, b| a.predictions[0].repeat == b.predictions[0].repeat);
-            let score = |folds: &[FoldResult<Y::Call>]| {
-                let merits = folds.iter().flat_map(|FoldResult { predictions, merits, .. }| {
+            let repeats = folds.chunk_by(|a, b| a.0[0].repeat == b.0[0].repeat);
+            let score = |folds: &[(&[Prediction<Y::Call>], &FoldResult)]| {
+                let merits = folds.iter().flat_map(|(predictions, FoldResult { merits, .. })| {
                     let own = predictions.iter().zip(&merits[place.min(merits.len() - 1)]);
                     own.map(|(prediction, &merit)| prediction.map(|_| merit.into()))
                 });

@@ -7,7 +7,7 @@ use crate::methods::{Fit, Recipe};
 use crate::pipeline::Predictor;
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
-use rayon::prelude::*;
+use crate::stats::parallel;
 
 /// Panel sizes are tried one by one up to here, and then in steps of half as much again.
 const EVERY_SIZE_UP_TO: usize = 10;
@@ -57,7 +57,7 @@ fn smallest_size<Y: Learnable>(
         panels.chain([predictor]).map(predict).collect()
     };
     let splits = cross_validation(outcome, recipe.method.calibration_folds, 1, task.seed);
-    let folds: Vec<_> = splits.par_iter().map(test).collect();
+    let folds = parallel::map(&splits, test);
     let merit = |place: usize| {
         let pooled = folds.iter().flat_map(|panels| panels[place.min(panels.len() - 1)].clone());
         discrimination(outcome, &Vec::from_iter(pooled)).1
@@ -78,7 +78,8 @@ pub(super) fn discrimination<Y: Endpoint>(
         headline => headline,
     };
     let value = |outcome: &Y, own: &[_]| {
-        outcome.scorecard(own)(&vec![1.0; outcome.design().samples()], Imagined::Nobody)[measure]
+        outcome.scorecard(own)(&vec![1.0; outcome.design().samples()], &[Imagined::Nobody])[0]
+            [measure]
     };
     (measure, mean_within_cohorts(outcome, repeat, value))
 }

@@ -10,8 +10,8 @@ use crate::methods::Recipe;
 use crate::progress::{Cancelled, Stage, Task, Unwatched};
 use crate::resample::{Resampling, Split, permute, permute_within};
 use crate::stats::Seed;
+use crate::stats::parallel;
 use crate::stats::summary::{mean, variance};
-use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -28,6 +28,7 @@ const LONGER: usize = 4;
 const PLENTY: usize = 999;
 /// About twice the share of one repeat's spread that is the luck of its folds.
 const CLOSE: f64 = 1.1;
+const REPEATS_AT_ONCE: usize = 10;
 
 pub struct PermutationTest<'a, Y> {
     pub experiment: Experiment<'a, Y>,
@@ -171,7 +172,7 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
             / self.resampling.folds(self.experiment.outcome.design()))
         .max(1);
         let end = indices.end.min(indices.start + room.min(2 * rayon::current_num_threads()));
-        (indices.start..end).into_par_iter().map(&work).collect()
+        parallel::times(end - indices.start, |at| work(indices.start + at)).into_iter().collect()
     }
 
     fn shuffled(&self, index: usize, trees: Option<&Trees>, task: Task<'a>) -> Series<'a, Y> {
@@ -183,26 +184,39 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
         Series { outcome, folds: fits.seed.named("folds"), fits, scores: vec![], candidates: 0 }
     }
 
+    /// Runs repeats until the series has this many, a few at a time to bound the memory.
     fn extend(
         &self,
         series: &mut Series<Y>,
         repeats: usize,
         trees: Option<&Trees>,
     ) -> Result<(), Cancelled> {
-        let mut splits = match trees {
-            Some(trees) => trees.splits.clone(),
-            None => self.resampling.repeated(repeats).splits(&series.outcome, series.folds),
-        };
-        splits.retain(|split| split.repeat >= series.scores.len());
+        for first in (series.scores.len()..repeats).step_by(REPEATS_AT_ONCE) {
+            let resampling = self.resampling.repeated(repeats.min(first + REPEATS_AT_ONCE));
+            let splits = match trees {
+                Some(trees) => trees.splits.clone(),
+                None => resampling.splits_from(first, &series.outcome, series.folds),
+            };
+            self.score(series, &splits, trees)?;
+        }
+        Ok(())
+    }
+
+    fn score(
+        &self,
+        series: &mut Series<Y>,
+        splits: &[Split],
+        trees: Option<&Trees>,
+    ) -> Result<(), Cancelled> {
         let experiment = Experiment { outcome: &series.outcome, ..self.experiment };
         let unseen = Stage::begin("", splits.len(), &Unwatched);
-        let folds = experiment.in_folds(&splits, &unseen, series.fits, |fold, task| {
+        let folds = experiment.in_folds(splits, &unseen, series.fits, |fold, task| {
             let grown = trees.and_then(|trees| trees.recipes.get(&fold.split.fold));
             let fit = Y::fit_uncalibrated(grown.unwrap_or(self.recipe), &fold.training, task);
             (fold.predict(&fit.predictor), fit.selection.candidates)
         })?;
         let (predictions, candidates): (Vec<_>, Vec<u64>) = folds.into_iter().unzip();
-        let predictions = predictions.concat();
+        let predictions = Vec::from_iter(predictions.into_iter().flatten());
         let repeats = predictions.chunk_by(|a, b| a.repeat == b.repeat);
         series.scores.extend(
             repeats.map(|repeat| mean_within_cohorts(&series.outcome, repeat, Y::statistic)),
@@ -214,13 +228,15 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
     fn trees(&self, task: Task) -> Option<Trees<'a>> {
         let outcome = self.recipe.grows_trees().then_some(self.experiment.outcome)?;
         let splits = self.resampling.repeated(1).splits(outcome, self.held_out.0);
-        let grow = |split: &Split| {
+        let grow = |place: usize| {
+            let split = &splits[place];
             let grown = self
                 .experiment
                 .in_fold(split, |fold| self.recipe.with_trees(&fold.training.by_stratum(), task));
             Some((split.fold, grown?))
         };
-        let recipes = self.experiment.side_by_side(&splits, grow).into_iter().flatten().collect();
+        let recipes =
+            self.experiment.side_by_side(splits.len(), grow).into_iter().flatten().collect();
         Some(Trees { splits, recipes })
     }
 }

@@ -32,13 +32,14 @@ impl Survival {
         }
         times.first_key_value()?;
         let scored = splits.iter().zip(held_out.predictors()).zip(unseen(splits, target, seed));
-        let scored =
-            experiment.side_by_side(&Vec::from_iter(scored), |((split, predictor), unseen)| {
-                experiment.in_fold(split, |fold| {
-                    let call = |it: &&Followed| (it.patient, fold.call(predictor, it.sample));
-                    unseen.iter().map(call).collect::<Vec<_>>()
-                })
-            });
+        let scored = Vec::from_iter(scored);
+        let scored = experiment.side_by_side(scored.len(), |place| {
+            let ((split, predictor), unseen) = &scored[place];
+            experiment.in_fold(split, |fold| {
+                let call = |it: &&Followed| (it.patient, fold.call(predictor, it.sample));
+                unseen.iter().map(call).collect::<Vec<_>>()
+            })
+        });
         for (patient, call) in scored.concat() {
             calls.entry(patient).or_default().push(call);
         }

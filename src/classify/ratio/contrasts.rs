@@ -1,6 +1,6 @@
 //! How the classes differ in each gene, with the differences between cohorts taken out.
 
-use crate::cohort::{ClassMoments, Training};
+use crate::cohort::{ClassMoments, Training, pick};
 use crate::stats::cholesky::Cholesky;
 use crate::stats::vector::add_scaled;
 use ndarray::Array2;
@@ -91,14 +91,19 @@ impl<'a> Contrasts<'a> {
         self.cohorts.iter().map(|cohort| size(cohort) / total).collect()
     }
 
-    /// Each sample's distances in these genes from the means of its class in its cohort.
-    pub fn residuals(&self, genes: &[usize]) -> Vec<Vec<f32>> {
-        let samples = self.training.profiles().iter().zip(self.training.labels().classes());
-        let residuals = |((profile, &class), &place): ((&&[f32], &usize), &usize)| {
-            let means = &self.cohorts[place].means[class];
-            genes.iter().map(|&gene| profile[gene] - means[gene]).collect()
+    /// Sample after sample, its distances in these genes from the means of its class in its cohort.
+    pub fn residuals(&self, genes: &[usize]) -> Vec<f32> {
+        let narrow = |cohort: &Cow<ClassMoments>| {
+            Vec::from_iter(cohort.means.iter().map(|it| pick(it, genes)))
         };
-        samples.zip(&self.places).map(residuals).collect()
+        let means = Vec::from_iter(self.cohorts.iter().map(narrow));
+        let mut residuals = Vec::with_capacity(self.places.len() * genes.len());
+        let samples = self.training.profiles().iter().zip(self.training.labels().classes());
+        for ((profile, &class), &place) in samples.zip(&self.places) {
+            let means = genes.iter().zip(&means[place][class]);
+            residuals.extend(means.map(|(&gene, mean)| profile[gene] - mean));
+        }
+        residuals
     }
 }
 

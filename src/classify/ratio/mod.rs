@@ -11,17 +11,20 @@ pub use noise::Allowance;
 pub(crate) use noise::Noise;
 
 use super::Linear;
-use crate::cohort::{Panel, Scaling, Training};
+use crate::cohort::{Panel, Training};
 use crate::stats::summary::{mean, ratio};
 use crate::stats::vector::precise_dot as dot;
 
 /// Without an allowance from the whole training set, the panel's own genes give one.
 pub(super) fn fit(panel: &Panel, allowance: Option<Allowance>) -> Linear {
-    let unscaled = |(value, scaling): (f32, &Scaling)| value * scaling.deviation + scaling.mean;
-    let profile = |sample| panel.sample(sample).zip(&panel.scaling).map(unscaled).collect();
-    let profiles: Vec<Vec<f32>> = (0..panel.samples()).map(profile).collect();
+    let mut profiles = vec![0.0; panel.values.len()];
+    for (gene, scaling) in panel.scaling.iter().enumerate() {
+        for (profile, value) in profiles.chunks_exact_mut(panel.genes()).zip(panel.gene(gene)) {
+            profile[gene] = value * scaling.deviation + scaling.mean;
+        }
+    }
     let training =
-        Training::new(profiles.iter().map(Vec::as_slice).collect(), panel.labels.clone());
+        Training::new(profiles.chunks_exact(panel.genes()).collect(), panel.labels.clone());
     let (contrasts, genes) = (Contrasts::estimate(&training), training.candidates());
     let allowance = allowance.unwrap_or_else(|| Allowance::estimate(&contrasts)).for_weights();
     let noise = Noise::estimate(&contrasts, genes, allowance);

@@ -2,9 +2,10 @@
 
 use super::Contrasts;
 use crate::stats::cholesky::Cholesky;
-use crate::stats::summary::{mean, quantile};
+use crate::stats::summary::mean;
 use crate::stats::vector::{add_each_scaled, precise_dot};
 use ndarray::Array2;
+use std::slice::ChunksExact;
 
 /// Each gene's variance is raised by the median variance times this many samples, over the samples
 /// and cohorts at hand. That favours large changes, which other patients and platforms show too.
@@ -43,15 +44,21 @@ pub struct Allowance {
 impl Allowance {
     pub(crate) fn estimate(contrasts: &Contrasts) -> Self {
         let (training, cohorts) = (contrasts.training, contrasts.cohort_count());
-        let mut variances: Vec<f32> =
-            training.candidates().iter().map(|&gene| contrasts.variances[gene]).collect();
-        variances.retain(|&variance| variance > f32::MIN_POSITIVE);
+        // Positive floats are in the order of their bits, which compare much faster.
+        let bits = training.candidates().iter().map(|&gene| contrasts.variances[gene].to_bits());
+        let mut variances = Vec::from_iter(bits);
+        let varying = f32::MIN_POSITIVE.to_bits() + 1..=f32::INFINITY.to_bits();
+        variances.retain(|bits| varying.contains(bits));
         if variances.is_empty() {
             return Self { floor: 1.0, stretch: 0.0, between: 0.0, is_ratio: false, typical: 1.0 };
         }
-        let typical = quantile(&mut variances, 0.5);
+        let mut quantile = |share: f64| {
+            let rank = (share * (variances.len() - 1) as f64).round() as usize;
+            f64::from(f32::from_bits(*variances.select_nth_unstable(rank).1))
+        };
+        let typical = quantile(0.5);
         if contrasts.variances.len() < FEWEST_GENOME_WIDE
-            && quantile(&mut variances, 0.9) > MIXED_UNITS * quantile(&mut variances, 0.1)
+            && quantile(0.9) > MIXED_UNITS * quantile(0.1)
         {
             return Self { floor: 0.0, stretch: 0.0, between: 0.0, is_ratio: false, typical };
         }
@@ -90,14 +97,24 @@ impl ClearGenes {
         // The squared t that is about as rare as that squared normal deviate.
         let bar = (freedom * libm::expm1(normal / freedom)) as f32;
         let classes = contrasts.classes();
-        let mut sides = vec![0u8; contrasts.variances.len()];
+        let genes = contrasts.variances.len();
+        let (mut rises, mut falls) = (vec![false; genes], vec![false; genes]);
         for &class in &classes[usize::from(classes.len() == 2)..] {
-            for (side, (change, error)) in sides.iter_mut().zip(contrasts.changes(class)) {
-                *side |= u8::from(change * change > bar * error) << u8::from(change < 0.0);
+            for ((rises, falls), (change, error)) in
+                rises.iter_mut().zip(&mut falls).zip(contrasts.changes(class))
+            {
+                let is_clear = change * change > bar * error;
+                *rises |= is_clear & (change >= 0.0);
+                *falls |= is_clear & (change < 0.0);
             }
         }
-        let count = |mask: u8| candidates.iter().filter(|&&gene| sides[gene] & mask != 0).count();
-        Self { up: count(1), down: count(2), either: count(3) }
+        let mut clear = Self { up: 0, down: 0, either: 0 };
+        for &gene in candidates.iter().filter(|&&gene| rises[gene] | falls[gene]) {
+            clear.up += usize::from(rises[gene]);
+            clear.down += usize::from(falls[gene]);
+            clear.either += 1;
+        }
+        clear
     }
 }
 
@@ -105,8 +122,8 @@ impl ClearGenes {
 /// sources that all share: the training samples' residuals, and the ways in which laboratories differ.
 pub(crate) struct Noise {
     own: Vec<f64>,
-    /// By sample, then gene.
-    residuals: Vec<Vec<f32>>,
+    /// Sample after sample, one for each gene.
+    residuals: Vec<f32>,
     /// What turns a residual into a loading.
     residual_weight: f64,
     /// By source, then gene.
@@ -152,14 +169,19 @@ impl Noise {
 
     /// Of one place in the list of genes, on each source.
     pub fn loadings(&self, place: usize) -> Vec<f64> {
-        let patients =
-            self.residuals.iter().map(|row| self.residual_weight * f64::from(row[place]));
-        patients.chain(self.laboratories.iter().map(|row| row[place])).collect()
+        let mut loadings = Vec::with_capacity(self.patients().len() + self.laboratories.len());
+        loadings.extend(self.patients().map(|row| self.residual_weight * f64::from(row[place])));
+        loadings.extend(self.laboratories.iter().map(|row| row[place]));
+        loadings
+    }
+
+    fn patients(&self) -> ChunksExact<'_, f32> {
+        self.residuals.chunks_exact(self.own.len().max(1))
     }
 
     pub fn variances(&self) -> Vec<f64> {
         let mut variances = self.own.clone();
-        for row in &self.residuals {
+        for row in self.patients() {
             let loadings = row.iter().map(|&it| self.residual_weight * f64::from(it));
             variances.iter_mut().zip(loadings).for_each(|(sum, it)| *sum += it * it);
         }
@@ -171,14 +193,10 @@ impl Noise {
 
     /// Each gene's covariance with a mix of the sources.
     pub fn covariances_with(&self, mix: &[f64]) -> Vec<f64> {
-        let (patients, laboratories) = mix.split_at(self.residuals.len());
+        let (patients, laboratories) = mix.split_at(self.patients().len());
         let factors = Vec::from_iter(patients.iter().map(|it| (it * self.residual_weight) as f32));
         let mut sums = vec![0.0; self.own.len()];
-        add_each_scaled(
-            &mut sums,
-            &factors,
-            &Vec::from_iter(self.residuals.iter().map(Vec::as_slice)),
-        );
+        add_each_scaled(&mut sums, &factors, &Vec::from_iter(self.patients()));
         let mut sums = Vec::from_iter(sums.into_iter().map(f64::from));
         for (row, part) in self.laboratories.iter().zip(laboratories) {
             sums.iter_mut().zip(row).for_each(|(sum, loading)| *sum += part * loading);
@@ -194,7 +212,7 @@ impl Noise {
             self.loadings(place).into_iter().map(|it| it * scale).collect()
         };
         let genes: Vec<Vec<f64>> = scales.iter().enumerate().map(scaled).collect();
-        let count = self.residuals.len() + self.laboratories.len();
+        let count = self.patients().len() + self.laboratories.len();
         let source = |source: usize| Vec::from_iter(genes.iter().map(|gene| gene[source]));
         let sources = (genes.len() > count).then(|| Vec::from_iter((0..count).map(source)));
         let vectors = sources.as_ref().unwrap_or(&genes);
@@ -234,7 +252,7 @@ mod tests {
             let noise = Noise {
                 own: draw(),
                 residuals: (0..6)
-                    .map(|_| draw().into_iter().map(|it| it as f32 - 1.0).collect())
+                    .flat_map(|_| draw().into_iter().map(|it| it as f32 - 1.0))
                     .collect(),
                 residual_weight: 0.3,
                 laboratories: vec![draw()],

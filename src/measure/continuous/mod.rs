@@ -6,10 +6,11 @@ mod survival;
 
 pub use prognosis::{CalibrationGroup, Prognosis};
 
-use super::{Endpoint, Imagined, Measure, Performance, Prediction, Predictions};
+use super::{Endpoint, Measure, Prediction, Predictions, Scorecard};
 use crate::cohort::{Continuous, Outcome, Response};
 use crate::stats::summary::ratio;
 use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// What a model says of one sample.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,8 +54,6 @@ impl ScoreCall {
     }
 }
 
-type Scorecard<'a> = Box<dyn Fn(&[f64], Imagined) -> Performance<f64> + Sync + 'a>;
-
 impl Endpoint for Continuous {
     type Call = ScoreCall;
 
@@ -65,10 +64,7 @@ impl Endpoint for Continuous {
         }
     }
 
-    fn scorecard<'a>(
-        &'a self,
-        repeat: &'a [Prediction<ScoreCall>],
-    ) -> impl Fn(&[f64], Imagined) -> Performance<f64> + Sync + 'a {
+    fn scorecard<'a>(&'a self, repeat: &'a [Prediction<ScoreCall>]) -> Scorecard<'a> {
         let Continuous { response, design } = self.tested(repeat);
         let calls = repeat.iter().map(|it| it.call).collect();
         let card: Scorecard = match response {
@@ -77,9 +73,9 @@ impl Endpoint for Continuous {
             }
             Response::Numbers(truth) => Box::new(numbers::scorecard(truth, calls)),
         };
-        move |weights, imagined| {
+        Box::new(move |weights, imagined| {
             card(&repeat.iter().map(|it| weights[it.sample]).collect::<Vec<_>>(), imagined)
-        }
+        })
     }
 
     /// The concordance within cohorts, which does not depend on calibration.
@@ -123,7 +119,7 @@ impl Endpoint for Continuous {
         }
     }
 
-    fn stored(predictions: Vec<Prediction<ScoreCall>>) -> Predictions {
+    fn stored(predictions: Arc<Vec<Prediction<ScoreCall>>>) -> Predictions {
         Predictions::Scores(predictions)
     }
 }

@@ -8,32 +8,38 @@ use crate::stats::summary::{ranks, ratio};
 pub(super) fn scorecard(
     truth: Vec<f64>,
     calls: Vec<ScoreCall>,
-) -> impl Fn(&[f64], Imagined) -> Performance<f64> + Sync {
+) -> impl Fn(&[f64], &[Imagined]) -> Vec<Performance<f64>> + Sync {
     let predicted: Vec<f64> = calls.iter().map(|call| call.score()).collect();
     let (true_ranks, predicted_ranks) = (ranks(&truth), ranks(&predicted));
     move |weights, imagined| {
         let error = |it: usize| (truth[it] - predicted[it]).abs();
         let squared = weighted_mean(weights, |it| error(it) * error(it));
         let covered = weighted_mean(weights, |it| f64::from(error(it) <= calls[it].margin()));
-        // A wrong imagined patient is given another patient's number, and a right one their own.
-        let (weight, is_wrong) = match imagined {
-            Imagined::Nobody => (0.0, 0.0),
-            Imagined::Wrong(weight) => (weight, 1.0),
-            Imagined::Right(weight) => (weight, 0.0),
-        };
-        let share = ratio(weight, weight + weights.iter().sum::<f64>());
-        let joined = |real: f64, wrong: f64| real + share * (1.0 - is_wrong * (1.0 - wrong) - real);
         let spreads = [&true_ranks, &predicted_ranks].map(|it| covariance(it, it, weights).sqrt());
         let spearman =
             ratio(covariance(&true_ranks, &predicted_ranks, weights), spreads[0] * spreads[1]);
-        let measures = [
-            (Measure::R2, joined(explained(squared, &truth, weights), -1.0)),
-            (Measure::Rmse, squared.sqrt()),
-            (Measure::Mae, weighted_mean(weights, error)),
-            (Measure::Spearman, joined(spearman, 0.0)),
-            (Measure::Coverage, joined(covered, 0.0)),
-        ];
-        Performance { measures: measures.into(), classes: vec![] }
+        let (r2, absolute) = (explained(squared, &truth, weights), weighted_mean(weights, error));
+        let total = weights.iter().sum::<f64>();
+        let joined_by = |imagined: &Imagined| {
+            // A wrong imagined patient is given another patient's number, and a right one their own.
+            let (weight, is_wrong) = match *imagined {
+                Imagined::Nobody => (0.0, 0.0),
+                Imagined::Wrong(weight) => (weight, 1.0),
+                Imagined::Right(weight) => (weight, 0.0),
+            };
+            let share = ratio(weight, weight + total);
+            let joined =
+                |real: f64, wrong: f64| real + share * (1.0 - is_wrong * (1.0 - wrong) - real);
+            let measures = [
+                (Measure::R2, joined(r2, -1.0)),
+                (Measure::Rmse, squared.sqrt()),
+                (Measure::Mae, absolute),
+                (Measure::Spearman, joined(spearman, 0.0)),
+                (Measure::Coverage, joined(covered, 0.0)),
+            ];
+            Performance { measures: measures.into(), classes: vec![] }
+        };
+        imagined.iter().map(joined_by).collect()
     }
 }
 

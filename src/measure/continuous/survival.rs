@@ -13,7 +13,7 @@ pub(super) fn scorecard(
     horizon: f64,
     cohorts: &[usize],
     calls: Vec<ScoreCall>,
-) -> impl Fn(&[f64], Imagined) -> Performance<f64> + Sync + use<> {
+) -> impl Fn(&[f64], &[Imagined]) -> Vec<Performance<f64>> + Sync + use<> {
     let risks: Vec<f64> = calls.iter().map(|call| call.score()).collect();
     let probabilities: Vec<f64> = calls.iter().map(|call| call.probability()).collect();
     let whole = Concordance::new(&times, &risks, cohorts);
@@ -26,14 +26,19 @@ pub(super) fn scorecard(
         let uno = whole.pairs(|it| in_time(it) * weighted(it) * weights[it], count);
         let events = counts.iter().zip(&times).filter(|(_, it)| it.1).map(|(count, _)| count).sum();
         let share = ratio(1.0, events) + ratio(1.0, counts.iter().sum());
-        let index = |pairs: Pairs| joined(pairs, share, imagined).index();
-        let measures = [
-            (Measure::CIndex, index(whole.pairs(count, count))),
-            (Measure::UnoC, index(uno)),
-            (Measure::TimeAuc, index(at_horizon.pairs(weighted, weighted))),
-            (Measure::Brier, brier_score(&times, horizon, &probabilities, weighted)),
-        ];
-        Performance { measures: measures.into(), classes: vec![] }
+        let (harrell, in_order) = (whole.pairs(count, count), at_horizon.pairs(weighted, weighted));
+        let brier = brier_score(&times, horizon, &probabilities, weighted);
+        let joined_by = |&imagined: &Imagined| {
+            let index = |pairs: Pairs| joined(pairs, share, imagined).index();
+            let measures = [
+                (Measure::CIndex, index(harrell)),
+                (Measure::UnoC, index(uno)),
+                (Measure::TimeAuc, index(in_order)),
+                (Measure::Brier, brier),
+            ];
+            Performance { measures: measures.into(), classes: vec![] }
+        };
+        imagined.iter().map(joined_by).collect()
     }
 }
 

@@ -8,8 +8,8 @@ use crate::methods::{PublishedProtocol, Recipe};
 use crate::papers::Published;
 use crate::pipeline::{Link, Predictor};
 use crate::progress::Task;
+use crate::stats::parallel;
 use crate::validate::Experiment;
-use rayon::prelude::*;
 
 pub fn run(experiment: Experiment, recipe: &Recipe, task: Task) -> (Published, u64) {
     let (selection, predictions) = experiment.on_all(|all| {
@@ -55,5 +55,5 @@ pub(super) fn leave_one_out(all: &Training, genes: &[usize], task: Task) -> Vec<
             call: ClassCall { truth, predicted, probabilities },
         }
     };
-    (0..profiles.len()).into_par_iter().map(predict).collect()
+    parallel::times(profiles.len(), predict)
 }

@@ -7,10 +7,10 @@ use crate::methods::{PublishedProtocol, Recipe};
 use crate::papers::Published;
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::cross_validation;
+use crate::stats::parallel;
 use crate::stats::summary::{mean, variance};
 use crate::validate::{Experiment, Fold};
 use rand::RngExt;
-use rayon::prelude::*;
 
 const RESAMPLES: usize = 50;
 const FOLDS: usize = 5;
@@ -67,5 +67,5 @@ pub(super) fn in_bootstrap_folds<T: Send>(
         Experiment { samples: &samples, outcome: &labels, ..experiment }
             .in_folds(&splits, &stage, task, &work)
     };
-    (0..RESAMPLES).into_par_iter().map(resample).collect()
+    parallel::times(RESAMPLES, resample).into_iter().collect()
 }

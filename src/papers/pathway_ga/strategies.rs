@@ -5,7 +5,7 @@ use super::{Guide, PathwayGa};
 use crate::cohort::Training;
 use crate::methods::{Method, Recipe, Selection, filters};
 use crate::progress::Task;
-use rayon::prelude::*;
+use crate::stats::parallel;
 use serde::{Deserialize, Serialize};
 
 /// Filters that keep one gene for every eight samples, or as few as they need.
@@ -96,6 +96,6 @@ impl<'a> Strategies<'a> {
             };
             StrategyRun { selection, pathway: pathway.map(|pathway| pathway.index) }
         };
-        self.list.par_iter().enumerate().map(run).collect()
+        parallel::times(self.list.len(), |at| run((at, &self.list[at])))
     }
 }

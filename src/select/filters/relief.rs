@@ -2,6 +2,7 @@
 //! and not between those of one class.
 
 use crate::cohort::Training;
+use crate::stats::parallel;
 use crate::stats::vector::sum_lanes;
 use rayon::prelude::*;
 use wide::f32x8;
@@ -128,7 +129,7 @@ fn in_unit_range(training: &Training) -> Vec<Vec<Group>> {
     let gather = |profile: &&[f32]| -> Vec<Group> {
         training.candidates().chunks(16).map(|genes| group(profile, genes)).collect()
     };
-    let mut rows: Vec<_> = training.profiles().par_iter().map(gather).collect();
+    let mut rows = parallel::map(training.profiles(), gather);
     let mut ranges = vec![(f32x8::splat(f32::MAX), f32x8::splat(f32::MIN)); 2 * rows[0].len()];
     for row in &rows {
         for ((least, most), &values) in ranges.iter_mut().zip(row.as_flattened()) {

@@ -22,11 +22,11 @@ impl Study<'_> {
         findings.results.added_value = Some(AddedValue {
             gain: Estimate::paired_gain(
                 experiment.outcome,
-                [&both, &clinical],
+                [both, clinical],
                 experiment.outcome.headline_measure(),
                 task.seed.named("gain"),
             ),
-            adjusted_effect: adjusted_effect(experiment.outcome, &held_out.predictions()),
+            adjusted_effect: adjusted_effect(experiment.outcome, held_out.predictions()),
             missing: self
                 .plan
                 .clinical

@@ -36,7 +36,7 @@ impl Study<'_> {
                 name: name.clone(),
                 samples: samples.len(),
                 patients: design.subset(&samples).by_patient().len(),
-                performance: measure(&predictions, &samples),
+                performance: measure(predictions, &samples),
                 from_other: measure(&crossed, &samples),
                 effects: effects(&training, genes, &samples),
             };
@@ -71,6 +71,6 @@ impl Study<'_> {
             &stage,
             task.named("crossed"),
         )?;
-        Ok(crossed.predictions())
+        Ok(crossed.predictions().to_vec())
     }
 }

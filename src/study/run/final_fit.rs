@@ -91,7 +91,7 @@ impl Study<'_> {
                 &cohort.features,
                 &self.plan.preparation,
             );
-            let predictions = Y::stored(vec![]);
+            let predictions = Y::stored(Default::default());
             Findings {
                 complete: false,
                 response: self.target.response.clone(),

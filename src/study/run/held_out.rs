@@ -55,8 +55,8 @@ impl Study<'_> {
         results.work.candidates += held_out.candidates();
         results.work.empty_folds = held_out.lists().iter().filter(|list| list.is_empty()).count();
         let predictions = held_out.predictions();
-        results.subgroups = self.subgroups(outcome, &predictions);
-        findings.predictions = Y::stored(predictions);
+        results.subgroups = self.subgroups(outcome, predictions);
+        findings.predictions = Y::stored(predictions.clone());
         if self.target.is_binary() {
             let (patients, share) = (&outcome.design().patients, results.data.weighted_share);
             results.probabilities =
@@ -108,12 +108,12 @@ impl Study<'_> {
         let predictions = held_out.predictions();
         let compared = Compared {
             name: format!("{} with {}", recipe.method.name, recipe.model_name(self.target.kind())),
-            performance: self.measure(outcome, &predictions),
+            performance: self.measure(outcome, predictions),
             stability: Stability::of(&held_out.lists(), self.candidates.len()),
             signature: signature.iter().map(|&gene| self.feature(gene)).collect(),
             enriched: enrichment.counts(),
         };
-        let entry = Entry { compared: compared.clone(), merits: Merits::of(outcome, &predictions) };
+        let entry = Entry { compared: compared.clone(), merits: Merits::of(outcome, predictions) };
         history.record(&self.plan, &self.target, recipe, entry);
         compared
     }

@@ -158,7 +158,7 @@ impl<'a> Study<'a> {
         self.compare_cohorts(&mut findings, experiment, &held_out, task)?;
         let Results { verdict, performance, .. } = &mut findings.results;
         verdict.conclude(performance.as_ref(), self.plan.permutations > 0);
-        findings.results.fixed_signature = self.compare_fixed(experiment, &held_out.predictions());
+        findings.results.fixed_signature = self.compare_fixed(experiment, held_out.predictions());
         complete(self, &mut findings, experiment, &held_out, task, on_partial)?;
         drop(held_out);
         if self.plan.learning_curve {
