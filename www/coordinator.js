@@ -7,6 +7,9 @@ const loading = import("./worker.js").catch((error) => {
   return /** @type {Promise<never>} */ (new Promise(() => {}));
 });
 
+const SITE = new URL("..", import.meta.url).href;
+/** Files that were dropped while the engine loaded are asked for within this many milliseconds. */
+const QUIET_MS = 50;
 /** Ceilings for the memory, in pages of 64 KiB, for a browser that refuses the module's own 4 GiB. */
 const SMALLER_MEMORIES = [32768, 16384, 8192, 4096];
 /** More than the module's data and stack need. */
@@ -41,15 +44,30 @@ async function start({ channel, threads }) {
   // isolated and still cannot pass it, which it shows by having no SharedArrayBuffer.
   const canShare = crossOriginIsolated && typeof SharedArrayBuffer === "function";
   if (canShare && threads > 1) await engine.initThreadPool(threads);
-  const flagAddress = engine.start(channel, new URL("..", import.meta.url).href);
+  const flagAddress = engine.start(channel, SITE);
   if (canShare) postMessage(new Int32Array(memory.buffer, flagAddress, 1));
 }
 
 /** @type {Promise<void> | undefined} */
 let started;
 
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let rehearsal;
+
+/**
+ * @param {unknown} request
+ * @returns {Promise<void>}
+ */
+async function answer(request) {
+  await started;
+  const engine = await loading;
+  clearTimeout(rehearsal);
+  engine.handle(request);
+  if (request === "Start") rehearsal = setTimeout(() => engine.rehearse(SITE), QUIET_MS);
+}
+
 // The first message holds the options. What either branch throws reaches the page as a bulletin.
 addEventListener("message", ({ data }) => {
-  if (started) started.then(() => loading).then((engine) => engine.handle(data));
+  if (started) answer(data);
   else started = start(data);
 });

@@ -4,4 +4,5 @@ export default function init(options?: {
 }): Promise<{ memory: WebAssembly.Memory }>;
 export function initThreadPool(threads: number): Promise<void>;
 export function start(channel: string, site: string): number;
+export function rehearse(site: string): void;
 export function handle(request: unknown): void;

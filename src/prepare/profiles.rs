@@ -15,14 +15,14 @@ const TILE: usize = 128;
 /// The copies that folds running side by side may hold together, at four bytes a value.
 const MOST_COPIED_VALUES: usize = 100_000_000;
 
-/// One profile for each sample of the cohort.
+/// One profile for each sample of the cohort. Copies share the matrix.
 #[derive(Clone, Debug)]
 pub struct Profiles {
     /// Sample-major, so that a fold is a list of rows and its sums run across genes in SIMD.
-    rows: Vec<Vec<f32>>,
+    rows: Arc<[Vec<f32>]>,
     pub(super) has_gaps: Vec<bool>,
     /// Empty unless quantiles are normalised.
-    pub(super) ranked: Vec<Ranked>,
+    pub(super) ranked: Arc<[Ranked]>,
     pub(super) preparation: Preparation,
     /// The genes that the user allows, in rising order.
     pub(super) candidates: Arc<[usize]>,
@@ -90,6 +90,7 @@ impl Profiles {
         let ranked =
             if preparation.quantile { parallel::map(&rows, |row| Ranked::of(row)) } else { vec![] };
         let candidates = (0..values.nrows()).collect();
+        let (rows, ranked) = (rows.into(), ranked.into());
         Self { rows, has_gaps, ranked, preparation, candidates, siblings: vec![], scales, levels }
     }
 

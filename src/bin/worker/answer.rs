@@ -1,6 +1,6 @@
 //! Turns each request into calls on the library.
 
-use crate::datasets::{self, Datasets, KeptChecks};
+use crate::datasets::{self, Datasets, KeptPrepared};
 use crate::files::{ChosenFile, Site};
 use crate::kept::KeptStudy;
 use crate::page::{self, PageWatcher};
@@ -26,7 +26,7 @@ pub struct Desk {
     site: Site,
     datasets: Datasets,
     study: KeptStudy,
-    checks: KeptChecks,
+    prepared: KeptPrepared,
 }
 
 impl Desk {
@@ -35,7 +35,7 @@ impl Desk {
             site,
             datasets: Datasets::default(),
             study: KeptStudy::default(),
-            checks: KeptChecks::default(),
+            prepared: KeptPrepared::default(),
         }
     }
 
@@ -50,6 +50,13 @@ impl Desk {
 
     fn attempt(&mut self, request: Request, watcher: &dyn Watcher) -> Answer {
         let engine = Engine { knowledge: &self.site, watcher };
+        // The prepared matrix is as large as the data, and must make room for other files.
+        if matches!(
+            request,
+            Request::Open(_) | Request::SharedGenes { .. } | Request::Replay { .. }
+        ) {
+            self.prepared = KeptPrepared::default();
+        }
         let mut open = |sources: &Sources| self.datasets.get(sources, engine);
         Ok(match request {
             Request::Start => Reply::Started {
@@ -59,7 +66,8 @@ impl Desk {
             Request::Open(sources) => describe(open(&sources)),
             Request::Check { sources, plan, colour } => {
                 let cohort = &open(&sources)?.cohort;
-                let checks = self.checks.get(cohort, sources.revision, plan.preparation.scale);
+                let prepared = self.prepared.get(sources.revision, plan.preparation);
+                let checks = prepared.checks(cohort, plan.preparation);
                 Reply::Checked(report::CheckReport::new(checks, cohort, &plan, colour.as_deref()))
             }
             Request::Preview { sources, plan } => {
@@ -69,7 +77,9 @@ impl Desk {
                 let dataset = open(&sources)?;
                 let show =
                     |so_far: &Findings| page::reply(&Reply::Partial(report::document(so_far)));
-                let findings = engine.run(&engine.check(&dataset, plan)?, &mut history, &show)?;
+                let prepared = self.prepared.get(sources.revision, plan.preparation);
+                let study = engine.check(&dataset, plan)?.sharing(prepared);
+                let findings = engine.run(&study, &mut history, &show)?;
                 let study = SavedStudy { corrections: sources.corrections, findings };
                 let result = results::finished(&study);
                 self.study.keep(result.serial, study);

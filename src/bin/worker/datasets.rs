@@ -2,13 +2,13 @@
 
 use crate::files::ChosenFile;
 use fewgenes::api::Engine;
-use fewgenes::checks::Checks;
-use fewgenes::cohort::Cohort;
 use fewgenes::dataset::{Dataset, Error};
 use fewgenes::formats::{Corrections, Input};
-use fewgenes::prepare::Scale;
+use fewgenes::prepare::Preparation;
 use fewgenes::protocol::{Chosen, Sources};
+use fewgenes::study::Prepared;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// For each slot, the revision of its sources and the dataset that they gave.
 #[derive(Default)]
@@ -31,14 +31,14 @@ impl Datasets {
     }
 }
 
-/// Kept for one revision of the files and one scale, since only their wording follows the question.
+/// Kept for one revision of the files and one preparation, since no question changes it.
 #[derive(Default)]
-pub struct KeptChecks(Option<((u32, Option<Scale>), Checks)>);
+pub struct KeptPrepared(Option<((u32, Preparation), Arc<Prepared>)>);
 
-impl KeptChecks {
-    pub fn get(&mut self, cohort: &Cohort, revision: u32, scale: Option<Scale>) -> &Checks {
-        self.0.take_if(|(key, _)| *key != (revision, scale));
-        &self.0.get_or_insert_with(|| ((revision, scale), Checks::of(cohort, scale))).1
+impl KeptPrepared {
+    pub fn get(&mut self, revision: u32, preparation: Preparation) -> Arc<Prepared> {
+        self.0.take_if(|(key, _)| *key != (revision, preparation));
+        self.0.get_or_insert_with(|| ((revision, preparation), Arc::default())).1.clone()
     }
 }
 

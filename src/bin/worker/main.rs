@@ -6,6 +6,7 @@ mod files;
 mod heap;
 mod kept;
 mod page;
+mod rehearsal;
 mod results;
 
 use answer::Desk;
@@ -35,6 +36,13 @@ pub fn start(channel: &str, site: String) -> usize {
     rayon::broadcast(|_| page::open_channel(channel));
     DESK.set(Some(Desk::new(Site(site))));
     page::stop_flag_address()
+}
+
+/// It serves only the speed of what follows. Whatever stops it, such as being offline, is reported
+/// when a real request meets it.
+#[wasm_bindgen]
+pub fn rehearse(site: String) {
+    _ = rehearsal::run(&Site(site));
 }
 
 #[wasm_bindgen]

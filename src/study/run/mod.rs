@@ -14,9 +14,8 @@ mod verdict;
 use super::added_value::Regressand;
 use super::candidates::{Candidates, candidates};
 use super::outcomes::check_method;
-use super::{Findings, Plan, Protocol, Results, RunHistory, StudyError};
+use super::{Findings, Plan, Prepared, Protocol, Results, RunHistory, StudyError};
 use crate::catalogue;
-use crate::checks::Checks;
 use crate::classify::Aim;
 use crate::cohort::{Covariate, Design, Membership, Sketch, Target};
 use crate::dataset::Dataset;
@@ -29,10 +28,12 @@ use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Resampling, Split};
 use crate::stats::Seed;
 use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve, Rankable};
+use std::sync::Arc;
 
 /// A plan that has been checked against a dataset, with the knowledge that it needs loaded.
 pub struct Study<'a> {
     dataset: &'a Dataset,
+    prepared: Arc<Prepared>,
     plan: Plan,
     target: Target,
     candidates: Vec<usize>,
@@ -108,6 +109,7 @@ impl<'a> Study<'a> {
             unmatched_candidates: unmatched,
             covariates,
             dataset,
+            prepared: Arc::default(),
             plan,
             target,
             recipe,
@@ -146,7 +148,9 @@ impl<'a> Study<'a> {
         let design =
             Design { covariates: self.clinical_values.clone(), ..outcome.design().clone() };
         let outcome = &outcome.with_design(design);
-        let profiles = self.profiles(self.plan.preparation);
+        let (cohort, preparation) = (&self.dataset.cohort, self.plan.preparation);
+        let profiles = self.prepared.profiles(cohort, preparation).clone();
+        let profiles = profiles.with_candidates(self.candidates.clone());
         let experiment = Experiment { outcome, profiles: &profiles, samples: &self.target.samples };
         let watcher = &self.begin_first_fits(task.watcher);
         let mut findings = self.find_signature(experiment, Task { watcher, ..task });
@@ -168,10 +172,9 @@ impl<'a> Study<'a> {
             on_partial(&findings);
         }
 
-        let cohort = &self.dataset.cohort;
-        let checks = Checks::of_prepared(cohort, &profiles);
-        findings.checks = Some(self.plan.review(&checks, cohort).without_ordinary_names());
-        self.reach_verdict(&mut findings.results, experiment, &checks, task)?;
+        let checks = self.prepared.checks(cohort, preparation);
+        findings.checks = Some(self.plan.review(checks, cohort).without_ordinary_names());
+        self.reach_verdict(&mut findings.results, experiment, checks, task)?;
         findings.sketch = Some(Sketch::of(cohort, experiment.samples, &outcome.design().patients));
         findings.complete = true;
         Ok(findings)
@@ -183,6 +186,11 @@ impl<'a> Study<'a> {
 
     fn experiment<'s>(&'s self, profiles: &'s Profiles) -> Experiment<'s> {
         Experiment { profiles, samples: &self.target.samples, outcome: &self.target.labels }
+    }
+
+    /// Shares what has been worked out for the same dataset and preparation.
+    pub fn sharing(self, prepared: Arc<Prepared>) -> Self {
+        Self { prepared, ..self }
     }
 
     /// Tests on these splits in place of the plan's folds.
