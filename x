@@ -121,6 +121,8 @@ run_tests() {
 bench() {
   need_checkers
   need_browser
+  type -P time >/dev/null || install_if_root time
+  type -P time >/dev/null || fail "The benchmark needs GNU time. On Debian: sudo apt-get install time"
   if [[ " $* " == *" --peers "* ]]; then
     conda_program >/dev/null || fail "--peers needs micromamba, mamba or conda, to install R and Python."
     conda_environment peers benches/peers/environment.yml

@@ -11,12 +11,15 @@ const MODULE = join(ROOT, "target/bench/module");
 /** @typedef {{ seconds: number, bytes: number, answer: number[], refusal?: string }} Timing */
 
 /**
- * @param {...string} words
+ * @param {string[]} words
+ * @param {number} threads
  * @returns {string[]}
  */
-function speed(...words) {
+function speed(words, threads = 1) {
+  const env = { ...process.env, RAYON_NUM_THREADS: threads > 1 ? `${threads}` : undefined };
   const output = execFileSync(join(PROGRAMS, "examples/speed"), words, {
     encoding: "utf8",
+    env,
     maxBuffer: 2 ** 28,
   });
   return output.split("\n").filter(Boolean);
@@ -24,16 +27,17 @@ function speed(...words) {
 
 /** @returns {string[]} */
 export function jobNames() {
-  return speed("jobs");
+  return speed(["jobs"]);
 }
 
 /**
  * @param {string} size
  * @param {string[]} jobs
+ * @param {number} threads
  * @returns {Timing[]}
  */
-export function timeNatively(size, jobs) {
-  return speed("time", size, ...jobs).map((line) => JSON.parse(line));
+export function timeNatively(size, jobs, threads = 1) {
+  return speed(["time", size, ...jobs], threads).map((line) => JSON.parse(line));
 }
 
 /** @type {Set<string>} */
@@ -45,7 +49,7 @@ const written = new Set();
  */
 export function cohortFolder(size) {
   const folder = join(ROOT, "target/bench", size);
-  if (!written.has(size)) speed("write", size, folder);
+  if (!written.has(size)) speed(["write", size, folder]);
   written.add(size);
   return folder;
 }

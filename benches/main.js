@@ -2,6 +2,7 @@
 // `./x bench`: times the engine, its peers and the page, and prints Markdown tables.
 import { parseArgs } from "node:util";
 import { Chromium, jobNames, timeNatively } from "./engine.js";
+import { GROWTH_JOBS, timeGrowthJobs } from "./growth.js";
 import { PAGE_JOBS, timePage } from "./page.js";
 import { PEERS, timePeer } from "./peers.js";
 import { bytes, duration, ratio, Table } from "./table.js";
@@ -20,7 +21,7 @@ const { values: options, positionals } = parseArgs({
   },
 });
 
-const known = [...jobNames(), ...PAGE_JOBS];
+const known = [...jobNames(), ...GROWTH_JOBS, ...PAGE_JOBS];
 const unknown = positionals.find((job) => !known.includes(job));
 if (unknown) throw new Error(`There is no job ${unknown}. Choose from: ${known.join(", ")}.`);
 const jobs = positionals.length ? positionals : known;
@@ -31,7 +32,7 @@ const sizesOf = (job) => options.size ?? (job === "read-tsv" ? [...SIZES, TABLE_
 /** @typedef {import("./engine.js").Timing} Timing */
 /** @type {Map<string, { browser: Timing, native: Timing }>} by job and size */
 const timings = new Map();
-const engineJobs = jobs.filter((job) => !PAGE_JOBS.includes(job));
+const engineJobs = jobNames().filter((job) => jobs.includes(job));
 const comparisons = new Table("Job", "Size", "Peer", "Its time", "÷ Chromium", "÷ native", "Answers");
 
 for (const size of new Set(engineJobs.flatMap(sizesOf))) {
@@ -70,6 +71,7 @@ for (const job of engineJobs) {
 }
 engine.print("Chromium / native / peak memory in Chromium, on one thread");
 comparisons.print("Peers, on one thread");
+await timeGrowthJobs(jobs, options);
 const pageJobs = jobs.filter((job) => PAGE_JOBS.includes(job));
 if (pageJobs.length) await timePage(pageJobs, options.data);
 

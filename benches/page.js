@@ -1,16 +1,18 @@
 // @ts-check
 // What a user waits for, in the built site and on the command line.
-import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { App, launch } from "../tests/e2e/support/app.js";
 import { Host } from "../tests/e2e/support/server.js";
-import { cohortFolder, PROGRAMS, ROOT } from "./engine.js";
-import { bytes, duration, median, Table } from "./table.js";
+import { cohortFolder, ROOT } from "./engine.js";
+import { medians, runProgram } from "./program.js";
+import { bytes, duration, Table } from "./table.js";
 
 const ROUNDS = 3;
 const PATIENCE_MS = 600_000;
+/** The least that a person takes to choose files. The worker rehearses meanwhile. */
+const CHOOSING_MS = 2000;
 
 /**
  * @typedef {object} Study
@@ -59,7 +61,16 @@ export async function timePage(jobs, data) {
   };
   if (jobs.includes("page-start")) await timeStart(visit);
 
-  const page = new Table("Job", "Files read", "Signature", "Finished", "Again", "Gain", "Memory");
+  const page = new Table(
+    "Job",
+    "Files read",
+    "Signature",
+    "Finished",
+    "From the drop",
+    "Again",
+    "Gain",
+    "Memory",
+  );
   const program = new Table("Job", "Two threads", "One thread", "Gain", "Serial share");
   for (const [job, study] of Object.entries(STUDIES).filter(([job]) => jobs.includes(job))) {
     const input = inputOf(study.cohort, data);
@@ -68,12 +79,12 @@ export async function timePage(jobs, data) {
     const onPage = (/** @type {number} */ threads) =>
       medians(rounds, () => visit(threads, (app, open) => runOnPage(app, open, study, input)));
     const [two, one] = [await onPage(2), await onPage(1)];
-    const times = [two.read, two.signature, two.finished].map(duration);
+    const times = [two.read, two.signature, two.finished, two.whole].map(duration);
     const again = study.isLong ? "" : duration(two.again);
     page.add(`\`${job}\``, ...times, again, gain(one.again, two.again), bytes(two.memory));
 
     const inShell = (/** @type {number} */ threads) =>
-      medians(rounds, async () => runProgram(study, input, threads));
+      medians(rounds, () => runProgram(input, study.flags, threads));
     const [both, alone] = [await inShell(2), await inShell(1)];
     // While one of two cores idles, the work is serial.
     const serial = Math.max(0, 2 * both.elapsed - both.busy) / both.busy;
@@ -87,7 +98,7 @@ export async function timePage(jobs, data) {
 }
 
 /** @typedef {<T>(threads: number, work: (app: App, open: () => Promise<unknown>) => Promise<T>) => Promise<T>} Visit */
-/** @typedef {{ files: string[], outcome: string }} Input */
+/** @typedef {import("./program.js").Input} Input */
 
 /**
  * @param {number} slower
@@ -99,18 +110,6 @@ const gain = (slower, faster) => `${(slower / faster).toFixed(2)}×`;
 function stopwatch() {
   const start = performance.now();
   return () => (performance.now() - start) / 1000;
-}
-
-/**
- * @param {number} rounds
- * @param {() => Promise<Record<string, number>>} measure
- * @returns {Promise<Record<string, number>>}
- */
-async function medians(rounds, measure) {
-  /** @type {Record<string, number>[]} */
-  const all = [];
-  while (all.length < rounds) all.push(await measure());
-  return Object.fromEntries(Object.keys(all[0]).map((key) => [key, median(all.map((one) => one[key]))]));
 }
 
 /**
@@ -165,6 +164,7 @@ async function runOnPage(app, open, { options, boxes = [], isLong }, { files, ou
   await open();
   await app.readyForOffline();
   await app.threads();
+  await app.page.waitForTimeout(CHOOSING_MS);
   const sinceDrop = stopwatch();
   await app.step("Data").locator("input[type=file]").setInputFiles(files);
   await app.page.getByTestId("overview").waitFor();
@@ -174,6 +174,7 @@ async function runOnPage(app, open, { options, boxes = [], isLong }, { files, ou
   for (const box of boxes) await app.page.getByLabel(box).check();
   await app.idle();
 
+  const checked = sinceDrop();
   const first = await findSignature(app);
   // During a first run the browser is compiling too, on whichever core is free.
   const { finished: again } = isLong ? first : await findSignature(app);
@@ -186,7 +187,7 @@ async function runOnPage(app, open, { options, boxes = [], isLong }, { files, ou
     const module = await import(new URL("worker.js", location.href).href);
     return (await module.default()).memory.buffer.byteLength;
   });
-  return { read, ...first, again, memory };
+  return { read, ...first, whole: checked + first.finished, again, memory };
 }
 
 /**
@@ -208,24 +209,4 @@ async function findSignature(app) {
   });
   await app.result.waitFor({ timeout: 1000 });
   return times;
-}
-
-/**
- * @param {Study} study
- * @param {Input} input
- * @param {number} threads
- * @returns {{ elapsed: number, busy: number }} seconds on the clock, and on all processors together
- */
-function runProgram({ flags }, { files, outcome }, threads) {
-  const out = join(ROOT, "target/bench/results");
-  const words = ["run", ...files, "--outcome", outcome, "--out", out, "--threads", `${threads}`, ...flags];
-  const script = 'TIMEFORMAT="%R %U %S"; time "$0" "$@"';
-  const env = { ...process.env, LC_ALL: "C" };
-  const { stderr, status } = spawnSync("bash", ["-c", script, join(PROGRAMS, "fewgenes"), ...words], {
-    encoding: "utf8",
-    env,
-  });
-  if (status !== 0) throw new Error(stderr);
-  const [elapsed, user, system] = stderr.trim().split(/\s/).slice(-3).map(Number);
-  return { elapsed, busy: user + system };
 }

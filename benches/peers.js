@@ -4,9 +4,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { cohortFolder, ROOT } from "./engine.js";
 
-const ONE_THREAD = Object.fromEntries(
-  ["OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMBA_NUM", "POLARS_MAX"].map((name) => [`${name}_THREADS`, "1"]),
-);
+const THREAD_LIMITS = ["OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMBA_NUM", "POLARS_MAX"];
 const R = ["Rscript", "peers.R"];
 const PYTHON = ["python", "peers.py"];
 const LARGE = ["1000x12600", "100x126000"];
@@ -66,13 +64,28 @@ export const PEERS = [
 ];
 
 /**
- * @param {Peer} peer
- * @param {string} size
+ * @param {string[]} script the program, and its script in benches/peers
+ * @param {string[]} words
+ * @param {number} threads
  * @returns {{ seconds: number, answer: number[] }}
  */
-export function timePeer({ job, script: [program, script] }, size) {
-  const programs = join(ROOT, ".toolchain/peers/bin");
-  const words = [join(ROOT, "benches/peers", script), cohortFolder(size), job];
-  const env = { ...process.env, ...ONE_THREAD, PATH: `${programs}:${process.env.PATH}` };
-  return JSON.parse(execFileSync(program, words, { env, encoding: "utf8", maxBuffer: 2 ** 28 }));
+export function runPeer([program, script], words, threads = 1) {
+  const limits = Object.fromEntries(THREAD_LIMITS.map((name) => [`${name}_THREADS`, `${threads}`]));
+  const env = {
+    ...process.env,
+    ...limits,
+    PATH: `${join(ROOT, ".toolchain/peers/bin")}:${process.env.PATH}`,
+  };
+  const all = [join(ROOT, "benches/peers", script), ...words];
+  return JSON.parse(execFileSync(program, all, { env, encoding: "utf8", maxBuffer: 2 ** 28 }));
+}
+
+/**
+ * @param {Peer} peer
+ * @param {string} size
+ * @param {number} threads
+ * @returns {{ seconds: number, answer: number[] }}
+ */
+export function timePeer({ job, script }, size, threads = 1) {
+  return runPeer(script, [cohortFolder(size), job], threads);
 }

@@ -12,7 +12,7 @@ use std::io::{Cursor, Write as _};
 type Writer = fn(&Simulated) -> Vec<Vec<u8>>;
 
 /// Each format, with the side files that usually come with it.
-const FORMATS: [(&str, Writer); 13] = [
+const FORMATS: [(&str, Writer); 14] = [
     ("tsv", |c| vec![expression(c).into()]),
     ("csv", |c| vec![by_gene(c, "\"\"", ",", |gene| format!("\"{gene}\"")).into()]),
     ("csv-european", |c| vec![by_gene(c, "gene", ";", str::to_owned).replace('.', ",").into()]),
@@ -21,6 +21,7 @@ const FORMATS: [(&str, Writer); 13] = [
     }),
     ("gzip", |c| vec![gzip(&expression(c))]),
     ("zip", |c| vec![zip(&[("expression.tsv", &expression(c)), ("samples.tsv", &samples(c))])]),
+    ("cohorts", cohorts),
     ("xlsx", |c| vec![xlsx(c)]),
     ("gct-cls-gmt", |c| vec![gct(c).into(), cls(c).into(), gmt(c).into()]),
     ("res", |c| vec![res(c).into()]),
@@ -103,6 +104,18 @@ fn by_sample(cohort: &Simulated, gap: &str) -> String {
     text
 }
 
+/// Four gzipped files, each with a quarter of the samples.
+fn cohorts(cohort: &Simulated) -> Vec<Vec<u8>> {
+    let (table, width) = (expression(cohort), cohort.samples().div_ceil(4));
+    let mut parts = vec![String::new(); 4];
+    for cells in table.lines().map(|line| Vec::from_iter(line.split('\t'))) {
+        for (part, own) in parts.iter_mut().zip(cells[1..].chunks(width)) {
+            part.extend([cells[0], "\t", &own.join("\t"), "\n"]);
+        }
+    }
+    parts.iter().map(|part| gzip(part)).collect()
+}
+
 fn gct(cohort: &Simulated) -> String {
     let table = by_gene(cohort, "Name\tDescription", "\t", |gene| format!("{gene}\tna"));
     format!("#1.2\n{}\t{}\n{table}", cohort.genes.len(), cohort.samples())
@@ -178,7 +191,7 @@ fn zip(members: &[(&str, &str)]) -> Vec<u8> {
 }
 
 /// The fewest parts that make a workbook, with rows and cells numbered as Excel numbers them.
-pub fn xlsx(cohort: &Simulated) -> Vec<u8> {
+fn xlsx(cohort: &Simulated) -> Vec<u8> {
     const RELATIONS: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let mut sheet = String::from("<worksheet><sheetData>");
     let letter = |place: usize| char::from(b'A' + (place % 26) as u8);

@@ -1,4 +1,5 @@
-//! The engine's side of `./x bench`: one thread, natively or as a WebAssembly module.
+//! The engine's side of `./x bench`, natively or as a WebAssembly module. It has one thread, unless
+//! `RAYON_NUM_THREADS` asks for a pool.
 //!
 //!     speed jobs                 the names of the jobs
 //!     speed time 100x12600 JOB   one job on so many samples and genes
@@ -71,8 +72,10 @@ fn write(size: &str, folder: &Path) -> std::io::Result<()> {
 }
 
 fn main() -> std::io::Result<()> {
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
-    pool.build_global().expect("no pool has started");
+    if std::env::var_os("RAYON_NUM_THREADS").is_none() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread();
+        pool.build_global().expect("no pool has started");
+    }
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["jobs"] => jobs().for_each(|job| println!("{}", job.name)),
