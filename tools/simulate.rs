@@ -213,7 +213,7 @@ fn trial(population: Population, sizes: &[usize], fresh: &[(usize, Vec<f32>)], s
         let mut profile = profile.clone();
         findings.pipeline.prepare(&mut profile, &[]);
         let (predicted, probabilities) = findings.pipeline.predictor.predict(&profile);
-        let call = ClassCall { truth: *truth, predicted, probabilities };
+        let call = ClassCall { truth: *truth, predicted, probabilities: probabilities.into() };
         Prediction { sample, repeat: 0, fold: 0, outcome: 0, call }
     };
     let predictions: Vec<Prediction> = fresh.iter().enumerate().map(predict).collect();

@@ -7,14 +7,15 @@ use super::{
 use crate::cohort::Labels;
 use crate::stats::summary::{mean, ratio};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ClassCall {
     pub truth: usize,
     pub predicted: usize,
-    /// One for each class.
-    pub probabilities: Vec<f64>,
+    /// One for each class. There can be millions of calls, so two are held in place.
+    pub probabilities: SmallVec<[f64; 2]>,
 }
 
 impl Endpoint for Labels {

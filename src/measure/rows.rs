@@ -3,6 +3,7 @@
 
 use super::{ClassCall, Prediction};
 use serde::{Deserialize, Deserializer, Serializer};
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// Reads a row, or the object that format 1 has in its place.
@@ -15,7 +16,7 @@ struct Row {
     outcome: usize,
     truth: usize,
     predicted: usize,
-    probabilities: Vec<f64>,
+    probabilities: SmallVec<[f64; 2]>,
 }
 
 pub fn serialize<S: Serializer>(predictions: &[Prediction], to: S) -> Result<S::Ok, S::Error> {

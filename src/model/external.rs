@@ -53,7 +53,7 @@ impl Validation {
                     repeat: 0,
                     fold: 0,
                     outcome: 0,
-                    call: ClassCall { truth, predicted, probabilities },
+                    call: ClassCall { truth, predicted, probabilities: probabilities.into() },
                 });
                 classes.push(truth);
                 design.patients.push(patients[at]);

@@ -152,7 +152,7 @@ pub(super) fn delimited(delimiter: u8, records: impl IntoIterator<Item = Vec<Str
         writer.write_record(record).expect("writing to memory cannot fail");
     }
     let bytes = writer.into_inner().expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&bytes).into_owned()
+    String::from_utf8(bytes).expect("the records were text")
 }
 
 #[cfg(test)]

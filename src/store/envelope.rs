@@ -104,13 +104,19 @@ impl FileKind {
     }
 
     pub(super) fn write(self, content: &impl Serialize) -> String {
-        let envelope =
-            Envelope { format: self, version: VERSION, checksum: checksum(content), content };
-        let json = match self {
-            Self::Model => serde_json::to_string_pretty(&envelope),
-            Self::Study => serde_json::to_string(&envelope),
-        };
-        json.expect("every key is text") + "\n"
+        let text = to_raw_value(content).expect("every key is text");
+        let (format, version, checksum) = (self, VERSION, checksum_of(&text));
+        if self == Self::Model {
+            let envelope = Envelope { format, version, checksum, content };
+            return serde_json::to_string_pretty(&envelope).expect("every key is text") + "\n";
+        }
+        // A study can be 200 MB, so its text is framed where it lies.
+        let frame = Envelope { format, version, checksum, content: () };
+        let frame = serde_json::to_string(&frame).expect("every key is text");
+        let mut json = String::from(Box::<str>::from(text));
+        json.reserve_exact(frame.len());
+        json.insert_str(0, frame.trim_end_matches("null}"));
+        json + "}\n"
     }
 
     pub(super) fn read<T: DeserializeOwned>(
@@ -151,6 +157,10 @@ impl FileKind {
 /// Of the content as it will be read back, where an `f32` has become its shortest decimal. It
 /// depends on the values alone, not on spacing, the order of keys or how a number is spelt.
 pub fn checksum(content: &impl Serialize) -> String {
+    checksum_of(&to_raw_value(content).expect("every key is text"))
+}
+
+fn checksum_of(text: &RawValue) -> String {
     // Walking the text one level at a time takes a tenth of the memory of a tree of values.
     fn feed(hash: &mut Sha256, value: &RawValue) -> serde_json::Result<()> {
         let text = value.get();
@@ -173,6 +183,6 @@ pub fn checksum(content: &impl Serialize) -> String {
         Ok(())
     }
     let mut hash = Sha256::new();
-    to_raw_value(content).and_then(|text| feed(&mut hash, &text)).expect("every key is text");
+    feed(&mut hash, text).expect("a raw value is sound JSON");
     hash.finalize()[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }

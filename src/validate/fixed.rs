@@ -25,7 +25,7 @@ impl Rankable for Labels {
         ClassCall {
             truth: self.classes()[sample],
             predicted: 0,
-            probabilities: vec![-score, score],
+            probabilities: [-score, score].into(),
         }
     }
 }

@@ -44,10 +44,8 @@ impl Learnable for Labels {
     }
 
     fn calls(&self, sample: usize, predictor: &Predictor, inputs: &[f32]) -> Vec<ClassCall> {
-        let call = |((predicted, probabilities), classes): (_, &Vec<usize>)| ClassCall {
-            truth: classes[sample],
-            predicted,
-            probabilities,
+        let call = |((predicted, probabilities), classes): ((_, Vec<f64>), &Vec<usize>)| {
+            ClassCall { truth: classes[sample], predicted, probabilities: probabilities[..].into() }
         };
         predictor.classify(inputs).into_iter().zip(&self.outcomes).map(call).collect()
     }

@@ -45,7 +45,7 @@ fn the_measures_agree_with_scikit_learn() {
         call: ClassCall {
             truth: truth[sample][outcome],
             predicted: 0,
-            probabilities: vec![1.0 - scores[sample][outcome], scores[sample][outcome]],
+            probabilities: [1.0 - scores[sample][outcome], scores[sample][outcome]].into(),
         },
     };
     let predictions: Vec<_> = (0..5 * truth.len()).map(|i| prediction((i / 5, i % 5))).collect();

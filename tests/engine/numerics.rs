@@ -147,7 +147,11 @@ fn performance(truth: Vec<usize>, probabilities: Vec<Vec<f64>>) -> Performance {
             sample,
             repeat: 0,
             fold: 0,
-            call: ClassCall { truth: labels.classes()[sample], predicted, probabilities },
+            call: ClassCall {
+                truth: labels.classes()[sample],
+                predicted,
+                probabilities: probabilities.into(),
+            },
         }
     };
     Performance::of(

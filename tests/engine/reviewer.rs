@@ -13,7 +13,7 @@ fn calibration_and_net_benefit_agree_with_r() {
             let patient = sample / copies;
             let p = (3 + patient * 37 % 95) as f64 / 100.0;
             let truth = usize::from(((patient * 53 % 100) as f64) < 20.0 + 55.0 * p);
-            let call = ClassCall { truth, predicted: 0, probabilities: vec![1.0 - p, p] };
+            let call = ClassCall { truth, predicted: 0, probabilities: [1.0 - p, p].into() };
             Prediction { sample, repeat: 0, fold: 0, outcome: 0, call }
         };
         let predictions: Vec<_> = (0..60 * copies).map(prediction).collect();

@@ -75,34 +75,35 @@ impl Folder {
 
     /// Puts this result in place of the earlier one. Everything is written aside first, and the old
     /// files go before any new one comes, so an interruption leaves no file cut short and no mixture.
-    pub fn replace(
+    pub fn replace<'n>(
         &self,
-        files: Vec<(&str, impl Into<Vec<u8>>)>,
+        files: impl IntoIterator<Item = (&'n str, impl AsRef<[u8]>)>,
         figures: Vec<(String, String)>,
     ) -> crate::Outcome {
+        let aside = tempfile::tempdir_in(&self.path).map_err(unwritable(&self.path))?;
+        let draft = |number: usize| aside.path().join(number.to_string());
         let mut written = Vec::new();
+        let mut write = |file: PathBuf, content: &[u8]| -> crate::Outcome {
+            self.may_replace(&file)?;
+            fs::write(draft(written.len()), content).map_err(unwritable(&file))?;
+            written.push(file);
+            Ok(())
+        };
         if !figures.is_empty() {
             fs::create_dir_all(&self.figures).map_err(unwritable(&self.figures))?;
             let list = figures.iter().fold(String::new(), |list, (name, _)| list + name + "\n");
-            written.push((self.list.clone(), list.into_bytes()));
+            write(self.list.clone(), list.as_bytes())?;
         }
-        written.extend(
-            figures.into_iter().map(|(name, content)| (self.figures.join(name), content.into())),
-        );
-        written.extend(
-            files.into_iter().map(|(name, content)| (self.path.join(name), content.into())),
-        );
-        written.iter().try_for_each(|(file, _)| self.may_replace(file))?;
-
-        let aside = tempfile::tempdir_in(&self.path).map_err(unwritable(&self.path))?;
-        let draft = |number: usize| aside.path().join(number.to_string());
-        for (number, (file, content)) in written.iter().enumerate() {
-            fs::write(draft(number), content).map_err(unwritable(file))?;
+        for (name, content) in figures {
+            write(self.figures.join(name), content.as_bytes())?;
+        }
+        for (name, content) in files {
+            write(self.path.join(name), content.as_ref())?;
         }
         for file in self.earlier_files().iter().filter(|file| file.symlink_metadata().is_ok()) {
             fs::remove_file(file).map_err(unwritable(file))?;
         }
-        for (number, (file, _)) in written.iter().enumerate() {
+        for (number, file) in written.iter().enumerate() {
             fs::rename(draft(number), file).map_err(unwritable(file))?;
         }
         Ok(())

@@ -33,14 +33,16 @@ impl StudyFolder {
 
     /// Writes every file of a study, and prints its verdict.
     pub fn write(&self, study: &SavedStudy) -> crate::Outcome {
-        let mut files = Vec::new();
-        for export in EXPORTS.iter().filter(|export| self.names.contains(&export.name)) {
+        // Each is made only when the one before has been written, since two of them can be large.
+        let exports = EXPORTS.iter().filter(|export| self.names.contains(&export.name));
+        let files = exports.filter_map(|export| {
             let content = (export.content)(study);
-            match FileKind::why_not_to_save(&content) {
-                Some(reason) => say(format!("{} was not written. {reason}", export.name)),
-                None => files.push((export.name, content)),
-            }
-        }
+            let reason = FileKind::why_not_to_save(&content);
+            reason
+                .iter()
+                .for_each(|reason| say(format!("{} was not written. {reason}", export.name)));
+            reason.is_none().then_some((export.name, content))
+        });
         let document = report::document(&study.findings);
         let figures = if self.with_figures { document.files().collect() } else { vec![] };
         self.folder.replace(files, figures)?;

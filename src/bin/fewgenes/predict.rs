@@ -101,7 +101,7 @@ pub fn run(args: &Args) -> crate::Outcome {
         let files =
             FILES.into_iter().zip(contents).filter_map(|(name, content)| Some((name, content?)));
         let figures = if args.figures { document.files().collect() } else { vec![] };
-        out.replace(files.collect(), figures)?;
+        out.replace(files, figures)?;
     }
     scores.notes().iter().for_each(|note| say(format!("note: {note}")));
     say(format!("{}\n{RESEARCH_USE}", document.verdict));

@@ -86,6 +86,7 @@ pub fn run(args: &Args) -> crate::Outcome {
         );
     }
     let findings = crate::engine(&bar).run(&study, &mut RunHistory::default(), &|_| ())?;
+    drop(study);
     drop(bar);
 
     out.write(&SavedStudy { corrections, findings })

@@ -24,10 +24,7 @@ pub fn run(args: &Args) -> crate::Outcome {
     let contents =
         Contents { command: "sheet", names: &names, figures: "figures", with_figures: false };
     let out = Folder::open(&args.out, contents, [args.model.as_path()])?;
-    out.replace(
-        names.into_iter().zip([files.workbook, files.sheet.into_bytes()]).collect(),
-        vec![],
-    )?;
+    out.replace(names.into_iter().zip([files.workbook, files.sheet.into_bytes()]), vec![])?;
     say(format!(
         "The sheet is {}.\n{RESEARCH_USE}",
         out.path().join(LaboratoryFiles::SHEET).display()

@@ -92,15 +92,16 @@ impl<'a> Contrasts<'a> {
     }
 
     /// Sample after sample, its distances in these genes from the means of its class in its cohort.
-    pub fn residuals(&self, genes: &[usize]) -> Vec<f32> {
+    pub fn residuals(&self, samples: &[usize], genes: &[usize]) -> Vec<f32> {
         let narrow = |cohort: &Cow<ClassMoments>| {
             Vec::from_iter(cohort.means.iter().map(|it| pick(it, genes)))
         };
         let means = Vec::from_iter(self.cohorts.iter().map(narrow));
-        let mut residuals = Vec::with_capacity(self.places.len() * genes.len());
-        let samples = self.training.profiles().iter().zip(self.training.labels().classes());
-        for ((profile, &class), &place) in samples.zip(&self.places) {
-            let means = genes.iter().zip(&means[place][class]);
+        let (profiles, classes) = (self.training.profiles(), self.training.labels().classes());
+        let mut residuals = Vec::with_capacity(samples.len() * genes.len());
+        for &sample in samples {
+            let profile = profiles[sample];
+            let means = genes.iter().zip(&means[self.places[sample]][classes[sample]]);
             residuals.extend(means.map(|(&gene, mean)| profile[gene] - mean));
         }
         residuals

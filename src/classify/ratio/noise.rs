@@ -2,7 +2,7 @@
 
 use super::Contrasts;
 use crate::stats::cholesky::Cholesky;
-use crate::stats::summary::mean;
+use crate::stats::summary::{mean, spaced};
 use crate::stats::vector::{add_each_scaled, precise_dot};
 use ndarray::Array2;
 use std::slice::ChunksExact;
@@ -16,6 +16,8 @@ const AMPLE_GENES: f64 = 50.0;
 const FEWEST_ON_A_SIDE: usize = 3;
 /// The share of the correlations between genes that is believed.
 const CORRELATION: f64 = 0.2;
+/// Correlations are measured on this many samples at most, which leaves a standard error of 0.02.
+const MOST_CORRELATED_SAMPLES: usize = 2000;
 /// The variance allowed for a platform that stretches or squeezes all log values alike.
 const STRETCH: f64 = 0.5;
 /// The weight of the way in which the training cohorts' levels differ.
@@ -150,10 +152,13 @@ impl Noise {
         let own = |&gene: &usize| {
             (1.0 - CORRELATION) * f64::from(contrasts.variances[gene]) + allowance.floor
         };
+        let all = Vec::from_iter(0..contrasts.training.profiles().len());
+        let samples = Vec::from_iter(spaced(&all, MOST_CORRELATED_SAMPLES));
+        let freedom = f64::from(contrasts.freedom) * (samples.len() as f64 / all.len() as f64);
         Self {
             own: genes.iter().map(own).collect(),
-            residuals: contrasts.residuals(genes),
-            residual_weight: (CORRELATION / f64::from(contrasts.freedom)).sqrt(),
+            residuals: contrasts.residuals(&samples, genes),
+            residual_weight: (CORRELATION / freedom).sqrt(),
             laboratories: (0..=shares.len())
                 .map(|source| loadings.iter().map(|gene| gene[source]).collect())
                 .collect(),

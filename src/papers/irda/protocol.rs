@@ -52,7 +52,7 @@ pub(super) fn leave_one_out(all: &Training, genes: &[usize], task: Task) -> Vec<
             repeat: 0,
             fold: sample,
             outcome: 0,
-            call: ClassCall { truth, predicted, probabilities },
+            call: ClassCall { truth, predicted, probabilities: probabilities.into() },
         }
     };
     parallel::times(profiles.len(), predict)

@@ -195,7 +195,11 @@ mod tests {
                 repeat: 0,
                 fold: 0,
                 outcome: 0,
-                call: crate::measure::ClassCall { truth, predicted: 0, probabilities },
+                call: crate::measure::ClassCall {
+                    truth,
+                    predicted: 0,
+                    probabilities: probabilities.into(),
+                },
             }
         })
     }
