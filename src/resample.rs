@@ -24,7 +24,9 @@ impl Split {
         outcome: &impl Outcome,
     ) -> Option<PartSums> {
         let folds = Vec::from_iter(repeat.iter().map(|it| [&it.train[..], &it.test]));
-        outcome.has_fixed_strata().then(|| PartSums::compute(profiles, &outcome.strata(), &folds))?
+        outcome
+            .has_fixed_strata()
+            .then(|| PartSums::compute(profiles, &outcome.strata(), &folds))?
     }
 }
 

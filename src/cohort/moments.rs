@@ -179,7 +179,8 @@ mod tests {
         let first_fold = |rows: &[[f32; 3]]| {
             let rows = Vec::from_iter(rows.iter().map(|row| &row[..]));
             assert!(PartSums::compute(&rows, &labels, &folds[1..]).is_none());
-            let direct = ClassMoments::compute(&pick(&rows, folds[0][0]), &labels.subset(folds[0][0]));
+            let direct =
+                ClassMoments::compute(&pick(&rows, folds[0][0]), &labels.subset(folds[0][0]));
             (PartSums::compute(&rows, &labels, &folds).unwrap().without(0), direct)
         };
         let all = |it: &ClassMoments| {
