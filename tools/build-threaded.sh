@@ -12,5 +12,6 @@ wasm-bindgen --target web --no-typescript --out-dir "$out" \
   "target/threads/wasm32-unknown-unknown/$folder/$module.wasm"
 if [ $profile = worker ]; then
   optimised=$out/${module##*/}_bg.wasm
-  wasm-opt -O2 "$optimised" -o "$optimised"
+  # A browser optimises whole functions, and only from their next call, so they must not be merged.
+  wasm-opt -O2 --one-caller-inline-max-function-size=20 "$optimised" -o "$optimised"
 fi
