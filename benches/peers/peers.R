@@ -66,7 +66,7 @@ picking <- function(filter) {
   function() unname(filter(binned, class, 50, threads = 1)$selection) - 1
 }
 
-whole_path <- function(outcome, family, ...) {
+path_of <- function(outcome, family, ...) {
   standardised <- scale(values)
   function() {
     path <- glmnet::glmnet(standardised, outcome, family, alpha = 0.5, standardize = FALSE, ...)
@@ -90,8 +90,11 @@ jobs <- list(
     genes <- t(values[, seq_len(design$tree_genes)])
     function() sort(cluster::diana(genes, keep.diss = FALSE, keep.data = FALSE)$height)
   },
-  "elastic-net-path" = function() whole_path(class, "binomial"),
-  "cox-path" = function() whole_path(survival::Surv(design$times, design$events), "cox", cox.ties = "efron")
+  "elastic-net-path" = function() path_of(class, "binomial"),
+  "cox-path" = function() {
+    times <- survival::Surv(design$times, design$events)
+    path_of(times, "cox", cox.ties = "efron", nlambda = 50, lambda.min.ratio = 0.01^(49 / 99))
+  }
 )
 
 # The rule of benches/speed/timing.rs.

@@ -41,11 +41,12 @@ pub fn jobs() -> Vec<Job> {
         Job::new("agnes", |cohort| tree(cohort, Tree::average)),
         Job::new("diana", |cohort| tree(cohort, |pairs| Tree::divisive(&Square::of(&pairs)))),
         Job::new("elastic-net-path", |cohort| {
-            Box::new(|| whole_path(cohort, Logistic::new(cohort.training().labels(), 1)))
+            Box::new(|| path(cohort, Logistic::new(cohort.training().labels(), 1), 100))
         }),
+        // Glmnet does not converge in the second half of this path.
         Job::new("cox-path", |cohort| {
             let times = cohort.follow_up();
-            Box::new(move || whole_path(cohort, PartialLikelihood::new(RiskSets::new(&times, &[]))))
+            Box::new(move || path(cohort, PartialLikelihood::new(RiskSets::new(&times, &[])), 50))
         }),
         Job::new("f-test-lda", f_test_lda),
     ]
@@ -137,11 +138,11 @@ fn tree(cohort: &Simulated, grow: fn(Pairs) -> Tree) -> Work<'_> {
     })
 }
 
-/// All 100 penalties. The answer is the standardised weights at the last.
-fn whole_path(cohort: &Simulated, loss: impl Loss) -> Vec<f64> {
+/// The first of 100 penalties. The answer is the standardised weights at the last.
+fn path(cohort: &Simulated, loss: impl Loss, penalties: usize) -> Vec<f64> {
     let (training, mut weights) = (cohort.training(), vec![0.0; cohort.genes.len()]);
     let mut path = Path::start(&training, loss, 0.5);
-    while path.advance() {}
+    (1..penalties).all(|_| path.advance());
     path.weights().for_each(|(gene, weight)| weights[gene] = weight.into());
     weights
 }

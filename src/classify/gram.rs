@@ -18,7 +18,7 @@ pub struct Gram {
 impl Gram {
     pub fn new(samples: usize) -> Self {
         let width = samples.next_multiple_of(8);
-        Self { samples, cells: vec![0.0; samples * width], diagonal: vec![0.0; width] }
+        Self { samples, cells: vec![0.0; width * width], diagonal: vec![0.0; width] }
     }
 
     pub fn of(panel: &Panel) -> Self {
@@ -29,8 +29,19 @@ impl Gram {
 
     /// The mean product over these genes, so that one kernel suits subsets of any size.
     pub fn fill(&mut self, panel: &Panel, genes: impl ExactSizeIterator<Item = usize> + Clone) {
+        self.fill_lower(panel, genes);
+        self.mirror();
+    }
+
+    /// Each row as far as the vector that holds its diagonal, which is all that a kernel needs.
+    pub fn fill_lower(
+        &mut self,
+        panel: &Panel,
+        genes: impl ExactSizeIterator<Item = usize> + Clone,
+    ) {
         let (share, width) = (1.0 / genes.len() as f32, self.diagonal.len());
-        for (sample, row) in self.cells.chunks_exact_mut(width).enumerate() {
+        for (sample, row) in self.cells.chunks_exact_mut(width).take(self.samples).enumerate() {
+            let row = &mut row[..(sample + 1).next_multiple_of(8)];
             row.fill(0.0);
             let mut rest = genes.clone().map(|gene| panel.gene(gene));
             while rest.len() > 0 {
@@ -41,6 +52,17 @@ impl Gram {
             }
             row.iter_mut().for_each(|cell| *cell *= share);
             self.diagonal[sample] = row[sample];
+        }
+    }
+
+    /// Copies the lower triangle to the upper, in tiles of eight by eight.
+    pub fn mirror(&mut self) {
+        let (tiles, cells) = (self.diagonal.len() / 8, self.cells.as_chunks_mut::<8>().0);
+        for (down, across) in (0..tiles).flat_map(|down| (0..down).map(move |it| (down, it))) {
+            let tile = from_fn(|row| f32x8::from(cells[(8 * down + row) * tiles + across]));
+            for (row, values) in f32x8::transpose(tile).iter().enumerate() {
+                cells[(8 * across + row) * tiles + down] = values.to_array();
+            }
         }
     }
 
@@ -60,12 +82,14 @@ impl Gram {
     /// Sets each cell to `exp(-rate * squared distance)`.
     pub fn decay_from(&mut self, products: &Self, rate: f32) {
         let squares = products.diagonal.as_chunks::<8>().0;
-        for (i, row) in self.cells.chunks_exact_mut(self.diagonal.len()).enumerate() {
+        for (i, row) in
+            self.cells.chunks_exact_mut(self.diagonal.len()).take(self.samples).enumerate()
+        {
             let (own, shared) =
                 (f32x8::splat(products.diagonal[i]), products.row(i).as_chunks::<8>().0);
             let scaled =
                 |at: usize| (own + f32x8::from(squares[at]) - f32x8::from(shared[at]) * 2.0) * rate;
-            let (threes, rest) = row.as_chunks_mut::<8>().0.as_chunks_mut::<3>();
+            let (threes, rest) = row.as_chunks_mut::<8>().0[..=i / 8].as_chunks_mut::<3>();
             for (at, cells) in threes.iter_mut().enumerate() {
                 *cells = decay(from_fn(|next| scaled(3 * at + next))).map(f32x8::to_array);
             }
@@ -75,6 +99,7 @@ impl Gram {
             row[self.samples..].fill(0.0);
             self.diagonal[i] = row[i];
         }
+        self.mirror();
     }
 
     pub fn row(&self, sample: usize) -> &[f32] {

@@ -1,7 +1,7 @@
 //! Cross-validated SVM for searches: one kernel matrix a subset, shared by all folds.
 
 use super::solver::Solver;
-use super::{SEARCH_STEPS, SvmParameters, pairs, record};
+use super::{Kernel, SEARCH_STEPS, SvmParameters, pairs, record};
 use crate::classify::gram::{Gram, inverse_counts, summarise};
 use crate::classify::{Score, SubsetScorer};
 use crate::cohort::{Labels, Panel};
@@ -70,7 +70,10 @@ impl<'a> SvmScorer<'a> {
 
 impl SubsetScorer for SvmScorer<'_> {
     fn score(&mut self, genes: &[u32]) -> Score {
-        self.products.fill(self.panel, genes.iter().map(|&gene| gene as usize));
+        self.products.fill_lower(self.panel, genes.iter().map(|&gene| gene as usize));
+        if self.parameters.kernel == Kernel::Linear {
+            self.products.mirror();
+        }
         let kernel = self.parameters.kernel.matrix(&self.products, &mut self.kernel);
         self.scores.fill(f64::MAX);
         for fold in 0..=self.folds.folds.iter().copied().max().unwrap_or(0) {
