@@ -1,9 +1,11 @@
 //! The samples as points in the space of the most variable genes, and its principal components.
 
-use crate::stats::Seed;
+use super::GENES_A_RUN;
 use crate::stats::summary::best;
 use crate::stats::vector::{add_scaled, dot};
+use crate::stats::{Seed, parallel};
 use rand::RngExt;
+use std::ops::Range;
 
 const MOST_GENES: usize = 2_000;
 const MOST_ITERATIONS: usize = 200;
@@ -28,25 +30,14 @@ pub struct Components {
 impl Cloud {
     pub fn of(profiles: &[&[f32]]) -> Self {
         let genes = profiles.first().map_or(0, |profile| profile.len());
-        // Welford's count, mean and sum of squares, which is exactly zero for a constant gene.
-        let mut moments = vec![(0.0f32, 0.0f32, 0.0f32); genes];
-        for profile in profiles {
-            for ((count, mean, squares), &value) in moments.iter_mut().zip(*profile) {
-                if !value.is_nan() {
-                    let step = value - *mean;
-                    *count += 1.0;
-                    *mean += step / *count;
-                    *squares += step * (value - *mean);
-                }
-            }
-        }
-        let varying: Vec<usize> = (0..genes).filter(|&gene| moments[gene].2.is_normal()).collect();
-        let chosen = best(&varying, MOST_GENES, |gene| moments[gene].2);
+        let moments = parallel::runs(genes, GENES_A_RUN, |genes| moments(profiles, genes)).concat();
+        let varying: Vec<usize> = (0..genes).filter(|&gene| moments[gene].1.is_normal()).collect();
+        let chosen = best(&varying, MOST_GENES, |gene| moments[gene].1);
         let point = |profile: &&[f32]| {
-            let centred = chosen.iter().map(|&gene| profile[gene] - moments[gene].1);
+            let centred = chosen.iter().map(|&gene| profile[gene] - moments[gene].0);
             centred.map(|value| if value.is_nan() { 0.0 } else { value }).collect()
         };
-        Self { points: profiles.iter().map(point).collect() }
+        Self { points: parallel::map(profiles, point) }
     }
 
     pub fn genes(&self) -> usize {
@@ -97,4 +88,20 @@ impl Cloud {
         }
         direction
     }
+}
+
+/// Welford's mean and sum of squares, which is exactly zero for a constant gene. Gaps are skipped.
+fn moments(profiles: &[&[f32]], genes: Range<usize>) -> Vec<(f32, f32)> {
+    let [mut counts, mut means, mut squares] = [0.0f32; 3].map(|zero| vec![zero; genes.len()]);
+    for profile in profiles {
+        let sums = counts.iter_mut().zip(&mut means).zip(&mut squares);
+        for (((count, mean), squares), &value) in sums.zip(&profile[genes.clone()]) {
+            let (value, weight) = if value.is_nan() { (*mean, 0.0) } else { (value, 1.0) };
+            let step = value - *mean;
+            *count += weight;
+            *mean += step / if *count > 0.0 { *count } else { 1.0 };
+            *squares += step * (value - *mean);
+        }
+    }
+    means.into_iter().zip(squares).collect()
 }

@@ -22,6 +22,7 @@ use crate::prepare::{Preparation, Profiles, Scale};
 use crate::stats::parallel;
 use crate::stats::summary::{centre_and_spread, quantile};
 use cloud::{Cloud, Components};
+use ndarray::Array1;
 
 /// The share of a sample's values below each point of its distribution.
 const QUANTILES: [f64; 5] = [0.05, 0.25, 0.5, 0.75, 0.95];
@@ -30,6 +31,8 @@ const DRAWN_VALUES: usize = 5_000;
 /// With fewer genes or samples, samples differ or agree too much by chance to be judged.
 const FEWEST_GENES: usize = 50;
 const FEWEST_SAMPLES: usize = 6;
+/// One task of the pool, in a pass over the whole matrix.
+const GENES_A_RUN: usize = 2048;
 
 /// All that does not depend on the outcome. A sample is its position in the cohort.
 #[derive(Clone, Debug)]
@@ -66,22 +69,21 @@ impl Checks {
 
     pub(crate) fn of_prepared(cohort: &Cohort, profiles: &Profiles) -> Self {
         let samples = cohort.samples.len();
-        let (mut missing, mut zeros) = (vec![0; samples], vec![0; samples]);
-        let (mut sparse_genes, mut constant_genes) = (0, 0);
-        for gene in cohort.values.rows() {
+        let genes = parallel::times(cohort.values.nrows(), |gene| {
+            let gene = cohort.values.row(gene);
             let mut present = gene.iter().filter(|value| !value.is_nan());
             let first = present.next();
-            constant_genes += usize::from(
-                samples > 1 && first.is_some() && present.all(|value| Some(value) == first),
-            );
-            let mut gaps = 0;
-            for ((missing, zeros), &value) in missing.iter_mut().zip(&mut zeros).zip(gene) {
-                *missing += usize::from(value.is_nan());
-                *zeros += usize::from(value == 0.0 || value == NON_DETECT);
-                gaps += usize::from(value.is_nan());
-            }
-            sparse_genes += usize::from(2 * gaps > samples);
-        }
+            let is_constant =
+                samples > 1 && first.is_some() && present.all(|value| Some(value) == first);
+            (
+                is_constant,
+                2 * gene.fold(0, |gaps, value| gaps + usize::from(value.is_nan())) > samples,
+            )
+        });
+        let constant_genes = genes.iter().filter(|(is_constant, _)| *is_constant).count();
+        let sparse_genes = genes.iter().filter(|(_, is_sparse)| *is_sparse).count();
+        let missing = count_by_sample(cohort, f32::is_nan);
+        let zeros = count_by_sample(cohort, |value| (value == 0.0) | (value == NON_DETECT));
         let rows: Vec<&[f32]> = (0..samples).map(|sample| profiles.row(sample)).collect();
         let distributions = parallel::map(&rows, |row| distribution(row));
         let cloud = Cloud::of(&rows);
@@ -114,6 +116,19 @@ impl Checks {
             oddities,
         }
     }
+}
+
+fn count_by_sample(cohort: &Cohort, test: impl Fn(f32) -> bool + Sync) -> Vec<usize> {
+    let values = &cohort.values;
+    let runs = parallel::runs(values.nrows(), GENES_A_RUN, |genes| {
+        let mut counts = Array1::<u32>::zeros(values.ncols());
+        for gene in genes {
+            counts
+                .zip_mut_with(&values.row(gene), |count, &value| *count += u32::from(test(value)));
+        }
+        counts
+    });
+    (0..values.ncols()).map(|sample| runs.iter().map(|run| run[sample] as usize).sum()).collect()
 }
 
 fn distribution(profile: &[f32]) -> Option<[f64; 5]> {

@@ -4,6 +4,7 @@ use super::{CohortSummary, Dataset};
 use crate::cohort::{Column, ColumnKind};
 use crate::formats::{FILE_COLUMN, FileReport, is_about_the_assay};
 use crate::knowledge::Mapping;
+use crate::stats::parallel;
 use serde::{Deserialize, Serialize};
 
 /// A column with more levels than this is a name or a measurement, not a set of classes.
@@ -120,10 +121,14 @@ impl Dataset {
                 Some(&column.name) == patients,
             )
         };
-        let (missing, sum) = cohort.values.fold((0, 0.0), |(missing, sum), &value| {
-            let measured = if value.is_finite() { value } else { 0.0 };
-            (missing + usize::from(value.is_nan()), sum + f64::from(measured))
+        let genes = parallel::times(cohort.values.nrows(), |gene| {
+            cohort.values.row(gene).fold((0, 0.0), |(missing, sum), &value| {
+                let measured = if value.is_finite() { value } else { 0.0 };
+                (missing + usize::from(value.is_nan()), sum + f64::from(measured))
+            })
         });
+        let (missing, sum) =
+            genes.iter().fold((0, 0.0), |all, gene| (all.0 + gene.0, all.1 + gene.1));
         let mut columns: Vec<_> = cohort.columns.iter().map(describe).collect();
         self.compare_cohorts(&mut columns);
         Summary {

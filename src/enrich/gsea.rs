@@ -10,19 +10,21 @@ use crate::stats::enrichment::{enrichment_score, judge_scores, running_sum};
 use crate::stats::keyed::Keyed;
 use crate::stats::parallel;
 use crate::stats::summary::{best, margin};
-use crate::stats::vector::{dot, dots};
+use crate::stats::vector::{dot, lane_dots};
 use rand::seq::SliceRandom;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
+use std::array::from_fn;
+use std::ops::Range;
 use std::ops::RangeInclusive;
+use wide::f32x8;
 
 pub const PERMUTATIONS: usize = 250;
 pub const SET_SIZES: RangeInclusive<usize> = 10..=500;
 /// Correlations are steady well before this many samples.
 const MOST_SAMPLES: usize = 500;
 /// Permutations that share one pass over the genes' values, which may be too many for any cache.
-const BATCH: usize = 5;
-const _: () = assert!(PERMUTATIONS.is_multiple_of(BATCH));
+const BATCH: usize = 8 * VECTORS;
+const VECTORS: usize = 4;
 const MOST_ROWS: usize = 25;
 const PLOTTED: usize = 2;
 
@@ -185,22 +187,33 @@ impl<'a> Problem<'a> {
         features: &[Feature],
         task: Task,
     ) -> Vec<GseaRow> {
-        let batch = |ranking: &mut Ranking, batch: usize| -> [Vec<f32>; BATCH] {
-            let shuffled: [Vec<f32>; BATCH] = std::array::from_fn(|place| {
+        let batch = |permutations: Range<usize>| {
+            if task.is_cancelled() {
+                return vec![];
+            }
+            let shuffled: [Vec<f32>; BATCH] = from_fn(|place| {
                 let mut shuffled = phenotype.to_vec();
-                shuffled.shuffle(&mut task.seed.at(batch * BATCH + place).rng());
+                shuffled.shuffle(&mut task.seed.at(permutations.start + place).rng());
                 shuffled
             });
-            let shuffled = shuffled.each_ref().map(Vec::as_slice);
-            let correlations: Vec<_> =
-                self.values.iter().map(|gene| dots(gene, shuffled)).collect();
-            std::array::from_fn(|place| {
-                self.rank(correlations.iter().map(|each| each[place]), ranking);
+            let in_lanes = |sample: usize| -> [f32x8; VECTORS] {
+                from_fn(|at| f32x8::from_array(from_fn(|lane| shuffled[8 * at + lane][sample])))
+            };
+            let shuffled = Vec::from_iter((0..phenotype.len()).map(in_lanes));
+            let correlations =
+                Vec::from_iter(self.values.iter().map(|gene| lane_dots(gene, &shuffled)));
+            let mut ranking = Ranking::default();
+            let scores = |place: usize| {
+                self.rank(
+                    correlations.iter().map(|it| it[place / 8].as_array()[place % 8]),
+                    &mut ranking,
+                );
                 ranking.scores()
-            })
+            };
+            (0..permutations.len()).map(scores).collect()
         };
-        let batches = (0..PERMUTATIONS / BATCH).into_par_iter().filter(|_| !task.is_cancelled());
-        let permuted: Vec<_> = batches.map_init(Ranking::default, batch).flatten_iter().collect();
+        let permuted =
+            Vec::from_iter(parallel::runs(PERMUTATIONS, BATCH, batch).into_iter().flatten());
         let mut ranking = Ranking::default();
         self.rank(self.values.iter().map(|gene| dot(gene, phenotype)), &mut ranking);
         let judged = judge_scores(&ranking.scores(), &permuted);

@@ -15,8 +15,8 @@ pub use predictor::{Link, Predictor};
 
 use crate::cohort::{Cohort, Covariate, Feature, Outcome, Training};
 use crate::prepare::{Level, Preparation, Profiles, QuantileReference, ReferenceGene, Scale};
+use crate::stats::parallel;
 use crate::stats::summary::mean;
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// All that it takes to score a sample from its values as read.
@@ -73,8 +73,7 @@ impl FrozenSteps {
     ) -> Self {
         let scale = profiles.scale();
         let apparent =
-            samples.par_iter().filter_map(|&sample| Scale::apparent(cohort.values.view(), sample));
-        let apparent: Vec<Scale> = apparent.collect();
+            parallel::map(samples, |&sample| Scale::apparent(cohort.values.view(), sample));
         let is_other = |other: &Scale| {
             *other != scale && samples.iter().any(|&it| profiles.scales()[it] == *other)
         };
@@ -83,7 +82,10 @@ impl FrozenSteps {
             level: profiles.level(),
             other_scales: Scale::ALL.into_iter().filter(is_other).collect(),
             steps,
-            apparent_scales: Scale::ALL.into_iter().filter(|it| apparent.contains(it)).collect(),
+            apparent_scales: Scale::ALL
+                .into_iter()
+                .filter(|it| apparent.contains(&Some(*it)))
+                .collect(),
             quantiles: None,
             reference: profiles.reference_genes(samples, &cohort.features),
         }

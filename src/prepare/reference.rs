@@ -3,6 +3,7 @@
 use super::scale::INTENSITY_FLOOR;
 use super::{Profiles, Scale, ct};
 use crate::cohort::Feature;
+use crate::stats::parallel;
 use crate::stats::summary::{mean, ratio};
 use serde::{Deserialize, Serialize};
 
@@ -18,20 +19,21 @@ impl Profiles {
         if !self.level().needs_whole_profile(self.scale()) && !self.preparation.quantile {
             return vec![];
         }
-        let (mut sums, mut counts) = (vec![0.0; features.len()], vec![0.0; features.len()]);
-        for &sample in samples {
-            for ((sum, count), &value) in sums.iter_mut().zip(&mut counts).zip(self.row(sample)) {
-                if !value.is_nan() {
-                    *sum += f64::from(value);
-                    *count += 1.0;
+        let totals = parallel::runs(features.len(), 4096, |genes| {
+            let (mut sums, mut counts) = (vec![0.0; genes.len()], vec![0.0; genes.len()]);
+            for row in samples.iter().map(|&sample| &self.row(sample)[genes.clone()]) {
+                for ((sum, count), &value) in sums.iter_mut().zip(&mut counts).zip(row) {
+                    *sum += f64::from(if value.is_nan() { 0.0 } else { value });
+                    *count += if value.is_nan() { 0.0 } else { 1.0 };
                 }
             }
-        }
+            sums.into_iter().zip(counts)
+        });
         let gene = |(feature, (sum, count)): (&Feature, (f64, f64))| {
             let level = (ratio(sum, count) * 1000.0).round() / 1000.0;
             ReferenceGene(feature.id.clone(), feature.entrez, level as f32)
         };
-        features.iter().zip(sums.into_iter().zip(counts)).map(gene).collect()
+        features.iter().zip(totals.into_iter().flatten()).map(gene).collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::ct;
 use crate::cohort::{Cohort, NON_DETECT, Scale};
+use crate::stats::parallel;
 use crate::stats::summary::{mean, quantile, ratio};
 use ndarray::{ArrayView1, ArrayView2};
 
@@ -59,27 +60,27 @@ impl Scale {
     /// `values` has features in rows.
     pub fn recognise(values: ArrayView2<f32>) -> Self {
         let voters = values.columns().into_iter().step_by(values.ncols().div_ceil(VOTERS).max(1));
-        Self::commonest(&voters.map(Self::of_profile).collect::<Vec<_>>())
+        let vote = |voter: &ArrayView1<f32>| Self::of_profile(inspected(*voter), voter.len());
+        Self::commonest(&parallel::map(&Vec::from_iter(voters), vote))
     }
 
-    fn of_profile(profile: ArrayView1<f32>) -> Self {
-        let inspected = profile.iter().step_by(profile.len().div_ceil(INSPECTED_VALUES).max(1));
-        let mut seen: Vec<f32> = inspected.copied().filter(|value| value.is_finite()).collect();
+    /// From the [`inspected`] values of a profile with this many features.
+    fn of_profile(mut seen: Vec<f32>, features: usize) -> Self {
         if seen.is_empty() {
             return Self::AsGiven;
-        } else if profile.len() < FEWEST_GENOME_WIDE_FEATURES && ct::looks_like_cycles(&seen) {
+        } else if features < FEWEST_GENOME_WIDE_FEATURES && ct::looks_like_cycles(&seen) {
             return Self::Ct;
         }
         let share = |test: fn(f32) -> bool| mean(seen.iter().map(|&value| f64::from(test(value))));
         let (zeros, fractions) = (share(|value| value == 0.0), share(|value| value.fract() != 0.0));
-        let library = mean(seen.iter().map(|&value| value.into())) * profile.len() as f64;
+        let library = mean(seen.iter().map(|&value| value.into())) * features as f64;
         let [least, low, median, high, top] =
             [0.0, 0.01, 0.5, 0.99, 0.9995].map(|q| quantile(&mut seen, q));
 
         let centred = -low > high / 3.0;
         if top <= LARGEST_LOGGED || centred || (least < 0.0 && high <= LARGEST_LOGGED) {
             Self::AsGiven
-        } else if profile.len() < FEWEST_GENOME_WIDE_FEATURES {
+        } else if features < FEWEST_GENOME_WIDE_FEATURES {
             Self::Panel
         } else if least < 0.0 {
             if high > 20.0 * f64::from(INTENSITY_FLOOR) {
@@ -99,10 +100,11 @@ impl Scale {
 
     /// What one sample alone looks like, if it has enough features to tell.
     pub fn apparent(values: ArrayView2<f32>, sample: usize) -> Option<Self> {
-        let profile = values.column(sample);
-        let large = mean(profile.iter().map(|&value| f64::from(f64::from(value) > LARGEST_LOGGED)));
-        (profile.len() >= FEWEST_GENOME_WIDE_FEATURES).then(|| {
-            match Self::of_profile(profile) {
+        (values.nrows() >= FEWEST_GENOME_WIDE_FEATURES).then(|| {
+            let seen = inspected(values.column(sample));
+            let large = seen.iter().filter(|&&value| f64::from(value) > LARGEST_LOGGED).count();
+            let large = ratio(large as f64, seen.len() as f64);
+            match Self::of_profile(seen, values.nrows()) {
                 // One noisy array can have enough negative intensities to look centred.
                 Self::AsGiven if large > 0.01 => Self::Intensities,
                 scale => scale,
@@ -146,6 +148,15 @@ impl Scale {
                 .for_each(|value| *value = floor);
         }
     }
+}
+
+/// An even selection of a sample's finite values.
+fn inspected(profile: ArrayView1<f32>) -> Vec<f32> {
+    let places = (0..profile.len()).step_by(profile.len().div_ceil(INSPECTED_VALUES).max(1));
+    // They lie far apart in memory, and with no test between them many are fetched at once.
+    let mut seen = Vec::from_iter(places.map(|place| profile[place]));
+    seen.retain(|value| value.is_finite());
+    seen
 }
 
 fn present(profile: &[f32]) -> impl Iterator<Item = f64> + '_ {

@@ -33,6 +33,17 @@ pub fn dots<const N: usize>(left: &[f32], rights: [&[f32]; N]) -> [f32; N] {
     })
 }
 
+/// With many vectors at once, given place by place and side by side in the lanes.
+// Inlined into a large caller, the sums no longer stay in a browser's registers.
+#[inline(never)]
+pub fn lane_dots<const N: usize>(left: &[f32], rights: &[[f32x8; N]]) -> [f32x8; N] {
+    let mut sums = [f32x8::ZERO; N];
+    for (&value, others) in left.iter().zip(rights) {
+        sums.iter_mut().zip(others).for_each(|(sum, &other)| *sum += other * value);
+    }
+    sums
+}
+
 /// `reduce_add` sums in a different order on each instruction set.
 #[inline]
 pub fn sum_lanes(lanes: f32x8) -> f32 {

@@ -5,6 +5,7 @@ use fewgenes::formats::{SignatureTable, TableError};
 use fewgenes::model::LockedModel;
 use fewgenes::protocol::{Download, Finished, OpenModel, Reply};
 use fewgenes::report::{self, EXPORTS, Export, LaboratoryFiles, Scores};
+use fewgenes::stats::parallel;
 use fewgenes::store::{FileKind, SavedStudy};
 
 pub fn finished(study: &SavedStudy) -> Finished {
@@ -20,13 +21,17 @@ pub fn finished(study: &SavedStudy) -> Finished {
             content,
         }
     };
+    let (downloads, (document, model)) = rayon::join(
+        || parallel::map(&EXPORTS, download),
+        || (report::document(&study.findings), open_model(&model)),
+    );
     let atlas = study.findings.atlas.as_ref().filter(|atlas| atlas.is_drawable());
     Finished {
         serial: js_sys::Date::now() as u64,
         atlas: atlas.map(|atlas| atlas.for_screen().into()),
-        document: report::document(&study.findings),
-        downloads: EXPORTS.iter().map(download).collect(),
-        model: open_model(&model),
+        document,
+        downloads,
+        model,
     }
 }
 

@@ -57,6 +57,7 @@ impl Clone for RelatedCache {
 
 #[derive(Debug)]
 struct Found {
+    digests: Vec<Option<u64>>,
     copies: Vec<Vec<usize>>,
     inferred: Links,
 }
@@ -115,7 +116,7 @@ impl Cohort {
             Patients::Column(name) => Some(self.required_column(name)?),
             Patients::OnePerSample => None,
         };
-        let Found { copies, inferred } = self.found();
+        let Found { copies, inferred, .. } = self.found();
         let by_column = |it: &Column| (Reason::PatientColumn(it.name.clone()), namesakes(it));
         let mut links: Links = column.map(by_column).into_iter().collect();
         links.push((Reason::Copies, copies.clone()));
@@ -155,12 +156,13 @@ impl Cohort {
     }
 
     fn find(&self) -> Found {
-        let copies = repeats(self.digests());
+        let digests = self.digests();
+        let copies = repeats(digests.clone());
         let mut known = DisjointSets::new(self.samples.len());
         known.join_each(&copies);
         known.join_each(&self.declared_patient_column().map(namesakes).unwrap_or_default());
         let inferred = self.samples_by_cohort().into_iter().flat_map(|it| self.infer(&it, &known));
-        Found { inferred: inferred.collect(), copies }
+        Found { inferred: inferred.collect(), copies, digests }
     }
 
     /// Of each sample's values, in whatever order the genes come. None if there are too few genes.

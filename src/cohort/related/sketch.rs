@@ -54,7 +54,7 @@ impl Sketch {
         let genes = genes.iter().zip(moments(&points)).map(gene).collect();
         let mut sketch = Self { logarithm, genes, samples: vec![] };
 
-        let (directions, digests) = (sketch.directions(), cohort.digests());
+        let (directions, digests) = (sketch.directions(), &cohort.found().digests);
         let bits: Vec<[u32; 4]> =
             points.into_par_iter().map(|it| sketch.bits(it, &directions)).collect();
         let trace = |own: usize| {
