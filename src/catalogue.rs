@@ -41,7 +41,7 @@ pub static METHODS: &[&Method] = &[
 ];
 
 /// The default for several outcomes.
-pub static MULTI_LABEL: &Method = &ml_cfs::METHOD;
+pub(crate) static MULTI_LABEL: &Method = &ml_cfs::METHOD;
 
 /// Reads the cohort's features and gene sets, never its values.
 pub fn recipe<'a>(

@@ -45,7 +45,7 @@ pub enum Resampling {
 
 impl Resampling {
     /// Leaves out each of three or more cohorts where that can be done, and otherwise makes folds.
-    pub fn suited_to(outcome: &impl Outcome, folds: usize, repeats: usize) -> Self {
+    pub(crate) fn suited_to(outcome: &impl Outcome, folds: usize, repeats: usize) -> Self {
         if outcome.design().by_cohort().len() >= 3 && can_leave_cohorts_out(outcome) {
             Self::LeaveCohortOut
         } else {
@@ -62,7 +62,7 @@ impl Resampling {
     }
 
     /// How many splits one repeat has.
-    pub fn folds(&self, design: &Design) -> usize {
+    pub(crate) fn folds(&self, design: &Design) -> usize {
         match self {
             Self::Folds { folds, .. } => *folds,
             Self::LeaveCohortOut => design.by_cohort().len(),
@@ -70,7 +70,7 @@ impl Resampling {
         }
     }
 
-    pub fn splits(&self, outcome: &impl Outcome, seed: Seed) -> Vec<Split> {
+    pub(crate) fn splits(&self, outcome: &impl Outcome, seed: Seed) -> Vec<Split> {
         self.splits_from(0, outcome, seed)
     }
 
@@ -92,7 +92,7 @@ impl Resampling {
 }
 
 /// Whether two cohorts or more can be measured, and the others always suffice to learn from.
-pub fn can_leave_cohorts_out(outcome: &impl Outcome) -> bool {
+pub(crate) fn can_leave_cohorts_out(outcome: &impl Outcome) -> bool {
     let is_learnable = |split: &Split| outcome.subset(&split.train).is_enough_to_learn_from();
     outcome.informative_cohorts().len() >= 2
         && leave_cohort_out(outcome.design()).iter().all(is_learnable)
@@ -210,7 +210,7 @@ pub fn permute<Y: Outcome>(outcome: &Y, rng: &mut Rng) -> Y {
 }
 
 /// As [`permute`], but only among the samples that one fold tests, so that the folds stay stratified.
-pub fn permute_within<Y: Outcome>(outcome: &Y, splits: &[Split], rng: &mut Rng) -> Y {
+pub(crate) fn permute_within<Y: Outcome>(outcome: &Y, splits: &[Split], rng: &mut Rng) -> Y {
     let mut all: Vec<usize> = (0..outcome.design().samples()).collect();
     for Split { test, .. } in splits {
         let donors = donors(&outcome.subset(test), rng);

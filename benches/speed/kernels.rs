@@ -132,7 +132,7 @@ fn tree(cohort: &Simulated, grow: fn(Pairs) -> Tree) -> Work<'_> {
     let gene = |gene: usize| cohort.profiles.iter().map(move |profile| profile[gene]);
     let values: Vec<f32> = (0..tree_genes(cohort)).flat_map(gene).collect();
     Box::new(move || {
-        let mut heights = grow(Pairs::of(&values, cohort.samples())).heights;
+        let mut heights = grow(Pairs::measure(&values, cohort.samples())).heights;
         heights.sort_by(f32::total_cmp);
         heights.into_iter().map(f64::from).collect()
     })

@@ -51,7 +51,7 @@ fn fit<'a>(cohort: &'a Simulated, method: &str) -> Result<Work<'a>, String> {
     let recipe =
         catalogue::recipe(&plan.request, &dataset.cohort, &Bundled).expect("the study checked it");
     let target = Target::new(&dataset.cohort, &plan.question).expect("the study checked it");
-    let profiles = Profiles::of(&dataset.cohort, plan.preparation);
+    let profiles = Profiles::prepare(&dataset.cohort, plan.preparation);
     Ok(Box::new(move || {
         let experiment =
             Experiment { profiles: &profiles, samples: &target.samples, outcome: &target.labels };

@@ -19,16 +19,16 @@ pub struct Cloud {
 
 /// The first two principal components.
 #[derive(Clone, Debug)]
-pub struct Components {
-    pub genes: usize,
+pub(crate) struct Components {
+    pub(crate) genes: usize,
     /// For each sample.
-    pub scores: Vec<(f64, f64)>,
+    pub(crate) scores: Vec<(f64, f64)>,
     /// Of the variance.
-    pub shares: [f64; 2],
+    pub(crate) shares: [f64; 2],
 }
 
 impl Cloud {
-    pub fn of(profiles: &[&[f32]]) -> Self {
+    pub(crate) fn of(profiles: &[&[f32]]) -> Self {
         let genes = profiles.first().map_or(0, |profile| profile.len());
         let moments = parallel::runs(genes, GENES_A_RUN, |genes| moments(profiles, genes)).concat();
         let varying: Vec<usize> = (0..genes).filter(|&gene| moments[gene].1.is_normal()).collect();
@@ -44,7 +44,7 @@ impl Cloud {
         self.points.first().map_or(0, Vec::len)
     }
 
-    pub fn components(&self) -> Option<Components> {
+    pub(crate) fn components(&self) -> Option<Components> {
         let total: f64 = self.points.iter().map(|point| f64::from(dot(point, point))).sum();
         if self.points.len() < 3 || self.genes() < 2 || !total.is_normal() {
             return None;

@@ -60,10 +60,10 @@ struct Oddities {
 
 impl Checks {
     /// Prepares the matrix only in order to check it.
-    pub fn of(cohort: &Cohort, scale: Option<Scale>) -> Self {
+    pub fn run(cohort: &Cohort, scale: Option<Scale>) -> Self {
         Self::of_prepared(
             cohort,
-            &Profiles::of(cohort, Preparation { scale, ..Preparation::default() }),
+            &Profiles::prepare(cohort, Preparation { scale, ..Preparation::default() }),
         )
     }
 

@@ -59,7 +59,7 @@ pub enum Observation {
 }
 
 impl Observation {
-    pub fn is_caution(&self) -> bool {
+    pub(crate) fn is_caution(&self) -> bool {
         match self {
             Self::ClassSizes { too_small, small, .. } => !too_small.is_empty() || !small.is_empty(),
             Self::MissingValues { sparse_samples: samples, .. }
@@ -74,7 +74,7 @@ impl Observation {
     }
 
     /// The technical factors that follow the outcome.
-    pub fn confounded(&self) -> impl Iterator<Item = &Association> {
+    pub(crate) fn confounded(&self) -> impl Iterator<Item = &Association> {
         let associations = match self {
             Self::Batches(associations) | Self::Measurement { associations, .. } => {
                 &associations[..]

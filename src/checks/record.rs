@@ -57,7 +57,7 @@ pub struct BatchCounts {
 
 impl Record {
     /// A report is passed around, so it names only the samples that a check singles out.
-    pub fn without_ordinary_names(mut self) -> Self {
+    pub(crate) fn without_ordinary_names(mut self) -> Self {
         let samples = self.groups.iter_mut().flat_map(|group| &mut group.samples);
         samples.filter(|it| !it.is_outlier && !it.is_shifted).for_each(|it| it.name.clear());
         self

@@ -249,7 +249,7 @@ impl Factor {
 }
 
 impl Technical {
-    pub fn is_batch(&self) -> bool {
+    pub(crate) fn is_batch(&self) -> bool {
         matches!(self, Self::Batch(_) | Self::DateInNames)
     }
 }

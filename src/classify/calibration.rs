@@ -22,7 +22,7 @@ pub struct Calibration {
 }
 
 impl Calibration {
-    pub fn new(counts: &[usize], slope: f64) -> Self {
+    pub(crate) fn new(counts: &[usize], slope: f64) -> Self {
         let total = counts.iter().sum::<usize>() as f64;
         Self {
             priors: counts.iter().map(|&count| count as f64 / total).collect(),
@@ -69,21 +69,21 @@ impl Calibration {
     }
 
     /// Sets the cut afresh for the aim of another calibration, on samples as for [`Self::fit`].
-    pub fn keeping_aim_of(self, other: &Self, unseen: &[(usize, Vec<f64>)]) -> Self {
+    pub(crate) fn keeping_aim_of(self, other: &Self, unseen: &[(usize, Vec<f64>)]) -> Self {
         Self { cutoff: other.cutoff.and_then(|it| it.aim.cutoff(unseen)), ..self }
     }
 
     /// The class that these scores are called.
-    pub fn call(&self, scores: &[f64]) -> usize {
+    pub(crate) fn call(&self, scores: &[f64]) -> usize {
         self.cutoff.map_or_else(|| argmax(scores), |it| (scores[1] - scores[0] > it.margin).into())
     }
 
     /// Of two classes, the margin above which the second is called.
-    pub fn margin(&self) -> f64 {
+    pub(crate) fn margin(&self) -> f64 {
         self.cutoff.map_or(0.0, |cutoff| cutoff.margin)
     }
 
-    pub fn zone(&self) -> Option<[f64; 2]> {
+    pub(crate) fn zone(&self) -> Option<[f64; 2]> {
         self.cutoff?.zone
     }
 
@@ -94,7 +94,7 @@ impl Calibration {
 
     /// Whether the probabilities of two classes come from a margin above this one. Odds keep their
     /// order where a probability has rounded to one.
-    pub fn exceeds(&self, probabilities: &[f64], margin: f64) -> bool {
+    pub(crate) fn exceeds(&self, probabilities: &[f64], margin: f64) -> bool {
         let at_margin = self.probabilities(&[0.0, margin]);
         probabilities[1] * at_margin[0] > at_margin[1] * probabilities[0]
     }

@@ -44,7 +44,7 @@ impl Aim {
     }
 
     /// The name and value of each share that is asked for.
-    pub fn shares(&self) -> impl Iterator<Item = (&'static str, f64)> {
+    pub(crate) fn shares(&self) -> impl Iterator<Item = (&'static str, f64)> {
         let all = [
             ("sensitivity", self.sensitivity),
             ("specificity", self.specificity),

@@ -31,7 +31,7 @@ pub struct Layout {
 }
 
 impl Layout {
-    pub fn new(labels: &Labels, folds: &[usize]) -> Self {
+    pub(crate) fn new(labels: &Labels, folds: &[usize]) -> Self {
         let counts = labels.counts();
         let classes_present = counts.iter().filter(|&&count| count > 0).count();
         let (mut rows, mut places) = (vec![], vec![0; folds.len()]);
@@ -55,7 +55,7 @@ impl Layout {
     }
 
     /// For each class, the sum of its values in each fold.
-    pub fn class_sums(&self, values: &[f32x4]) -> impl Iterator<Item = f32x8> {
+    pub(crate) fn class_sums(&self, values: &[f32x4]) -> impl Iterator<Item = f32x8> {
         let sum =
             |rows: &Range<usize>| values[rows.clone()].iter().fold(f32x4::ZERO, |a, &b| a + b);
         self.classes.iter().map(move |[four, fifth]| by_fold(sum(four), sum(fifth)))
@@ -63,7 +63,11 @@ impl Layout {
 
     /// Each fold's sum of products with each of `others`, in one pass over `values`.
     #[inline]
-    pub fn products<const N: usize>(&self, values: &[f32x4], others: [&[f32x4]; N]) -> [f32x8; N] {
+    pub(crate) fn products<const N: usize>(
+        &self,
+        values: &[f32x4],
+        others: [&[f32x4]; N],
+    ) -> [f32x8; N] {
         let sums = |rows: Range<usize>| {
             let (values, mut sums) = (&values[rows.clone()], [f32x4::ZERO; N]);
             let others = others.map(|other| &other[rows.start..][..values.len()]);
@@ -86,7 +90,7 @@ impl Layout {
 
     /// Adds each sample's value, times its fold's factor.
     #[inline]
-    pub fn add_scaled(&self, target: &mut [f32x4], factors: f32x8, values: &[f32x4]) {
+    pub(crate) fn add_scaled(&self, target: &mut [f32x4], factors: f32x8, values: &[f32x4]) {
         let (four, fifth) = by_row(factors);
         for (rows, factor) in [(0..self.fifth, four), (self.fifth..values.len(), fifth)] {
             let cells = target[rows.clone()].iter_mut().zip(&values[rows]);
@@ -109,13 +113,13 @@ fn by_row(folds: f32x8) -> (f32x4, f32x4) {
 
 /// The sum of the lanes, in an order that is the same on every platform.
 #[inline]
-pub fn total(lanes: f32x4) -> f32 {
+pub(crate) fn total(lanes: f32x4) -> f32 {
     let [a, b, c, d] = lanes.to_array();
     (a + c) + (b + d)
 }
 
 /// In each lane, the sum of all the other lanes.
 #[inline]
-pub fn other_folds(own: f32x8) -> f32x8 {
+pub(crate) fn other_folds(own: f32x8) -> f32x8 {
     f32x8::splat(sum_lanes(own)) - own
 }

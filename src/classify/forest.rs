@@ -28,7 +28,7 @@ pub enum Node {
 }
 
 impl Forest {
-    pub fn fit(panel: &Panel, seed: Seed) -> Self {
+    pub(crate) fn fit(panel: &Panel, seed: Seed) -> Self {
         let genes: Vec<usize> = (0..panel.genes()).collect();
         let mut grower = Grower::new(panel, &genes, seed);
         let mut grow = |_| {

@@ -16,12 +16,12 @@ pub struct Gram {
 }
 
 impl Gram {
-    pub fn new(samples: usize) -> Self {
+    pub(crate) fn new(samples: usize) -> Self {
         let width = samples.next_multiple_of(8);
         Self { samples, cells: vec![0.0; width * width], diagonal: vec![0.0; width] }
     }
 
-    pub fn of(panel: &Panel) -> Self {
+    pub(crate) fn compute(panel: &Panel) -> Self {
         let mut gram = Self::new(panel.samples());
         gram.fill(panel, 0..panel.genes());
         gram
@@ -34,7 +34,7 @@ impl Gram {
     }
 
     /// Each row as far as the vector that holds its diagonal, which is all that a kernel needs.
-    pub fn fill_lower(
+    pub(crate) fn fill_lower(
         &mut self,
         panel: &Panel,
         genes: impl ExactSizeIterator<Item = usize> + Clone,
@@ -56,7 +56,7 @@ impl Gram {
     }
 
     /// Copies the lower triangle to the upper, in tiles of eight by eight.
-    pub fn mirror(&mut self) {
+    pub(crate) fn mirror(&mut self) {
         let (tiles, cells) = (self.diagonal.len() / 8, self.cells.as_chunks_mut::<8>().0);
         for (down, across) in (0..tiles).flat_map(|down| (0..down).map(move |it| (down, it))) {
             let tile = from_fn(|row| f32x8::from(cells[(8 * down + row) * tiles + across]));
@@ -67,7 +67,7 @@ impl Gram {
     }
 
     /// Sets each cell to a function of a pair's product and squared distance in `products`.
-    pub fn map_from(&mut self, products: &Self, function: impl Fn(f32, f32) -> f32) {
+    pub(crate) fn map_from(&mut self, products: &Self, function: impl Fn(f32, f32) -> f32) {
         let width = self.diagonal.len();
         for i in 0..self.samples {
             for j in 0..=i {
@@ -80,7 +80,7 @@ impl Gram {
     }
 
     /// Sets each cell to `exp(-rate * squared distance)`.
-    pub fn decay_from(&mut self, products: &Self, rate: f32) {
+    pub(crate) fn decay_from(&mut self, products: &Self, rate: f32) {
         let squares = products.diagonal.as_chunks::<8>().0;
         for (i, row) in
             self.cells.chunks_exact_mut(self.diagonal.len()).take(self.samples).enumerate()
@@ -106,23 +106,23 @@ impl Gram {
         &self.cells[sample * self.diagonal.len()..][..self.diagonal.len()]
     }
 
-    pub fn diagonal(&self) -> &[f32] {
+    pub(crate) fn diagonal(&self) -> &[f32] {
         &self.diagonal
     }
 
     #[inline]
-    pub fn squared_distance(&self, i: usize, j: usize) -> f32 {
+    pub(crate) fn squared_distance(&self, i: usize, j: usize) -> f32 {
         self.diagonal[i] + self.diagonal[j] - 2.0 * self.row(i)[j]
     }
 }
 
 /// One over each class's size; zero for an empty class.
-pub fn inverse_counts(labels: &Labels) -> Vec<f64> {
+pub(crate) fn inverse_counts(labels: &Labels) -> Vec<f64> {
     labels.counts().into_iter().map(|n| if n > 0 { 1.0 / n as f64 } else { 0.0 }).collect()
 }
 
 /// Sums up held-out `scores`, which hold every class of one sample after another.
-pub fn summarise(scores: &[f64], labels: &Labels, inverse_counts: &[f64]) -> Score {
+pub(crate) fn summarise(scores: &[f64], labels: &Labels, inverse_counts: &[f64]) -> Score {
     let (mut wrong, mut merit, mut total) = (0, 0.0, 0.0);
     for (scores, &truth) in scores.chunks(labels.class_count).zip(labels.classes()) {
         let margin = margin(scores, truth);

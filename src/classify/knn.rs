@@ -18,7 +18,7 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
-    pub fn fit(panel: &Panel, k: usize) -> Self {
+    pub(crate) fn fit(panel: &Panel, k: usize) -> Self {
         let classes = panel.labels.classes().iter().enumerate();
         let samples = classes.map(|(sample, &class)| (class, panel.sample(sample).collect()));
         Self { k, samples: samples.collect(), weights: inverse_counts(&panel.labels) }
@@ -48,7 +48,7 @@ fn vote(
 }
 
 /// Leaves the `k` nearest in `nearest`, in rising order of distance.
-pub fn find_nearest(
+pub(crate) fn find_nearest(
     others: impl Iterator<Item = (f32, usize)>,
     k: usize,
     nearest: &mut Vec<(f32, usize)>,
@@ -62,7 +62,7 @@ pub fn find_nearest(
     }
 }
 
-pub fn tally(nearest: &[(f32, usize)], weights: &[f64], scores: &mut [f64]) {
+pub(crate) fn tally(nearest: &[(f32, usize)], weights: &[f64], scores: &mut [f64]) {
     for (class, (score, weight)) in scores.iter_mut().zip(weights).enumerate() {
         let votes = nearest.iter().filter(|near| near.1 == class).count() as f64;
         let is_nearest = nearest.first().is_some_and(|near| near.1 == class);
@@ -72,7 +72,7 @@ pub fn tally(nearest: &[(f32, usize)], weights: &[f64], scores: &mut [f64]) {
     scores.iter_mut().for_each(|score| *score /= total);
 }
 
-pub struct NeighbourScorer<'a> {
+pub(crate) struct NeighbourScorer<'a> {
     panel: &'a Panel,
     folds: &'a [usize],
     k: usize,
@@ -83,7 +83,7 @@ pub struct NeighbourScorer<'a> {
 }
 
 impl<'a> NeighbourScorer<'a> {
-    pub fn new(panel: &'a Panel, folds: &'a [usize], k: usize) -> Self {
+    pub(crate) fn new(panel: &'a Panel, folds: &'a [usize], k: usize) -> Self {
         Self {
             weights: inverse_counts(&panel.labels),
             products: Gram::new(panel.samples()),

@@ -14,7 +14,7 @@ const PRIOR_SAMPLES: f64 = 300.0;
 
 /// The share by which shrinkage LDA pulls correlations towards zero. It is more than Ledoit and
 /// Wolf's estimate, because genes that were selected on the same samples need more.
-pub fn shrinkage(samples: usize) -> f64 {
+pub(crate) fn shrinkage(samples: usize) -> f64 {
     PRIOR_SAMPLES / (PRIOR_SAMPLES + samples as f64)
 }
 
@@ -37,7 +37,7 @@ pub fn fit(panel: &Panel, shrinkage: f64) -> Linear {
     for ((i, j), cell) in covariance.indexed_iter_mut() {
         *cell = if i == j { *cell / freedom + JITTER } else { (1.0 - shrinkage) * *cell / freedom };
     }
-    let covariance = Cholesky::of(covariance);
+    let covariance = Cholesky::decompose(covariance);
     let weights: Vec<Vec<f64>> = means.iter().map(|mean| covariance.solve(mean.clone())).collect();
     let intercepts =
         weights.iter().zip(&means).map(|(weights, mean)| -dot(weights, mean) / 2.0).collect();

@@ -10,8 +10,8 @@ use crate::stats::vector::dot;
 use wide::{f32x4, f32x8};
 
 /// Added to the variance of each standardised gene: just enough for single precision.
-pub const PLAIN_RIDGE: f32 = 1e-3;
-pub const SHRUNK_RIDGE: f32 = 0.5;
+pub(crate) const PLAIN_RIDGE: f32 = 1e-3;
+pub(crate) const SHRUNK_RIDGE: f32 = 0.5;
 
 /// A search among this few genes meets each pair many times, so their covariances are kept.
 const MOST_TABLED_GENES: usize = 256;
@@ -96,7 +96,7 @@ impl Genes {
     }
 }
 
-pub struct LdaScorer {
+pub(crate) struct LdaScorer {
     genes: Genes,
     /// The covariances of all genes, or nothing if they are too many.
     table: Vec<f32x8>,
@@ -110,7 +110,7 @@ pub struct LdaScorer {
 }
 
 impl LdaScorer {
-    pub fn new(panel: &Panel, folds: &[usize], ridge: f32) -> Self {
+    pub(crate) fn new(panel: &Panel, folds: &[usize], ridge: f32) -> Self {
         let (genes, mut table) = (Genes::new(panel, folds), vec![]);
         if panel.genes() <= MOST_TABLED_GENES {
             genes.write_covariances(&Vec::from_iter(0..panel.genes() as u32), &mut table);
@@ -203,7 +203,7 @@ impl SubsetScorer for LdaScorer {
 }
 
 /// Shrinkage LDA on all of a panel's genes.
-pub fn score_whole(panel: &Panel, folds: &[usize]) -> Score {
+pub(crate) fn score_whole(panel: &Panel, folds: &[usize]) -> Score {
     let dual = (panel.genes() > panel.samples()).then(|| dual_form(panel));
     let panel = dual.as_ref().unwrap_or(panel);
     let genes: Vec<u32> = (0..panel.genes() as u32).collect();

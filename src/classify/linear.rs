@@ -11,7 +11,7 @@ pub struct Linear {
 
 impl Linear {
     /// Uses no gene, and always picks the largest class.
-    pub fn majority(counts: &[usize]) -> Self {
+    pub(crate) fn majority(counts: &[usize]) -> Self {
         let largest = (0..counts.len()).rev().max_by_key(|&class| counts[class]);
         let intercepts = (0..counts.len()).map(|class| f64::from(Some(class) == largest)).collect();
         Self { weights: vec![vec![]; counts.len()], intercepts }

@@ -42,7 +42,7 @@ use serde::{Deserialize, Serialize};
 use svm::SvmScorer;
 
 /// Folds of the cross-validation that scores a subset of genes inside a search.
-pub const INNER_FOLDS: usize = 5;
+pub(crate) const INNER_FOLDS: usize = 5;
 
 /// Before a search, parameters are tuned on this many of the most relevant genes.
 const TUNING_GENES: usize = 10;
@@ -184,12 +184,12 @@ impl Classifier {
     pub const THREE_NEIGHBOURS: Self = Self::Neighbours(3);
 
     /// Whether it fits a [`Model::Linear`].
-    pub fn is_linear(self) -> bool {
+    pub(crate) fn is_linear(self) -> bool {
         matches!(self, Self::Lda | Self::ShrinkageLda | Self::RatioLda(..) | Self::Logistic)
     }
 
     /// Fixes any free parameters on the training samples, before a search that will use them.
-    pub fn tuned(self, training: &Training, seed: Seed) -> Self {
+    pub(crate) fn tuned(self, training: &Training, seed: Seed) -> Self {
         let Self::SvmGrid(_) = self else { return self };
         let moments = training.moments();
         let explained =
@@ -198,7 +198,7 @@ impl Classifier {
     }
 
     /// Fixes any parameters that are still free, for these genes.
-    pub fn tuned_on(self, training: &Training, genes: &[usize], seed: Seed) -> Self {
+    pub(crate) fn tuned_on(self, training: &Training, genes: &[usize], seed: Seed) -> Self {
         match self {
             // Each of several outcomes is tuned when it is fitted.
             Self::SvmGrid(kernels)
@@ -231,7 +231,7 @@ impl Classifier {
     }
 
     /// Shrinkage LDA stands in, inside a search, for the classifiers that have no closed form.
-    pub fn scores_as_shrinkage_lda(self) -> bool {
+    pub(crate) fn scores_as_shrinkage_lda(self) -> bool {
         matches!(
             self,
             Self::ShrinkageLda

@@ -36,7 +36,7 @@ impl Pairs {
     }
 
     /// At most `count` pairs of a panel's positions that share no gene, best first.
-    pub fn choose(panel: &Panel, count: usize) -> Vec<[usize; 2]> {
+    pub(crate) fn choose(panel: &Panel, count: usize) -> Vec<[usize; 2]> {
         Orders::of(panel).best(count)
     }
 

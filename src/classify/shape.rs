@@ -4,7 +4,7 @@ use super::{Kernel, Linear, Model};
 
 impl Model {
     /// Whether it only compares a sample's genes with each other, and so needs no common scale.
-    pub fn is_rank_based(&self) -> bool {
+    pub(crate) fn is_rank_based(&self) -> bool {
         match self {
             Self::Tree(tree) => tree.nodes.iter().all(|node| node.model.is_rank_based()),
             Self::Apart { models } => models.iter().any(Self::is_rank_based),

@@ -20,7 +20,7 @@ pub struct Merit {
 }
 
 impl Merit {
-    pub fn is_perfect(self) -> bool {
+    pub(crate) fn is_perfect(self) -> bool {
         self.accuracy == 1.0
     }
 }
@@ -87,7 +87,7 @@ impl<'a> Validator<'a> {
     }
 
     /// The largest k worth trying for nearest neighbours.
-    pub fn most_neighbours(&self) -> usize {
+    pub(crate) fn most_neighbours(&self) -> usize {
         self.labels().samples().isqrt()
     }
 
@@ -116,7 +116,7 @@ impl<'a> Validator<'a> {
         self.test_against(classifier, 0.0).unwrap_or_default()
     }
 
-    pub fn auc(&mut self, classifier: Classifier) -> f64 {
+    pub(crate) fn auc(&mut self, classifier: Classifier) -> f64 {
         self.test(classifier);
         let (classes, class_count) = (self.labels().classes(), &self.labels().class_count);
         let predict = |(sample, scores): (usize, &[f64])| Prediction {

@@ -52,7 +52,7 @@ impl Column {
     }
 
     /// The values as numbers, if every one that is present is a number.
-    pub fn numbers(&self) -> Option<Vec<Option<f64>>> {
+    pub(crate) fn numbers(&self) -> Option<Vec<Option<f64>>> {
         self.parsed(|text| text.parse().ok().filter(|number: &f64| number.is_finite()))
     }
 

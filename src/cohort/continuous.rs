@@ -83,7 +83,7 @@ impl Response {
 impl Continuous {
     /// Each column of the samples' rows against the outcome, within cohorts. A positive score goes
     /// with an earlier event, or a higher number.
-    pub fn score_tests(&self, rows: &[&[f32]]) -> ScoreTests {
+    pub(crate) fn score_tests(&self, rows: &[&[f32]]) -> ScoreTests {
         match &self.response {
             Response::Times { times, .. } => {
                 score_tests(&RiskSets::new(times, &self.design.cohorts), rows)
@@ -95,7 +95,7 @@ impl Continuous {
     }
 
     /// The samples that inform a fit: for survival, only those with an event.
-    pub fn informative(&self) -> usize {
+    pub(crate) fn informative(&self) -> usize {
         match &self.response {
             Response::Times { times, .. } => times.iter().filter(|(_, event)| *event).count(),
             Response::Numbers(numbers) => numbers.len(),
@@ -103,7 +103,7 @@ impl Continuous {
     }
 
     /// The share of pairs in one stratum that the scores put in the right order.
-    pub fn concordance(&self, scores: &[f64], strata: &[usize]) -> f64 {
+    pub(crate) fn concordance(&self, scores: &[f64], strata: &[usize]) -> f64 {
         let observations = match &self.response {
             Response::Times { times, .. } => Cow::Borrowed(&times[..]),
             Response::Numbers(numbers) => numbers.iter().map(|number| (-number, true)).collect(),

@@ -108,7 +108,7 @@ fn among(column: &Column, samples: &[usize]) -> Column {
 }
 
 /// The columns that may be used: never one from which the outcome can be read off.
-pub fn offered_covariates(cohort: &Cohort, target: &Target) -> Vec<String> {
+pub(crate) fn offered_covariates(cohort: &Cohort, target: &Target) -> Vec<String> {
     let usable = |column: &&Column| {
         let column = among(column, &target.samples);
         let (levels, numbers) = (column.levels().len(), column.numbers());

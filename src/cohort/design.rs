@@ -42,28 +42,28 @@ impl Design {
     }
 
     /// Each patient's samples.
-    pub fn by_patient(&self) -> Vec<Vec<usize>> {
+    pub(crate) fn by_patient(&self) -> Vec<Vec<usize>> {
         members(&self.patients)
     }
 
     /// The samples of each cohort that has any, in the cohorts' order.
-    pub fn by_cohort(&self) -> Vec<Vec<usize>> {
+    pub(crate) fn by_cohort(&self) -> Vec<Vec<usize>> {
         members(&self.cohorts)
     }
 }
 
 /// A clinical variable with its mean in place of each gap.
-pub fn filled(values: &[Option<f32>]) -> Vec<f64> {
+pub(crate) fn filled(values: &[Option<f32>]) -> Vec<f64> {
     let centre = mean(values.iter().flatten().map(|&value| value.into()));
     values.iter().map(|value| value.map_or(centre, f64::from)).collect()
 }
 
-pub fn pick<T: Copy>(values: &[T], samples: &[usize]) -> Vec<T> {
+pub(crate) fn pick<T: Copy>(values: &[T], samples: &[usize]) -> Vec<T> {
     samples.iter().map(|&sample| values[sample]).collect()
 }
 
 /// The positions of each group that has any, in the groups' order.
-pub fn members(groups: &[usize]) -> Vec<Vec<usize>> {
+pub(crate) fn members(groups: &[usize]) -> Vec<Vec<usize>> {
     let mut samples: Vec<usize> = (0..groups.len()).collect();
     samples.sort_by_key(|&sample| groups[sample]);
     samples.chunk_by(|&a, &b| groups[a] == groups[b]).map(Vec::from).collect()

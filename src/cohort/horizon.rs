@@ -20,7 +20,7 @@ pub struct Horizon {
 
 impl Horizon {
     /// `samples` are the labelled ones, which all have a time. None if nobody was lost.
-    pub fn new(years: f64, followed: &[Followed], samples: &[usize]) -> Option<Self> {
+    pub(crate) fn new(years: f64, followed: &[Followed], samples: &[usize]) -> Option<Self> {
         let observation = |it: &Followed| (it.time.years, it.time.had_event);
         let labelled = followed.iter().filter(|it| samples.binary_search(&it.sample).is_ok());
         let lost = followed.iter().map(observation).filter(|&it| had_event_by(it, years).is_none());
@@ -46,7 +46,7 @@ impl Horizon {
 
 impl Labels {
     /// Each class's share by the Kaplan-Meier estimate, where patients were lost before a horizon.
-    pub fn shares_despite_censoring(&self) -> Option<Vec<f64>> {
+    pub(crate) fn shares_despite_censoring(&self) -> Option<Vec<f64>> {
         let Horizon { years, times, lost, lost_share } = self.design.horizon.as_ref()?;
         let everyone: Vec<_> =
             times.iter().copied().chain(lost.iter().map(|&it| (it, false))).collect();
@@ -63,7 +63,7 @@ impl Labels {
 
 impl SurvivalData {
     /// The Kaplan-Meier risk of the event by the horizon, where patients were lost before it.
-    pub fn risk_by_horizon(&self) -> Option<f64> {
+    pub(crate) fn risk_by_horizon(&self) -> Option<f64> {
         let horizon = self.account.read_as.horizon.filter(|_| self.account.censored_early > 0)?;
         let times: Vec<_> =
             self.times.iter().flatten().map(|it| (it.years, it.had_event)).collect();

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
 /// Fewer patients than this in a class leave no spread to learn.
-pub const FEWEST_PATIENTS: usize = 3;
+pub(crate) const FEWEST_PATIENTS: usize = 3;
 
 /// The known outcome of some samples, with their design. It is all that splits and shuffles need.
 pub trait Outcome: Clone + Send + Sync {
@@ -127,14 +127,14 @@ impl Labels {
         (0..self.class_count).map(count).collect()
     }
 
-    pub fn each_outcome(&self) -> impl Iterator<Item = Self> {
+    pub(crate) fn each_outcome(&self) -> impl Iterator<Item = Self> {
         let alone = |classes| Self::new(classes, self.class_count, self.design.clone());
         self.outcomes.iter().cloned().map(alone)
     }
 
     /// Which samples have each label of a multi-label method: the positive class of each of
     /// several outcomes, or each class of a single one.
-    pub fn indicators(&self) -> Vec<Vec<bool>> {
+    pub(crate) fn indicators(&self) -> Vec<Vec<bool>> {
         let members = |classes: &[usize], class| classes.iter().map(|&c| c == class).collect();
         match &self.outcomes[..] {
             [classes] => (0..self.class_count).map(|class| members(classes, class)).collect(),

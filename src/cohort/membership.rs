@@ -3,7 +3,7 @@
 use super::{Cohort, Outcome, Question, QuestionError, Target};
 use std::collections::BTreeSet;
 
-pub const MOST_COHORTS: usize = 50;
+pub(crate) const MOST_COHORTS: usize = 50;
 const UNNAMED: &str = "not stated";
 
 /// Empty unless the samples come from two cohorts or more.

@@ -26,25 +26,32 @@ pub(crate) use batches::{date_in, looks_like_batches};
 pub use column::{Column, ColumnKind};
 pub(crate) use column::{is_named_as_identifier, mentions, words_of};
 pub use continuous::{Continuous, Response};
-pub use covariates::{ClinicalError, Covariate, offered_covariates};
-pub use design::{Design, filled, members, pick};
+pub(crate) use covariates::offered_covariates;
+pub use covariates::{ClinicalError, Covariate};
+pub use design::Design;
+pub(crate) use design::{filled, members, pick};
 pub use follow_up::{
     FollowUp, FollowUpAccount, FollowUpError, Followed, Status, SurvivalData, SurvivalTime,
     TimeUnit, looks_like_status,
 };
 pub use horizon::Horizon;
-pub use labels::{FEWEST_PATIENTS, Labels, Outcome};
-pub use membership::{MOST_COHORTS, Membership};
+pub(crate) use labels::FEWEST_PATIENTS;
+pub use labels::{Labels, Outcome};
+pub(crate) use membership::MOST_COHORTS;
+pub use membership::Membership;
 pub use moments::ClassMoments;
 pub(crate) use moments::PartSums;
 pub use names::{abridged, printable};
-pub use outcomes::MOST_OUTCOMES;
+pub(crate) use outcomes::MOST_OUTCOMES;
 pub use panel::{Panel, Scaling};
 pub use question::{ClassRule, OutcomeColumn, Patients, Question, SampleFilter};
 pub use related::{Reason, Related, RelatedCache, Sketch};
-pub use response::{OutcomeKind, round_times};
-pub use scale::{NON_DETECT, Scale};
-pub use target::{MOST_CLASSES, QuestionError, Target};
+pub use response::OutcomeKind;
+pub(crate) use response::round_times;
+pub(crate) use scale::NON_DETECT;
+pub use scale::Scale;
+pub(crate) use target::MOST_CLASSES;
+pub use target::{QuestionError, Target};
 pub use training::Training;
 
 use ndarray::Array2;

@@ -50,7 +50,7 @@ impl ClassMoments {
     }
 
     /// The standard deviation over all samples.
-    pub fn deviation(&self, gene: usize) -> f32 {
+    pub(crate) fn deviation(&self, gene: usize) -> f32 {
         let freedom = self.counts.iter().sum::<usize>().max(2) - 1;
         ((self.within[gene] + self.between[gene]) / freedom as f32).sqrt()
     }
@@ -63,7 +63,11 @@ pub(crate) struct PartSums(Vec<Vec<Sums>>);
 impl PartSums {
     /// Each fold lists its training samples and its tested ones. None unless every sample is tested
     /// in one fold and trained on in all the others, or if the parts are too small to save time.
-    pub fn compute(profiles: &[&[f32]], labels: &Labels, folds: &[[&[usize]; 2]]) -> Option<Self> {
+    pub(crate) fn compute(
+        profiles: &[&[f32]],
+        labels: &Labels,
+        folds: &[[&[usize]; 2]],
+    ) -> Option<Self> {
         let (samples, classes) = (profiles.len(), labels.class_count);
         let mut tests = vec![0; samples];
         folds.iter().flat_map(|[_, test]| *test).for_each(|&sample| tests[sample] += 1);
@@ -78,7 +82,7 @@ impl PartSums {
 
     /// The other parts are added up. Subtracting this one from a total would leave a trace of it
     /// in the rounding.
-    pub fn without(&self, part: usize) -> ClassMoments {
+    pub(crate) fn without(&self, part: usize) -> ClassMoments {
         let merged = |class: usize| {
             let mut all = Sums::empty(self.0[0][0].means.len());
             for other in (0..self.0.len()).filter(|&other| other != part) {

@@ -2,7 +2,7 @@
 
 use super::{Cohort, Labels, Outcome, Question, QuestionError, Target};
 
-pub const MOST_OUTCOMES: usize = 200;
+pub(crate) const MOST_OUTCOMES: usize = 200;
 
 impl Target {
     /// Keeps the samples that have every outcome.
@@ -45,7 +45,7 @@ impl Target {
     }
 
     /// The samples and classes of each outcome alone.
-    pub fn each_outcome(&self) -> impl Iterator<Item = Self> {
+    pub(crate) fn each_outcome(&self) -> impl Iterator<Item = Self> {
         self.outcome_classes.iter().zip(self.labels.each_outcome()).map(|(names, labels)| Self {
             outcome_classes: vec![names.clone()],
             samples: self.samples.clone(),

@@ -29,7 +29,7 @@ pub struct Panel<Y = Labels> {
 
 impl<Y: Outcome> Panel<Y> {
     /// The design's clinical variables in place of genes. A gap becomes the variable's mean.
-    pub fn of_covariates(outcome: &Y) -> Self {
+    pub(crate) fn of_covariates(outcome: &Y) -> Self {
         let mut panel = Self { values: vec![], scaling: vec![], labels: outcome.clone() };
         for values in &outcome.design().covariates {
             let ((mean, deviation), standardised) = standardise(&filled(values));
@@ -54,7 +54,7 @@ impl<Y: Outcome> Panel<Y> {
     }
 
     /// Some of the genes in some of the samples, standardised as they are here.
-    pub fn part(&self, genes: &[usize], samples: &[usize]) -> Self {
+    pub(crate) fn part(&self, genes: &[usize], samples: &[usize]) -> Self {
         let values = |&gene: &usize| samples.iter().map(move |&sample| self.gene(gene)[sample]);
         Self {
             values: genes.iter().flat_map(values).collect(),

@@ -34,7 +34,7 @@ impl OutcomeKind {
 
 impl Column {
     /// Whether it measures something, as opposed to numbering some classes.
-    pub fn is_measurement(&self) -> bool {
+    pub(crate) fn is_measurement(&self) -> bool {
         let Some(numbers) = self.numbers() else { return false };
         let (distinct, known) = (self.levels().len(), numbers.iter().flatten().count());
         let has_fractions = numbers.iter().flatten().any(|number| number.fract() != 0.0);
@@ -72,7 +72,7 @@ impl Target {
     }
 
     /// None for classes.
-    pub fn continuous(&self) -> Option<Continuous> {
+    pub(crate) fn continuous(&self) -> Option<Continuous> {
         Some(Continuous { response: self.response.clone()?, design: self.labels.design.clone() })
     }
 }
@@ -124,7 +124,10 @@ impl Response {
     }
 
     /// The numbers of those of `samples` that have one. The others are dropped from the list.
-    pub fn read_numbers(column: &Column, samples: &mut Vec<usize>) -> Result<Self, QuestionError> {
+    pub(crate) fn read_numbers(
+        column: &Column,
+        samples: &mut Vec<usize>,
+    ) -> Result<Self, QuestionError> {
         let numbers = column.numbers().ok_or(QuestionError::NoNumbers(column.name.clone()))?;
         samples.retain(|&sample| numbers[sample].is_some());
         Ok(Self::Numbers(pick(&numbers, samples).into_iter().flatten().collect()))
@@ -132,7 +135,11 @@ impl Response {
 
     /// The times of those of `samples` that have one. The others are dropped from the list.
     /// Without a horizon, a round time that the follow-up supports is taken.
-    pub fn read_times(data: &SurvivalData, horizon: Option<f64>, samples: &mut Vec<usize>) -> Self {
+    pub(crate) fn read_times(
+        data: &SurvivalData,
+        horizon: Option<f64>,
+        samples: &mut Vec<usize>,
+    ) -> Self {
         samples.retain(|&sample| data.times[sample].is_some());
         let times = pick(&data.times, samples).into_iter().flatten();
         let times: Vec<Observation> = times.map(|time| (time.years, time.had_event)).collect();
@@ -157,7 +164,7 @@ fn usual_horizon(times: &[Observation], has_unit: bool) -> f64 {
 }
 
 /// The round times up to a limit that are not tiny beside it, in rising order.
-pub fn round_times(limit: f64, has_unit: bool) -> Vec<f64> {
+pub(crate) fn round_times(limit: f64, has_unit: bool) -> Vec<f64> {
     let power = libm::pow(10.0, libm::log10(limit).floor());
     let plain = [0.1, 0.2, 0.5, 1.0, 2.0, 5.0].map(|multiple| multiple * power);
     let offered = if has_unit { &ROUND_TIMES[..] } else { &plain };

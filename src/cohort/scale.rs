@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Stands for a value that was too low to measure, until the sample's transform gives it one.
-pub const NON_DETECT: f32 = f32::NEG_INFINITY;
+pub(crate) const NON_DETECT: f32 = f32::NEG_INFINITY;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

@@ -9,7 +9,7 @@ use super::{
 use crate::stats::sets::repeats;
 use serde::{Deserialize, Serialize};
 
-pub const MOST_CLASSES: usize = 30;
+pub(crate) const MOST_CLASSES: usize = 30;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum QuestionError {
@@ -179,7 +179,7 @@ impl Target {
 
 impl Question {
     /// The class of a number, where a numeric outcome is split at a threshold.
-    pub fn side_of(threshold: f64, number: f64) -> String {
+    pub(crate) fn side_of(threshold: f64, number: f64) -> String {
         format!("{} {threshold}", if number > threshold { "above" } else { "at most" })
     }
 }

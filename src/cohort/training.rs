@@ -29,7 +29,7 @@ impl<'a, Y: Outcome> Training<'a, Y> {
     }
 
     /// `candidates` must be in rising order.
-    pub fn with_candidates(self, candidates: Vec<usize>) -> Self {
+    pub(crate) fn with_candidates(self, candidates: Vec<usize>) -> Self {
         Self { candidates: candidates.into(), ..self }
     }
 
@@ -66,7 +66,7 @@ impl<'a, Y: Outcome> Training<'a, Y> {
         )
     }
 
-    pub fn scaling(&self, gene: usize) -> Scaling {
+    pub(crate) fn scaling(&self, gene: usize) -> Scaling {
         let moments = self.moments();
         let deviation = moments.deviation(gene);
         let deviation = if deviation > 0.0 { deviation } else { 1.0 };
@@ -84,12 +84,12 @@ impl<'a, Y: Outcome> Training<'a, Y> {
     }
 
     /// The same samples and candidates, with other values.
-    pub fn with_profiles<'b>(&self, profiles: Vec<&'b [f32]>) -> Training<'b, Y> {
+    pub(crate) fn with_profiles<'b>(&self, profiles: Vec<&'b [f32]>) -> Training<'b, Y> {
         Training::among(profiles, self.outcome.clone(), self.candidates.clone())
     }
 
     /// The same samples with their strata for classes, for what only describes the genes.
-    pub fn by_stratum(&self) -> Training<'a> {
+    pub(crate) fn by_stratum(&self) -> Training<'a> {
         Training {
             profiles: self.profiles.clone(),
             outcome: self.outcome.strata().into_owned(),

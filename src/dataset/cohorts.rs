@@ -72,7 +72,7 @@ pub(super) fn members(
 
 impl Member {
     /// What its values and identifiers were taken for, where a wrong guess would mislead.
-    pub fn cautions(&self) -> Vec<String> {
+    pub(crate) fn cautions(&self) -> Vec<String> {
         let CohortSummary { file, scale, mapping, .. } = &self.summary;
         let is_transcript = |id: &str| id.starts_with("ENST0") || id.starts_with("ENSMUST0");
         let transcripts =

@@ -12,7 +12,7 @@ pub(crate) struct Matcher<'a> {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(features: &'a [Feature]) -> Self {
+    pub(crate) fn new(features: &'a [Feature]) -> Self {
         let (by_id, by_entrez, by_name) = Default::default();
         let mut matcher = Self { features, by_id, by_entrez, by_name };
         for (row, feature) in features.iter().enumerate() {
@@ -28,7 +28,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// The row with the same identifier, or else every row that measures the same gene.
-    pub fn rows(&self, id: &str, symbol: Option<&str>, entrez: Option<u32>) -> Vec<usize> {
+    pub(crate) fn rows(&self, id: &str, symbol: Option<&str>, entrez: Option<u32>) -> Vec<usize> {
         // Row numbers and clone numbers name different genes on different platforms.
         let agrees =
             |row: &usize| entrez.zip(self.features[*row].entrez).is_none_or(|(a, b)| a == b);
@@ -46,18 +46,18 @@ impl<'a> Matcher<'a> {
     }
 
     /// The row of the very same probe.
-    pub fn same_row(&self, feature: &Feature) -> Option<usize> {
+    pub(crate) fn same_row(&self, feature: &Feature) -> Option<usize> {
         let row = *self.by_id.get(&*feature.id)?;
         feature.entrez.zip(self.features[row].entrez).is_none_or(|(a, b)| a == b).then_some(row)
     }
 
-    pub fn rows_of(&self, feature: &Feature) -> Vec<usize> {
+    pub(crate) fn rows_of(&self, feature: &Feature) -> Vec<usize> {
         self.rows(&feature.id, feature.symbol.as_deref(), feature.entrez)
     }
 
     /// Whether the file used this row's identifier more than once, so that only their order tells
     /// the copies apart.
-    pub fn is_repeated(&self, row: usize) -> bool {
+    pub(crate) fn is_repeated(&self, row: usize) -> bool {
         let id = &self.features[row].id;
         let is_later_copy =
             id.rsplit_once('#').is_some_and(|(stem, _)| self.by_id.contains_key(stem));

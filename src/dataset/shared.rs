@@ -20,7 +20,7 @@ pub struct Shared {
 
 impl Shared {
     /// Cohorts of one platform keep their probes. Any others are matched by gene.
-    pub fn find(cohorts: &[&Cohort]) -> Self {
+    pub(crate) fn find(cohorts: &[&Cohort]) -> Self {
         let matchers = parallel::map(cohorts, |it| Matcher::new(&it.features));
         let all = || cohorts.iter().flat_map(|cohort| &cohort.features);
         let mut ids = FxHashSet::default();
@@ -73,7 +73,7 @@ impl Shared {
     }
 
     /// Of several rows for a gene, each sample has its own brightest, as a new patient would.
-    pub fn combine(self, cohorts: &[&Cohort]) -> Cohort {
+    pub(crate) fn combine(self, cohorts: &[&Cohort]) -> Cohort {
         let samples: Vec<String> = cohorts.iter().flat_map(|it| it.samples.clone()).collect();
         let mut values = vec![0.0; self.features.len() * samples.len()];
         values.par_chunks_mut(samples.len()).zip(&self.rows).for_each(|(values, rows)| {
@@ -112,7 +112,7 @@ fn brightest(values: impl Iterator<Item = f32>, scale: Scale) -> f32 {
 
 /// Samples of one name in two cohorts were taken for different ones. If most genes rise and fall
 /// together across them they are the same, and a test on one cohort would be a test on the other.
-pub fn check_namesakes(whole: &Cohort, names: &[(&str, usize)]) -> Result<(), Error> {
+pub(crate) fn check_namesakes(whole: &Cohort, names: &[(&str, usize)]) -> Result<(), Error> {
     const FEWEST_NAMESAKES: usize = 6;
     const GENES: usize = 500;
     const ALIKE: f64 = 0.6;

@@ -14,12 +14,11 @@ use crate::stats::vector::{dot, lane_dots};
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 use std::array::from_fn;
-use std::ops::Range;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 use wide::f32x8;
 
-pub const PERMUTATIONS: usize = 250;
-pub const SET_SIZES: RangeInclusive<usize> = 10..=500;
+pub(crate) const PERMUTATIONS: usize = 250;
+pub(crate) const SET_SIZES: RangeInclusive<usize> = 10..=500;
 /// Correlations are steady well before this many samples.
 const MOST_SAMPLES: usize = 500;
 /// Permutations that share one pass over the genes' values, which may be too many for any cache.
@@ -75,7 +74,7 @@ struct Ranking {
 }
 
 impl Gsea {
-    pub const FDR: f64 = 0.25;
+    pub(crate) const FDR: f64 = 0.25;
 
     pub(super) fn run(
         sets: &Sets,

@@ -4,7 +4,8 @@ mod gsea;
 mod over_representation;
 mod sets;
 
-pub use gsea::{Gsea, GseaRow, PERMUTATIONS, SET_SIZES};
+pub use gsea::{Gsea, GseaRow};
+pub(crate) use gsea::{PERMUTATIONS, SET_SIZES};
 pub use over_representation::{OverRepresentation, OverRepresented};
 
 use crate::cohort::{Cohort, Feature, Training};
@@ -89,7 +90,7 @@ pub struct Signature<'a> {
 }
 
 /// KEGG and Hallmark if any gene is known, and the user's own sets if there are any.
-pub fn usual_collections(cohort: &Cohort) -> Vec<String> {
+pub(crate) fn usual_collections(cohort: &Cohort) -> Vec<String> {
     let known = cohort.features.iter().any(|feature| feature.entrez.is_some());
     let offers =
         [("kegg", known), ("hallmark", known), (OWN_COLLECTION, !cohort.gene_sets.is_empty())];

@@ -34,7 +34,7 @@ pub struct OverRepresented {
 }
 
 impl OverRepresentation {
-    pub const FDR: f64 = 0.05;
+    pub(crate) const FDR: f64 = 0.05;
 
     pub(super) fn test(sets: &Sets, signature: &[usize], features: &[Feature]) -> Self {
         let mut drawn: Vec<(usize, &str)> = vec![];

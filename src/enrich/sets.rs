@@ -4,24 +4,24 @@ use crate::cohort::Cohort;
 use crate::knowledge::{KnowledgeError, OWN_COLLECTION, Source, pathways};
 use rustc_hash::FxHashMap;
 
-pub struct Set {
-    pub id: String,
-    pub name: String,
+pub(crate) struct Set {
+    pub(crate) id: String,
+    pub(crate) name: String,
     /// In rising order.
-    pub genes: Vec<usize>,
+    pub(crate) genes: Vec<usize>,
 }
 
-pub struct Sets {
-    pub id: &'static str,
+pub(crate) struct Sets {
+    pub(crate) id: &'static str,
     /// The background: each gene's features.
-    pub genes: Vec<Vec<usize>>,
+    pub(crate) genes: Vec<Vec<usize>>,
     /// Each feature's gene.
-    pub gene_of: Vec<Option<usize>>,
-    pub sets: Vec<Set>,
+    pub(crate) gene_of: Vec<Option<usize>>,
+    pub(crate) sets: Vec<Set>,
 }
 
 impl Sets {
-    pub fn load(
+    pub(crate) fn load(
         id: &'static str,
         cohort: &Cohort,
         candidates: &[usize],
@@ -53,7 +53,7 @@ impl Sets {
     }
 
     /// The names of the sets that hold a feature, smallest first.
-    pub fn names_with(&self, feature: usize) -> Vec<String> {
+    pub(crate) fn names_with(&self, feature: usize) -> Vec<String> {
         let holds = |set: &&Set| self.gene_of[feature].is_some_and(|gene| set.holds(gene));
         let mut sets: Vec<&Set> = self.sets.iter().filter(holds).collect();
         sets.sort_by_key(|set| set.genes.len());
@@ -62,7 +62,7 @@ impl Sets {
 }
 
 impl Set {
-    pub fn holds(&self, gene: usize) -> bool {
+    pub(crate) fn holds(&self, gene: usize) -> bool {
         self.genes.binary_search(&gene).is_ok()
     }
 }

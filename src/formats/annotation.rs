@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use std::ops::ControlFlow::Continue;
 
 /// The symbol and Entrez ID on a row. Several genes, written `A /// B`, stay so and have no ID.
-pub fn feature(
+pub(crate) fn feature(
     row: &Row,
     symbol: Option<usize>,
     entrez: Option<usize>,
@@ -51,7 +51,7 @@ fn combine(known: &mut Feature, other: Feature) {
 }
 
 /// Makes the column that names the most features the table's key, unless the key is settled.
-pub fn choose_key(table: &Table, layout: &mut Layout, features: &[&mut Feature]) {
+pub(crate) fn choose_key(table: &Table, layout: &mut Layout, features: &[&mut Feature]) {
     let ids: rustc_hash::FxHashSet<&str> = features.iter().map(|feature| &*feature.id).collect();
     let hits = |at: usize| table.head.iter().filter(|row| ids.contains(row.cell(at))).count();
     let guessed = layout.column(ColumnRole::Id);
@@ -61,7 +61,7 @@ pub fn choose_key(table: &Table, layout: &mut Layout, features: &[&mut Feature])
     }
 }
 
-pub fn apply(
+pub(crate) fn apply(
     table: &Table,
     layout: &Layout,
     features: &mut [&mut Feature],

@@ -34,7 +34,7 @@ fn keyword<'l>(line: &'l str, word: &str) -> Option<&'l str> {
     start.eq_ignore_ascii_case(word).then(|| rest.trim())
 }
 
-pub fn recognise(lines: &[String]) -> bool {
+pub(crate) fn recognise(lines: &[String]) -> bool {
     let first = lines.iter().find(|line| !line.trim_start().starts_with('%'));
     first.is_none_or(|line| keyword(line, "@relation").is_some())
 }
@@ -95,7 +95,11 @@ fn meka_labels(relation: &str, width: usize) -> Option<std::ops::Range<usize>> {
 }
 
 /// `labels` are the names that a Mulan XML file lists.
-pub fn table<'a>(stream: Stream<'a>, labels: &[String], head: usize) -> Result<Table<'a>, Fault> {
+pub(crate) fn table<'a>(
+    stream: Stream<'a>,
+    labels: &[String],
+    head: usize,
+) -> Result<Table<'a>, Fault> {
     let (mut header, mut kinds, mut relation) = (Row::default(), Vec::new(), String::new());
     let mut budget = TextBudget::default();
     stream.lines(|number, line| {
@@ -206,11 +210,11 @@ impl Rows for Arff<'_> {
     }
 }
 
-pub fn is_label_list(lines: &[String]) -> bool {
+pub(crate) fn is_label_list(lines: &[String]) -> bool {
     lines[0].starts_with('<') && lines.iter().take(3).any(|line| line.contains("<labels"))
 }
 
-pub fn label_list(stream: &Stream) -> Result<Vec<String>, Fault> {
+pub(crate) fn label_list(stream: &Stream) -> Result<Vec<String>, Fault> {
     stream.text(|text| {
         let mut reader = quick_xml::Reader::from_reader(BufReader::new(text));
         let (mut names, mut buffer) = (Vec::new(), Vec::new());

@@ -75,7 +75,7 @@ pub enum DateOrder {
 }
 
 impl DateOrder {
-    pub const ALL: [Self; 2] = [Self::DayFirst, Self::MonthFirst];
+    pub(crate) const ALL: [Self; 2] = [Self::DayFirst, Self::MonthFirst];
 }
 
 /// What the user says about one file. Whatever is left unsaid is guessed.

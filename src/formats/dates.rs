@@ -53,7 +53,7 @@ fn reading(name: &str) -> Option<Reading> {
     Some(Reading::Restored(format!("{stem}{day}")))
 }
 
-pub fn restore(features: &mut [Feature], notes: &mut Notes) {
+pub(crate) fn restore(features: &mut [Feature], notes: &mut Notes) {
     let (mut restored, mut ambiguous) = (Vec::new(), Vec::new());
     let names = features.iter_mut().flat_map(|f| [Some(&mut f.id), f.symbol.as_mut()]).flatten();
     for name in names {

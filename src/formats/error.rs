@@ -132,11 +132,11 @@ impl<P: Into<Problem>> From<P> for Fault {
 }
 
 impl Fault {
-    pub fn in_column(self, column: usize) -> Self {
+    pub(crate) fn in_column(self, column: usize) -> Self {
         Self { column: Some(column), ..self }
     }
 
-    pub fn in_file(self, name: &str, input: Option<&str>) -> Error {
+    pub(crate) fn in_file(self, name: &str, input: Option<&str>) -> Error {
         Error {
             fault: Box::new(self),
             name: name.into(),
@@ -156,7 +156,7 @@ pub struct Error {
 }
 
 impl Error {
-    pub fn problem(&self) -> &Problem {
+    pub(crate) fn problem(&self) -> &Problem {
         &self.fault.problem
     }
 
@@ -166,7 +166,7 @@ impl Error {
     }
 
     /// The name of the input that is at fault, if one is.
-    pub fn input(&self) -> Option<&str> {
+    pub(crate) fn input(&self) -> Option<&str> {
         self.input.as_deref()
     }
 

@@ -1,17 +1,17 @@
 //! The largest input that is read. A browser gives WebAssembly 4 GB, and a run needs copies.
 
-pub const MOST_VALUES: usize = 150_000_000;
-pub const MOST_FEATURES: usize = 1_000_000;
-pub const MOST_SAMPLES: usize = 50_000;
+pub(crate) const MOST_VALUES: usize = 150_000_000;
+pub(crate) const MOST_FEATURES: usize = 1_000_000;
+pub(crate) const MOST_SAMPLES: usize = 50_000;
 /// Of one file, or of all the files of one archive, once unpacked.
-pub const MOST_BYTES: u64 = 4_000_000_000;
+pub(crate) const MOST_BYTES: u64 = 4_000_000_000;
 /// An archive or a workbook is held in memory while it is read.
-pub const MOST_HELD_BYTES: u64 = 500_000_000;
-pub const MOST_WORKBOOK_BYTES: u64 = 1_000_000_000;
-pub const MOST_LINE_BYTES: usize = 30_000_000;
+pub(crate) const MOST_HELD_BYTES: u64 = 500_000_000;
+pub(crate) const MOST_WORKBOOK_BYTES: u64 = 1_000_000_000;
+pub(crate) const MOST_LINE_BYTES: usize = 30_000_000;
 /// Names, labels and gene sets kept from one file.
 const MOST_TEXT_BYTES: usize = 300_000_000;
-pub const MOST_FILES: usize = 5_000;
+pub(crate) const MOST_FILES: usize = 5_000;
 
 /// A limit that some input is past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,7 +40,7 @@ pub enum Limit {
     Files,
 }
 
-pub fn check_shape(features: usize, samples: usize) -> Result<(), Limit> {
+pub(crate) fn check_shape(features: usize, samples: usize) -> Result<(), Limit> {
     if features > MOST_FEATURES {
         Err(Limit::Features)
     } else if samples > MOST_SAMPLES {
@@ -54,16 +54,16 @@ pub fn check_shape(features: usize, samples: usize) -> Result<(), Limit> {
 
 /// Counts the text kept from one file.
 #[derive(Default)]
-pub struct TextBudget(usize);
+pub(crate) struct TextBudget(usize);
 
 impl TextBudget {
     /// Counts what was kept from another piece of the file.
-    pub fn absorb(&mut self, other: &Self) -> Result<(), Limit> {
+    pub(crate) fn absorb(&mut self, other: &Self) -> Result<(), Limit> {
         self.0 += other.0;
         if self.0 > MOST_TEXT_BYTES { Err(Limit::Text) } else { Ok(()) }
     }
 
-    pub fn keep(&mut self, text: &str) -> Result<String, Limit> {
+    pub(crate) fn keep(&mut self, text: &str) -> Result<String, Limit> {
         const STRING_OVERHEAD: usize = 32;
         self.0 += text.len() + STRING_OVERHEAD;
         if self.0 > MOST_TEXT_BYTES { Err(Limit::Text) } else { Ok(text.to_owned()) }

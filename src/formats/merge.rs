@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// Records which file each sample came from, since files are often batches.
-pub const FILE_COLUMN: &str = "source file";
+pub(crate) const FILE_COLUMN: &str = "source file";
 
 struct Block {
     file: String,
@@ -19,7 +19,7 @@ struct Block {
 }
 
 #[derive(Default)]
-pub struct Merger {
+pub(crate) struct Merger {
     blocks: Vec<Block>,
     /// The block that each sample is in.
     owners: FxHashMap<String, usize>,
@@ -56,7 +56,7 @@ impl<'u> Union<'u> {
 
 impl Merger {
     /// `part` has no features of its own.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         file: &str,
         features: Arc<Vec<Feature>>,
@@ -86,7 +86,7 @@ impl Merger {
         Ok(())
     }
 
-    pub fn finish(mut self, notes: &mut Notes) -> Result<Cohort, Problem> {
+    pub(crate) fn finish(mut self, notes: &mut Notes) -> Result<Cohort, Problem> {
         if let Some(Block { features, part, .. }) =
             (self.blocks.len() == 1).then(|| self.blocks.remove(0))
         {

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Turns the second and third `ID` into `ID#2` and `ID#3`, and returns the names that were repeated.
-pub fn make_unique<'n>(names: impl Iterator<Item = &'n mut String>) -> Vec<String> {
+pub(crate) fn make_unique<'n>(names: impl Iterator<Item = &'n mut String>) -> Vec<String> {
     let mut names: Vec<&mut String> = names.collect();
     let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
     let (mut repeats, mut repeated) = (Vec::new(), Vec::new());
@@ -31,7 +31,7 @@ pub fn make_unique<'n>(names: impl Iterator<Item = &'n mut String>) -> Vec<Strin
 }
 
 /// A file's name without its folders and the endings that tools add.
-pub fn stem(path: &str) -> &str {
+pub(crate) fn stem(path: &str) -> &str {
     const ENDINGS: &str = ".gz .txt .tsv .csv .tab .out .bam .sam .cel .sf .results .genes .counts .count _counts .htseq _htseq .readspergene readspergene .sortedbycoord aligned .sorted _sorted .gct .res .cls .xlsx .xls .zip .soft .rcc .isoforms .";
     let mut parts = path.rsplit(['/', '\\']);
     let mut name = parts.next().unwrap_or(path);
@@ -51,7 +51,7 @@ pub fn stem(path: &str) -> &str {
 }
 
 /// A name without what R, spreadsheets and typists change: case, punctuation, an X or zeros in front.
-pub fn loose(name: &str) -> String {
+pub(crate) fn loose(name: &str) -> String {
     let lower = name.to_lowercase();
     let bare = lower
         .strip_prefix('x')
@@ -79,12 +79,12 @@ fn barcode(name: &str, length: usize) -> Option<String> {
 const TCGA_PATIENT: usize = 12;
 const TCGA_SAMPLE: usize = 15;
 
-pub fn tcga_patient(name: &str) -> Option<&str> {
+pub(crate) fn tcga_patient(name: &str) -> Option<&str> {
     barcode(name, TCGA_PATIENT).map(|_| &name[..TCGA_PATIENT])
 }
 
 /// For each of `ours`, the first of `theirs` that is the same name, or failing that the only near one.
-pub fn match_names(ours: &[&str], theirs: &[&str]) -> Vec<Option<usize>> {
+pub(crate) fn match_names(ours: &[&str], theirs: &[&str]) -> Vec<Option<usize>> {
     let first_places: FxHashMap<&str, usize> = theirs
         .iter()
         .enumerate()

@@ -14,7 +14,7 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
 }
 
 /// Short enough for a message or a preview.
-pub fn clip(text: &str) -> String {
+pub(crate) fn clip(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
@@ -31,7 +31,7 @@ pub struct Notes {
 
 impl Notes {
     /// The notes that follow are about this file, or about all of them.
-    pub fn about(&mut self, file: Option<&str>) -> &mut Self {
+    pub(crate) fn about(&mut self, file: Option<&str>) -> &mut Self {
         self.file = file.map(String::from);
         self
     }
@@ -46,7 +46,7 @@ impl Notes {
     }
 
     /// Adds `lead: a, b, c.` unless there are no items.
-    pub fn add_list<T: Display>(&mut self, lead: &str, items: impl IntoIterator<Item = T>) {
+    pub(crate) fn add_list<T: Display>(&mut self, lead: &str, items: impl IntoIterator<Item = T>) {
         let items = list(items);
         if !items.is_empty() {
             self.add(format!("{lead}: {items}."));
@@ -54,21 +54,25 @@ impl Notes {
     }
 
     /// Adds the notes on one file, which were taken apart from these.
-    pub fn absorb(&mut self, other: Self) {
+    pub(crate) fn absorb(&mut self, other: Self) {
         self.file = other.file;
         other.entries.into_iter().for_each(|(note, _)| self.add(note));
         self.cautions.extend(other.cautions);
     }
 
     /// A note that could change how a result is read, and so is never folded away.
-    pub fn caution(&mut self, note: impl Into<String>) {
+    pub(crate) fn caution(&mut self, note: impl Into<String>) {
         let note = note.into();
         self.cautions.push(note.clone());
         self.add(note);
     }
 
     /// As [`Self::add_list`], for a caution.
-    pub fn caution_list<T: Display>(&mut self, lead: &str, items: impl IntoIterator<Item = T>) {
+    pub(crate) fn caution_list<T: Display>(
+        &mut self,
+        lead: &str,
+        items: impl IntoIterator<Item = T>,
+    ) {
         let items = list(items);
         if !items.is_empty() {
             self.caution(format!("{lead}: {items}."));
@@ -76,7 +80,7 @@ impl Notes {
     }
 
     /// All the notes, and those of them that are cautions.
-    pub fn into_sentences(self) -> (Vec<String>, Vec<String>) {
+    pub(crate) fn into_sentences(self) -> (Vec<String>, Vec<String>) {
         let sentence = |(note, files): &(String, Vec<String>)| match &files[..] {
             [] => note.clone(),
             [file] => format!("{file}: {note}"),

@@ -7,7 +7,7 @@ use super::{ColumnRole, RowRole, SamplesIn};
 const CONTINUOUS: [&str; 4] = ["c", "continuous", "numeric", "n"];
 const OTHER_TYPES: [&str; 8] = ["d", "discrete", "categorical", "s", "string", "text", "t", "time"];
 
-pub fn recognise(table: &mut Table) -> bool {
+pub(crate) fn recognise(table: &mut Table) -> bool {
     let Some(declared) = table.tops().find_map(three_rows).or_else(|| one_row(&table.head[0]))
     else {
         return false;

@@ -29,16 +29,16 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn blame(&self, fault: impl Into<Fault>) -> Error {
+    pub(crate) fn blame(&self, fault: impl Into<Fault>) -> Error {
         fault.into().in_file(&self.name, Some(&self.input))
     }
 
     /// One of several things in an archive, a workbook or a folder, which need not all be of use.
-    pub fn is_optional(&self) -> bool {
+    pub(crate) fn is_optional(&self) -> bool {
         self.is_inner() || self.from_folder
     }
 
-    pub fn is_inner(&self) -> bool {
+    pub(crate) fn is_inner(&self) -> bool {
         self.name != self.input
     }
 
@@ -63,11 +63,11 @@ pub struct Part<'a> {
 }
 
 #[derive(Default)]
-pub struct Parts<'a> {
-    pub parts: Vec<Part<'a>>,
-    pub inputs: Vec<(Origin, Stream<'a>)>,
+pub(crate) struct Parts<'a> {
+    pub(crate) parts: Vec<Part<'a>>,
+    pub(crate) inputs: Vec<(Origin, Stream<'a>)>,
     /// Why there are no expression values, if that turns out to be so.
-    pub lack: Option<Error>,
+    pub(crate) lack: Option<Error>,
     /// Text files, to be recognised once it is known how many there are.
     texts: Vec<(Origin, Stream<'a>)>,
     label_list: Vec<String>,
@@ -78,7 +78,7 @@ const HEAD_ROWS: usize = 3_000;
 const ALL_HEAD_ROWS: usize = 30_000;
 
 impl<'a> Parts<'a> {
-    pub fn open(
+    pub(crate) fn open(
         inputs: &[&'a dyn Input],
         corrections: &Corrections,
         watcher: &'a dyn Watcher,
@@ -277,7 +277,7 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(stage: Option<String>, watcher: &'a dyn Watcher) -> Self {
+    pub(crate) fn new(stage: Option<String>, watcher: &'a dyn Watcher) -> Self {
         Self { stage, shown: None, watcher }
     }
 

@@ -36,14 +36,14 @@ fn path_words(path: &str) -> Vec<String> {
 
 /// How near a file is to an expression file. The fields are in order of weight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Nearness {
+pub(crate) struct Nearness {
     shared_folders: usize,
     same_folder: bool,
     shared_words: usize,
 }
 
 /// How near a file is to each of the expression files.
-pub fn nearness(path: &str, expression: &[&str]) -> Vec<Nearness> {
+pub(crate) fn nearness(path: &str, expression: &[&str]) -> Vec<Nearness> {
     let own_words = path_words(path);
     let worded: Vec<_> = expression.iter().map(|other| path_words(other)).collect();
     let tells =
@@ -60,12 +60,12 @@ pub fn nearness(path: &str, expression: &[&str]) -> Vec<Nearness> {
 }
 
 /// Whether two files were numbered alike, as when they were added together.
-pub fn same_copy_number(a: &str, b: &str) -> bool {
+pub(crate) fn same_copy_number(a: &str, b: &str) -> bool {
     copy_number(a).1 == copy_number(b).1
 }
 
 /// For each path, the fewest of its parts that tell it from the others.
-pub fn distinct_names(paths: &[&str]) -> Vec<String> {
+pub(crate) fn distinct_names(paths: &[&str]) -> Vec<String> {
     let split: Vec<Vec<&str>> = paths
         .iter()
         .map(|path| parts(path).into_iter().filter(|part| !part.is_empty()).map(stem).collect())
@@ -95,7 +95,7 @@ fn without_shared_ending(names: &[String]) -> Option<Vec<String>> {
 }
 
 /// The files that Salmon and kallisto write beside a sample's values, and notes for people.
-pub fn is_by_product(path: &str, all: &[&str]) -> bool {
+pub(crate) fn is_by_product(path: &str, all: &[&str]) -> bool {
     let is_beside =
         |name: &str, folder: &str| all.iter().any(|other| other.strip_prefix(folder) == Some(name));
     let in_folder = |inner: &str| {

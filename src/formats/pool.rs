@@ -15,12 +15,12 @@ const BATCH_BYTES: u64 = 64 << 20;
 const BATCH_FILES: usize = 64;
 
 /// A thread of the pool must not wait for the others, which may be waiting for it.
-pub fn has_helpers() -> bool {
+pub(crate) fn has_helpers() -> bool {
     rayon::current_num_threads() > 1 && rayon::current_thread_index().is_none()
 }
 
 /// `take` gets each result with the share of the table that ends there.
-pub fn in_pieces<T: Send>(
+pub(crate) fn in_pieces<T: Send>(
     rows: &dyn Rows,
     work: impl Fn(&Piece) -> Result<T, Fault> + Sync,
     mut take: impl FnMut(T, f64) -> Result<(), Fault>,
@@ -37,7 +37,7 @@ pub fn in_pieces<T: Send>(
 }
 
 /// Works on the pool on what `read` gives, up to `ahead` items at once. It needs [`has_helpers`].
-pub fn in_order<I: Send, T: Send>(
+pub(crate) fn in_order<I: Send, T: Send>(
     ahead: usize,
     read: impl FnOnce(&mut dyn FnMut(I) -> Result<(), Fault>) -> Result<(), Fault>,
     work: impl Fn(I) -> Result<T, Fault> + Sync,
@@ -66,7 +66,7 @@ pub fn in_order<I: Send, T: Send>(
 
 /// Each job names the stream that it reads, unless its bytes are in a workbook. `work` is told
 /// whether it runs alone.
-pub fn side_by_side<J: Sync, T: Send, E>(
+pub(crate) fn side_by_side<J: Sync, T: Send, E>(
     mut jobs: &[(Option<&Stream>, J)],
     work: impl Fn(&J, bool) -> T + Sync,
     mut take: impl FnMut(&J, T) -> Result<(), E>,

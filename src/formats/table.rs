@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 /// A format is recognised under this many lines of titles.
-pub const MOST_TITLES: usize = 8;
+pub(crate) const MOST_TITLES: usize = 8;
 
 pub type Visit<'v> = dyn FnMut(&Row) -> Result<ControlFlow<()>, Fault> + 'v;
 
@@ -25,7 +25,7 @@ pub struct Row {
 
 impl Row {
     /// Without the spaces around it; empty beyond the row's end.
-    pub fn cell(&self, column: usize) -> &str {
+    pub(crate) fn cell(&self, column: usize) -> &str {
         trim(self.cells.get(column).unwrap_or_default())
     }
 
@@ -33,7 +33,7 @@ impl Row {
         self.cells.iter().map(trim)
     }
 
-    pub fn filled(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn filled(&self) -> impl Iterator<Item = &str> {
         self.iter().filter(|cell| !cell.is_empty())
     }
 
@@ -72,7 +72,7 @@ pub trait Rows: Send + Sync {
 }
 
 /// Makes pieces of the rows that `each` visits.
-pub fn gather_pieces(
+pub(crate) fn gather_pieces(
     each: impl FnOnce(&mut Visit) -> Result<(), Fault>,
     take: &mut TakePiece,
 ) -> Result<(), Fault> {
@@ -90,7 +90,7 @@ pub fn gather_pieces(
 }
 
 /// Small enough to stay in a core's cache, and large enough to be worth handing over.
-pub const PIECE_BYTES: usize = 1 << 18;
+pub(crate) const PIECE_BYTES: usize = 1 << 18;
 
 pub type TakePiece<'t> = dyn FnMut(Piece) -> Result<(), Fault> + 't;
 
@@ -102,7 +102,10 @@ pub enum Piece {
 
 impl Piece {
     /// Visits each row that is not blank.
-    pub fn each(&self, visit: &mut dyn FnMut(&Row) -> Result<(), Fault>) -> Result<(), Fault> {
+    pub(crate) fn each(
+        &self,
+        visit: &mut dyn FnMut(&Row) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         match self {
             Self::Text(lines) => lines.each(&mut |row| visit(row).map(ControlFlow::Continue)),
             Self::Rows(rows) => rows.iter().try_for_each(visit),
@@ -134,7 +137,7 @@ pub struct Declared {
 }
 
 impl Declared {
-    pub fn expression(samples_in: SamplesIn, header: u64) -> Self {
+    pub(crate) fn expression(samples_in: SamplesIn, header: u64) -> Self {
         Self {
             role: Some(FileRole::Expression),
             samples_in: Some(samples_in),
@@ -162,7 +165,7 @@ pub struct Table<'a> {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(format: &str, rows: impl Rows + 'a, head_rows: usize) -> Result<Self, Fault> {
+    pub(crate) fn new(format: &str, rows: impl Rows + 'a, head_rows: usize) -> Result<Self, Fault> {
         const LEAST_ROWS: usize = 30;
         const BYTES_A_ROW: usize = 500;
         const MOST_BYTES: usize = 100_000_000;
@@ -187,12 +190,12 @@ impl<'a> Table<'a> {
     }
 
     /// The head from each row at which a format may start.
-    pub fn tops(&self) -> impl Iterator<Item = &[Row]> {
+    pub(crate) fn tops(&self) -> impl Iterator<Item = &[Row]> {
         (0..self.head.len()).take(MOST_TITLES).map(|top| &self.head[top..])
     }
 
     /// Names the format and takes what it declares.
-    pub fn declare(&mut self, format: &str, declared: Declared) {
+    pub(crate) fn declare(&mut self, format: &str, declared: Declared) {
         let Declared { rows_are_whole, semicolons, .. } = self.declared;
         self.format = format.into();
         self.declared = Declared { rows_are_whole, semicolons, ..declared };

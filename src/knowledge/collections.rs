@@ -84,7 +84,7 @@ pub fn collection(id: &str) -> Result<&'static Collection, KnowledgeError> {
 
 impl Pathway {
     /// Its name, with its ID if that differs.
-    pub fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         if self.id == self.name {
             self.name.clone()
         } else {
@@ -94,7 +94,7 @@ impl Pathway {
 
     /// Whether this is its name, its ID with or without KEGG's prefix and leading zeros, or both
     /// as a table shows them. Case, spaces, brackets and commas do not count.
-    pub fn is_called(&self, typed: &str) -> bool {
+    pub(crate) fn is_called(&self, typed: &str) -> bool {
         fn letters(text: &str) -> impl Iterator<Item = char> {
             let counted = text.chars().filter(|&c| !c.is_whitespace() && !"(),;".contains(c));
             counted.flat_map(char::to_lowercase)
@@ -110,7 +110,7 @@ impl Pathway {
 }
 
 /// The sets of a collection that hold any of these annotated features.
-pub fn pathways(
+pub(crate) fn pathways(
     id: &str,
     features: &[Feature],
     own: &[UserGeneSet],

@@ -182,13 +182,16 @@ fn texts<'a>(
 }
 
 /// Fills in each feature's Entrez ID and symbol, and keeps those that it already has.
-pub fn annotate(features: &mut [Feature], source: &dyn Source) -> Result<Mapping, KnowledgeError> {
+pub(crate) fn annotate(
+    features: &mut [Feature],
+    source: &dyn Source,
+) -> Result<Mapping, KnowledgeError> {
     Tables::new(source).annotate(features)
 }
 
 impl Tables<'_> {
     /// As [`annotate`], with the tables that are already unpacked.
-    pub fn annotate(&self, features: &mut [Feature]) -> Result<Mapping, KnowledgeError> {
+    pub(crate) fn annotate(&self, features: &mut [Feature]) -> Result<Mapping, KnowledgeError> {
         resolve(features, self)
     }
 }
@@ -276,7 +279,7 @@ fn resolve(features: &mut [Feature], tables: &Tables) -> Result<Mapping, Knowled
 }
 
 /// The full name of each gene, such as "tumor protein p53".
-pub fn full_names(
+pub(crate) fn full_names(
     entrez: &[u32],
     source: &dyn Source,
 ) -> Result<Vec<Option<String>>, KnowledgeError> {

@@ -4,15 +4,15 @@ use super::Pathway;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct KeywordPreset {
-    pub id: &'static str,
-    pub name: &'static str,
-    pub words: &'static [&'static str],
+pub(crate) struct KeywordPreset {
+    pub(crate) id: &'static str,
+    pub(crate) name: &'static str,
+    pub(crate) words: &'static [&'static str],
 }
 
 /// Table 1 of Luque-Baena et al. (2014). The first list goes with each of the others.
 #[rustfmt::skip]
-pub const KEYWORD_PRESETS: &[KeywordPreset] = &[
+pub(crate) const KEYWORD_PRESETS: &[KeywordPreset] = &[
     KeywordPreset { id: "common", name: "Any cancer", words: &[
         "apoptosis", "cancer", "tumor", "tumorigenesis", "carcinoma", "malignant", "metastasis",
         "infection", "hypoplasia", "neoplasia",
@@ -31,7 +31,7 @@ pub const KEYWORD_PRESETS: &[KeywordPreset] = &[
 ];
 
 /// The words of a preset together with the common ones, as the paper uses them.
-pub fn preset_keywords(id: &str) -> Option<Vec<String>> {
+pub(crate) fn preset_keywords(id: &str) -> Option<Vec<String>> {
     let preset = KEYWORD_PRESETS.iter().find(|preset| preset.id.eq_ignore_ascii_case(id))?;
     let common = KEYWORD_PRESETS[0].words.iter().filter(|word| !preset.words.contains(word));
     Some(preset.words.iter().chain(common).map(|&word| word.into()).collect())
@@ -52,7 +52,7 @@ fn words(text: &str) -> String {
 }
 
 /// The distinct keywords that start a word of the pathway's name or phrases.
-pub fn keyword_hits(pathway: &Pathway, keywords: &[String]) -> Vec<KeywordHit> {
+pub(crate) fn keyword_hits(pathway: &Pathway, keywords: &[String]) -> Vec<KeywordHit> {
     let phrases = std::iter::once(&pathway.name).chain(&pathway.phrases);
     let phrases: Vec<_> = phrases.map(|phrase| (phrase, words(phrase))).collect();
     let mut seen = vec![String::new()];

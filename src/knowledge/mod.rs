@@ -10,10 +10,13 @@ mod shapes;
 mod source;
 mod tables;
 
-pub use collections::{COLLECTIONS, Collection, OWN_COLLECTION, Pathway, collection, pathways};
+pub(crate) use collections::pathways;
+pub use collections::{COLLECTIONS, Collection, OWN_COLLECTION, Pathway, collection};
 pub use gene_presets::{GENE_PRESETS, GenePreset, gene_preset};
-pub use identifiers::{IdType, Mapping, annotate, full_names};
-pub use keywords::{KEYWORD_PRESETS, KeywordHit, KeywordPreset, keyword_hits, preset_keywords};
+pub use identifiers::{IdType, Mapping};
+pub(crate) use identifiers::{annotate, full_names};
+pub use keywords::KeywordHit;
+pub(crate) use keywords::{KEYWORD_PRESETS, keyword_hits, preset_keywords};
 #[cfg(feature = "cli")]
 pub use source::Bundled;
 pub use source::{KnowledgeError, Source};

@@ -43,11 +43,11 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn file_name(name: &str) -> String {
+    pub(crate) fn file_name(name: &str) -> String {
         format!("{name}.tsv.gz")
     }
 
-    pub fn load(name: &str, source: &dyn Source) -> Result<Option<Self>, KnowledgeError> {
+    pub(crate) fn load(name: &str, source: &dyn Source) -> Result<Option<Self>, KnowledgeError> {
         let mut table = Self { file: Self::file_name(name), text: String::new() };
         let bytes = source.load(&table.file)?;
         let mut reader: Box<dyn Read> = match bytes.as_deref() {
@@ -65,14 +65,14 @@ impl Table {
     }
 
     /// Loads a table that every installation has.
-    pub fn require(name: &str, source: &dyn Source) -> Result<Self, KnowledgeError> {
+    pub(crate) fn require(name: &str, source: &dyn Source) -> Result<Self, KnowledgeError> {
         Self::load(name, source)?.ok_or_else(|| KnowledgeError::Unreadable {
             file: Self::file_name(name),
             cause: "the file is absent".into(),
         })
     }
 
-    pub fn damaged(&self, cause: impl ToString) -> KnowledgeError {
+    pub(crate) fn damaged(&self, cause: impl ToString) -> KnowledgeError {
         KnowledgeError::Unreadable { file: self.file.clone(), cause: cause.to_string() }
     }
 

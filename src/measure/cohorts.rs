@@ -15,7 +15,7 @@ pub(super) fn measured_groups(outcome: &impl Outcome) -> Vec<Vec<usize>> {
 }
 
 /// The outcome and the predictions of some samples, numbered among themselves. `samples` rise.
-pub fn restricted<Y: Endpoint>(
+pub(crate) fn restricted<Y: Endpoint>(
     outcome: &Y,
     predictions: &[Prediction<Y::Call>],
     samples: &[usize],
@@ -27,7 +27,7 @@ pub fn restricted<Y: Endpoint>(
 }
 
 /// The mean by size of what `measure` gives in each cohort.
-pub fn mean_within_cohorts<Y: Endpoint>(
+pub(crate) fn mean_within_cohorts<Y: Endpoint>(
     outcome: &Y,
     predictions: &[Prediction<Y::Call>],
     measure: impl Fn(&Y, &[Prediction<Y::Call>]) -> f64,
@@ -51,7 +51,7 @@ pub(super) fn weighted_mean(items: impl Iterator<Item = (f64, f64)>) -> f64 {
 
 impl Performance {
     /// As [`Self::of`] within each cohort, averaged by their sizes.
-    pub fn within_cohorts<Y: Endpoint>(
+    pub(crate) fn within_cohorts<Y: Endpoint>(
         predictions: &[Prediction<Y::Call>],
         outcome: &Y,
         seed: Seed,

@@ -74,7 +74,7 @@ pub struct Prediction<C = ClassCall> {
 
 impl<C> Prediction<C> {
     /// Those of each outcome that has any.
-    pub fn by_outcome(predictions: &[Self]) -> Vec<Vec<&Self>> {
+    pub(crate) fn by_outcome(predictions: &[Self]) -> Vec<Vec<&Self>> {
         let mut sorted: Vec<&Self> = predictions.iter().collect();
         sorted.sort_by_key(|prediction| prediction.outcome);
         sorted.chunk_by(|a, b| a.outcome == b.outcome).map(Vec::from).collect()
@@ -120,7 +120,7 @@ pub struct Merits {
 }
 
 impl Merits {
-    pub fn of<Y: Endpoint>(outcome: &Y, predictions: &[Prediction<Y::Call>]) -> Self {
+    pub(crate) fn of<Y: Endpoint>(outcome: &Y, predictions: &[Prediction<Y::Call>]) -> Self {
         Self::mean_of(outcome, predictions.iter().map(|it| it.map(Y::merit)))
     }
 

@@ -15,12 +15,14 @@ mod scorecard;
 mod stability;
 
 pub use classes::ClassCall;
-pub use cohorts::{mean_within_cohorts, restricted};
+pub(crate) use cohorts::{mean_within_cohorts, restricted};
 pub use continuous::{CalibrationGroup, Prognosis, ScoreCall};
-pub use endpoint::{Endpoint, Imagined, Merits, Prediction, Predictions, Scorecard};
+pub(crate) use endpoint::Imagined;
+pub use endpoint::{Endpoint, Merits, Prediction, Predictions, Scorecard};
 pub use multi_label::LabelMeasures;
 pub use performance::{ClassPerformance, Estimate, Measure, Performance};
 pub use pooling::Pooled;
 pub use risk::RiskAccuracy;
 pub use scorecard::{Confusion, Ranking};
-pub use stability::{Stability, selection_frequencies};
+pub use stability::Stability;
+pub(crate) use stability::selection_frequencies;

@@ -14,7 +14,7 @@ const IMAGINED: f64 = 0.5;
 impl Estimate {
     /// The first's measure less the second's, within cohorts. Each replicate weights the patients
     /// alike for both, so what they share cancels. Both are in order of repeat.
-    pub fn paired_gain<Y: Endpoint>(
+    pub(crate) fn paired_gain<Y: Endpoint>(
         outcome: &Y,
         both: [&[Prediction<Y::Call>]; 2],
         measure: Measure,

@@ -76,7 +76,7 @@ impl<T: Copy> Performance<T> {
     }
 
     /// The measure that depends only on the order of the patients, and its value by guessing.
-    pub fn ranking(&self) -> (Measure, f64) {
+    pub(crate) fn ranking(&self) -> (Measure, f64) {
         match self.measures.contains_key(&Measure::Auc) {
             true => (Measure::Auc, 0.5),
             false => (self.headline().0, self.chance()),
@@ -85,7 +85,7 @@ impl<T: Copy> Performance<T> {
 
     /// Another performance with the same measures. `combine` is given a way to read one of them
     /// from any performance like this one.
-    pub fn combined<U>(&self, combine: impl Fn(&dyn Fn(&Self) -> T) -> U) -> Performance<U> {
+    pub(crate) fn combined<U>(&self, combine: impl Fn(&dyn Fn(&Self) -> T) -> U) -> Performance<U> {
         let class = |class: usize| ClassPerformance {
             sensitivity: combine(&|it| it.classes[class].sensitivity),
             specificity: combine(&|it| it.classes[class].specificity),
@@ -103,7 +103,7 @@ impl<T: Copy> Performance<T> {
 
 impl Performance {
     /// Whether the headline measure's whole interval lies above chance.
-    pub fn beats_chance(&self) -> bool {
+    pub(crate) fn beats_chance(&self) -> bool {
         self.headline().1.low > self.chance()
     }
 }

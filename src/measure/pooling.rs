@@ -23,7 +23,7 @@ pub struct Pooled {
 impl Pooled {
     /// Each cohort gives its number of patients and its estimate, whose interval implies its
     /// variance. A share, such as an AUC, is pooled as log odds. None with fewer than two cohorts.
-    pub fn over(cohorts: &[(usize, Estimate)], is_share: bool) -> Option<Self> {
+    pub(crate) fn over(cohorts: &[(usize, Estimate)], is_share: bool) -> Option<Self> {
         let effect = |&(patients, measured): &(usize, Estimate)| {
             // Half a patient keeps a perfect score finite.
             let least = 0.5 / (patients + 1) as f64;

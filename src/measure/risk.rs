@@ -87,11 +87,11 @@ impl RiskAccuracy {
     }
 
     /// The Brier score of giving every patient the prevalence.
-    pub fn brier_of_prevalence(&self) -> f64 {
+    pub(crate) fn brier_of_prevalence(&self) -> f64 {
         self.prevalence * (1.0 - self.prevalence)
     }
 
-    pub fn benefit_of_treating_all(&self, threshold: f64) -> f64 {
+    pub(crate) fn benefit_of_treating_all(&self, threshold: f64) -> f64 {
         net_benefit(self.prevalence, threshold)
     }
 }

@@ -19,13 +19,18 @@ struct Row {
     probabilities: SmallVec<[f64; 2]>,
 }
 
-pub fn serialize<S: Serializer>(predictions: &[Prediction], to: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn serialize<S: Serializer>(
+    predictions: &[Prediction],
+    to: S,
+) -> Result<S::Ok, S::Error> {
     to.collect_seq(predictions.iter().map(|Prediction { sample, repeat, fold, outcome, call }| {
         (sample, repeat, fold, outcome, call.truth, call.predicted, &call.probabilities)
     }))
 }
 
-pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<Vec<Prediction>>, D::Error> {
+pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Arc<Vec<Prediction>>, D::Error> {
     let prediction =
         |Row { sample, repeat, fold, outcome, truth, predicted, probabilities }| Prediction {
             sample,

@@ -11,7 +11,7 @@ pub struct Confusion {
 }
 
 impl Confusion {
-    pub fn empty(classes: usize) -> Self {
+    pub(crate) fn empty(classes: usize) -> Self {
         Self { classes, cells: vec![0.0; classes * classes] }
     }
 
@@ -29,11 +29,7 @@ impl Confusion {
         self.cells[truth * self.classes + predicted] += weight;
     }
 
-    pub fn merge(&mut self, other: &Self) {
-        self.cells.iter_mut().zip(&other.cells).for_each(|(cell, other)| *cell += other);
-    }
-
-    pub fn cell(&self, truth: usize, predicted: usize) -> f64 {
+    pub(crate) fn cell(&self, truth: usize, predicted: usize) -> f64 {
         self.cells[truth * self.classes + predicted]
     }
 
@@ -112,7 +108,10 @@ struct Ranked {
 }
 
 impl Ranking {
-    pub fn of<'a>(predictions: impl IntoIterator<Item = &'a Prediction>, class: usize) -> Self {
+    pub(crate) fn of<'a>(
+        predictions: impl IntoIterator<Item = &'a Prediction>,
+        class: usize,
+    ) -> Self {
         let rank = |p: &Prediction| Ranked {
             fold: p.fold,
             probability: p.call.probabilities[class],

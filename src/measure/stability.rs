@@ -18,7 +18,7 @@ pub struct Stability {
 }
 
 /// The share of lists that hold each gene, most frequent first.
-pub fn selection_frequencies(lists: &[&[usize]]) -> Vec<(usize, f64)> {
+pub(crate) fn selection_frequencies(lists: &[&[usize]]) -> Vec<(usize, f64)> {
     let mut counts = BTreeMap::<usize, f64>::new();
     lists.iter().copied().flatten().for_each(|&gene| *counts.entry(gene).or_default() += 1.0);
     let mut shares: Vec<_> = counts.into_iter().map(|(g, n)| (g, n / lists.len() as f64)).collect();

@@ -65,7 +65,7 @@ impl ContinuousSelector for Both {
 impl Predictor {
     /// Not yet calibrated on unseen samples. For survival, a method whose classifier is a
     /// regression gets Cox regression, and the others plain weights.
-    pub fn fit_continuous(
+    pub(crate) fn fit_continuous(
         training: &Training<Continuous>,
         genes: &[usize],
         like: Classifier,
@@ -86,7 +86,7 @@ impl Predictor {
 
 impl Recipe<'_> {
     /// What its method does with an outcome of this kind.
-    pub fn description(&self, kind: OutcomeKind) -> String {
+    pub(crate) fn description(&self, kind: OutcomeKind) -> String {
         match self.selector.continuous().filter(|_| !kind.is_classes()) {
             Some(selector) => selector.describe(self, kind),
             None => format!("{} {}", self.selector.describe(self), self.classifier.describe()),
@@ -94,7 +94,7 @@ impl Recipe<'_> {
     }
 
     /// The name of what weights its genes for an outcome of this kind.
-    pub fn model_name(&self, kind: OutcomeKind) -> &'static str {
+    pub(crate) fn model_name(&self, kind: OutcomeKind) -> &'static str {
         match kind {
             OutcomeKind::Classes => self.classifier_name(),
             OutcomeKind::Number => "Ridge regression",
@@ -131,7 +131,11 @@ impl Recipe<'_> {
     }
 
     /// Enough to rank samples.
-    pub fn fit_continuous_uncalibrated(&self, training: &Training<Continuous>, task: Task) -> Fit {
+    pub(crate) fn fit_continuous_uncalibrated(
+        &self,
+        training: &Training<Continuous>,
+        task: Task,
+    ) -> Fit {
         let selection = self.select_continuous(training, task);
         task.watcher.note_selection();
         let predictor = Predictor::fit_continuous(training, &selection.genes, selection.classifier);
@@ -140,7 +144,7 @@ impl Recipe<'_> {
 
     /// Calibrates on inner folds that each repeat the selection, since genes flatter the samples
     /// that they were chosen on.
-    pub fn fit_continuous(&self, training: &Training<Continuous>, task: Task) -> Fit {
+    pub(crate) fn fit_continuous(&self, training: &Training<Continuous>, task: Task) -> Fit {
         let mut fit = self.fit_continuous_uncalibrated(training, task);
         let task = task.named("calibration");
         let folds = self.continuous_calibration_folds(training.profiles().len());

@@ -8,7 +8,7 @@ fn by_score(training: &Training, recipe: &Recipe, scores: &[f32]) -> Selection {
     Selection::ranked(top(training, scores, recipe.size()), recipe)
 }
 
-pub static INFO_GAIN: Method = Method {
+pub(crate) static INFO_GAIN: Method = Method {
     id: "info-gain",
     name: "Information gain",
     advice: "For single markers with a clean cut-off: ranks each gene alone.",
@@ -24,7 +24,7 @@ pub static INFO_GAIN: Method = Method {
     },
 };
 
-pub static GAIN_RATIO: Method = Method {
+pub(crate) static GAIN_RATIO: Method = Method {
     id: "gain-ratio",
     name: "Gain ratio",
     advice: "For single markers, without favouring genes that need many cut-offs.",
@@ -35,7 +35,7 @@ pub static GAIN_RATIO: Method = Method {
     ..INFO_GAIN
 };
 
-pub static CONSISTENCY: Method = Method {
+pub(crate) static CONSISTENCY: Method = Method {
     id: "consistency",
     name: "Consistency filter",
     advice: "To see how few genes tell the training patients apart. Often unsteady.",
@@ -48,7 +48,7 @@ pub static CONSISTENCY: Method = Method {
     ..INFO_GAIN
 };
 
-pub static RELIEFF: Method = Method {
+pub(crate) static RELIEFF: Method = Method {
     id: "relieff",
     name: "ReliefF",
     advice: "When a class has subgroups: favours genes that differ between otherwise similar patients.",

@@ -11,9 +11,11 @@ mod settings;
 pub(crate) mod tsp;
 
 pub use continuous::ContinuousSelector;
+pub(crate) use recipe::MOST_PAIRED_SAMPLES;
 pub(crate) use recipe::find;
-pub use recipe::{Fit, MOST_GENES, MOST_PAIRED_SAMPLES, Recipe, RecipeError, Request};
-pub use selector::{Selector, plain};
+pub use recipe::{Fit, MOST_GENES, Recipe, RecipeError, Request};
+pub use selector::Selector;
+pub(crate) use selector::plain;
 pub(crate) use settings::items;
 pub use settings::{Form, SettingCard, SettingKind, Settings};
 
@@ -23,10 +25,10 @@ use std::any::Any;
 use std::sync::Arc;
 
 /// The size of a signature, unless the user or the method says otherwise.
-pub const USUAL_GENES: usize = 10;
+pub(crate) const USUAL_GENES: usize = 10;
 
 /// For the searches that cross-validate a classifier on every subset.
-pub const SEARCH_CALIBRATION_FOLDS: usize = 2;
+pub(crate) const SEARCH_CALIBRATION_FOLDS: usize = 2;
 
 pub struct Method {
     pub id: &'static str,
@@ -67,7 +69,7 @@ impl Method {
         (self.configure)(&mut Form::default()).continuous().is_some()
     }
 
-    pub fn takes_several_outcomes(&self) -> bool {
+    pub(crate) fn takes_several_outcomes(&self) -> bool {
         self.traits.contains(&Trait::TakesSeveralOutcomes)
     }
 }
@@ -101,11 +103,11 @@ pub struct Selection {
 
 impl Selection {
     /// The result of a method that scores no subsets and has no view of its own.
-    pub fn ranked(genes: Vec<usize>, recipe: &Recipe) -> Self {
+    pub(crate) fn ranked(genes: Vec<usize>, recipe: &Recipe) -> Self {
         Self { genes, classifier: recipe.classifier, model: None, candidates: 0, details: None }
     }
 
-    pub fn with_details(self, details: impl Any + Send + Sync) -> Self {
+    pub(crate) fn with_details(self, details: impl Any + Send + Sync) -> Self {
         Self { details: Some(Arc::new(details)), ..self }
     }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub(crate) struct Probes(Arc<[u32]>);
 
 impl Probes {
-    pub fn of(features: &[Feature]) -> Self {
+    pub(crate) fn of(features: &[Feature]) -> Self {
         let groups = repeats(features.iter().map(|feature| feature.symbol.as_deref()));
         let mut genes: Vec<u32> =
             (0..if groups.is_empty() { 0 } else { features.len() as u32 }).collect();
@@ -20,7 +20,10 @@ impl Probes {
     }
 
     /// The same samples, with only that probe of each gene on offer which best separates their classes.
-    pub fn best_of_each<'a, Y: Outcome>(&self, training: &Training<'a, Y>) -> Training<'a, Y> {
+    pub(crate) fn best_of_each<'a, Y: Outcome>(
+        &self,
+        training: &Training<'a, Y>,
+    ) -> Training<'a, Y> {
         if self.0.is_empty() {
             return training.clone();
         }
@@ -39,7 +42,7 @@ impl Probes {
     }
 
     /// Keeps the first probe of each gene, for a method whose gene trees were grown on them all.
-    pub fn drop_repeats(&self, probes: &mut Vec<usize>) {
+    pub(crate) fn drop_repeats(&self, probes: &mut Vec<usize>) {
         let mut seen = rustc_hash::FxHashSet::default();
         probes.retain(|&probe| self.0.get(probe).is_none_or(|gene| seen.insert(gene)));
     }

@@ -19,7 +19,7 @@ pub const MOST_GENES: usize = 500;
 /// on two thirds of the samples is already like the one on all.
 const CALIBRATION_SAMPLES: usize = 2000;
 /// Keeps a table of all pairs of samples within 100 MB.
-pub const MOST_PAIRED_SAMPLES: usize = 5000;
+pub(crate) const MOST_PAIRED_SAMPLES: usize = 5000;
 
 /// A method as the user asks for it. What is absent takes its default.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,7 +130,7 @@ impl<'a> Recipe<'a> {
         Self { method, selector, genes: Some(genes), settings: Settings::new(), ..self.clone() }
     }
 
-    pub fn aiming_at(self, aim: Aim) -> Self {
+    pub(crate) fn aiming_at(self, aim: Aim) -> Self {
         Self { aim, ..self }
     }
 
@@ -138,12 +138,12 @@ impl<'a> Recipe<'a> {
         (&*self.selector as &dyn Any).downcast_ref()
     }
 
-    pub fn grows_trees(&self) -> bool {
+    pub(crate) fn grows_trees(&self) -> bool {
         self.method.traits.contains(&Trait::GrowsTrees)
     }
 
     /// See [`Selector::with_trees`].
-    pub fn with_trees(&self, training: &Training, task: Task) -> Option<Self> {
+    pub(crate) fn with_trees(&self, training: &Training, task: Task) -> Option<Self> {
         Some(Self { selector: self.selector.with_trees(training, task)?.into(), ..self.clone() })
     }
 
@@ -166,7 +166,7 @@ impl<'a> Recipe<'a> {
         })
     }
 
-    pub fn classifier_name(&self) -> &'static str {
+    pub(crate) fn classifier_name(&self) -> &'static str {
         match self.classifier {
             Classifier::Neighbours(_) if self.selector.searches_neighbours(self.classifier) => {
                 "Nearest neighbours"
@@ -176,7 +176,7 @@ impl<'a> Recipe<'a> {
     }
 
     /// The name of its method or classifier, if that needs a table of all pairs of samples.
-    pub fn pairwise_part(&self) -> Option<&'static str> {
+    pub(crate) fn pairwise_part(&self) -> Option<&'static str> {
         match self.classifier {
             Classifier::SvmGrid(_) | Classifier::Neighbours(_) | Classifier::MlKnn => {
                 Some(self.choice.name)

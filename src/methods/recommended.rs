@@ -12,7 +12,7 @@ use crate::select::separation;
 const SURVIVAL: &str = "Genes were added one at a time by their Cox score tests, which were moderated to favour genes with a large median absolute deviation and adjusted for shrunk correlations with the genes already taken. Half of the places went to genes that raised the risk and half to genes that lowered it, unless the evidence of a single cohort ran clearly one way.";
 const NUMBER: &str = "Genes were added one at a time by their correlation with the outcome within cohorts, which was moderated to favour genes that vary much and adjusted for shrunk correlations with the genes already taken.";
 
-pub static METHOD: Method = Method {
+pub(crate) static METHOD: Method = Method {
     id: "recommended",
     name: "Recommended",
     advice: "Start here: accurate, steady and quick on most data, and made to carry over to another laboratory.",

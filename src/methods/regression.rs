@@ -5,7 +5,7 @@ use super::{Method, Selection, plain};
 use crate::select::{continuous, elastic_net, moderated::moderated_f};
 use crate::stats::summary::best;
 
-pub static MODERATED: Method = Method {
+pub(crate) static MODERATED: Method = Method {
     id: "moderated-t",
     name: "Moderated t or F",
     advice: "For the classical ranking, as in limma. With several classes it may favour the easiest.",
@@ -26,7 +26,7 @@ pub static MODERATED: Method = Method {
     },
 };
 
-pub static ELASTIC_NET: Method = Method {
+pub(crate) static ELASTIC_NET: Method = Method {
     id: "elastic-net",
     name: "Elastic net",
     advice: "For larger cohorts: a regression that prefers genes that add to one another.",
@@ -50,7 +50,7 @@ pub static ELASTIC_NET: Method = Method {
     ..MODERATED
 };
 
-pub static SCORE_TEST: Method = Method {
+pub(crate) static SCORE_TEST: Method = Method {
     id: "score-test",
     name: "Top genes by score test",
     advice: "For the classical ranking of single genes: by Cox score for survival, by correlation for a number, and by F for classes.",

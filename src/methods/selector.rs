@@ -57,7 +57,7 @@ pub trait Selector: Any + Send + Sync {
 }
 
 /// A selector that is only a description and a function.
-pub fn plain(
+pub(crate) fn plain(
     description: impl Into<String>,
     select: impl Fn(&Training, &Recipe, Task) -> Selection + Send + Sync + 'static,
 ) -> Box<dyn Selector> {

@@ -64,7 +64,7 @@ pub struct Form {
 }
 
 /// A setting that has yet to be given its type.
-pub struct Field<'a> {
+pub(crate) struct Field<'a> {
     form: &'a mut Form,
     key: &'static str,
     label: &'static str,
@@ -77,7 +77,7 @@ impl Form {
         Self { unread: unread.collect(), ..Self::default() }
     }
 
-    pub fn field(
+    pub(crate) fn field(
         &mut self,
         key: &'static str,
         label: &'static str,
@@ -86,7 +86,7 @@ impl Form {
         Field { form: self, key, label, help }
     }
 
-    pub fn refuse(&mut self, key: &str, value: impl ToString, expected: String) {
+    pub(crate) fn refuse(&mut self, key: &str, value: impl ToString, expected: String) {
         let (key, value) = (key.into(), value.to_string());
         self.error.get_or_insert(RecipeError::BadSetting { key, value, expected });
     }
@@ -100,35 +100,35 @@ impl Form {
 }
 
 impl Field<'_> {
-    pub fn integer(self, default: usize, range: RangeInclusive<usize>) -> usize {
+    pub(crate) fn integer(self, default: usize, range: RangeInclusive<usize>) -> usize {
         let kind = SettingKind::Integer { least: *range.start(), most: *range.end() };
         self.read(kind, default.to_string(), within(range)).unwrap_or(default)
     }
 
     /// None when it is left empty.
-    pub fn optional_integer(self, range: RangeInclusive<usize>) -> Option<usize> {
+    pub(crate) fn optional_integer(self, range: RangeInclusive<usize>) -> Option<usize> {
         let kind = SettingKind::Integer { least: *range.start(), most: *range.end() };
         self.read(kind, String::new(), within(range))
     }
 
-    pub fn number(self, default: f32, range: RangeInclusive<f32>) -> f32 {
+    pub(crate) fn number(self, default: f32, range: RangeInclusive<f32>) -> f32 {
         let kind = SettingKind::Number { least: *range.start(), most: *range.end() };
         self.read(kind, default.to_string(), within(range)).unwrap_or(default)
     }
 
-    pub fn flag(self, default: bool) -> bool {
+    pub(crate) fn flag(self, default: bool) -> bool {
         self.read(SettingKind::Flag, default.to_string(), within(false..=true)).unwrap_or(default)
     }
 
     /// Each option has its spelling, its label and its value. The first is the default.
-    pub fn choice<T: Copy>(self, options: &[(&str, &str, T)]) -> T {
+    pub(crate) fn choice<T: Copy>(self, options: &[(&str, &str, T)]) -> T {
         let labels = options.iter().map(|&(id, label, _)| (id.into(), label.into()));
         let find = |typed: &str| options.iter().find(|option| option.0 == typed);
         let chosen = self.read(SettingKind::Choice(labels.collect()), options[0].0.into(), find);
         chosen.unwrap_or(&options[0]).2
     }
 
-    pub fn words(self, default: &str) -> String {
+    pub(crate) fn words(self, default: &str) -> String {
         let typed = self.read(SettingKind::Words, default.into(), |typed| Some(typed.into()));
         typed.unwrap_or_else(|| default.into())
     }
@@ -161,6 +161,6 @@ fn within<T: std::str::FromStr + PartialOrd>(
 }
 
 /// The items of a list that is separated by commas, semicolons or lines.
-pub fn items(list: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn items(list: &str) -> impl Iterator<Item = &str> {
     list.split([',', ';', '\n']).map(str::trim).filter(|item| !item.is_empty())
 }

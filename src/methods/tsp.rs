@@ -9,7 +9,7 @@ use crate::select::relevance::Relevance;
 /// Pairs are sought among this many of the most relevant genes.
 const POOL: usize = 150;
 
-pub static METHOD: Method = Method {
+pub(crate) static METHOD: Method = Method {
     id: "tsp",
     name: "Top-scoring pairs",
     advice: "To score patients from another chip or assay: asks only which gene of a pair is higher. Not for z-scores.",
@@ -24,7 +24,7 @@ pub static METHOD: Method = Method {
 };
 
 fn select(training: &Training, recipe: &Recipe, _: Task) -> Selection {
-    let ranked = Relevance::of(training).top(training.candidates(), POOL.max(recipe.size()));
+    let ranked = Relevance::measure(training).top(training.candidates(), POOL.max(recipe.size()));
     // The order of two probes of one gene means nothing on another platform.
     let mut seen = std::collections::BTreeSet::new();
     let pool: Vec<usize> =

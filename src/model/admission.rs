@@ -76,7 +76,7 @@ impl std::fmt::Display for Foreign {
 }
 
 impl Flag {
-    pub fn forbids_call(&self) -> bool {
+    pub(crate) fn forbids_call(&self) -> bool {
         matches!(self, Self::TooFewValues | Self::Blank | Self::OtherScale(_) | Self::Refused(_))
     }
 
@@ -105,7 +105,7 @@ pub(super) struct Admission<'a> {
 }
 
 impl Admission<'_> {
-    pub fn admit(&self, sample: usize) -> Admitted {
+    pub(crate) fn admit(&self, sample: usize) -> Admitted {
         let (Pipeline { preparation, predictor, landmarks, .. }, column) =
             (self.pipeline, self.reader.column(sample));
         let scale = self.stated.unwrap_or_else(|| self.scale_of(&column));

@@ -98,7 +98,7 @@ impl LockedModel {
 
     /// The model with each gene measured against the mean of those reference genes that are among
     /// `measured`, which makes it a ratio. None if it needs none, or none was measured.
-    pub fn against_references(&self, measured: &[Feature]) -> Option<Self> {
+    pub(crate) fn against_references(&self, measured: &[Feature]) -> Option<Self> {
         let matcher = Matcher::new(measured);
         let references = self.assay.references.iter().filter(|it| !matcher.rows_of(it).is_empty());
         let references: Vec<&Feature> = references.collect();
@@ -236,7 +236,7 @@ impl Formula {
 
 /// The local samples of each class with which a threshold midway between their means costs, on
 /// average, less than one point of balanced accuracy.
-pub fn samples_to_calibrate(separation: f64) -> usize {
+pub(crate) fn samples_to_calibrate(separation: f64) -> usize {
     const FEWEST: usize = 5;
     let errors = |spread: f64| upper_tail(separation / 2.0 / spread.sqrt());
     let is_enough = |&each: &usize| errors(1.0 + 0.5 / each as f64) - errors(1.0) < 0.01;

@@ -41,7 +41,7 @@ impl LockedModel {
         }
     }
 
-    pub fn hazard(&self) -> Option<&Hazard> {
+    pub(crate) fn hazard(&self) -> Option<&Hazard> {
         if let Link::Survival(hazard) = &self.pipeline.predictor.link { Some(hazard) } else { None }
     }
 

@@ -55,7 +55,7 @@ pub fn score_fixed(
 ) -> Result<FixedScores, FixedError> {
     let (cohort, preparation) = (&dataset.cohort, Preparation { scale, ..Preparation::default() });
     let signature = FixedSignature::locate(table, &cohort.features, source)?;
-    let profiles = Profiles::of(cohort, preparation);
+    let profiles = Profiles::prepare(cohort, preparation);
     let scores = signature.scores(&profiles, 0..cohort.samples.len());
     if scores.iter().all(Option::is_none) {
         return Err(FixedError::NoScores(signature.name));
@@ -113,7 +113,7 @@ impl LockedModel {
         }
         let genes = signature.genes.iter().map(|gene| (gene.feature.clone(), vec![0.0; 2]));
         let zeros = vec![0.0; signature.genes.len()];
-        let profiles = Profiles::of(&dataset.cohort, Preparation::default());
+        let profiles = Profiles::prepare(&dataset.cohort, Preparation::default());
         let preparation = FrozenSteps::learn(&profiles, &dataset.cohort, &target.samples, vec![]);
         Ok(Self {
             made_by: env!("CARGO_PKG_VERSION").into(),

@@ -89,7 +89,7 @@ impl LockedModel {
     }
 
     /// The model with another aim for its threshold, which [`Self::calibrate`] then meets.
-    pub fn aiming_at(mut self, aim: Aim) -> Result<Self, CalibrationError> {
+    pub(crate) fn aiming_at(mut self, aim: Aim) -> Result<Self, CalibrationError> {
         if !aim.is_balanced() {
             match &mut self.pipeline.predictor.link {
                 Link::Classes(it) if it.priors.len() == 2 => {
@@ -203,7 +203,7 @@ fn site_steps(
     scale: Scale,
 ) -> FrozenSteps {
     let preparation = Preparation { scale: Some(scale), ..Preparation::default() };
-    let profiles = Profiles::of(cohort, preparation);
+    let profiles = Profiles::prepare(cohort, preparation);
     let mut steps =
         FrozenSteps::learn(&profiles, cohort, samples, preparation.steps(scale, profiles.level()));
     if pipeline.predictor.model.is_rank_based() {

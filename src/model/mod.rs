@@ -21,8 +21,10 @@ pub use external::Validation;
 pub use fixed::{FixedError, FixedScores, FixedTruth, score_fixed};
 pub use local::{CalibrationError, LocalCalibration, ThresholdError};
 pub use locked::{Decision, LockedModel, OutcomeDefinition};
-pub use new_cohorts::{CohortValidation, threshold_has_moved};
+pub use new_cohorts::CohortValidation;
+pub(crate) use new_cohorts::threshold_has_moved;
 pub use reading::ScoreError;
-pub use scoring::{Call, NewSamples, Scored, ScoredSample};
+pub(crate) use scoring::NewSamples;
+pub use scoring::{Call, Scored, ScoredSample};
 
 pub const RESEARCH_USE: &str = "For research use only. Not for diagnosis or treatment decisions.";

@@ -25,7 +25,7 @@ pub struct CohortValidation {
 }
 
 /// Whether the scores rank clearly well, and call far worse than such a ranking allows.
-pub fn threshold_has_moved(performance: &Performance) -> bool {
+pub(crate) fn threshold_has_moved(performance: &Performance) -> bool {
     let auc = performance[Measure::Auc];
     let classes = performance.classes.iter();
     let balanced =

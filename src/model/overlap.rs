@@ -23,13 +23,13 @@ impl LockedModel {
 
 impl Overlap {
     /// The samples, with no call for those that a validation must leave out.
-    pub fn unseen(&self, samples: &[ScoredSample]) -> Vec<ScoredSample> {
+    pub(crate) fn unseen(&self, samples: &[ScoredSample]) -> Vec<ScoredSample> {
         let mut samples = samples.to_vec();
         self.left_out.iter().for_each(|&sample| samples[sample].calls.clear());
         samples
     }
 
-    pub fn note(&self, cohort: &Cohort) -> Option<String> {
+    pub(crate) fn note(&self, cohort: &Cohort) -> Option<String> {
         let names: Vec<&str> =
             self.left_out.iter().map(|&it| cohort.samples[it].as_str()).collect();
         let lead =

@@ -73,7 +73,11 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(pipeline: &'a Pipeline, cohort: &'a Cohort, file: &str) -> Result<Self, ScoreError> {
+    pub(crate) fn new(
+        pipeline: &'a Pipeline,
+        cohort: &'a Cohort,
+        file: &str,
+    ) -> Result<Self, ScoreError> {
         let matcher = Matcher::new(&cohort.features);
         let gene_rows = locate(pipeline, cohort, &matcher, file)?;
         let named = |is_meant: &dyn Fn(&[usize]) -> bool| -> Vec<String> {
@@ -143,12 +147,12 @@ impl<'a> Reader<'a> {
     }
 
     /// One sample's values as read, for every feature of the file.
-    pub fn column(&self, sample: usize) -> Vec<f32> {
+    pub(crate) fn column(&self, sample: usize) -> Vec<f32> {
         self.cohort.values.column(sample).to_vec()
     }
 
     /// One sample's prepared values, taking it to be on this scale. No other sample is used.
-    pub fn prepared(&self, column: &[f32], scale: Scale) -> Sighting {
+    pub(crate) fn prepared(&self, column: &[f32], scale: Scale) -> Sighting {
         let Pipeline { preparation, predictor, .. } = self.pipeline;
         if scale != preparation.scale || predictor.model.is_rank_based() {
             let mut column = column.to_vec();
@@ -171,7 +175,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The model's genes in an order that rises with expression, which is all that pairs need.
-    pub fn ordered(&self, column: &[f32], scale: Scale) -> Vec<f32> {
+    pub(crate) fn ordered(&self, column: &[f32], scale: Scale) -> Vec<f32> {
         let value = |rows: &Vec<usize>| most(column, rows, scale == Scale::Ct);
         let mut values: Vec<f32> = self.gene_rows.iter().map(value).collect();
         match scale {

@@ -45,7 +45,7 @@ pub struct ScoredSample {
 }
 
 impl ScoredSample {
-    pub fn is_unscored(&self) -> bool {
+    pub(crate) fn is_unscored(&self) -> bool {
         self.flags.iter().any(Flag::forbids_call)
     }
 
@@ -66,12 +66,12 @@ impl Scored {
     }
 
     /// More of its samples look foreign than a cohort's own would by chance.
-    pub fn is_largely_foreign(&self) -> bool {
+    pub(crate) fn is_largely_foreign(&self) -> bool {
         self.foreign() * 10 > self.samples.len()
     }
 
     /// Whether a validation was asked for on the very patients that the model learned from.
-    pub fn seen_in_training(&self) -> bool {
+    pub(crate) fn seen_in_training(&self) -> bool {
         self.validations.iter().flatten().any(|it| it.seen_in_training)
             || self.score_validation.as_ref().is_some_and(|it| it.seen_in_training)
     }
@@ -104,12 +104,12 @@ pub struct Call {
 
 /// The samples to score.
 #[derive(Clone, Copy)]
-pub struct NewSamples<'a> {
-    pub dataset: &'a Dataset,
+pub(crate) struct NewSamples<'a> {
+    pub(crate) dataset: &'a Dataset,
     /// If it joins several cohorts, each of them whole, from [`Dataset::open_each`].
-    pub cohorts: &'a [(String, Dataset)],
+    pub(crate) cohorts: &'a [(String, Dataset)],
     /// What the user says that the values are.
-    pub scale: Option<Scale>,
+    pub(crate) scale: Option<Scale>,
 }
 
 /// The part of [`Scored`] that needs no true classes.
@@ -128,7 +128,7 @@ impl LockedModel {
     }
 
     /// As [`Self::score`], with all that is known of how to read the samples.
-    pub fn score_new(
+    pub(crate) fn score_new(
         &self,
         new: NewSamples,
         truth: Option<&Question>,
@@ -290,7 +290,7 @@ impl LockedModel {
 
     /// Whether the training data had each gene standardised, which makes their order meaningless
     /// anywhere else.
-    pub fn was_trained_on_z_scores(&self) -> bool {
+    pub(crate) fn was_trained_on_z_scores(&self) -> bool {
         let mut scaling = self.pipeline.predictor.scaling.iter();
         scaling.all(|it| is_standard(it.mean.into(), it.deviation.into()))
     }

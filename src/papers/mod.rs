@@ -1,10 +1,10 @@
 //! The five papers. Each folder holds one's methods, settings, details, comparison and protocol.
 
 pub mod clustering;
-pub mod irda;
-pub mod ml_cfs;
+pub(crate) mod irda;
+pub(crate) mod ml_cfs;
 pub mod pafs;
-pub mod pathway_ga;
+pub(crate) mod pathway_ga;
 mod pathway_names;
 mod published;
 
@@ -34,12 +34,12 @@ pub enum Details {
 }
 
 impl Details {
-    pub fn of(selection: &Selection) -> &Self {
+    pub(crate) fn of(selection: &Selection) -> &Self {
         selection.details.as_deref().and_then(|it| it.downcast_ref()).unwrap_or(&Self::None)
     }
 
     /// The accuracy that a search gave its own choice; of a tree, the mean over its nodes.
-    pub fn own_accuracy(&self) -> Option<f64> {
+    pub(crate) fn own_accuracy(&self) -> Option<f64> {
         match self {
             Self::Subsets(best) => Some(best.chosen().merit.accuracy),
             Self::Tree(tree) => Some(tree.mean_accuracy()),
@@ -64,7 +64,7 @@ pub struct PaperFindings {
 }
 
 /// Whether a recipe asks for the comparison that its method's paper makes.
-pub fn asks_to_compare(recipe: &Recipe) -> bool {
+pub(crate) fn asks_to_compare(recipe: &Recipe) -> bool {
     Strategies::of(recipe, 0).is_some()
         || FourFilters::of(recipe).is_some()
         || Contest::of(recipe).is_some()

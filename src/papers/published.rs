@@ -27,7 +27,7 @@ pub struct Published {
 
 impl Published {
     /// `experiment` holds raw values. Also returns the subsets scored.
-    pub fn run(
+    pub(crate) fn run(
         protocol: PublishedProtocol,
         experiment: Experiment,
         recipe: &Recipe,

@@ -9,7 +9,7 @@ impl Pipeline {
     /// Makes one weighted sum of the plain genes and the variables out of three steps: the
     /// adjustment of the genes, their model, and a regression on the variables and that model's
     /// contrasts. Nothing changes unless both models are linear.
-    pub fn include_clinical(
+    pub(crate) fn include_clinical(
         &mut self,
         variables: Vec<Covariate>,
         adjustment: &Adjustment,

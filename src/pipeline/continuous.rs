@@ -39,7 +39,7 @@ pub struct Regression {
 }
 
 impl Hazard {
-    pub fn survival(&self, risk: f64, time: f64) -> f64 {
+    pub(crate) fn survival(&self, risk: f64, time: f64) -> f64 {
         let past = &self.baseline[..self.baseline.partition_point(|step| step.0 <= time)];
         past.last().map_or(1.0, |step| libm::exp(-step.1 * libm::exp(self.slope * risk)))
     }
@@ -47,19 +47,23 @@ impl Hazard {
 
 impl Predictor {
     /// Penalised Cox or linear regression, calibrated only on the samples that it was fitted to.
-    pub fn regressed(training: &Training<Continuous>, genes: &[usize]) -> Self {
+    pub(crate) fn regressed(training: &Training<Continuous>, genes: &[usize]) -> Self {
         let panel = training.panel(genes);
         Self::weighted(&panel, genes, regress(&panel, GENE_PRIOR))
     }
 
     /// Penalised Cox or linear regression on the design's clinical variables.
-    pub fn fit_continuous_clinical(outcome: &Continuous) -> Self {
+    pub(crate) fn fit_continuous_clinical(outcome: &Continuous) -> Self {
         let panel = Panel::of_covariates(outcome);
         Self::weighted(&panel, &[], regress(&panel, LOOSE_PRIOR))
     }
 
     /// Around given weights for the panel's standardised inputs.
-    pub fn weighted(panel: &Panel<Continuous>, genes: &[usize], mut weights: Vec<f64>) -> Self {
+    pub(crate) fn weighted(
+        panel: &Panel<Continuous>,
+        genes: &[usize],
+        mut weights: Vec<f64>,
+    ) -> Self {
         let Continuous { response, design } = &panel.labels;
         let score = |it| panel.sample(it).zip(&weights).map(|(x, w)| w * f64::from(x)).sum();
         let mut scores: Vec<f64> = (0..design.samples()).map(score).collect();
@@ -81,7 +85,7 @@ impl Predictor {
     }
 
     /// `unseen` has each training sample's score by a model that was fitted without it.
-    pub fn calibrate_continuous(&mut self, outcome: &Continuous, unseen: &[f64]) {
+    pub(crate) fn calibrate_continuous(&mut self, outcome: &Continuous, unseen: &[f64]) {
         match (&mut self.link, &outcome.response) {
             (Link::Survival(hazard), _) => {
                 (hazard.slope, hazard.baseline) = fit_hazard(outcome, unseen)
@@ -94,7 +98,7 @@ impl Predictor {
     }
 
     /// None for a predictor of classes.
-    pub fn score_call(&self, inputs: &[f32]) -> Option<ScoreCall> {
+    pub(crate) fn score_call(&self, inputs: &[f32]) -> Option<ScoreCall> {
         let score = || self.scores_of(inputs)[1];
         match &self.link {
             Link::Survival(hazard) => {
@@ -111,7 +115,7 @@ impl Predictor {
 
     /// What each input's standard deviation adds to the risk score or to the predicted number.
     /// Empty for a predictor of classes.
-    pub fn score_weights(&self) -> Vec<f64> {
+    pub(crate) fn score_weights(&self) -> Vec<f64> {
         let (linear, factor) = match (&self.model, &self.link) {
             (Model::Linear(linear), Link::Survival(_)) => (linear, 1.0),
             (Model::Linear(linear), Link::Number(regression)) => (linear, regression.slope),

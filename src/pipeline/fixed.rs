@@ -43,7 +43,7 @@ pub struct WeightedGene {
 
 impl FixedSignature {
     /// Finds the table's genes among these features, under any of their names.
-    pub fn locate(
+    pub(crate) fn locate(
         table: &SignatureTable,
         features: &[Feature],
         source: &dyn Source,
@@ -79,7 +79,7 @@ impl FixedSignature {
     }
 
     /// Its second score is the signature's, and its first is zero.
-    pub fn predictor(&self) -> Predictor {
+    pub(crate) fn predictor(&self) -> Predictor {
         let (count, weights) =
             (self.genes.len(), self.genes.iter().map(|gene| gene.weight).collect());
         Predictor {

@@ -49,7 +49,7 @@ pub struct Sighting {
 }
 
 impl Landmarks {
-    pub fn fit<Y: Outcome>(
+    pub(crate) fn fit<Y: Outcome>(
         training: &Training<Y>,
         predictor: &Predictor,
         features: &[Feature],
@@ -73,13 +73,13 @@ impl Landmarks {
     }
 
     /// Some of these features, of which nothing is known yet.
-    pub fn unfitted(features: &[Feature]) -> Self {
+    pub(crate) fn unfitted(features: &[Feature]) -> Self {
         Self { features: spread(features), ..Self::default() }
     }
 
     /// Features that some cohort never measured are left out. Unless it `heeds_level`, a shift of
     /// a whole sample is no departure.
-    pub fn from_sightings(
+    pub(crate) fn from_sightings(
         features: Vec<Feature>,
         cohorts: &[Vec<Sighting>],
         heeds_level: bool,
@@ -111,7 +111,7 @@ impl Landmarks {
     }
 
     /// Whether the lists fit each other and a signature of this size.
-    pub fn is_consistent(&self, genes: usize) -> bool {
+    pub(crate) fn is_consistent(&self, genes: usize) -> bool {
         let fit = |norms: &[Norm], size: usize| {
             norms.iter().all(|norm| norm.means.len() == size && norm.deviations.len() == size)
         };
@@ -119,7 +119,7 @@ impl Landmarks {
     }
 
     /// None for a sample that could be from one of the cohorts.
-    pub fn departure(&self, sample: &Sighting) -> Option<Departure> {
+    pub(crate) fn departure(&self, sample: &Sighting) -> Option<Departure> {
         let (norms, values) = self.view(sample);
         let judged = norms.iter().map(|norm| (norm.measure(values).distance, norm.judge(values)));
         let judged: Option<Vec<_>> = judged.map(|(far, it)| Some((far, it?))).collect();
@@ -135,7 +135,7 @@ impl Landmarks {
     }
 
     /// Whether samples that may each pass alone lie, on average, apart from every cohort.
-    pub fn has_drifted(&self, samples: &[&Sighting]) -> bool {
+    pub(crate) fn has_drifted(&self, samples: &[&Sighting]) -> bool {
         let average = |gene: usize| {
             let values = samples.iter().map(|sample| f64::from(sample.landmarks[gene]));
             let values: Vec<f64> = values.filter(|value| value.is_finite()).collect();

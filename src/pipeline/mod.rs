@@ -65,7 +65,7 @@ pub struct FrozenSteps {
 
 impl FrozenSteps {
     /// The steps of `profiles` that need only one sample, as these samples of the cohort show them.
-    pub fn learn(
+    pub(crate) fn learn(
         profiles: &Profiles,
         cohort: &Cohort,
         samples: &[usize],
@@ -92,7 +92,7 @@ impl FrozenSteps {
     }
 
     /// Whether some training cohort was on this scale.
-    pub fn has_scale(&self, scale: Scale) -> bool {
+    pub(crate) fn has_scale(&self, scale: Scale) -> bool {
         scale == self.scale || self.other_scales.contains(&scale)
     }
 }
@@ -100,7 +100,7 @@ impl FrozenSteps {
 impl Pipeline {
     /// `genes` gives each input's feature and class means, and `samples` each training sample's
     /// prepared values of them.
-    pub fn new<'a>(
+    pub(crate) fn new<'a>(
         genes: impl IntoIterator<Item = (Feature, Vec<f64>)>,
         samples: impl Iterator<Item = &'a [f32]> + Clone,
         mut preparation: FrozenSteps,
@@ -129,7 +129,7 @@ impl Pipeline {
 
     /// Records what the training samples look like. Pairs keep no quantiles to prepare a new sample
     /// with, so after that step they have nothing to compare it to.
-    pub fn with_landmarks<Y: Outcome>(
+    pub(crate) fn with_landmarks<Y: Outcome>(
         self,
         training: &Training<Y>,
         features: &[Feature],
@@ -143,7 +143,7 @@ impl Pipeline {
 
     /// Whether its score depends on features besides its genes. In a ratio, the level that they
     /// would set cancels.
-    pub fn needs_whole_profile(&self) -> bool {
+    pub(crate) fn needs_whole_profile(&self) -> bool {
         let FrozenSteps { reference, quantiles, .. } = &self.preparation;
         reference.len() > self.genes.len() && (quantiles.is_some() || !self.predictor.is_ratio())
     }
@@ -162,7 +162,7 @@ impl Pipeline {
     }
 
     /// From the nearest class mean: the root mean square over the measured genes, in deviations.
-    pub fn distance(&self, values: &[f32]) -> f64 {
+    pub(crate) fn distance(&self, values: &[f32]) -> f64 {
         let to_class = |class: usize| {
             let genes = self.genes.iter().zip(&self.predictor.scaling).zip(values);
             let gaps =

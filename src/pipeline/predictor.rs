@@ -34,13 +34,13 @@ impl Predictor {
     }
 
     /// Not yet calibrated, around a model that a method fitted itself.
-    pub fn of(training: &Training, genes: &[usize], model: Model) -> Self {
+    pub(crate) fn of(training: &Training, genes: &[usize], model: Model) -> Self {
         let scaling: Vec<_> = genes.iter().map(|&gene| training.scaling(gene)).collect();
         Self::uncalibrated(training.labels(), genes, scaling, model)
     }
 
     /// Penalised logistic regression on the design's clinical variables.
-    pub fn fit_clinical(labels: &Labels, seed: Seed) -> Self {
+    pub(crate) fn fit_clinical(labels: &Labels, seed: Seed) -> Self {
         let panel = Panel::of_covariates(labels);
         let model = Classifier::Logistic.fit_outcomes(&panel, seed);
         Self::uncalibrated(labels, &[], panel.scaling, model)
@@ -62,7 +62,7 @@ impl Predictor {
         }
     }
 
-    pub fn calibrations_mut(&mut self) -> &mut [Calibration] {
+    pub(crate) fn calibrations_mut(&mut self) -> &mut [Calibration] {
         match &mut self.link {
             Link::Classes(calibration) => std::slice::from_mut(calibration),
             Link::Survival(_) | Link::Number(_) => &mut [],
@@ -71,7 +71,7 @@ impl Predictor {
     }
 
     /// The same, without any threshold that the user chose.
-    pub fn balanced(&self) -> Self {
+    pub(crate) fn balanced(&self) -> Self {
         let mut balanced = self.clone();
         balanced.calibrations_mut().iter_mut().for_each(|it| it.cutoff = None);
         balanced
@@ -122,7 +122,7 @@ impl Predictor {
 }
 
 impl Link {
-    pub fn of_outcomes(calibrations: impl IntoIterator<Item = Calibration>) -> Self {
+    fn of_outcomes(calibrations: impl IntoIterator<Item = Calibration>) -> Self {
         match <[Calibration; 1]>::try_from(Vec::from_iter(calibrations)) {
             Ok([only]) => Self::Classes(only),
             Err(several) => Self::Labels(several),

@@ -20,13 +20,13 @@ pub struct Adjustment {
 }
 
 impl Profiles {
-    pub fn is_adjusted(&self) -> bool {
+    pub(crate) fn is_adjusted(&self) -> bool {
         self.preparation.adjust
     }
 }
 
 impl Adjustment {
-    pub fn fit(rows: &[&[f32]], design: &Design) -> Self {
+    pub(crate) fn fit(rows: &[&[f32]], design: &Design) -> Self {
         let variables: Vec<Vec<f64>> = design.covariates.iter().map(|it| filled(it)).collect();
         let means = variables.iter().map(|it| mean(it.iter().copied()) as f32).collect();
         let cohorts = design.by_cohort();
@@ -36,7 +36,7 @@ impl Adjustment {
             let product: f64 = columns[i].iter().zip(&columns[j]).map(|(a, b)| a * b).sum();
             if i == j { product * (1.0 + RIDGE) + RIDGE } else { product }
         });
-        let factor = Cholesky::of(gram);
+        let factor = Cholesky::decompose(gram);
         let mut slopes = vec![vec![0.0; rows[0].len()]; columns.len()];
         for (sample, row) in rows.iter().enumerate() {
             let weights = factor.solve(columns.iter().map(|column| column[sample]).collect());

@@ -23,7 +23,9 @@ impl<'a> Fitted<'a> {
     /// `samples` are the training samples' positions in the cohort.
     pub fn on(profiles: &'a Profiles, samples: &[usize]) -> Self {
         let reference = profiles.preparation.quantile.then(|| {
-            QuantileReference::of(&samples.iter().map(|&s| &profiles.ranked[s]).collect::<Vec<_>>())
+            QuantileReference::learn(
+                &samples.iter().map(|&s| &profiles.ranked[s]).collect::<Vec<_>>(),
+            )
         });
         let quantiles = reference.iter().flat_map(|it| it.table(profiles.row(0).len())).collect();
         let mut fitted = Self { profiles, reference, quantiles, rows: vec![], gaps: vec![] };
@@ -34,7 +36,7 @@ impl<'a> Fitted<'a> {
         fitted
     }
 
-    pub fn reference(&self) -> Option<&QuantileReference> {
+    pub(crate) fn reference(&self) -> Option<&QuantileReference> {
         self.reference.as_ref()
     }
 

@@ -33,7 +33,7 @@ pub enum Level {
 impl Level {
     /// Each sample's step, settled cohort by cohort. A `chosen` scale does just what it says, which
     /// for any but counts leaves the level alone.
-    pub fn of_each_sample(cohort: &Cohort, chosen: Option<Scale>) -> Vec<Self> {
+    pub(crate) fn of_each_sample(cohort: &Cohort, chosen: Option<Scale>) -> Vec<Self> {
         let scales = Scale::of_each_sample(cohort, chosen);
         let mut levels = vec![Self::Kept; scales.len()];
         if chosen.is_none_or(|scale| scale == Scale::Counts) {
@@ -46,17 +46,17 @@ impl Level {
     }
 
     /// The step of the first sample on the commonest scale, which a model keeps.
-    pub fn usual(levels: &[Self], scales: &[Scale]) -> Self {
+    pub(crate) fn usual(levels: &[Self], scales: &[Scale]) -> Self {
         let commonest = Scale::commonest(scales);
         scales.iter().position(|&scale| scale == commonest).map_or(Self::Kept, |it| levels[it])
     }
 
     /// Whether a gene's transformed value depends on the sample's other genes.
-    pub fn needs_whole_profile(self, scale: Scale) -> bool {
+    pub(crate) fn needs_whole_profile(self, scale: Scale) -> bool {
         self != Self::Kept || scale.needs_whole_profile()
     }
 
-    pub fn is_kept(&self) -> bool {
+    pub(crate) fn is_kept(&self) -> bool {
         *self == Self::Kept
     }
 
@@ -143,7 +143,7 @@ impl Level {
 
     /// Transforms a new sample whose file lacks the `absent` reference genes, as
     /// [`Scale::transform_partial`] does.
-    pub fn transform_partial(
+    pub(crate) fn transform_partial(
         self,
         scale: Scale,
         profile: &mut [f32],

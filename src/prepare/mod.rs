@@ -41,7 +41,7 @@ pub struct Preparation {
 
 impl Preparation {
     /// What is done to values on this scale, in order and in plain words.
-    pub fn steps(&self, scale: Scale, level: Level) -> Vec<String> {
+    pub(crate) fn steps(&self, scale: Scale, level: Level) -> Vec<String> {
         let steps = [
             (true, level.step(scale)),
             (

@@ -33,7 +33,7 @@ pub struct Profiles {
 }
 
 impl Profiles {
-    pub fn of(cohort: &Cohort, preparation: Preparation) -> Self {
+    pub fn prepare(cohort: &Cohort, preparation: Preparation) -> Self {
         let scales = Scale::of_each_sample(cohort, preparation.scale);
         let levels = Level::of_each_sample(cohort, preparation.scale);
         let mut profiles = Self::transformed(cohort.values.view(), scales, levels, preparation);
@@ -95,7 +95,7 @@ impl Profiles {
     }
 
     /// Restricts the choice of genes. Normalisation has already used the whole profile.
-    pub fn with_candidates(self, candidates: Vec<usize>) -> Self {
+    pub(crate) fn with_candidates(self, candidates: Vec<usize>) -> Self {
         Self { candidates: candidates.into(), ..self }
     }
 
@@ -104,7 +104,7 @@ impl Profiles {
     }
 
     /// A fold copies each row that it imputes or normalises, so a large matrix allows only a few.
-    pub fn folds_at_once(&self) -> usize {
+    pub(crate) fn folds_at_once(&self) -> usize {
         let copied = self
             .has_gaps
             .iter()
@@ -130,7 +130,7 @@ impl Profiles {
     }
 
     /// The scale that each sample was transformed from.
-    pub fn scales(&self) -> &[Scale] {
+    pub(crate) fn scales(&self) -> &[Scale] {
         &self.scales
     }
 

@@ -21,7 +21,7 @@ pub(super) struct Ranked {
 }
 
 impl Ranked {
-    pub fn of(profile: &[f32]) -> Self {
+    pub(crate) fn of(profile: &[f32]) -> Self {
         let mut present: Vec<_> =
             profile.iter().copied().zip(0..).filter(|(v, _)| !v.is_nan()).collect();
         present.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
@@ -39,7 +39,7 @@ impl Ranked {
 }
 
 impl QuantileReference {
-    pub(super) fn of(profiles: &[&Ranked]) -> Self {
+    pub(super) fn learn(profiles: &[&Ranked]) -> Self {
         let genes = profiles.first().map_or(0, |profile| profile.ranks.len());
         let (mut sums, mut count) = (vec![0.0; knots(genes)], 0.0);
         for Ranked { knots, .. } in profiles.iter().filter(|profile| !profile.knots.is_empty()) {

@@ -15,7 +15,11 @@ pub struct ReferenceGene(pub String, pub Option<u32>, pub f32);
 
 impl Profiles {
     /// Empty when each gene's prepared value depends on that gene alone.
-    pub fn reference_genes(&self, samples: &[usize], features: &[Feature]) -> Vec<ReferenceGene> {
+    pub(crate) fn reference_genes(
+        &self,
+        samples: &[usize],
+        features: &[Feature],
+    ) -> Vec<ReferenceGene> {
         if !self.level().needs_whole_profile(self.scale()) && !self.preparation.quantile {
             return vec![];
         }
@@ -42,7 +46,7 @@ impl Scale {
     ///
     /// They are given their usual level, scaled to this sample, since leaving them out would move
     /// its library size or its mean, and with it every other gene.
-    pub fn transform_partial(
+    pub(crate) fn transform_partial(
         self,
         profile: &mut [f32],
         reference: &[ReferenceGene],

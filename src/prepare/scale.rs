@@ -35,12 +35,12 @@ impl Scale {
     }
 
     /// Whether a gene's transformed value depends on the sample's other genes.
-    pub fn needs_whole_profile(self) -> bool {
+    pub(crate) fn needs_whole_profile(self) -> bool {
         matches!(self, Self::Counts | Self::Intensities | Self::Ct)
     }
 
     /// Each sample's scale: the `chosen` one, or else that of its own cohort.
-    pub fn of_each_sample(cohort: &Cohort, chosen: Option<Self>) -> Vec<Self> {
+    pub(crate) fn of_each_sample(cohort: &Cohort, chosen: Option<Self>) -> Vec<Self> {
         match chosen {
             None if !cohort.scales.is_empty() => cohort.scales.clone(),
             _ => {
@@ -51,7 +51,7 @@ impl Scale {
     }
 
     /// The scale that most of these are.
-    pub fn commonest(scales: &[Self]) -> Self {
+    pub(crate) fn commonest(scales: &[Self]) -> Self {
         let support = |scale: &Self| scales.iter().filter(|other| *other == scale).count();
         Self::ALL.into_iter().max_by_key(support).unwrap_or(Self::AsGiven)
     }
@@ -99,7 +99,7 @@ impl Scale {
     }
 
     /// What one sample alone looks like, if it has enough features to tell.
-    pub fn apparent(values: ArrayView2<f32>, sample: usize) -> Option<Self> {
+    pub(crate) fn apparent(values: ArrayView2<f32>, sample: usize) -> Option<Self> {
         (values.nrows() >= FEWEST_GENOME_WIDE_FEATURES).then(|| {
             let seen = inspected(values.column(sample));
             let large = seen.iter().filter(|&&value| f64::from(value) > LARGEST_LOGGED).count();
@@ -136,7 +136,7 @@ impl Scale {
 
     /// Gives each non-detect the value that means least on this scale, using no other sample: the
     /// last cycle for Ct, and otherwise zero or the sample's lowest value if that is lower.
-    pub fn fill_non_detects(self, profile: &mut [f32]) {
+    pub(crate) fn fill_non_detects(self, profile: &mut [f32]) {
         if self == Self::Ct {
             ct::fill_non_detects(profile);
         } else if profile.contains(&NON_DETECT) {

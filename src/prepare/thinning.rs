@@ -22,7 +22,7 @@ pub(super) struct Thinning {
 
 impl Thinning {
     /// For log2(1 + `unit` × reads kept). A `share` above one merely scales.
-    pub fn new(share: f64, unit: f64) -> Self {
+    pub(crate) fn new(share: f64, unit: f64) -> Self {
         if share >= 1.0 || share <= 0.0 {
             return Self::plain(share * unit);
         }
@@ -43,12 +43,12 @@ impl Thinning {
     }
 
     /// For log2(1 + `factor` × value), of values that are not counts.
-    pub fn plain(factor: f64) -> Self {
+    pub(crate) fn plain(factor: f64) -> Self {
         Self { worth: factor as f32, scatter: 0.0, table: vec![] }
     }
 
     /// An estimated count lies between its whole neighbours. A negative value is mirrored.
-    pub fn expected_log(&self, count: f32) -> f32 {
+    pub(crate) fn expected_log(&self, count: f32) -> f32 {
         let size = count.abs();
         let log = match self.table.get(size as usize..) {
             Some([below, above, ..]) => below + (size - (size as usize) as f32) * (above - below),

@@ -49,7 +49,7 @@ impl Watcher for Unwatched {
 }
 
 /// Counts the steps of one stage as the pool finishes them.
-pub struct Stage<'a> {
+pub(crate) struct Stage<'a> {
     name: &'a str,
     done: AtomicU64,
     total: u64,
@@ -58,12 +58,12 @@ pub struct Stage<'a> {
 }
 
 impl<'a> Stage<'a> {
-    pub fn begin(name: &'a str, total: usize, watcher: &'a dyn Watcher) -> Self {
+    pub(crate) fn begin(name: &'a str, total: usize, watcher: &'a dyn Watcher) -> Self {
         Self::foreseen(name, total, None, watcher)
     }
 
     /// A stage whose pace also tells how long the later ones will take.
-    pub fn foreseen(
+    pub(crate) fn foreseen(
         name: &'a str,
         total: usize,
         outlook: Option<Outlook>,
@@ -75,12 +75,12 @@ impl<'a> Stage<'a> {
     }
 
     /// Fails if the step may have been cut short, so that its result is never used.
-    pub fn finish_step(&self) -> Result<(), Cancelled> {
+    pub(crate) fn finish_step(&self) -> Result<(), Cancelled> {
         self.count_step();
         self.watcher.check()
     }
 
-    pub fn count_step(&self) {
+    pub(crate) fn count_step(&self) {
         self.report(self.total.min(self.done.fetch_add(1, Ordering::Relaxed) + 1));
     }
 
@@ -112,7 +112,7 @@ impl Task<'_> {
         Self { seed: self.seed.named(purpose), ..self }
     }
 
-    pub fn at(self, position: usize) -> Self {
+    pub(crate) fn at(self, position: usize) -> Self {
         Self { seed: self.seed.at(position), ..self }
     }
 

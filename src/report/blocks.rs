@@ -106,12 +106,12 @@ pub struct Section {
 }
 
 impl Section {
-    pub fn open(id: &str, title: impl Into<String>, explanation: impl Into<Text>) -> Self {
+    pub(crate) fn open(id: &str, title: impl Into<String>, explanation: impl Into<Text>) -> Self {
         let (id, title, explanation) = (id.into(), title.into(), explanation.into());
         Self { id, title, explanation, folded: false, opens: None, blocks: Vec::new() }
     }
 
-    pub fn folded(id: &str, title: impl Into<String>, explanation: impl Into<Text>) -> Self {
+    pub(crate) fn folded(id: &str, title: impl Into<String>, explanation: impl Into<Text>) -> Self {
         Self { folded: true, ..Self::open(id, title, explanation) }
     }
 
@@ -128,7 +128,7 @@ impl Section {
     }
 
     /// Takes an `Option` too.
-    pub fn with_all(mut self, blocks: impl IntoIterator<Item = impl Into<Block>>) -> Self {
+    pub(crate) fn with_all(mut self, blocks: impl IntoIterator<Item = impl Into<Block>>) -> Self {
         self.blocks.extend(blocks.into_iter().map(Into::into));
         self
     }
@@ -185,7 +185,7 @@ impl Block {
         }
     }
 
-    pub fn notice(tone: Tone, text: impl Into<Text>) -> Self {
+    pub(crate) fn notice(tone: Tone, text: impl Into<Text>) -> Self {
         Self::Notice(Notice { tone, text: text.into() })
     }
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 /// Displays as text in HTML or XML, between tags or in a quoted attribute.
-pub struct Escaped<'a>(pub &'a str);
+pub(crate) struct Escaped<'a>(pub &'a str);
 
 impl fmt::Display for Escaped<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -25,7 +25,7 @@ impl fmt::Display for Escaped<'_> {
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
 ///
 /// A plain number such as `-1`, or a lone sign, is a common class name and harmless, so it stays.
-pub fn spreadsheet_text(text: &str) -> Cow<'_, str> {
+pub(crate) fn spreadsheet_text(text: &str) -> Cow<'_, str> {
     let start = text.trim_start();
     let harmless = matches!(start, "+" | "-") || start.parse::<f64>().is_ok_and(f64::is_finite);
     if start.starts_with(['=', '+', '-', '@']) && !harmless {

@@ -99,7 +99,7 @@ pub fn fixed_document(scored: &FixedScores) -> Document {
     }
 }
 
-pub fn fixed_tsv(scored: &FixedScores) -> String {
+pub(crate) fn fixed_tsv(scored: &FixedScores) -> String {
     let columns = 2 + usize::from(scored.truth.is_some());
     let row = |(index, (name, score)): (usize, &(String, Option<f64>))| {
         let class = spreadsheet_text(class_of(scored, index).unwrap_or_default()).into_owned();

@@ -1,7 +1,7 @@
 //! How numbers are written for a reader.
 
 /// Stands for a number that does not exist.
-pub const NONE: &str = "–";
+const NONE: &str = "–";
 
 pub fn decimal(value: f64, places: usize) -> String {
     if !value.is_finite() {
@@ -36,7 +36,7 @@ pub fn significant(value: f64) -> String {
 }
 
 /// With a third place where two would round up to a perfect 1.
-pub fn two_places(value: f64) -> String {
+pub(crate) fn two_places(value: f64) -> String {
     if (0.995..1.0 - 1e-9).contains(&value) {
         decimal(value.min(0.999), 3)
     } else {
@@ -44,12 +44,12 @@ pub fn two_places(value: f64) -> String {
     }
 }
 
-pub fn tenths_of_percent(share: f64) -> String {
+pub(crate) fn tenths_of_percent(share: f64) -> String {
     decimal(100.0 * share, 1) + "%"
 }
 
 /// One just above 0.05 is rounded up, lest it pass for significant.
-pub fn p_value(p: f64) -> String {
+pub(crate) fn p_value(p: f64) -> String {
     match p {
         ..0.001 => "<0.001".into(),
         _ if p > 0.05 && p < 0.051 => "0.051".into(),
@@ -58,7 +58,7 @@ pub fn p_value(p: f64) -> String {
 }
 
 /// "p = 0.010" or "p <0.001".
-pub fn p_equals(p: f64) -> String {
+pub(crate) fn p_equals(p: f64) -> String {
     let written = p_value(p);
     format!("p {}{written}", if written.starts_with('<') { "" } else { "= " })
 }

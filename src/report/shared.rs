@@ -7,7 +7,7 @@ use crate::stats::summary::argmax;
 use crate::study::FileDigest;
 
 /// One outcome by its name, and several by their number.
-pub fn outcomes_in_words(names: &[&str]) -> String {
+pub(crate) fn outcomes_in_words(names: &[&str]) -> String {
     match names {
         [name] => format!("“{name}”"),
         _ => format!("{} outcomes", names.len()),
@@ -15,7 +15,7 @@ pub fn outcomes_in_words(names: &[&str]) -> String {
 }
 
 /// Each feature's name, with its identifier where two probes share a symbol.
-pub fn gene_labels<'a>(features: impl Iterator<Item = &'a Feature> + Clone) -> Vec<String> {
+pub(crate) fn gene_labels<'a>(features: impl Iterator<Item = &'a Feature> + Clone) -> Vec<String> {
     let label =
         |feature: &Feature| match features.clone().filter(|f| f.name() == feature.name()).count() {
             2.. if feature.id != feature.name() => format!("{} ({})", feature.name(), feature.id),
@@ -24,7 +24,7 @@ pub fn gene_labels<'a>(features: impl Iterator<Item = &'a Feature> + Clone) -> V
     features.clone().map(label).collect()
 }
 
-pub fn titled_list(title: &str, items: &[String]) -> Vec<Block> {
+pub(crate) fn titled_list(title: &str, items: &[String]) -> Vec<Block> {
     match items {
         [] => vec![],
         _ => vec![Text::strong(title).into(), Block::List(items.iter().map(Text::from).collect())],
@@ -37,7 +37,7 @@ pub fn files(files: &[FileDigest]) -> Table {
 }
 
 /// The rules of a rank-based model.
-pub fn pairs(model: &Model, genes: &[String], classes: &[&str]) -> Option<Table> {
+pub(crate) fn pairs(model: &Model, genes: &[String], classes: &[&str]) -> Option<Table> {
     let Model::Pairs(model) = model else { return None };
     let rows = model.pairs.iter().enumerate().map(|(place, &[first, second])| {
         let favoured = |sign: f64| {

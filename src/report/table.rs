@@ -27,16 +27,16 @@ pub struct Cell {
 }
 
 impl Cell {
-    pub fn text(text: impl Into<Text>) -> Self {
+    pub(crate) fn text(text: impl Into<Text>) -> Self {
         Self { text: text.into(), value: None, interval: None }
     }
 
-    pub fn empty() -> Self {
+    pub(crate) fn empty() -> Self {
         Self::text(Text::default())
     }
 
     /// A number, written by one of the functions of [`number`].
-    pub fn number(value: f64, write: impl Fn(f64) -> String) -> Self {
+    pub(crate) fn number(value: f64, write: impl Fn(f64) -> String) -> Self {
         if value.is_finite() {
             Self { value: Some(value), ..Self::text(write(value)) }
         } else {
@@ -44,19 +44,19 @@ impl Cell {
         }
     }
 
-    pub fn count(count: usize) -> Self {
+    pub(crate) fn count(count: usize) -> Self {
         Self::number(count as f64, |_| number::count(count))
     }
 
-    pub fn percent(share: f64) -> Self {
+    pub(crate) fn percent(share: f64) -> Self {
         Self::number(share, number::percent)
     }
 
-    pub fn decimal(value: f64, places: usize) -> Self {
+    pub(crate) fn decimal(value: f64, places: usize) -> Self {
         Self::number(value, |value| number::decimal(value, places))
     }
 
-    pub fn interval(value: f64, low: f64, high: f64, write: impl Fn(f64) -> String) -> Self {
+    pub(crate) fn interval(value: f64, low: f64, high: f64, write: impl Fn(f64) -> String) -> Self {
         if !(value.is_finite() && low.is_finite() && high.is_finite()) {
             return Self::number(value, write);
         }
@@ -75,7 +75,7 @@ impl Cell {
 }
 
 impl Table {
-    pub fn new(
+    pub(crate) fn new(
         name: &str,
         title: impl Into<String>,
         headings: impl IntoIterator<Item = impl Into<Text>>,
@@ -91,16 +91,16 @@ impl Table {
         }
     }
 
-    pub fn caption(self, caption: impl Into<Text>) -> Self {
+    pub(crate) fn caption(self, caption: impl Into<Text>) -> Self {
         Self { caption: caption.into(), ..self }
     }
 
-    pub fn printing(self, rows: usize) -> Self {
+    pub(crate) fn printing(self, rows: usize) -> Self {
         Self { printed_rows: Some(rows), ..self }
     }
 
     /// Drops the columns in which no row says anything.
-    pub fn without_empty_columns(mut self) -> Self {
+    pub(crate) fn without_empty_columns(mut self) -> Self {
         for column in (0..self.headings.len()).rev() {
             if self.cells(column).all(|cell| cell.text.0.is_empty()) {
                 self.headings.remove(column);

@@ -26,7 +26,7 @@ macro_rules! text {
 }
 
 impl Text {
-    pub fn strong(text: impl Into<String>) -> Self {
+    pub(crate) fn strong(text: impl Into<String>) -> Self {
         Self(vec![Span::Strong(text.into())])
     }
 

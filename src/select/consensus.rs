@@ -15,22 +15,22 @@ use crate::stats::summary::{argmax, ratio};
 use std::collections::BTreeMap;
 
 /// Each pathway gets one run on each three quarters of the patients.
-pub const RUNS_A_PATHWAY: usize = 4;
+pub(crate) const RUNS_A_PATHWAY: usize = 4;
 /// A run's pool: its pathway's most relevant genes, and the most relevant of all.
-pub const PATHWAY_GENES: usize = 20;
+pub(crate) const PATHWAY_GENES: usize = 20;
 const OTHER_GENES: usize = 30;
 
-pub struct Consensus {
-    pub classifier: Classifier,
-    pub fitness: Fitness,
+pub(crate) struct Consensus {
+    pub(crate) classifier: Classifier,
+    pub(crate) fitness: Fitness,
     /// Its limit on genes is also the size of the signature.
-    pub evolution: Evolution,
+    pub(crate) evolution: Evolution,
 }
 
-pub struct Vote {
+pub(crate) struct Vote {
     /// Best first.
-    pub genes: Vec<usize>,
-    pub candidates: u64,
+    pub(crate) genes: Vec<usize>,
+    pub(crate) candidates: u64,
 }
 
 /// One run's genes, and how far they beat chance on the patients that it did not see.
@@ -41,13 +41,13 @@ pub(super) struct Ballot {
 }
 
 impl Consensus {
-    pub fn other_genes(&self) -> usize {
+    pub(crate) fn other_genes(&self) -> usize {
         OTHER_GENES.max(2 * self.evolution.most_genes)
     }
 
     /// Each pathway's genes are candidates of `training`, in rising order.
-    pub fn run(&self, training: &Training, pathways: &[&[usize]], task: Task) -> Vote {
-        let relevance = Relevance::of(training);
+    pub(crate) fn run(&self, training: &Training, pathways: &[&[usize]], task: Task) -> Vote {
+        let relevance = Relevance::measure(training);
         self.vote(
             training,
             pathways,

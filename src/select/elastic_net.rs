@@ -61,7 +61,7 @@ impl<'a, Y: Outcome, L: Loss> Path<'a, Y, L> {
     }
 
     /// Advances until at least `count` genes are in the model. Returns them all, heaviest first.
-    pub fn until(mut self, count: usize) -> Vec<usize> {
+    pub(crate) fn until(mut self, count: usize) -> Vec<usize> {
         while self.weights().count() < count && self.advance() {}
         let mut weights: Vec<(usize, f32)> = self.weights().collect();
         weights.sort_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));

@@ -1,8 +1,8 @@
 //! Rankers and subset searches: a training view in, genes out.
 
 pub mod clusters;
-pub mod consensus;
-pub mod continuous;
+pub(crate) mod consensus;
+pub(crate) mod continuous;
 pub mod elastic_net;
 pub mod filters;
 pub mod genetic;
@@ -10,13 +10,13 @@ pub mod information;
 pub mod moderated;
 pub mod multi_label;
 pub mod pafs;
-pub mod pathway_ranking;
+pub(crate) mod pathway_ranking;
 pub mod relevance;
-pub mod separation;
-pub mod wrappers;
+pub(crate) mod separation;
+pub(crate) mod wrappers;
 
 /// Takes each list's best remaining gene in turn, until there are `count` different ones.
-pub fn in_turns(lists: &[Vec<usize>], count: usize) -> Vec<usize> {
+pub(crate) fn in_turns(lists: &[Vec<usize>], count: usize) -> Vec<usize> {
     let mut remaining: Vec<_> = lists.iter().map(|list| list.iter()).collect();
     let mut chosen = vec![];
     while !remaining.is_empty() && chosen.len() < count {
@@ -31,6 +31,6 @@ pub fn in_turns(lists: &[Vec<usize>], count: usize) -> Vec<usize> {
 }
 
 /// The classes that need a list of their own against the rest. Of two, one list serves both.
-pub fn contrasted_classes(class_count: usize) -> std::ops::Range<usize> {
+pub(crate) fn contrasted_classes(class_count: usize) -> std::ops::Range<usize> {
     usize::from(class_count == 2)..class_count
 }

@@ -6,21 +6,21 @@ use crate::progress::Task;
 use crate::stats::parallel;
 
 /// Pathways chosen for their accuracy alone, and chosen in all.
-pub const BY_ACCURACY: usize = 3;
-pub const CHOSEN: usize = 6;
+pub(crate) const BY_ACCURACY: usize = 3;
+pub(crate) const CHOSEN: usize = 6;
 
 /// One gene set, scored on one training fold.
 #[derive(Clone, Debug)]
-pub struct RankedPathway {
+pub(crate) struct RankedPathway {
     /// Its position among the sets that were ranked.
-    pub index: usize,
+    pub(crate) index: usize,
     /// Those of its genes that are candidates, in rising order.
-    pub genes: Vec<usize>,
-    pub score: Score,
+    pub(crate) genes: Vec<usize>,
+    pub(crate) score: Score,
 }
 
 /// The sets that have a candidate gene, best first by the inner cross-validation of all their genes.
-pub fn rank(
+pub(crate) fn rank(
     training: &Training,
     sets: &[(usize, &[usize])],
     classifier: Classifier,
@@ -31,7 +31,7 @@ pub fn rank(
 }
 
 /// The sets that have a candidate gene, best first by a score of those genes.
-pub fn rank_by(
+pub(crate) fn rank_by(
     training: &Training<impl Outcome>,
     sets: &[(usize, &[usize])],
     task: Task,
@@ -55,7 +55,10 @@ pub fn rank_by(
 }
 
 /// The best three by accuracy, then those with most keywords, filled up by accuracy.
-pub fn choose(ranked: &[RankedPathway], keywords: impl Fn(usize) -> usize) -> Vec<&RankedPathway> {
+pub(crate) fn choose(
+    ranked: &[RankedPathway],
+    keywords: impl Fn(usize) -> usize,
+) -> Vec<&RankedPathway> {
     let mut chosen: Vec<&RankedPathway> = ranked.iter().collect();
     if let Some(rest) = chosen.get_mut(BY_ACCURACY..) {
         rest.sort_by_key(|pathway| std::cmp::Reverse(keywords(pathway.index)));

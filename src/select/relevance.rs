@@ -10,7 +10,7 @@ pub struct Relevance {
 }
 
 impl Relevance {
-    pub fn of(training: &Training) -> Self {
+    pub fn measure(training: &Training) -> Self {
         let moments = training.moments();
         let spreads = moments.pooled_deviations.as_slice();
         let effects = |class: usize| {
@@ -21,7 +21,7 @@ impl Relevance {
     }
 
     /// Each contrasted class's best `count` of `genes`, by effect size.
-    pub fn leaders(&self, genes: &[usize], count: usize) -> Vec<Vec<usize>> {
+    pub(crate) fn leaders(&self, genes: &[usize], count: usize) -> Vec<Vec<usize>> {
         self.effects.iter().map(|effects| best(genes, count, |gene| effects[gene])).collect()
     }
 
@@ -31,7 +31,7 @@ impl Relevance {
     }
 
     /// As [`Self::top`], with each gene's effect size raised by a share of itself.
-    pub fn top_with_bonus(
+    pub(crate) fn top_with_bonus(
         &self,
         genes: &[usize],
         count: usize,

@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 
 /// One bit for each gene of the pool, the best ranked lowest.
 type Subset = u64;
-pub const LARGEST_POOL: usize = Subset::BITS as usize;
+pub(crate) const LARGEST_POOL: usize = Subset::BITS as usize;
 
 const PARTICLES: usize = 20;
 const FLIGHTS: usize = 15;
@@ -20,7 +20,7 @@ const PULL: f64 = 2.0;
 const FASTEST: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wrapper {
+pub(crate) enum Wrapper {
     Forward,
     Backward,
     /// Forward, with a step back whenever that beats the best subset of the smaller size.
@@ -30,7 +30,7 @@ pub enum Wrapper {
 
 impl Wrapper {
     /// `pool` is ranked, not empty, and at most [`LARGEST_POOL`] long.
-    pub fn run(
+    pub(crate) fn run(
         self,
         training: &Training,
         pool: Vec<usize>,

@@ -6,11 +6,11 @@ use ndarray::Array2;
 const SMALLEST_PIVOT: f64 = 1e-12;
 
 /// The lower-triangular `L` with `L Lᵀ` equal to a matrix.
-pub struct Cholesky(Array2<f64>);
+pub(crate) struct Cholesky(Array2<f64>);
 
 impl Cholesky {
     /// Reads only the lower triangle.
-    pub fn of(mut matrix: Array2<f64>) -> Self {
+    pub(crate) fn decompose(mut matrix: Array2<f64>) -> Self {
         // Once a column is known, its part of every later cell is added, a row at a time. Unlike a
         // sum for each cell in turn, that is SIMD work.
         let (size, mut column) = (matrix.nrows(), vec![]);
@@ -30,7 +30,7 @@ impl Cholesky {
         Self(matrix)
     }
 
-    pub fn solve(&self, mut right: Vec<f64>) -> Vec<f64> {
+    pub(crate) fn solve(&self, mut right: Vec<f64>) -> Vec<f64> {
         let (lower, size) = (&self.0, right.len());
         for i in 0..size {
             let known: f64 = (0..i).map(|k| lower[[i, k]] * right[k]).sum();
@@ -44,7 +44,7 @@ impl Cholesky {
     }
 
     /// The diagonal of the matrix's inverse.
-    pub fn inverse_diagonal(&self) -> Vec<f64> {
+    pub(crate) fn inverse_diagonal(&self) -> Vec<f64> {
         let size = self.0.nrows();
         (0..size).map(|i| self.solve((0..size).map(|j| f64::from(i == j)).collect())[i]).collect()
     }

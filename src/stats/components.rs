@@ -8,7 +8,10 @@ const ITERATIONS: usize = 60;
 
 /// Each point's score on the first `N` components, and the share of the variance on each.
 /// `points` has the coordinates of one point after another.
-pub fn principal<const N: usize>(points: &[f32], dimensions: usize) -> (Vec<[f32; N]>, [f32; N]) {
+pub(crate) fn principal<const N: usize>(
+    points: &[f32],
+    dimensions: usize,
+) -> (Vec<[f32; N]>, [f32; N]) {
     let (mut rest, count) = (points.to_vec(), points.len() / dimensions);
     let mut centre = vec![0.0; dimensions];
     points.chunks(dimensions).for_each(|point| add_scaled(&mut centre, 1.0 / count as f32, point));

@@ -8,7 +8,7 @@ const MOST_SWEEPS: usize = 500;
 /// A step that lowers the loss by less than this is convergence.
 const TOLERANCE: f32 = 1e-9;
 /// Keeps a sample that is already fitted perfectly from inviting an endless step.
-pub const SMALLEST_CURVATURE: f32 = 1e-5;
+pub(crate) const SMALLEST_CURVATURE: f32 = 1e-5;
 
 /// A mean loss, as a function of each sample's linear score.
 pub trait Loss {
@@ -20,22 +20,22 @@ pub trait Loss {
 
 /// `lasso * |w| + ridge * w² / 2`, added to the mean loss for each column.
 #[derive(Clone, Copy, Debug)]
-pub struct Penalty {
-    pub lasso: f32,
-    pub ridge: f32,
+pub(crate) struct Penalty {
+    pub(crate) lasso: f32,
+    pub(crate) ridge: f32,
 }
 
 /// A fit that can be continued with another penalty and more columns.
-pub struct Descent<L> {
-    pub intercept: f32,
-    pub weights: Vec<f32>,
+pub(crate) struct Descent<L> {
+    pub(crate) intercept: f32,
+    pub(crate) weights: Vec<f32>,
     loss: L,
     scores: Vec<f32>,
     residuals: Vec<f32>,
 }
 
 impl<L: Loss> Descent<L> {
-    pub fn start(mut loss: L) -> Self {
+    pub(crate) fn start(mut loss: L) -> Self {
         let scores = vec![0.0; loss.samples()];
         let mut residuals = scores.clone();
         loss.linearise(&scores, &mut residuals, &mut scores.clone());
@@ -43,12 +43,12 @@ impl<L: Loss> Descent<L> {
     }
 
     /// A column's inner product with these is how steeply the loss falls along its weight.
-    pub fn residuals(&self) -> &[f32] {
+    pub(crate) fn residuals(&self) -> &[f32] {
         &self.residuals
     }
 
     /// `values` are standardised, column after column: those of the last call first, then any new ones.
-    pub fn descend(&mut self, values: &[f32], penalty: Penalty) {
+    pub(crate) fn descend(&mut self, values: &[f32], penalty: Penalty) {
         let samples = self.scores.len();
         self.weights.resize(values.len() / samples, 0.0);
         let (mut curvature, mut bent) = (vec![0.0; samples], vec![0.0; values.len()]);

@@ -32,7 +32,7 @@ pub fn benjamini_hochberg(p_values: &[f64]) -> Vec<f64> {
 
 /// GSEA's running sum (Subramanian et al. 2005) just before and just after each member of a set.
 /// `ranks` are the members' rising positions in `statistics`, which fall.
-pub fn running_sum<'a>(
+pub(crate) fn running_sum<'a>(
     statistics: &'a [f32],
     ranks: &'a [u32],
 ) -> impl Iterator<Item = [f32; 2]> + 'a {
@@ -61,15 +61,15 @@ pub fn enrichment_score(statistics: &[f32], ranks: &[u32]) -> (f32, usize) {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Significance {
+pub(crate) struct Significance {
     /// The score over the mean permuted score of its sign.
-    pub normalised: f64,
-    pub p_value: f64,
-    pub fdr: f64,
+    pub(crate) normalised: f64,
+    pub(crate) p_value: f64,
+    pub(crate) fdr: f64,
 }
 
 /// Judges each set's score against `permuted[permutation][set]`, each sign on its own.
-pub fn judge_scores(scores: &[f32], permuted: &[Vec<f32>]) -> Vec<Significance> {
+pub(crate) fn judge_scores(scores: &[f32], permuted: &[Vec<f32>]) -> Vec<Significance> {
     let side = |score: f32| usize::from(score > 0.0);
     let (mut observed, mut null) = ([vec![], vec![]], [vec![], vec![]]);
     let mut judged = vec![];

@@ -5,13 +5,13 @@
 pub type Nats = i64;
 
 /// The value of one nat.
-pub const NAT: f64 = (1u64 << 36) as f64;
+pub(crate) const NAT: f64 = (1u64 << 36) as f64;
 
-pub struct Entropy(Vec<Nats>);
+pub(crate) struct Entropy(Vec<Nats>);
 
 impl Entropy {
     /// Serves counts up to `samples`.
-    pub fn new(samples: usize) -> Self {
+    pub(crate) fn new(samples: usize) -> Self {
         // Adding the logarithms of prime factors makes ln 6 exactly ln 2 + ln 3, and so makes the
         // information between independent variables exactly zero.
         let mut logs = vec![0; samples + 1];
@@ -25,12 +25,12 @@ impl Entropy {
     }
 
     #[inline]
-    pub fn n_ln_n(&self, count: u32) -> Nats {
+    pub(crate) fn n_ln_n(&self, count: u32) -> Nats {
         self.0[count as usize]
     }
 
     #[inline]
-    pub fn of(&self, counts: impl IntoIterator<Item = u32>) -> Nats {
+    pub(crate) fn of(&self, counts: impl IntoIterator<Item = u32>) -> Nats {
         let add = |(total, sum), count| (total + count, sum + self.n_ln_n(count));
         let (total, sum) = counts.into_iter().fold((0, 0), add);
         self.n_ln_n(total) - sum
@@ -47,7 +47,7 @@ pub struct Dependence {
 
 impl Dependence {
     /// From 0 for independent variables to 1 where each determines the other.
-    pub fn symmetrical_uncertainty(self) -> f64 {
+    pub(crate) fn symmetrical_uncertainty(self) -> f64 {
         2.0 * self.shared as f64 / (self.first + self.second).max(1) as f64
     }
 }

@@ -2,7 +2,7 @@
 
 /// In the order of `f32::total_cmp`, and then of the items.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Keyed(i64);
+pub(crate) struct Keyed(i64);
 
 impl Keyed {
     /// Swaps between a float's bits and an integer in the same order.
@@ -11,22 +11,22 @@ impl Keyed {
     }
 
     #[inline]
-    pub fn new(value: f32, item: usize) -> Self {
+    pub(crate) fn new(value: f32, item: usize) -> Self {
         Self(i64::from(Self::flip(value.to_bits() as i32)) << 32 | item as i64)
     }
 
     /// Equal values keep their order. For thousands, this is twice as fast as comparing them.
-    pub fn sort_by_value(all: &mut [Self]) {
+    pub(crate) fn sort_by_value(all: &mut [Self]) {
         radsort::sort_by_key(all, |keyed| (keyed.0 >> 32) as i32);
     }
 
     #[inline]
-    pub fn value(self) -> f32 {
+    pub(crate) fn value(self) -> f32 {
         f32::from_bits(Self::flip((self.0 >> 32) as i32) as u32)
     }
 
     #[inline]
-    pub fn item(self) -> usize {
+    pub(crate) fn item(self) -> usize {
         self.0 as u32 as usize
     }
 }

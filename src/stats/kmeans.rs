@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Where each of at most `groups` groups of the sorted values ends. Equal values stay together.
-pub fn group_ends(sorted: &[f64], groups: usize) -> Vec<usize> {
+pub(crate) fn group_ends(sorted: &[f64], groups: usize) -> Vec<usize> {
     // The count and sum of the values before each distinct one.
     let mut prefixes = vec![(0, 0.0)];
     for run in sorted.chunk_by(|a, b| a == b) {

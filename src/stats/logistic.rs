@@ -24,7 +24,7 @@ pub fn fit(columns: &[Vec<f64>], is_positive: &[bool], ridge: f64) -> Vec<(f64, 
                 (0..=i).for_each(|j| information[[i, j]] += weight * columns[j][sample]);
             }
         }
-        let factor = Cholesky::of(information);
+        let factor = Cholesky::decompose(information);
         let step = factor.solve(score);
         // Where the classes are separated, a whole step would overshoot.
         let longest = step.iter().fold(0.0, |longest, it| it.abs().max(longest));

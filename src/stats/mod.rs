@@ -1,18 +1,18 @@
 //! Kernels and statistics that know nothing of genes.
 
-pub mod cholesky;
-pub mod components;
+pub(crate) mod cholesky;
+pub(crate) mod components;
 pub mod descent;
 pub mod enrichment;
-pub mod entropy;
+pub(crate) mod entropy;
 pub mod hierarchy;
-pub mod keyed;
-pub mod kmeans;
+pub(crate) mod keyed;
+pub(crate) mod kmeans;
 pub mod logistic;
 pub mod meta_analysis;
 pub mod parallel;
-pub mod partition;
-pub mod planes;
+pub(crate) mod partition;
+pub(crate) mod planes;
 pub(crate) mod quantiles;
 pub mod ridge;
 pub mod sample_size;
@@ -20,9 +20,9 @@ pub mod score_tests;
 mod seed;
 pub(crate) mod sets;
 pub mod significance;
-pub mod special;
+pub(crate) mod special;
 pub mod summary;
 pub mod survival;
-pub mod vector;
+pub(crate) mod vector;
 
 pub use seed::{Rng, Seed};

@@ -13,14 +13,18 @@ pub fn map<'a, I: Sync, T: Send>(items: &'a [I], work: impl Fn(&'a I) -> T + Syn
 }
 
 /// As [`map`], over the numbers below `count`.
-pub fn times<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
+pub(crate) fn times<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
     let slots = Vec::from_iter((0..count).map(|_| Mutex::new(None)));
     each(count, &|place| *slots[place].lock().expect("each slot has one job") = Some(work(place)));
     slots.into_iter().filter_map(|slot| slot.into_inner().ok()?).collect()
 }
 
 /// As [`map`], over the runs of at most `size` numbers below `count`, for work that is too quick singly.
-pub fn runs<T: Send>(count: usize, size: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+pub(crate) fn runs<T: Send>(
+    count: usize,
+    size: usize,
+    work: impl Fn(Range<usize>) -> T + Sync,
+) -> Vec<T> {
     times(count.div_ceil(size), |run| work(run * size..count.min((run + 1) * size)))
 }
 

@@ -2,7 +2,7 @@
 
 /// The groups that hold more than one class. A pure group stays pure, so it is forgotten.
 #[derive(Clone)]
-pub struct MixedGroups<'a> {
+pub(crate) struct MixedGroups<'a> {
     classes: &'a [usize],
     /// Group after group, and class after class within a group.
     samples: Vec<usize>,
@@ -11,13 +11,13 @@ pub struct MixedGroups<'a> {
 
 impl<'a> MixedGroups<'a> {
     /// All samples as one group.
-    pub fn new(classes: &'a [usize]) -> Self {
+    pub(crate) fn new(classes: &'a [usize]) -> Self {
         let mut samples: Vec<usize> = (0..classes.len()).collect();
         samples.sort_by_key(|&sample| classes[sample]);
         Self { classes, ends: vec![samples.len()], samples }.split(|_| 0)
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.ends.is_empty()
     }
 
@@ -30,7 +30,7 @@ impl<'a> MixedGroups<'a> {
     }
 
     /// The groups that remain once one more variable is known.
-    pub fn split(&self, level: impl Fn(usize) -> u8) -> Self {
+    pub(crate) fn split(&self, level: impl Fn(usize) -> u8) -> Self {
         let (mut samples, mut ends) = (Vec::with_capacity(self.samples.len()), vec![]);
         for group in self.groups() {
             for value in levels(group, &level) {
@@ -47,7 +47,7 @@ impl<'a> MixedGroups<'a> {
     }
 
     /// How many samples would be outside their group's largest class after a [`Self::split`].
-    pub fn inconsistency_after(&self, level: impl Fn(usize) -> u8) -> usize {
+    pub(crate) fn inconsistency_after(&self, level: impl Fn(usize) -> u8) -> usize {
         let mut largest = 0;
         for group in self.groups() {
             for value in levels(group, &level) {
@@ -60,7 +60,7 @@ impl<'a> MixedGroups<'a> {
 
     /// Whether a variable's conditional mutual information with the class is above zero, tested
     /// exactly: it is zero only if every class of every group has the same mix of levels.
-    pub fn is_informed_by(&self, level: impl Fn(usize) -> u8) -> bool {
+    pub(crate) fn is_informed_by(&self, level: impl Fn(usize) -> u8) -> bool {
         self.groups().any(|group| {
             levels(group, &level).any(|value| {
                 let total = count(group, &level, value) as u64;

@@ -30,7 +30,7 @@ pub struct Planes {
 
 impl Planes {
     /// `rows[sample][variable]` is low below `lower[variable]` and high above `upper[variable]`.
-    pub fn new(rows: &[&[f32]], labels: &[usize], lower: &[f32], upper: &[f32]) -> Self {
+    pub(crate) fn new(rows: &[&[f32]], labels: &[usize], lower: &[f32], upper: &[f32]) -> Self {
         let mut members = vec![vec![]; labels.iter().max().map_or(1, |last| last + 1)];
         labels.iter().enumerate().for_each(|(sample, &class)| members[class].push(sample));
         let groups: Vec<&[usize]> = members.iter().flat_map(|samples| samples.chunks(64)).collect();
@@ -86,10 +86,6 @@ impl Planes {
         Self { words, width, margins, classes, places, entropy, class_entropy, relevance }
     }
 
-    pub fn variables(&self) -> usize {
-        self.relevance.len()
-    }
-
     /// 0, 1 or 2.
     pub fn level(&self, variable: usize, sample: usize) -> u8 {
         let place = self.places[sample];
@@ -104,7 +100,7 @@ impl Planes {
     }
 
     /// One variable against another.
-    pub fn between(&self, a: usize, b: usize) -> Dependence {
+    pub(crate) fn between(&self, a: usize, b: usize) -> Dependence {
         let mut totals = [0; 9];
         self.tables(a, b, |cells| accumulate(&mut totals, cells));
         let (first, second) = (self.relevance[a].first, self.relevance[b].first);
@@ -112,7 +108,7 @@ impl Planes {
     }
 
     /// Two variables, taken as one, against the class.
-    pub fn joint_relevance(&self, a: usize, b: usize) -> Dependence {
+    pub(crate) fn joint_relevance(&self, a: usize, b: usize) -> Dependence {
         let (mut totals, mut within) = ([0; 9], 0);
         self.tables(a, b, |cells| {
             within += self.entropy.of(cells);
@@ -126,7 +122,7 @@ impl Planes {
     ///
     /// In a small cohort the look-ups cost more than the counting. There, one number holds both
     /// classes' counts of a cell, and one look-up gives the cell's entropy.
-    pub fn joint_information(&self) -> impl Fn(usize, usize) -> Nats + Sync {
+    pub(crate) fn joint_information(&self) -> impl Fn(usize, usize) -> Nats + Sync {
         const SHIFT: usize = 7;
         const CELLS: usize = 1 << (2 * SHIFT);
         let both = |first: u32, second: u32| first as usize | (second as usize) << SHIFT;

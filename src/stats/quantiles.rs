@@ -7,7 +7,7 @@ pub fn normal(share: f64) -> f64 {
 }
 
 /// `freedom` is at least one.
-pub fn student(share: f64, freedom: usize) -> f64 {
+pub(crate) fn student(share: f64, freedom: usize) -> f64 {
     let student = StudentsT::new(0.0, 1.0, freedom as f64).expect("the freedom is positive");
     rounded(student.inverse_cdf(share))
 }

@@ -27,7 +27,7 @@ impl Ridge {
     }
 
     /// The fit whose penalty has the least expected error (Golub, Heath and Wahba 1979).
-    pub fn tuned(columns: &[Vec<f64>], outcomes: &[f64]) -> Self {
+    pub(crate) fn tuned(columns: &[Vec<f64>], outcomes: &[f64]) -> Self {
         let equations = NormalEquations::new(columns, outcomes);
         let fits = PENALTY_POWERS
             .rev()
@@ -69,7 +69,7 @@ impl NormalEquations {
     fn solve(&self, penalty: f64) -> Ridge {
         let mut gram = self.gram.clone();
         gram.diag_mut().map_inplace(|cell| *cell += penalty);
-        let factor = Cholesky::of(gram);
+        let factor = Cholesky::decompose(gram);
         let (weights, inverse) =
             (factor.solve(self.with_outcome.clone()), factor.inverse_diagonal());
         let explained =

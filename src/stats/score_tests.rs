@@ -52,7 +52,7 @@ impl ScoreTests {
     }
 
     /// The statistic with `offset` added to the information, which favours columns that vary much.
-    pub fn moderated(&self, column: usize, offset: f32) -> f32 {
+    pub(crate) fn moderated(&self, column: usize, offset: f32) -> f32 {
         let information = self.information[column] + offset;
         if information > 0.0 { self.scores[column] / information.sqrt() } else { 0.0 }
     }

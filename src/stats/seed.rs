@@ -18,7 +18,7 @@ impl Seed {
         purpose.bytes().fold(self, |seed, byte| seed.at(byte.into()))
     }
 
-    pub fn at(self, position: usize) -> Self {
+    pub(crate) fn at(self, position: usize) -> Self {
         // SplitMix64's finaliser.
         let step = (position as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let mixed = self.0.wrapping_add(step);

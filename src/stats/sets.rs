@@ -9,11 +9,11 @@ pub(crate) struct DisjointSets {
 
 impl DisjointSets {
     /// Each of `count` members alone.
-    pub fn new(count: usize) -> Self {
+    pub(crate) fn new(count: usize) -> Self {
         Self { parents: (0..count).collect(), sizes: vec![1; count] }
     }
 
-    pub fn first(&self, mut member: usize) -> usize {
+    pub(crate) fn first(&self, mut member: usize) -> usize {
         while self.parents[member] != member {
             member = self.parents[member];
         }
@@ -21,12 +21,12 @@ impl DisjointSets {
     }
 
     /// Of the set that holds this member.
-    pub fn size(&self, member: usize) -> usize {
+    pub(crate) fn size(&self, member: usize) -> usize {
         self.sizes[self.first(member)]
     }
 
     /// Puts all these members in one set, and says whether any were apart.
-    pub fn join(&mut self, members: &[usize]) -> bool {
+    pub(crate) fn join(&mut self, members: &[usize]) -> bool {
         let Some(first) = members.iter().map(|&member| self.first(member)).min() else {
             return false;
         };
@@ -42,12 +42,12 @@ impl DisjointSets {
     }
 
     /// As [`Self::join`], for each of several groups.
-    pub fn join_each(&mut self, groups: &[Vec<usize>]) -> bool {
+    pub(crate) fn join_each(&mut self, groups: &[Vec<usize>]) -> bool {
         groups.iter().fold(false, |changed, group| self.join(group) | changed)
     }
 
     /// For each member, the first member of its set.
-    pub fn firsts(&self) -> Vec<usize> {
+    pub(crate) fn firsts(&self) -> Vec<usize> {
         (0..self.parents.len()).map(|member| self.first(member)).collect()
     }
 }

@@ -4,7 +4,7 @@ use super::summary::{mean, variance};
 use statrs::distribution::{ContinuousCDF, FisherSnedecor, StudentsT};
 
 /// A 95% interval reaches this many standard errors to either side.
-pub const NORMAL_975: f64 = 1.959_963_984_540_054;
+pub(crate) const NORMAL_975: f64 = 1.959_963_984_540_054;
 
 /// A balanced two-way analysis of variance: treatments by blocks, one value in each cell.
 pub struct BlockAnova {
@@ -56,7 +56,7 @@ pub fn corrected_resampled_t(differences: &[f64], test_to_training_ratio: f64) -
     two_sided(mean(differences.iter().copied()) / error, count - 1.0)
 }
 
-pub fn bonferroni(p_value: f64, comparisons: usize) -> f64 {
+pub(crate) fn bonferroni(p_value: f64, comparisons: usize) -> f64 {
     (p_value * comparisons as f64).min(1.0)
 }
 

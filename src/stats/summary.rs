@@ -6,14 +6,14 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 /// The unbiased estimate; zero for fewer than two values.
-pub fn variance(values: &[f64]) -> f64 {
+pub(crate) fn variance(values: &[f64]) -> f64 {
     let centre = mean(values.iter().copied());
     let squares = values.iter().map(|value| (value - centre) * (value - centre)).sum();
     ratio(squares, values.len() as f64 - 1.0)
 }
 
 /// The mean and the standard deviation, and the values in those terms: zeros if all are equal.
-pub fn standardise(values: &[f64]) -> ((f64, f64), Vec<f64>) {
+pub(crate) fn standardise(values: &[f64]) -> ((f64, f64), Vec<f64>) {
     let centre = mean(values.iter().copied());
     let varies = values.iter().any(|value| *value != values[0]);
     let squares = values.iter().map(|value| (value - centre) * (value - centre));
@@ -22,7 +22,7 @@ pub fn standardise(values: &[f64]) -> ((f64, f64), Vec<f64>) {
 }
 
 /// Each value less the mean of its group, for groups that list every position once.
-pub fn centred_within(values: &[f64], groups: &[Vec<usize>]) -> Vec<f64> {
+pub(crate) fn centred_within(values: &[f64], groups: &[Vec<usize>]) -> Vec<f64> {
     let mut centred = values.to_vec();
     for group in groups {
         let centre = mean(group.iter().map(|&member| values[member]));
@@ -32,7 +32,7 @@ pub fn centred_within(values: &[f64], groups: &[Vec<usize>]) -> Vec<f64> {
 }
 
 /// Each value's rank from zero. Equal values share the mean of theirs.
-pub fn ranks(values: &[f64]) -> Vec<f64> {
+pub(crate) fn ranks(values: &[f64]) -> Vec<f64> {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
     let ends =
@@ -41,7 +41,7 @@ pub fn ranks(values: &[f64]) -> Vec<f64> {
 }
 
 /// Zero where the denominator is not positive.
-pub fn ratio(numerator: f64, denominator: f64) -> f64 {
+pub(crate) fn ratio(numerator: f64, denominator: f64) -> f64 {
     if denominator > 0.0 { numerator / denominator } else { 0.0 }
 }
 
@@ -99,7 +99,7 @@ pub fn best(items: &[usize], count: usize, score: impl Fn(usize) -> f32) -> Vec<
 }
 
 /// How far one value is above the largest of the others.
-pub fn margin(values: &[f64], own: usize) -> f64 {
+pub(crate) fn margin(values: &[f64], own: usize) -> f64 {
     let rivals = values.iter().enumerate().filter(|&(other, _)| other != own);
     values[own] - rivals.fold(f64::MIN, |best, (_, &value)| best.max(value))
 }

@@ -4,12 +4,12 @@ use ndarray::LinalgScalar;
 use std::array::from_fn;
 use wide::f32x8;
 
-pub fn dot(left: &[f32], right: &[f32]) -> f32 {
+pub(crate) fn dot(left: &[f32], right: &[f32]) -> f32 {
     dots(left, [right])[0]
 }
 
 /// In double precision, as eight running sums.
-pub fn precise_dot(left: &[f64], right: &[f64]) -> f64 {
+pub(crate) fn precise_dot(left: &[f64], right: &[f64]) -> f64 {
     let ((blocks, rest), (others, other_rest)) = (left.as_chunks::<8>(), right.as_chunks::<8>());
     let sums =
         blocks.iter().zip(others).fold([0.0; 8], |sums, (a, b)| from_fn(|i| sums[i] + a[i] * b[i]));
@@ -18,7 +18,7 @@ pub fn precise_dot(left: &[f64], right: &[f64]) -> f64 {
 
 /// With each of several vectors as long as `left`, in one pass over it.
 #[inline]
-pub fn dots<const N: usize>(left: &[f32], rights: [&[f32]; N]) -> [f32; N] {
+pub(crate) fn dots<const N: usize>(left: &[f32], rights: [&[f32]; N]) -> [f32; N] {
     let (blocks, rest) = left.as_chunks::<8>();
     let others = rights.map(|right| &right.as_chunks::<8>().0[..blocks.len()]);
     let mut sums = [f32x8::ZERO; N];
@@ -36,7 +36,7 @@ pub fn dots<const N: usize>(left: &[f32], rights: [&[f32]; N]) -> [f32; N] {
 /// With many vectors at once, given place by place and side by side in the lanes.
 // Inlined into a large caller, the sums no longer stay in a browser's registers.
 #[inline(never)]
-pub fn lane_dots<const N: usize>(left: &[f32], rights: &[[f32x8; N]]) -> [f32x8; N] {
+pub(crate) fn lane_dots<const N: usize>(left: &[f32], rights: &[[f32x8; N]]) -> [f32x8; N] {
     let mut sums = [f32x8::ZERO; N];
     for (&value, others) in left.iter().zip(rights) {
         sums.iter_mut().zip(others).for_each(|(sum, &other)| *sum += other * value);
@@ -46,7 +46,7 @@ pub fn lane_dots<const N: usize>(left: &[f32], rights: &[[f32x8; N]]) -> [f32x8;
 
 /// `reduce_add` sums in a different order on each instruction set.
 #[inline]
-pub fn sum_lanes(lanes: f32x8) -> f32 {
+pub(crate) fn sum_lanes(lanes: f32x8) -> f32 {
     let [a, b, c, d, e, f, g, h] = lanes.to_array();
     ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
@@ -55,7 +55,7 @@ pub fn sum_lanes(lanes: f32x8) -> f32 {
 /// processor can fuse a multiplication and an addition.
 /// Several vectors take each step together, so that the processor never waits for the last one.
 #[inline]
-pub fn decay<const N: usize>(x: [f32x8; N]) -> [f32x8; N] {
+pub(crate) fn decay<const N: usize>(x: [f32x8; N]) -> [f32x8; N] {
     // Beyond this the result is as good as zero, and would soon be subnormal, which is slow.
     let limit = f32x8::splat(24.0);
     let y = x.map(|x| x.simd_lt(limit).select(x, limit) * -0.0625);
@@ -71,14 +71,14 @@ pub fn decay<const N: usize>(x: [f32x8; N]) -> [f32x8; N] {
 
 /// `target += factor * source`
 #[inline]
-pub fn add_scaled<T: LinalgScalar>(target: &mut [T], factor: T, source: &[T]) {
+pub(crate) fn add_scaled<T: LinalgScalar>(target: &mut [T], factor: T, source: &[T]) {
     for (target, &source) in target.iter_mut().zip(source) {
         *target = *target + factor * source;
     }
 }
 
 /// [`add_scaled`] for each source in turn, but with a quarter of the passes over `target`.
-pub fn add_each_scaled<T: LinalgScalar>(target: &mut [T], factors: &[T], sources: &[&[T]]) {
+pub(crate) fn add_each_scaled<T: LinalgScalar>(target: &mut [T], factors: &[T], sources: &[&[T]]) {
     let ((fours, factors), (groups, sources)) = (factors.as_chunks(), sources.as_chunks());
     for (&[p, q, r, s], &[a, b, c, d]) in fours.iter().zip(groups) {
         for (target, ((&a, &b), (&c, &d))) in

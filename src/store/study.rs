@@ -58,7 +58,7 @@ impl SavedStudy {
     }
 
     /// The plan to run again, if `dataset` was opened from files with the same content.
-    pub fn plan_for(&self, dataset: &Dataset) -> Result<Plan, OtherFiles> {
+    pub(crate) fn plan_for(&self, dataset: &Dataset) -> Result<Plan, OtherFiles> {
         let (saved, given) = (&self.findings.results.data.files, FileDigest::of(dataset));
         let lacks =
             |files: &[FileDigest], file: &FileDigest| files.iter().all(|f| f.sha256 != file.sha256);
@@ -82,7 +82,7 @@ impl SavedStudy {
     }
 
     /// Whether a replay gave the same genes, model, held-out predictions and verdict, bit for bit.
-    pub fn is_reproduced_by(&self, replay: &Findings) -> bool {
+    pub(crate) fn is_reproduced_by(&self, replay: &Findings) -> bool {
         let saved = &self.findings;
         saved.results.signature == replay.results.signature
             && saved.pipeline.predictor == replay.pipeline.predictor

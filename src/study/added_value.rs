@@ -118,7 +118,7 @@ impl Regressand for Continuous {
 
 impl Results {
     /// The held-out performance of what gets locked, which may include the clinical variables.
-    pub fn performance_of_model(&self) -> Option<&Performance> {
+    pub(crate) fn performance_of_model(&self) -> Option<&Performance> {
         let both = self.baselines.iter().find(|it| it.kind == BaselineKind::ClinicalWithSignature);
         both.filter(|_| self.plan.preparation.adjust)
             .map(|it| &it.performance)

@@ -12,7 +12,7 @@ pub struct Candidates {
     pub unmatched: Vec<String>,
 }
 
-pub fn candidates(
+pub(crate) fn candidates(
     names: &[String],
     features: &[Feature],
     source: &dyn Source,

@@ -177,7 +177,7 @@ pub struct FileDigest {
 
 impl FileDigest {
     /// In order of name, so that the order in which files were given does not matter.
-    pub fn of(dataset: &Dataset) -> Vec<Self> {
+    pub(crate) fn of(dataset: &Dataset) -> Vec<Self> {
         let digest = |file: &crate::formats::FileReport| Self {
             name: file.name.clone(),
             sha256: file.sha256.clone(),
@@ -190,7 +190,7 @@ impl FileDigest {
 
     /// The hashes of the files that took part. An archive that also holds a held-back cohort is
     /// left out, since its parts share one hash.
-    pub fn hashes_in_use(files: &[Self]) -> Vec<String> {
+    pub(crate) fn hashes_in_use(files: &[Self]) -> Vec<String> {
         let is_used =
             |file: &&Self| !files.iter().any(|it| it.held_back && it.sha256 == file.sha256);
         files.iter().filter(is_used).map(|file| file.sha256.clone()).collect()

@@ -128,7 +128,7 @@ impl Plan {
     }
 
     /// With several outcomes, each class is named after its outcome too.
-    pub fn patients_by_class(&self, target: &Target) -> Vec<(String, usize)> {
+    pub(crate) fn patients_by_class(&self, target: &Target) -> Vec<(String, usize)> {
         let several = self.question.has_several_outcomes();
         let outcomes = self.question.outcome_names().into_iter().zip(target.each_outcome());
         let counts = outcomes.flat_map(|(outcome, target)| {

@@ -15,7 +15,7 @@ pub struct Prepared {
 
 impl Prepared {
     pub(super) fn profiles(&self, cohort: &Cohort, preparation: Preparation) -> &Profiles {
-        self.profiles.get_or_init(|| Profiles::of(cohort, preparation))
+        self.profiles.get_or_init(|| Profiles::prepare(cohort, preparation))
     }
 
     pub fn checks(&self, cohort: &Cohort, preparation: Preparation) -> &Checks {

@@ -46,7 +46,7 @@ pub enum TransferFinding {
 
 impl CohortResult {
     /// Its performance under a model that saw none of its samples, if there was one.
-    pub fn unseen(&self, were_left_out: bool) -> Option<&Performance> {
+    pub(crate) fn unseen(&self, were_left_out: bool) -> Option<&Performance> {
         if were_left_out { self.performance.as_ref() } else { self.from_other.as_ref() }
     }
 }

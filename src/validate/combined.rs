@@ -15,7 +15,7 @@ use crate::resample::cross_validation;
 const INNER_FOLDS: usize = 5;
 
 /// A regression on the design's clinical variables, followed by the [`contrasts`] of the genes' scores.
-pub fn fit_combination<Y: Learnable>(
+pub(crate) fn fit_combination<Y: Learnable>(
     recipe: &Recipe,
     training: &Training<Y>,
     task: Task,

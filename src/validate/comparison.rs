@@ -40,7 +40,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn of(entries: &[Entry], outcome: &impl Endpoint, seed: Seed) -> Self {
+    pub(crate) fn run(entries: &[Entry], outcome: &impl Endpoint, seed: Seed) -> Self {
         let merits = Vec::from_iter(entries.iter().map(|entry| &entry.merits));
         Self {
             methods: entries.iter().map(|entry| entry.compared.clone()).collect(),

@@ -28,7 +28,7 @@ pub struct ZoneResult {
 }
 
 impl CutoffResult {
-    pub fn held_out(
+    pub(crate) fn held_out(
         aim: Aim,
         held_out: &HeldOut,
         measure: impl Fn(&[Prediction]) -> Performance,

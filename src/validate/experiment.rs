@@ -40,7 +40,7 @@ pub struct Fold<'a, Y = Labels> {
 }
 
 impl<Y: Outcome> Experiment<'_, Y> {
-    pub fn in_fold<T>(&self, split: &Split, work: impl FnOnce(&Fold<Y>) -> T) -> T {
+    pub(crate) fn in_fold<T>(&self, split: &Split, work: impl FnOnce(&Fold<Y>) -> T) -> T {
         self.in_fold_with(split, None, work)
     }
 
@@ -98,7 +98,7 @@ impl<Y: Outcome> Experiment<'_, Y> {
     }
 
     /// Runs the splits on the pool, each as one step of the stage.
-    pub fn in_folds<T: Send>(
+    pub(crate) fn in_folds<T: Send>(
         &self,
         splits: &[Split],
         stage: &Stage,
@@ -181,7 +181,7 @@ impl<Y: Learnable> Fold<'_, Y> {
         predictor.predict(&self.fitted.profile(sample)).0
     }
 
-    pub fn quantile_reference(&self) -> Option<&QuantileReference> {
+    pub(crate) fn quantile_reference(&self) -> Option<&QuantileReference> {
         self.fitted.reference()
     }
 }

@@ -9,7 +9,7 @@ use crate::stats::Seed;
 use serde::{Deserialize, Serialize};
 
 /// An outcome against which a bare score can be measured, by its order alone.
-pub trait Rankable: Endpoint {
+pub(crate) trait Rankable: Endpoint {
     fn ranking_measure(&self) -> Measure;
 
     /// A call that ranks as this score does. Nothing else in it means anything.
@@ -68,7 +68,7 @@ pub struct Pairing {
 
 impl FixedResult {
     /// `scores` has one for each sample of the outcome. None if too few have a score to measure it.
-    pub fn measure<Y: Rankable>(
+    pub(crate) fn measure<Y: Rankable>(
         signature: &FixedSignature,
         outcome: &Y,
         scores: &[Option<f64>],

@@ -66,13 +66,13 @@ type Tested<C> = (FoldResult, Vec<Prediction<C>>, Vec<(BaselineKind, Vec<Predict
 
 /// Whether a run also tests the baselines and the shorter panels, which a rival method does not.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub(crate) enum Role {
     Main,
     Rival,
 }
 
 impl<Y: Learnable> HeldOut<Y> {
-    pub fn run(
+    pub(crate) fn run(
         experiment: Experiment<Y>,
         splits: &[Split],
         recipe: &Recipe,
@@ -135,12 +135,12 @@ impl<Y: Learnable> HeldOut<Y> {
         (FoldResult { candidates: selection.candidates, predictor, merits }, predictions, baselines)
     }
 
-    pub fn predictions(&self) -> &Arc<Vec<Prediction<Y::Call>>> {
+    pub(crate) fn predictions(&self) -> &Arc<Vec<Prediction<Y::Call>>> {
         &self.predictions
     }
 
     /// Each fold's genes.
-    pub fn lists(&self) -> Vec<&[usize]> {
+    pub(crate) fn lists(&self) -> Vec<&[usize]> {
         self.folds.iter().map(|fold| fold.predictor.genes.as_slice()).collect()
     }
 
@@ -154,7 +154,7 @@ impl<Y: Learnable> HeldOut<Y> {
     }
 
     /// The predictions of one baseline, if it was tested.
-    pub fn baseline(&self, kind: BaselineKind) -> Option<&[Prediction<Y::Call>]> {
+    pub(crate) fn baseline(&self, kind: BaselineKind) -> Option<&[Prediction<Y::Call>]> {
         self.baselines.iter().find(|it| it.0 == kind).map(|it| &it.1[..])
     }
 
@@ -166,14 +166,14 @@ impl<Y: Learnable> HeldOut<Y> {
         measured.map(|(kind, performance)| Baseline { kind, performance }).collect()
     }
 
-    pub fn measure_baselines<T>(
+    pub(crate) fn measure_baselines<T>(
         &self,
         measure: impl Fn(&[Prediction<Y::Call>]) -> T,
     ) -> Vec<(BaselineKind, T)> {
         self.baselines.iter().map(|(kind, predictions)| (*kind, measure(predictions))).collect()
     }
 
-    pub fn panel_sizes(&self, outcome: &Y) -> Vec<PanelSize> {
+    pub(crate) fn panel_sizes(&self, outcome: &Y) -> Vec<PanelSize> {
         let by_fold = self.predictions.chunk_by(|a, b| (a.repeat, a.fold) == (b.repeat, b.fold));
         let folds = by_fold.zip(&self.folds).take_while(|(_, fold)| !fold.merits.is_empty());
         let folds = Vec::from_iter(folds);

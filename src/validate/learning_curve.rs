@@ -33,7 +33,7 @@ pub struct LearningPoint {
 }
 
 impl LearningCurve {
-    pub fn run<Y: Learnable>(
+    pub(crate) fn run<Y: Learnable>(
         experiment: Experiment<Y>,
         splits: &[Split],
         recipe: &Recipe,

@@ -17,7 +17,7 @@ const AS_GOOD: f64 = 0.01;
 const FEWEST_GENES: usize = 2;
 
 /// The whole procedure, which begins with the choice of size if the recipe asks for it.
-pub fn fit_sized<Y: Learnable>(recipe: &Recipe, training: &Training<Y>, task: Task) -> Fit {
+pub(crate) fn fit_sized<Y: Learnable>(recipe: &Recipe, training: &Training<Y>, task: Task) -> Fit {
     if !recipe.smallest_panel {
         return Y::fit(recipe, training, task);
     }

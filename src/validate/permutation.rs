@@ -15,7 +15,7 @@ use crate::stats::summary::{mean, variance};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-pub const SIGNIFICANCE: f64 = 0.05;
+pub(crate) const SIGNIFICANCE: f64 = 0.05;
 /// Fewer shuffles cannot reach [`SIGNIFICANCE`].
 const FEWEST_TO_DECIDE: usize = 19;
 /// The first shuffles get one repeat each. They show the spread, and end the test if enough match.
@@ -30,22 +30,22 @@ const PLENTY: usize = 999;
 const CLOSE: f64 = 1.1;
 const REPEATS_AT_ONCE: usize = 10;
 
-pub struct PermutationTest<'a, Y> {
-    pub experiment: Experiment<'a, Y>,
-    pub recipe: &'a Recipe<'a>,
-    pub resampling: &'a Resampling,
-    pub permutations: usize,
+pub(crate) struct PermutationTest<'a, Y> {
+    pub(crate) experiment: Experiment<'a, Y>,
+    pub(crate) recipe: &'a Recipe<'a>,
+    pub(crate) resampling: &'a Resampling,
+    pub(crate) permutations: usize,
     /// What made the held-out folds and their fits, so that the real outcomes meet the same ones.
-    pub held_out: (Seed, Task<'a>),
+    pub(crate) held_out: (Seed, Task<'a>),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tested {
-    pub signal: Option<bool>,
-    pub p_value: Option<f64>,
-    pub permutations: usize,
+pub(crate) struct Tested {
+    pub(crate) signal: Option<bool>,
+    pub(crate) p_value: Option<f64>,
+    pub(crate) permutations: usize,
     /// The subsets that the searches scored.
-    pub candidates: u64,
+    pub(crate) candidates: u64,
 }
 
 /// The repeats run so far on one set of outcomes, real or shuffled.
@@ -75,7 +75,7 @@ struct Trees<'a> {
 }
 
 impl<'a, Y: Learnable> PermutationTest<'a, Y> {
-    pub fn run(&self, task: Task<'a>) -> Result<Tested, Cancelled> {
+    pub(crate) fn run(&self, task: Task<'a>) -> Result<Tested, Cancelled> {
         if self.permutations == 0 {
             return Ok(Tested::default());
         }

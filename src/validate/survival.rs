@@ -19,7 +19,7 @@ pub struct Survival {
 impl Survival {
     /// None without follow-up times. A patient goes where most of their calls put them, and on a
     /// tie where the first did.
-    pub fn held_out(
+    pub(crate) fn held_out(
         experiment: Experiment,
         splits: &[Split],
         held_out: &HeldOut,

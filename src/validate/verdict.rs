@@ -78,7 +78,7 @@ pub enum Qualification {
 
 impl Standing {
     /// Whether the genes must not be presented as a finding.
-    pub fn is_negative(self) -> bool {
+    pub(crate) fn is_negative(self) -> bool {
         matches!(self, Self::NoSignal | Self::Uninformative | Self::Doubtful)
     }
 }

@@ -150,7 +150,7 @@ fn irda_finds_a_weak_gene_that_informs_beside_a_strong_one() {
             profile[WEAK] = subtype + 0.1 * profile[WEAK];
         }
         let training = training(&values, &classes);
-        assert!(!Relevance::of(&training).top(training.candidates(), 8).contains(&WEAK));
+        assert!(!Relevance::measure(&training).top(training.candidates(), 8).contains(&WEAK));
         let paired = Irda::run(&Binned::new(&training, BIN_WIDTH), 8).genes;
         recovered += usize::from(paired.contains(&WEAK));
     }

@@ -97,7 +97,8 @@ fn every_merit_climbs_as_its_formula_does() {
         ("blended", Merit::Absolute, Knowledge::Blended { shares: &shares, alpha: 0.7 }),
         ("embedded", Merit::Absolute, Knowledge::Embedded { shares: &shares }),
     ] {
-        let climb = search.climb(&Correlations::of(&training).relevance(merit), merit, knowledge);
+        let climb =
+            search.climb(&Correlations::measure(&training).relevance(merit), merit, knowledge);
         assert_eq!(climb.genes, expected::<Vec<usize>>(&format!("/cfs/{name}/genes")), "{name}");
         assert_close(climb.merits, &expected::<Vec<f64>>(&format!("/cfs/{name}/merits")), 1e-5);
     }

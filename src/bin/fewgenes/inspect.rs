@@ -56,7 +56,8 @@ fn check(args: &Args, dataset: &Dataset, summary: &Summary) -> crate::Outcome<Ch
         plan.question = Question::about(&only.name);
     }
     args.colour.iter().try_for_each(|name| cohort.required_column(name).map(drop))?;
-    let report = CheckReport::new(&Checks::of(cohort, None), cohort, &plan, args.colour.as_deref());
+    let report =
+        CheckReport::new(&Checks::run(cohort, None), cohort, &plan, args.colour.as_deref());
     if let Some(path) = &args.out {
         let contents = Contents { command: "inspect", names: &[], figures: "", with_figures: true };
         let folder =

@@ -58,7 +58,7 @@ impl Layer {
 }
 
 impl BpMll {
-    pub fn fit(panel: &Panel, seed: Seed) -> Self {
+    pub(crate) fn fit(panel: &Panel, seed: Seed) -> Self {
         let (labels, rng) = (panel.labels.indicators(), &mut seed.named("network").rng());
         let example = |sample: usize| -> (Vec<f32>, Vec<bool>) {
             (panel.sample(sample).collect(), labels.iter().map(|label| label[sample]).collect())

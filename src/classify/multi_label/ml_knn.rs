@@ -19,12 +19,12 @@ pub struct MlKnn {
 impl MlKnn {
     /// The paper's ten, or a quarter of a small cohort. Were they as many as a class has patients,
     /// a new patient would get a count of votes that no training patient could have had.
-    pub fn neighbours(panel: &Panel) -> usize {
+    pub(crate) fn neighbours(panel: &Panel) -> usize {
         (panel.labels.design.by_patient().len() / 4).clamp(1, NEIGHBOURS)
     }
 
     /// A sample's own patient is never its neighbour, as a new patient's could not be.
-    pub fn fit(panel: &Panel) -> Self {
+    pub(crate) fn fit(panel: &Panel) -> Self {
         let mut model = Self::voting(panel);
         let patients = &panel.labels.design.patients;
         let neighbours = |distances: &mut Vec<f32>, sample: usize| {
@@ -50,7 +50,7 @@ impl MlKnn {
 
     /// Binary relevance with plain nearest neighbours: a label is as probable as it is common
     /// among them, with one imagined neighbour who has it at its base rate.
-    pub fn voting(panel: &Panel) -> Self {
+    pub(crate) fn voting(panel: &Panel) -> Self {
         let (labels, neighbours) = (panel.labels.indicators(), Self::neighbours(panel));
         let evidence = |label: &Vec<bool>| {
             let members = label.iter().filter(|&&has| has).count();

@@ -13,7 +13,7 @@ use crate::stats::Seed;
 
 impl Classifier {
     /// A model of every outcome of the panel. With no gene, it picks each one's largest class.
-    pub fn fit_outcomes(self, panel: &Panel, seed: Seed) -> Model {
+    pub(crate) fn fit_outcomes(self, panel: &Panel, seed: Seed) -> Model {
         match self {
             _ if panel.labels.outcomes.len() == 1 => self.fit_one(panel, seed),
             Self::MlKnn | Self::BpMll if panel.genes() > 0 => {
@@ -24,7 +24,7 @@ impl Classifier {
     }
 
     /// The baseline in which no outcome learns from another. The panel has several, and a gene.
-    pub fn fit_binary_relevance(self, panel: &Panel, seed: Seed) -> Model {
+    pub(crate) fn fit_binary_relevance(self, panel: &Panel, seed: Seed) -> Model {
         match self {
             Self::MlKnn => Model::Together { model: Model::MlKnn(MlKnn::voting(panel)).into() },
             _ => self.fit_apart(panel, seed),

@@ -27,7 +27,7 @@ pub(crate) struct Contrasts<'a> {
 }
 
 impl<'a> Contrasts<'a> {
-    pub fn estimate(training: &'a Training<'a>) -> Self {
+    pub(crate) fn estimate(training: &'a Training<'a>) -> Self {
         let (members, all) = (training.labels().design.by_cohort(), training.moments());
         let samples = training.profiles().len();
         let mut places = vec![0; samples];
@@ -51,29 +51,29 @@ impl<'a> Contrasts<'a> {
         Self { training, cohorts, places, changes, errors, variances, freedom }
     }
 
-    pub fn cohort_count(&self) -> usize {
+    pub(crate) fn cohort_count(&self) -> usize {
         self.cohorts.len()
     }
 
     /// The classes that have a sample.
-    pub fn classes(&self) -> Vec<usize> {
+    pub(crate) fn classes(&self) -> Vec<usize> {
         present(self.training.moments()).collect()
     }
 
     /// Each gene's change in a class, with its squared standard error.
-    pub fn changes(&self, class: usize) -> impl Iterator<Item = (f32, f32)> {
+    pub(crate) fn changes(&self, class: usize) -> impl Iterator<Item = (f32, f32)> {
         let error = self.errors[class];
         let genes = self.changes[class].iter().zip(&self.variances);
         genes.map(move |(&change, variance)| (change, error * variance))
     }
 
     /// A gene's change in a class, as far as it can be believed.
-    pub fn shrunk_change(&self, class: usize, gene: usize) -> f64 {
+    pub(crate) fn shrunk_change(&self, class: usize, gene: usize) -> f64 {
         shrunk((self.changes[class][gene], self.errors[class] * self.variances[gene])).into()
     }
 
     /// A gene's level in each cohort, had they all the same mix of classes.
-    pub fn levels(&self, gene: usize) -> impl Iterator<Item = f64> {
+    pub(crate) fn levels(&self, gene: usize) -> impl Iterator<Item = f64> {
         self.cohorts.iter().map(move |cohort| {
             let level = |class: usize| cohort.means[class][gene] - self.changes[class][gene];
             crate::stats::summary::mean(present(cohort).map(|class| level(class).into()))
@@ -81,7 +81,7 @@ impl<'a> Contrasts<'a> {
     }
 
     /// Each cohort's share, by the size of a balanced cohort that would be as precise.
-    pub fn shares(&self) -> Vec<f64> {
+    pub(crate) fn shares(&self) -> Vec<f64> {
         let size = |cohort: &Cow<ClassMoments>| {
             let classes = present(cohort).count() as f64;
             let error: f64 = present(cohort).map(|class| 1.0 / cohort.counts[class] as f64).sum();
@@ -92,7 +92,7 @@ impl<'a> Contrasts<'a> {
     }
 
     /// Sample after sample, its distances in these genes from the means of its class in its cohort.
-    pub fn residuals(&self, samples: &[usize], genes: &[usize]) -> Vec<f32> {
+    pub(crate) fn residuals(&self, samples: &[usize], genes: &[usize]) -> Vec<f32> {
         let narrow = |cohort: &Cow<ClassMoments>| {
             Vec::from_iter(cohort.means.iter().map(|it| pick(it, genes)))
         };
@@ -136,7 +136,7 @@ fn changes_within(cohorts: &[Cow<ClassMoments>], all: &ClassMoments) -> Vec<Vec<
         table.counts[a] as f64 * table.counts[b] as f64 / table.counts.iter().sum::<usize>() as f64
     };
     let classes = all.counts.len();
-    let normal = Cholesky::of(Array2::from_shape_fn((classes, classes), |(a, b)| {
+    let normal = Cholesky::decompose(Array2::from_shape_fn((classes, classes), |(a, b)| {
         let term = |&(table, weight): &(&ClassMoments, f64)| {
             weight * (f64::from(a == b) * table.counts[a] as f64 - product(table, a, b))
         };

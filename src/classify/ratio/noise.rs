@@ -135,7 +135,7 @@ pub(crate) struct Noise {
 }
 
 impl Noise {
-    pub fn estimate(contrasts: &Contrasts, genes: &[usize], allowance: Allowance) -> Self {
+    pub(crate) fn estimate(contrasts: &Contrasts, genes: &[usize], allowance: Allowance) -> Self {
         let (shares, classes) = (contrasts.shares(), contrasts.classes());
         let level = |&gene: &usize| contrasts.levels(gene).zip(&shares).map(|(l, s)| l * s).sum();
         let levels: Vec<f64> = genes.iter().map(level).collect();
@@ -167,13 +167,13 @@ impl Noise {
     }
 
     /// Adds a shift of the whole sample, with this variance, as one more source.
-    pub fn with_shift(mut self, variance: f64) -> Self {
+    pub(crate) fn with_shift(mut self, variance: f64) -> Self {
         self.laboratories.push(vec![variance.sqrt(); self.own.len()]);
         self
     }
 
     /// Of one place in the list of genes, on each source.
-    pub fn loadings(&self, place: usize) -> Vec<f64> {
+    pub(crate) fn loadings(&self, place: usize) -> Vec<f64> {
         let mut loadings = Vec::with_capacity(self.patients().len() + self.laboratories.len());
         loadings.extend(self.patients().map(|row| self.residual_weight * f64::from(row[place])));
         loadings.extend(self.laboratories.iter().map(|row| row[place]));
@@ -184,7 +184,7 @@ impl Noise {
         self.residuals.chunks_exact(self.own.len().max(1))
     }
 
-    pub fn variances(&self) -> Vec<f64> {
+    pub(crate) fn variances(&self) -> Vec<f64> {
         let mut variances = self.own.clone();
         for row in self.patients() {
             let loadings = row.iter().map(|&it| self.residual_weight * f64::from(it));
@@ -197,7 +197,7 @@ impl Noise {
     }
 
     /// Each gene's covariance with a mix of the sources.
-    pub fn covariances_with(&self, mix: &[f64]) -> Vec<f64> {
+    pub(crate) fn covariances_with(&self, mix: &[f64]) -> Vec<f64> {
         let (patients, laboratories) = mix.split_at(self.patients().len());
         let factors = Vec::from_iter(patients.iter().map(|it| (it * self.residual_weight) as f32));
         let mut sums = vec![0.0; self.own.len()];
@@ -211,7 +211,7 @@ impl Noise {
 
     /// Multiplies by the inverse of the covariance. Where genes outnumber the sources it works
     /// among the sources, by Woodbury's identity.
-    pub fn solver(&self) -> impl Fn(Vec<f64>) -> Vec<f64> {
+    pub(crate) fn solver(&self) -> impl Fn(Vec<f64>) -> Vec<f64> {
         let scales = Vec::from_iter(self.own.iter().map(|own| 1.0 / own.sqrt()));
         let scaled = |(place, scale): (usize, &f64)| {
             self.loadings(place).into_iter().map(|it| it * scale).collect()
@@ -222,7 +222,7 @@ impl Noise {
         let sources = (genes.len() > count).then(|| Vec::from_iter((0..count).map(source)));
         let vectors = sources.as_ref().unwrap_or(&genes);
         let factor =
-            Cholesky::of(Array2::from_shape_fn((vectors.len(), vectors.len()), |(a, b)| {
+            Cholesky::decompose(Array2::from_shape_fn((vectors.len(), vectors.len()), |(a, b)| {
                 if b <= a { f64::from(a == b) + precise_dot(&vectors[a], &vectors[b]) } else { 0.0 }
             }));
         move |mut values| {

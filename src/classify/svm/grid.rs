@@ -57,7 +57,7 @@ impl Kernels {
         let labels = &panel.labels;
         let assigned = assign_folds(labels, INNER_FOLDS, &mut seed.named("grid folds").rng());
         let mut folds = Folds::new(labels, &assigned);
-        let (products, mut scratch) = (Gram::of(panel), Gram::new(panel.samples()));
+        let (products, mut scratch) = (Gram::compute(panel), Gram::new(panel.samples()));
         // Whole numbers, so that equal errors tie exactly.
         let penalties: Vec<u64> =
             inverse_counts(labels).iter().map(|w| (w * 1e12) as u64).collect();

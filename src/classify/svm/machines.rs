@@ -5,7 +5,7 @@ use super::{SEARCH_STEPS, SvmParameters, pairs, record};
 use crate::classify::gram::Gram;
 use crate::cohort::Labels;
 
-pub struct Machines<'a> {
+pub(crate) struct Machines<'a> {
     labels: &'a Labels,
     folds: &'a [usize],
     /// Fold after fold, one for each pair, with whether it can continue from its last solution.
@@ -16,7 +16,7 @@ pub struct Machines<'a> {
 }
 
 impl<'a> Machines<'a> {
-    pub fn new(labels: &'a Labels, folds: &'a [usize], fold_count: usize) -> Self {
+    pub(crate) fn new(labels: &'a Labels, folds: &'a [usize], fold_count: usize) -> Self {
         let solvers = fold_count * pairs(labels.class_count).count();
         Self {
             solvers: vec![(Solver::new(labels.samples()), false); solvers],
@@ -28,13 +28,13 @@ impl<'a> Machines<'a> {
     }
 
     /// To be called when the genes change.
-    pub fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.last = None;
     }
 
     /// Trains without `fold`, and writes its samples' part of `scores[sample][class]`, which must
     /// start at `f64::MAX`.
-    pub fn test(
+    pub(crate) fn test(
         &mut self,
         products: &Gram,
         parameters: SvmParameters,

@@ -6,8 +6,8 @@ mod scorer;
 mod solver;
 
 pub use grid::Kernels;
-pub use machines::Machines;
-pub use scorer::SvmScorer;
+pub(crate) use machines::Machines;
+pub(crate) use scorer::SvmScorer;
 
 use super::gram::Gram;
 use super::{Linear, Model};
@@ -98,7 +98,7 @@ fn record(scores: &mut [f64], [first, second]: [usize; 2], decision: f64) {
 impl SvmParameters {
     pub fn fit(self, panel: &Panel) -> Model {
         let (samples, classes) = (panel.samples(), panel.labels.class_count);
-        let (products, mut scratch) = (Gram::of(panel), Gram::new(samples));
+        let (products, mut scratch) = (Gram::compute(panel), Gram::new(samples));
         let matrix = self.kernel.matrix(&products, &mut scratch);
         let mut solver = Solver::new(samples);
         let duel = |pair| {

@@ -14,11 +14,11 @@ pub(super) struct Folds<'a> {
 }
 
 impl<'a> Folds<'a> {
-    pub fn new(labels: &'a Labels, folds: &'a [usize]) -> Self {
+    pub(crate) fn new(labels: &'a Labels, folds: &'a [usize]) -> Self {
         Self { labels, folds, solver: Solver::new(labels.samples()) }
     }
 
-    pub fn held_out(&self, fold: usize) -> impl Iterator<Item = usize> + use<'a> {
+    pub(crate) fn held_out(&self, fold: usize) -> impl Iterator<Item = usize> + use<'a> {
         self.folds
             .iter()
             .enumerate()
@@ -44,7 +44,7 @@ impl<'a> Folds<'a> {
     }
 }
 
-pub struct SvmScorer<'a> {
+pub(crate) struct SvmScorer<'a> {
     panel: &'a Panel,
     parameters: SvmParameters,
     folds: Folds<'a>,
@@ -55,7 +55,7 @@ pub struct SvmScorer<'a> {
 }
 
 impl<'a> SvmScorer<'a> {
-    pub fn new(panel: &'a Panel, folds: &'a [usize], parameters: SvmParameters) -> Self {
+    pub(crate) fn new(panel: &'a Panel, folds: &'a [usize], parameters: SvmParameters) -> Self {
         Self {
             folds: Folds::new(&panel.labels, folds),
             inverse_counts: inverse_counts(&panel.labels),

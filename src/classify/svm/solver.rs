@@ -13,7 +13,7 @@ const TOLERANCE: f32 = 1e-3;
 const LEAST_CURVATURE: f32 = 1e-6;
 
 #[derive(Clone)]
-pub struct Solver {
+pub(crate) struct Solver {
     /// Each sample's share of the cost: negative in the second class, zero if left out.
     weights: Vec<f32>,
     /// Each sample's multiplier times its sign.
@@ -53,7 +53,7 @@ fn locate(largest: [f32; LANES], count: usize, value: impl Fn(usize) -> f32) -> 
 }
 
 impl Solver {
-    pub fn new(samples: usize) -> Self {
+    pub(crate) fn new(samples: usize) -> Self {
         let zeros = vec![0.0; samples.next_multiple_of(LANES)];
         Self {
             weights: zeros.clone(),
@@ -68,7 +68,7 @@ impl Solver {
 
     /// Starts a problem between two classes, each with half of the total cost. `classes` has
     /// `None` for a sample that is held out.
-    pub fn reset(
+    pub(crate) fn reset(
         &mut self,
         classes: impl Iterator<Item = Option<usize>> + Clone,
         pair: [usize; 2],
@@ -87,7 +87,7 @@ impl Solver {
     }
 
     /// Continues from the last solution, so costs must come in rising order.
-    pub fn solve(&mut self, kernel: &Gram, cost: f32, most_steps: usize) {
+    pub(crate) fn solve(&mut self, kernel: &Gram, cost: f32, most_steps: usize) {
         (0..self.weights.len()).for_each(|sample| self.mark(sample, cost));
         let (mut i, mut highest) = self.advance(kernel, [0, 0], 0.0);
         for _ in 0..most_steps {
@@ -173,15 +173,15 @@ impl Solver {
     }
 
     /// Positive for the first class. Only for a sample that was left out.
-    pub fn decision(&self, sample: usize) -> f64 {
+    pub(crate) fn decision(&self, sample: usize) -> f64 {
         f64::from(self.bias - self.gradient[sample])
     }
 
-    pub fn coefficients(&self) -> &[f32] {
+    pub(crate) fn coefficients(&self) -> &[f32] {
         &self.coefficients
     }
 
-    pub fn bias(&self) -> f32 {
+    pub(crate) fn bias(&self) -> f32 {
         self.bias
     }
 }

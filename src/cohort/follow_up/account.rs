@@ -80,7 +80,7 @@ impl FollowUpAccount {
     }
 
     /// How many samples each reason left out, with words that follow "3 samples".
-    pub fn exclusions(&self) -> Vec<(usize, String)> {
+    pub(crate) fn exclusions(&self) -> Vec<(usize, String)> {
         let negative = joined(self.negative_times.clone(), "and");
         // The classes of a disease-free question stand without a time.
         let only =

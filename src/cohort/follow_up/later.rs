@@ -26,7 +26,7 @@ pub(super) fn is_named_only_as_time(column: &str) -> bool {
 
 /// The names of the columns that tell the future: by their name, by their levels or, where
 /// follow-up was read, by repeating it.
-pub fn later_columns(cohort: &Cohort, survival: Option<&SurvivalData>) -> Vec<String> {
+pub(crate) fn later_columns(cohort: &Cohort, survival: Option<&SurvivalData>) -> Vec<String> {
     let is_status = |column: &Column| {
         let levels: Vec<&str> = column.levels().into_keys().collect();
         levels.len() <= MOST_STATUSES && looks_like_status(&column.name, &levels)

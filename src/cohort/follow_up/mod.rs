@@ -10,7 +10,7 @@ mod unit;
 
 pub use account::FollowUpAccount;
 pub use error::FollowUpError;
-pub use later::later_columns;
+pub(crate) use later::later_columns;
 pub use status::{Status, looks_like_status};
 pub use unit::TimeUnit;
 
@@ -77,7 +77,7 @@ pub struct SurvivalData {
 
 impl SurvivalTime {
     /// Not known of a patient who was last seen, without the event, before the horizon.
-    pub fn had_event_by(self, horizon: f64) -> Option<bool> {
+    pub(crate) fn had_event_by(self, horizon: f64) -> Option<bool> {
         if self.had_event && self.years <= horizon {
             Some(true)
         } else {
@@ -88,12 +88,12 @@ impl SurvivalTime {
 
 impl FollowUp {
     /// Whether the question is who stayed free of the disease, for which no time is needed.
-    pub fn is_disease_free(&self) -> bool {
+    pub(crate) fn is_disease_free(&self) -> bool {
         self.horizon.is_none() && !self.time_to_event
     }
 
     /// The same question, with nothing said of any table.
-    pub fn endpoint(&self) -> Self {
+    pub(crate) fn endpoint(&self) -> Self {
         let Self { horizon, time_to_event, measured_at, .. } = *self;
         Self { horizon, time_to_event, measured_at, ..Self::default() }
     }
@@ -191,7 +191,7 @@ impl SurvivalData {
 
     /// A study needs patients on both sides of the horizon. Where there are none, the unit is
     /// often wrong.
-    pub fn check_horizon(&self) -> Result<(), FollowUpError> {
+    pub(crate) fn check_horizon(&self) -> Result<(), FollowUpError> {
         let FollowUp { horizon, measured_at, time, unit, .. } = self.account.read_as.clone();
         let (Some(horizon), Some(column), Some(unit)) = (horizon.or(measured_at), time, unit)
         else {

@@ -186,7 +186,7 @@ fn numbers(column: &Column) -> Result<Vec<Option<f64>>, FollowUpError> {
 
 impl Cohort {
     /// Whether a column is a status, with a time of follow-up beside it.
-    pub fn is_timed_status(&self, column: &Column) -> bool {
+    pub(crate) fn is_timed_status(&self, column: &Column) -> bool {
         let levels: Vec<&str> = column.levels().into_keys().collect();
         let is_time = |other: &Column| other.name != column.name && is_follow_up_time(other);
         levels.len() <= MOST_STATUSES

@@ -40,7 +40,7 @@ impl TimeUnit {
         named.next().filter(|_| named.next().is_none())
     }
 
-    pub fn in_a_year(self) -> f64 {
+    pub(crate) fn in_a_year(self) -> f64 {
         match self {
             Self::Days => 365.25,
             Self::Weeks => 365.25 / 7.0,

@@ -42,7 +42,7 @@ pub(super) struct Pairs {
 
 impl Evidence {
     /// A sample is known afterwards by its position in `samples`. None if they are too few to judge.
-    pub fn gather(values: ArrayView2<f32>, samples: &[usize]) -> Option<Self> {
+    pub(crate) fn gather(values: ArrayView2<f32>, samples: &[usize]) -> Option<Self> {
         let points = (samples.len() >= FEWEST_SAMPLES).then(|| points(values, samples))?;
         let genes = Some(points[0].len()).filter(|&genes| genes >= FEWEST_GENES_TO_TEST)?;
         let blocks = blocks(&points);
@@ -65,7 +65,7 @@ impl Evidence {
     ///
     /// A few missed pairs cannot make a signal, but many can. So the bars fall as the share of the
     /// samples that clear them rises, and the lowest that their own share supports are taken.
-    pub fn alike(&self, known: &DisjointSets) -> Vec<Vec<usize>> {
+    pub(crate) fn alike(&self, known: &DisjointSets) -> Vec<Vec<usize>> {
         let count = self.points.len();
         // The likest of a sample's strangers is about this many deviations above the median.
         let by_chance = (2.0 * libm::log(count as f64)).sqrt();
@@ -95,7 +95,7 @@ impl Evidence {
     }
 
     /// The pairs that a grouping would join.
-    pub fn pairs(&self, groups: &[Vec<usize>]) -> Pairs {
+    pub(crate) fn pairs(&self, groups: &[Vec<usize>]) -> Pairs {
         let group_size = mean(groups.iter().map(|group| group.len() as f64));
         let measure = |likeness: &Likeness,
                        groups: &[&Vec<usize>],
@@ -124,7 +124,7 @@ impl Evidence {
 
 impl Pairs {
     /// The mean excess, in standard errors.
-    pub fn strength(&self) -> f64 {
+    pub(crate) fn strength(&self) -> f64 {
         let all = self.excess.iter().flatten();
         self.in_errors(mean(all.clone().map(|pair| pair.2)), all.count())
     }
@@ -145,7 +145,7 @@ impl Pairs {
     ///
     /// Only the other pairs are tested: a patient's samples share an age, which says nothing of two
     /// patients who share one. If most pairs are plainly alike, the rest have the benefit of the doubt.
-    pub fn are_related(&self, joined: &DisjointSets, alike: &DisjointSets) -> bool {
+    pub(crate) fn are_related(&self, joined: &DisjointSets, alike: &DisjointSets) -> bool {
         let (new, groups) = (self.apart(joined).concat().len(), self.apart(alike));
         let open = groups.concat();
         let distinct = BTreeSet::from_iter(open.iter().map(|&(a, b, _)| {
@@ -165,7 +165,7 @@ impl Pairs {
 
     /// The pairs that stand out, if they are five times as many as chance would give. Strangers
     /// share an age too, but few of them are also alike.
-    pub fn standing_out(&self, alike: &DisjointSets) -> Vec<Vec<usize>> {
+    pub(crate) fn standing_out(&self, alike: &DisjointSets) -> Vec<Vec<usize>> {
         let open = self.apart(alike).concat();
         let marked = open.iter().filter(|pair| pair.2 > MARKED * self.deviation);
         let pairs: Vec<_> = marked.map(|&(a, b, _)| vec![a, b]).collect();

@@ -111,7 +111,7 @@ fn parts(name: &str) -> Vec<String> {
 impl Cohort {
     /// A column whose heading says that it names patients. It is believed without evidence, which
     /// a panel of a few genes could not give. Of several, the first that joins any samples.
-    pub fn declared_patient_column(&self) -> Option<&Column> {
+    pub(crate) fn declared_patient_column(&self) -> Option<&Column> {
         // "patient: yes / no" is a finding, not a name.
         let declared = self.columns.iter().filter(|column| column.levels().len() > 2);
         let ranked = declared.filter_map(|column| Some((declares_patients(&column.name)?, column)));

@@ -39,7 +39,7 @@ pub(super) struct Cluster {
 
 impl Likeness {
     /// Of at least two points, which are known afterwards by their positions here.
-    pub fn among(points: &[&[f32]]) -> Self {
+    pub(crate) fn among(points: &[&[f32]]) -> Self {
         let count = points.len();
         let row = |a: usize| {
             let (fours, rest) = points[..=a].as_chunks::<4>();
@@ -58,12 +58,12 @@ impl Likeness {
     }
 
     /// The share of all pairs that are more alike than this.
-    pub fn share_above(&self, likeness: f64) -> f64 {
+    pub(crate) fn share_above(&self, likeness: f64) -> f64 {
         mean(self.of_pairs.of_all_pairs().map(|it| f64::from(f64::from(it) > likeness)))
     }
 
     /// The likeness of any two members, by their positions in the group.
-    pub fn within(&self, group: &[usize]) -> impl Fn(usize, usize) -> f64 + use<> {
+    pub(crate) fn within(&self, group: &[usize]) -> impl Fn(usize, usize) -> f64 + use<> {
         let part = Symmetric::from_fn(group.len(), |a, b| self.precision.at(group[a], group[b]));
         let likeness = part.inverse().correlations(self.gain);
         move |a, b| likeness.at(a, b).into()

@@ -75,7 +75,7 @@ pub struct Related {
 
 impl Related {
     /// The reasons that join any of these samples, leaving out those that add nothing.
-    pub fn reasons(&self, samples: &[usize]) -> Vec<Reason> {
+    pub(crate) fn reasons(&self, samples: &[usize]) -> Vec<Reason> {
         let mut is_among = vec![false; self.patients.len()];
         samples.iter().for_each(|&sample| is_among[sample] = true);
         let mut joined = DisjointSets::new(is_among.len());
@@ -143,7 +143,7 @@ impl Cohort {
     }
 
     /// The groups of samples with exactly equal values.
-    pub fn copies(&self) -> &[Vec<usize>] {
+    pub(crate) fn copies(&self) -> &[Vec<usize>] {
         &self.found().copies
     }
 

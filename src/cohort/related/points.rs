@@ -32,7 +32,7 @@ impl Logarithm {
     }
 
     /// NaN for a value that is not finite.
-    pub fn apply(self, value: f32) -> f32 {
+    pub(crate) fn apply(self, value: f32) -> f32 {
         match self.offset {
             _ if !value.is_finite() => f32::NAN,
             Some(offset) => libm::log2f(value.max(0.0) + offset),

@@ -36,7 +36,7 @@ struct Trace(Option<[u32; 2]>, [u32; 4], u32);
 
 impl Sketch {
     /// `patients` has one entry for each of `samples`.
-    pub(crate) fn of(cohort: &Cohort, samples: &[usize], patients: &[usize]) -> Self {
+    pub(crate) fn draw(cohort: &Cohort, samples: &[usize], patients: &[usize]) -> Self {
         let places: Vec<usize> = spaced(&Vec::from_iter(0..samples.len()), MOST_SAMPLES).collect();
         let samples: Vec<usize> = places.iter().map(|&place| samples[place]).collect();
         let (mut genes, logarithm) = variable_genes(cohort.values.view(), &samples, MOST_GENES);

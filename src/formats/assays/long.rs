@@ -88,7 +88,7 @@ impl Columns {
     }
 }
 
-pub fn recognise(table: &mut Table) -> bool {
+pub(crate) fn recognise(table: &mut Table) -> bool {
     let head = &table.head;
     let results = head.iter().position(|row| row.cell(0) == "[Results]");
     let mut tops = (results.map_or(0, |at| at + 1)..head.len()).take(MOST_TITLES);

@@ -7,9 +7,9 @@ mod rcc;
 mod unread;
 mod wells;
 
-pub use nanostring::note_flagged_lanes;
-pub use pivot::pool;
-pub use unread::refuse_archive;
+pub(crate) use nanostring::note_flagged_lanes;
+pub(crate) use pivot::pool;
+pub(crate) use unread::refuse_archive;
 
 use super::body;
 use super::error::Fault;
@@ -22,9 +22,9 @@ use crate::cohort::Cohort;
 use unicode_normalization::UnicodeNormalization;
 
 /// The columns that say how a NanoString lane was run. They may be batches, but are not outcomes.
-pub const CARTRIDGE: &str = "cartridge";
-pub const RUN_DATE: &str = "run date";
-pub const QUALITY: &str = "quality check";
+pub(crate) const CARTRIDGE: &str = "cartridge";
+pub(crate) const RUN_DATE: &str = "run date";
+pub(crate) const QUALITY: &str = "quality check";
 
 /// A table whose rows are not those of a matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ fn plain(text: &str) -> String {
     evenly_spaced(text).nfkc().collect()
 }
 
-pub fn recognise(table: &mut Table) -> Result<bool, Fault> {
+pub(crate) fn recognise(table: &mut Table) -> Result<bool, Fault> {
     if rcc::recognise(table)? || nanostring::recognise(table) || long::recognise(table) {
         return Ok(true);
     }

@@ -71,7 +71,7 @@ fn class_column(head: &[Row]) -> Option<(usize, usize)> {
 
 /// A table with a class for each probe. Only one with rows of the lanes' attributes, between its
 /// header and its probes, needs more than the usual guesses.
-pub fn recognise(table: &mut Table) -> bool {
+pub(crate) fn recognise(table: &mut Table) -> bool {
     let Some((classes, first)) = class_column(&table.head) else { return false };
     let (above, probes) = table.head.split_at(first);
     let is_counts = |&at: &usize| {
@@ -98,7 +98,7 @@ pub fn recognise(table: &mut Table) -> bool {
 }
 
 /// The class of each row of values, if the table gives them.
-pub fn classes(table: &Table, layout: &Layout) -> Result<Vec<String>, Fault> {
+pub(crate) fn classes(table: &Table, layout: &Layout) -> Result<Vec<String>, Fault> {
     let mut classes = Vec::new();
     if let Some((at, _)) =
         class_column(&table.head).filter(|_| layout.samples_in == SamplesIn::Columns)
@@ -115,7 +115,11 @@ pub fn classes(table: &Table, layout: &Layout) -> Result<Vec<String>, Fault> {
 }
 
 /// Checks each lane, and takes the controls out. A table that is not NanoString's is left alone.
-pub fn finish(cohort: &mut Cohort, classes: &[String], notes: &mut Notes) -> Result<(), Problem> {
+pub(crate) fn finish(
+    cohort: &mut Cohort,
+    classes: &[String],
+    notes: &mut Notes,
+) -> Result<(), Problem> {
     if classes.iter().any(|class| class.strip_suffix('s').and_then(Probe::of_class).is_some()) {
         return Err(Problem::Unsupported(
             "a PlexSet lane, whose eight samples need calibrating against each other",
@@ -162,7 +166,7 @@ pub fn finish(cohort: &mut Cohort, classes: &[String], notes: &mut Notes) -> Res
 }
 
 /// Names the lanes that were flagged, in however many files.
-pub fn note_flagged_lanes(cohort: &mut Cohort, notes: &mut Notes) {
+pub(crate) fn note_flagged_lanes(cohort: &mut Cohort, notes: &mut Notes) {
     let Some(verdicts) = cohort.columns.iter_mut().find(|column| column.name == QUALITY) else {
         return;
     };

@@ -77,7 +77,7 @@ impl Names {
 }
 
 #[derive(Default)]
-pub struct Pivot {
+pub(crate) struct Pivot {
     samples: Names,
     targets: Names,
     /// By sample, then by target.
@@ -86,7 +86,7 @@ pub struct Pivot {
 
 impl Pivot {
     /// `assay` tells apart two assays of one target. Returns the sample's place.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         sample: &str,
         assay: &str,
@@ -106,7 +106,7 @@ impl Pivot {
         Ok(sample)
     }
 
-    pub fn finish(self, scale: Option<Scale>, notes: &mut Notes) -> Cohort {
+    pub(crate) fn finish(self, scale: Option<Scale>, notes: &mut Notes) -> Cohort {
         self.note_replicates(scale == Some(Scale::Ct), notes);
         let (samples, targets) = (self.samples.names, self.targets.names);
         let value = |(target, sample): (usize, usize)| {
@@ -162,7 +162,7 @@ impl Pivot {
 }
 
 /// The plates of one study as one table. They may share samples, targets or both.
-pub fn pool(plates: &[(&str, Cohort)], notes: &mut Notes) -> Result<Cohort, Limit> {
+pub(crate) fn pool(plates: &[(&str, Cohort)], notes: &mut Notes) -> Result<Cohort, Limit> {
     let (mut pivot, mut places) = (Pivot::default(), Vec::new());
     for (_, plate) in plates {
         let mut assays: Vec<String> = plate.features.iter().map(|it| it.id.clone()).collect();

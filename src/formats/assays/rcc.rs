@@ -10,7 +10,7 @@ use crate::formats::{ColumnRole, SamplesIn};
 use ndarray::Array2;
 use std::ops::ControlFlow::Continue;
 
-pub fn recognise(table: &mut Table) -> Result<bool, Fault> {
+pub(crate) fn recognise(table: &mut Table) -> Result<bool, Fault> {
     let head = &table.head;
     if head[0].cell(0) != "<Header>" {
         return Ok(false);

@@ -5,7 +5,7 @@ use crate::formats::guess::words::squash;
 use crate::formats::table::{Row, Table};
 use crate::formats::text::stream::Archive;
 
-pub const EXPORT_RESULTS: &str =
+pub(crate) const EXPORT_RESULTS: &str =
     "Export the results table alone, with a header and the sample, target and Ct of each well.";
 
 /// From A1 to P24.
@@ -14,7 +14,7 @@ fn is_well(cell: &str) -> bool {
     number.and_then(|number| number.parse::<u8>().ok()).is_some_and(|it| (1..=24).contains(&it))
 }
 
-pub fn refuse_archive(archive: &Archive) -> Result<(), Problem> {
+pub(crate) fn refuse_archive(archive: &Archive) -> Result<(), Problem> {
     if archive.index_for_name("rdml_data.xml").is_some() {
         Err(Problem::Unsupported("a run in RDML", EXPORT_RESULTS))
     } else if archive.index_for_name("apldbio/sds/experiment.xml").is_some() {
@@ -24,7 +24,7 @@ pub fn refuse_archive(archive: &Archive) -> Result<(), Problem> {
     }
 }
 
-pub fn refuse_table(table: &Table) -> Result<(), Problem> {
+pub(crate) fn refuse_table(table: &Table) -> Result<(), Problem> {
     let heads_curves = |row: &Row| {
         let has = |names: &[&str]| {
             row.iter().take(12).any(|cell| cell.len() < 16 && names.contains(&&*squash(cell)))

@@ -16,7 +16,7 @@ fn columns(names: &[String], list: &str) -> Vec<usize> {
 }
 
 /// Counts the control, omitted and unnamed wells.
-pub struct SetAside {
+pub(crate) struct SetAside {
     /// Each column that says what a well is for, and whether "control" there is the assay's own.
     kinds: Vec<(usize, bool)>,
     omitted: Vec<usize>,
@@ -26,7 +26,7 @@ pub struct SetAside {
 }
 
 impl SetAside {
-    pub fn new(table: &Table, names: &[String], is_instruments: bool) -> Self {
+    pub(crate) fn new(table: &Table, names: &[String], is_instruments: bool) -> Self {
         let own = |list| columns(names, if is_instruments { list } else { "-" });
         // Beside "Unknown" a control is the assay's. Beside "Tumour" it is a healthy person.
         let has_unknowns = |at: usize| {
@@ -48,7 +48,7 @@ impl SetAside {
         }
     }
 
-    pub fn takes(&mut self, row: &Row, sample: &str, target: &str) -> bool {
+    pub(crate) fn takes(&mut self, row: &Row, sample: &str, target: &str) -> bool {
         const BLANKS: &str = "ntc nrt nac h2o water blank";
         let is_control = |&(at, is_assays): &(usize, bool)| {
             let kind = row.cell(at);
@@ -73,7 +73,7 @@ impl SetAside {
         reasons.iter().position(|&holds| holds).map(|reason| self.counts[reason] += 1).is_some()
     }
 
-    pub fn explain(&self, notes: &mut Notes) {
+    pub(crate) fn explain(&self, notes: &mut Notes) {
         let reasons = self.counts.iter().zip([
             "of controls and standards",
             "marked as omitted",
@@ -87,7 +87,7 @@ impl SetAside {
 }
 
 /// The columns that have one value for each sample, such as its class or its plate.
-pub struct Remarks {
+pub(crate) struct Remarks {
     /// Each column's place, and each sample's value so far.
     columns: Vec<(usize, Vec<String>)>,
     /// Olink's own verdict on a sample.
@@ -98,7 +98,7 @@ pub struct Remarks {
 }
 
 impl Remarks {
-    pub fn new(layout: &Layout, names: &[String], is_plate: bool) -> Self {
+    pub(crate) fn new(layout: &Layout, names: &[String], is_plate: bool) -> Self {
         let quality = find(names, "qcwarning sampleqc");
         let places =
             [columns(names, WELLS), columns(names, "index wellid color"), Vec::from_iter(quality)]
@@ -112,7 +112,7 @@ impl Remarks {
         Self { columns, quality, failed: Vec::new(), is_plate, budget: TextBudget::default() }
     }
 
-    pub fn add(&mut self, sample: usize, row: &Row) -> Result<(), Limit> {
+    pub(crate) fn add(&mut self, sample: usize, row: &Row) -> Result<(), Limit> {
         if sample == self.failed.len() {
             self.failed.push(false);
             for (at, values) in &mut self.columns {
@@ -125,7 +125,7 @@ impl Remarks {
         Ok(())
     }
 
-    pub fn finish(self, layout: &Layout, cohort: &mut Cohort, notes: &mut Notes) {
+    pub(crate) fn finish(self, layout: &Layout, cohort: &mut Cohort, notes: &mut Notes) {
         for (at, values) in self.columns {
             // An instrument's numbers are about the wells, and could give the values away.
             let is_measured =

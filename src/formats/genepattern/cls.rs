@@ -29,7 +29,7 @@ fn declared_samples(line: &str) -> Option<usize> {
     }
 }
 
-pub fn recognise(lines: &[String]) -> bool {
+pub(crate) fn recognise(lines: &[String]) -> bool {
     let [first, second, ..] = lines else { return false };
     let named = second.trim_start().starts_with('#');
     first.trim() == "#numeric" || declared_samples(first).is_some() && (named || lines.len() == 2)

@@ -6,7 +6,7 @@ use crate::formats::limits::check_shape;
 use crate::formats::table::{Declared, Row, Table};
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 
-pub fn recognise(table: &mut Table) -> Result<bool, Fault> {
+pub(crate) fn recognise(table: &mut Table) -> Result<bool, Fault> {
     let is_version = |rows: &&[Row]| matches!(rows[0].cell(0), "#1.2" | "#1.3");
     let Some(rows) = table.tops().find(is_version) else { return Ok(false) };
     let [version, size, header, rest @ ..] = rows else { return Err(Problem::NoRows.into()) };

@@ -9,7 +9,7 @@ use crate::formats::text::cells::is_number;
 use std::ops::ControlFlow;
 
 /// A table has a header, and rows no longer than it. Gene sets have neither.
-pub fn recognise(table: &mut Table, name: &str) -> bool {
+pub(crate) fn recognise(table: &mut Table, name: &str) -> bool {
     let first = &table.head[0];
     let is_set = |row: &Row| {
         let member = |cell: &str| !cell.is_empty() && !cell.contains(' ');

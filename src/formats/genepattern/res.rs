@@ -3,7 +3,7 @@
 use crate::formats::table::{Declared, Row, Table};
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 
-pub fn recognise(table: &mut Table) -> bool {
+pub(crate) fn recognise(table: &mut Table) -> bool {
     let Some(declared) = table.tops().find_map(declaration) else { return false };
     table.declare("RES", declared);
     true

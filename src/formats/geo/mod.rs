@@ -3,8 +3,8 @@
 mod series;
 mod soft;
 
-pub use series::series;
-pub use soft::soft;
+pub(crate) use series::series;
+pub(crate) use soft::soft;
 
 use super::error::{Fault, Problem};
 use super::limits::{TextBudget, check_shape};
@@ -15,11 +15,11 @@ use crate::cohort::Column;
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow::{Break, Continue};
 
-pub fn is_series(lines: &[String]) -> bool {
+pub(crate) fn is_series(lines: &[String]) -> bool {
     opens_with(lines, &["!SERIES_", "!SAMPLE_"])
 }
 
-pub fn is_soft(lines: &[String]) -> bool {
+pub(crate) fn is_soft(lines: &[String]) -> bool {
     opens_with(lines, &["^DATABASE", "^DATASET", "^ANNOTATION", "^PLATFORM", "^SERIES", "^SAMPLE"])
 }
 

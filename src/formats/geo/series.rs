@@ -24,7 +24,7 @@ fn unpack(cell: &str, mark: char) -> Vec<&str> {
 }
 
 /// A series with no values is only a sample table. It comes with the reason, to give if no file has them.
-pub fn series<'a>(
+pub(crate) fn series<'a>(
     stream: Stream<'a>,
     head_rows: usize,
 ) -> Result<(Table<'a>, Option<Problem>), Fault> {

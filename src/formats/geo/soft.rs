@@ -7,7 +7,7 @@ use crate::formats::text::stream::Stream;
 use crate::formats::{ColumnRole, FileRole, SamplesIn};
 use rustc_hash::FxHashMap;
 
-pub fn soft<'a>(stream: Stream<'a>, head_rows: usize) -> Result<Table<'a>, Fault> {
+pub(crate) fn soft<'a>(stream: Stream<'a>, head_rows: usize) -> Result<Table<'a>, Fault> {
     let rows = dialect(stream)?;
     // Where commas separate the cells, they have also split each list of samples.
     let lines: Vec<String> =

@@ -8,14 +8,14 @@ use crate::formats::{ColumnRole, IsGene};
 use std::collections::BTreeMap;
 
 /// Class codes have no more levels than this.
-pub const MOST_CODES: usize = 6;
+pub(crate) const MOST_CODES: usize = 6;
 
-pub struct Guesser<'g> {
-    pub table: &'g Table<'g>,
-    pub survey: &'g Survey,
+pub(crate) struct Guesser<'g> {
+    pub(crate) table: &'g Table<'g>,
+    pub(crate) survey: &'g Survey,
     /// By the format or the user.
-    pub settled: &'g BTreeMap<usize, ColumnRole>,
-    pub is_gene: IsGene<'g>,
+    pub(crate) settled: &'g BTreeMap<usize, ColumnRole>,
+    pub(crate) is_gene: IsGene<'g>,
 }
 
 impl Guesser<'_> {
@@ -43,7 +43,7 @@ impl Guesser<'_> {
     }
 
     /// Where each row is a gene. This also serves a table of annotation.
-    pub fn for_genes_in_rows(&self) -> Vec<ColumnRole> {
+    pub(crate) fn for_genes_in_rows(&self) -> Vec<ColumnRole> {
         let Survey { names, kinds, header, .. } = self.survey;
         let first_number = kinds.iter().position(|kind| kind.is_numeric()).unwrap_or(0);
         let leading_text = kinds[..first_number].iter().rposition(|&kind| kind == Kind::Text);
@@ -102,7 +102,7 @@ impl Guesser<'_> {
 
     /// Where every sample is given in several measures, such as counts and FPKM, keeps the best.
     /// Returns the samples' own names.
-    pub fn keep_one_measure(&self, roles: &mut [ColumnRole]) -> BTreeMap<usize, String> {
+    pub(crate) fn keep_one_measure(&self, roles: &mut [ColumnRole]) -> BTreeMap<usize, String> {
         let mut measures: BTreeMap<usize, BTreeMap<&str, usize>> = BTreeMap::new();
         for at in with_values(roles) {
             let name = &self.survey.names[at];
@@ -131,7 +131,7 @@ impl Guesser<'_> {
 
     /// Where each row is a sample. An outcome taken for a gene would predict itself, so a column
     /// that may be either is not a gene.
-    pub fn for_samples_in_rows(&self) -> Vec<ColumnRole> {
+    pub(crate) fn for_samples_in_rows(&self) -> Vec<ColumnRole> {
         let Survey { names, kinds, header, .. } = self.survey;
         let is_gene = |name: &str| words::looks_like_gene(name) || (self.is_gene)(name);
         let mut roles = self.roles(|_, name, kind| match kind {
@@ -191,6 +191,6 @@ fn same_stem(a: &str, b: &str) -> bool {
     stem(a) == stem(b)
 }
 
-pub fn with_values(roles: &[ColumnRole]) -> Vec<usize> {
+pub(crate) fn with_values(roles: &[ColumnRole]) -> Vec<usize> {
     (0..roles.len()).filter(|&at| roles[at] == ColumnRole::Values).collect()
 }

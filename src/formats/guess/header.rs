@@ -6,14 +6,14 @@ use crate::formats::text::cells::{is_integer, is_missing_value, is_number};
 use rustc_hash::FxHashSet;
 
 /// Places in the head of a table.
-pub struct Top {
+pub(crate) struct Top {
     /// The first row that is neither a title nor a comment.
-    pub start: usize,
-    pub header: Option<usize>,
+    pub(crate) start: usize,
+    pub(crate) header: Option<usize>,
 }
 
 /// Of two in the middle, the lower.
-pub fn median(mut numbers: Vec<usize>) -> usize {
+pub(crate) fn median(mut numbers: Vec<usize>) -> usize {
     numbers.sort_unstable();
     numbers.get(numbers.len().saturating_sub(1) / 2).copied().unwrap_or(0)
 }
@@ -29,12 +29,12 @@ fn is_numeric(row: &Row) -> bool {
     numbers > 0 && 2 * numbers >= present().count()
 }
 
-pub fn is_distinct<'n>(names: impl IntoIterator<Item = &'n str>) -> bool {
+pub(crate) fn is_distinct<'n>(names: impl IntoIterator<Item = &'n str>) -> bool {
     let mut seen = FxHashSet::default();
     names.into_iter().all(|name| seen.insert(name))
 }
 
-pub fn find(head: &[&Row]) -> Top {
+pub(crate) fn find(head: &[&Row]) -> Top {
     let comments = head.iter().take_while(|row| is_comment(row)).count();
     let rest = &head[comments..];
     // Titles are at the top, and footnotes fill one cell.

@@ -33,14 +33,14 @@ pub struct Layout {
     bare_names: BTreeMap<usize, String>,
 }
 
-pub struct Draft<'d> {
-    pub table: &'d Table<'d>,
-    pub survey: &'d Survey,
-    pub corrections: &'d FileCorrections,
-    pub labels: &'d [String],
+pub(crate) struct Draft<'d> {
+    pub(crate) table: &'d Table<'d>,
+    pub(crate) survey: &'d Survey,
+    pub(crate) corrections: &'d FileCorrections,
+    pub(crate) labels: &'d [String],
     /// The samples that other files name, in loose spelling.
-    pub listed: &'d FxHashSet<String>,
-    pub is_gene: IsGene<'d>,
+    pub(crate) listed: &'d FxHashSet<String>,
+    pub(crate) is_gene: IsGene<'d>,
 }
 
 impl Draft<'_> {
@@ -83,7 +83,7 @@ impl Draft<'_> {
         Ok(settled)
     }
 
-    pub fn layout(&self, role: FileRole, samples_in: SamplesIn) -> Result<Layout, Problem> {
+    pub(crate) fn layout(&self, role: FileRole, samples_in: SamplesIn) -> Result<Layout, Problem> {
         let Self { table, survey, is_gene, .. } = *self;
         let labels: Vec<_> = self.labels.iter().map(|label| label.to_lowercase()).collect();
         let mut settled = self.settled_columns()?;
@@ -197,7 +197,7 @@ impl Draft<'_> {
         }
     }
 
-    pub fn notation(&self, layout: &Layout) -> Result<Notation, Fault> {
+    pub(crate) fn notation(&self, layout: &Layout) -> Result<Notation, Fault> {
         if let Some(decimal) = self.corrections.decimal {
             return Ok(Notation { decimal, grouped: true });
         }
@@ -229,7 +229,7 @@ impl Layout {
     }
 
     /// Makes another column the one that names the rows.
-    pub fn set_id(&mut self, at: usize) {
+    pub(crate) fn set_id(&mut self, at: usize) {
         if let Some(old) = self.id.replace(at) {
             self.columns[old] = match &*self.names[old] {
                 name if words::is_symbol(name) => ColumnRole::Symbol,
@@ -239,12 +239,12 @@ impl Layout {
         self.columns[at] = ColumnRole::Id;
     }
 
-    pub fn row_name<'r>(&self, row: &'r Row) -> &'r str {
+    pub(crate) fn row_name<'r>(&self, row: &'r Row) -> &'r str {
         self.id.map_or("", |at| row.cell(at))
     }
 
     /// The header's name for a column, or else its position.
-    pub fn column_name(&self, at: usize) -> String {
+    pub(crate) fn column_name(&self, at: usize) -> String {
         if let Some(name) = self.bare_names.get(&at) {
             name.clone()
         } else if self.names[at].is_empty() {

@@ -12,11 +12,11 @@ const MANY_ROWS: usize = 5_000;
 
 /// What the other files say about the samples.
 #[derive(Default)]
-pub struct Hints {
+pub(crate) struct Hints {
     /// The cells of the sample tables, in loose spelling.
-    pub names: FxHashSet<String>,
+    pub(crate) names: FxHashSet<String>,
     /// The lengths of the CLS files.
-    pub counts: Vec<usize>,
+    pub(crate) counts: Vec<usize>,
 }
 
 pub fn share(names: &[&str], test: impl Fn(&str) -> bool) -> f64 {
@@ -26,7 +26,7 @@ pub fn share(names: &[&str], test: impl Fn(&str) -> bool) -> f64 {
 }
 
 /// The way, and the reason for it.
-pub fn guess(
+pub(crate) fn guess(
     table: &Table,
     survey: &Survey,
     hints: &Hints,

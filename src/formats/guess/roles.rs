@@ -17,33 +17,33 @@ use rustc_hash::FxHashSet;
 const FEW_TABLES: usize = 20;
 
 /// The names in the first table of expression values.
-pub struct Known {
+pub(crate) struct Known {
     genes: FxHashSet<String>,
     samples: FxHashSet<String>,
 }
 
 impl Known {
-    pub fn new(features: &[Feature], samples: &[String]) -> Self {
+    pub(crate) fn new(features: &[Feature], samples: &[String]) -> Self {
         let genes = features.iter().map(|feature| feature.id.clone()).collect();
         Self { genes, samples: samples.iter().cloned().collect() }
     }
 }
 
-pub struct Candidate<'a> {
-    pub origin: Origin,
-    pub table: Table<'a>,
-    pub survey: Survey,
-    pub corrections: FileCorrections,
+pub(crate) struct Candidate<'a> {
+    pub(crate) origin: Origin,
+    pub(crate) table: Table<'a>,
+    pub(crate) survey: Survey,
+    pub(crate) corrections: FileCorrections,
     /// Settled by the user or the format, or else once it has been guessed.
-    pub role: Option<FileRole>,
+    pub(crate) role: Option<FileRole>,
     /// Its place among the reports.
-    pub report: usize,
+    pub(crate) report: usize,
     id: Option<usize>,
     measured: Vec<usize>,
 }
 
 impl<'a> Candidate<'a> {
-    pub fn new(
+    pub(crate) fn new(
         origin: Origin,
         table: Table<'a>,
         corrections: FileCorrections,
@@ -95,7 +95,7 @@ impl<'a> Candidate<'a> {
     }
 
     /// Whether it has more samples for the genes already read.
-    pub fn extends(&self, known: &Known) -> bool {
+    pub(crate) fn extends(&self, known: &Known) -> bool {
         let mostly = |names: Vec<&str>, test: &dyn Fn(&str) -> bool| {
             !names.is_empty()
                 && 2 * names.iter().filter(|name| test(name)).count()
@@ -120,12 +120,12 @@ impl<'a> Candidate<'a> {
     }
 
     /// Whether it has values for a sample that already has some.
-    pub fn repeats(&self, known: &Known) -> bool {
+    pub(crate) fn repeats(&self, known: &Known) -> bool {
         self.across().chain(self.down()).any(|name| known.samples.contains(name))
     }
 
     /// Whether it could be the values of one sample.
-    pub fn is_one_sample(&self) -> bool {
+    pub(crate) fn is_one_sample(&self) -> bool {
         self.weight() > 0.0
             && (self.survey.header.is_none()
                 || self.across().any(|it| words::measure_rank(it).is_some()))
@@ -166,7 +166,7 @@ impl<'a> Candidate<'a> {
     }
 
     /// Whether its header, and not a column, names the samples.
-    pub fn has_samples_across(&self, cohort: &Cohort) -> bool {
+    pub(crate) fn has_samples_across(&self, cohort: &Cohort) -> bool {
         let ours: Vec<&str> = cohort.samples.iter().map(String::as_str).collect();
         let names: Vec<&str> = self.survey.names.iter().skip(1).map(String::as_str).collect();
         let matched = match_names(&ours, &names).iter().flatten().count();
@@ -174,14 +174,14 @@ impl<'a> Candidate<'a> {
     }
 
     /// A header cell that is a sample's name shows that there is no header.
-    pub fn lacks_header(&self, cohort: &Cohort) -> bool {
+    pub(crate) fn lacks_header(&self, cohort: &Cohort) -> bool {
         let first = &self.survey.names[..self.survey.names.len().min(2)];
         first.iter().any(|name| !words::is_id(name) && cohort.samples.contains(name))
             && !self.has_samples_across(cohort)
     }
 
     /// For a table that is not expression values.
-    pub fn supporting_role(&self, samples: &[String], genes: &FxHashSet<&str>) -> FileRole {
+    pub(crate) fn supporting_role(&self, samples: &[String], genes: &FxHashSet<&str>) -> FileRole {
         let most = |names: &FxHashSet<&str>| {
             let hits = |at| {
                 self.table
@@ -203,7 +203,7 @@ impl<'a> Candidate<'a> {
 }
 
 /// The table that the genes and the first samples come from.
-pub fn primary(tables: &[Candidate]) -> Option<usize> {
+pub(crate) fn primary(tables: &[Candidate]) -> Option<usize> {
     let mut weights: Vec<f64> = tables.iter().map(Candidate::weight).collect();
     let keep_only = |weights: &mut [f64], test: &dyn Fn(usize) -> bool| {
         let kept: Vec<bool> = (0..tables.len()).map(|at| weights[at] > 0.0 && test(at)).collect();
@@ -229,7 +229,7 @@ pub fn primary(tables: &[Candidate]) -> Option<usize> {
 }
 
 /// Whether a table is expression values of its own, such as another platform's.
-pub fn holds_other_measurements(tables: &[Candidate], at: usize, is_gene: IsGene) -> bool {
+pub(crate) fn holds_other_measurements(tables: &[Candidate], at: usize, is_gene: IsGene) -> bool {
     let table = &tables[at];
     // A wide table of findings lists another's samples, and is far the smaller.
     let describes =
@@ -237,7 +237,12 @@ pub fn holds_other_measurements(tables: &[Candidate], at: usize, is_gene: IsGene
     table.is_measurements(is_gene) && !tables.iter().any(describes)
 }
 
-pub fn hints(tables: &[Candidate], primary: usize, counts: Vec<usize>, is_gene: IsGene) -> Hints {
+pub(crate) fn hints(
+    tables: &[Candidate],
+    primary: usize,
+    counts: Vec<usize>,
+    is_gene: IsGene,
+) -> Hints {
     let describes_any = |table: &Candidate| {
         table.describes(&tables[primary])
             || tables.len() <= FEW_TABLES
@@ -258,7 +263,7 @@ pub fn hints(tables: &[Candidate], primary: usize, counts: Vec<usize>, is_gene: 
 }
 
 /// Gives each table its corrections, including those for a sheet and for the unnamed expression file.
-pub fn correct<'a>(
+pub(crate) fn correct<'a>(
     mut tables: Vec<Candidate<'a>>,
     corrections: &Corrections,
 ) -> Result<Vec<Candidate<'a>>, Error> {

@@ -61,7 +61,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub fn new(table: &Table, corrections: &FileCorrections) -> Self {
+    pub(crate) fn new(table: &Table, corrections: &FileCorrections) -> Self {
         let head = &table.head;
         let mut rows = table.declared.rows.clone();
         if corrections.rows.values().any(|&role| role == RowRole::Header) {
@@ -138,18 +138,22 @@ impl Survey {
         self.data.iter().map(|&at| &table.head[at])
     }
 
-    pub fn cells<'t>(&'t self, table: &'t Table, column: usize) -> impl Iterator<Item = &'t str> {
+    pub(crate) fn cells<'t>(
+        &'t self,
+        table: &'t Table,
+        column: usize,
+    ) -> impl Iterator<Item = &'t str> {
         self.data(table).map(move |row| row.cell(column))
     }
 
     /// How many different values a column has, and how many values.
-    pub fn variety(&self, table: &Table, column: usize) -> (usize, usize) {
+    pub(crate) fn variety(&self, table: &Table, column: usize) -> (usize, usize) {
         let present: Vec<_> = self.cells(table, column).filter(|c| !is_missing_value(c)).collect();
         (present.iter().collect::<FxHashSet<_>>().len(), present.len())
     }
 
     /// Whether a column only numbers the rows, from 0 or 1.
-    pub fn is_row_number(&self, table: &Table, column: usize) -> bool {
+    pub(crate) fn is_row_number(&self, table: &Table, column: usize) -> bool {
         let counts_from = |first: usize| {
             self.cells(table, column).zip(first..).all(|(cell, number)| cell.parse() == Ok(number))
         };
@@ -162,7 +166,7 @@ impl Survey {
     }
 
     /// The columns that could be expression values, whichever way the samples run.
-    pub fn measured(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn measured(&self) -> impl Iterator<Item = usize> {
         let first = self.first_column();
         let only_numbers = self.kinds.iter().skip(first + 1).all(|&kind| kind != Kind::Text);
         let of_samples = self.names.get(first).is_some_and(|name| words::is_id(name));
@@ -179,7 +183,7 @@ impl Survey {
     }
 
     /// Whether it has a column that only a table of genes would have.
-    pub fn names_genes(&self) -> bool {
+    pub(crate) fn names_genes(&self) -> bool {
         let about_genes = |name: &String| {
             words::is_symbol(name) || words::is_entrez(name) || words::is_gene_id(name)
         };
@@ -187,7 +191,11 @@ impl Survey {
     }
 
     /// The column that most likely names the rows.
-    pub fn id_column(&self, table: &Table, allowed: impl Fn(usize) -> bool) -> Option<usize> {
+    pub(crate) fn id_column(
+        &self,
+        table: &Table,
+        allowed: impl Fn(usize) -> bool,
+    ) -> Option<usize> {
         let first = self.first_column();
         let integers = self.kinds.iter().filter(|&&kind| kind == Kind::Integers).count();
         let rank = |at: usize| {

@@ -1,7 +1,7 @@
 //! What the name of a row or column says about it.
 
 /// Lower-case letters and digits only, so that `Gene Symbol` and `gene_symbol` are one name.
-pub fn squash(name: &str) -> String {
+pub(crate) fn squash(name: &str) -> String {
     let mut squashed = name.to_lowercase();
     squashed.retain(char::is_alphanumeric);
     squashed
@@ -30,7 +30,7 @@ fn among(word: &str, list: &str) -> bool {
         && list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
 }
 
-pub fn is_symbol(name: &str) -> bool {
+pub(crate) fn is_symbol(name: &str) -> bool {
     let name = squash(name);
     name.ends_with("symbol")
         || among(
@@ -39,20 +39,20 @@ pub fn is_symbol(name: &str) -> bool {
         )
 }
 
-pub fn is_entrez(name: &str) -> bool {
+pub(crate) fn is_entrez(name: &str) -> bool {
     let name = squash(name);
     name.starts_with("entrez") || among(&name, "geneid prgeneid ncbigeneid locuslink locuslinkid")
 }
 
 /// Heads a column of probes, transcripts or genes.
-pub fn is_gene_id(name: &str) -> bool {
+pub(crate) fn is_gene_id(name: &str) -> bool {
     const NAMES: &str = "gene genes geneid feature features featureid idref reporter transcript transcriptid tx targetid trackingid accession geneaccessionnumber cloneid mirna mirnaid protein proteinid ilmnid hybridizationref compositeelementref transcriptclusterid yorf";
     let name = squash(name);
     among(&name, NAMES) || name.starts_with("probe") || name.starts_with("ensembl")
 }
 
 /// Heads a column of samples or patients.
-pub fn is_sample_id(name: &str) -> bool {
+pub(crate) fn is_sample_id(name: &str) -> bool {
     const STEMS: &str = "sample samples patient patients subject case specimen array run barcode individual donor participant gsm geoaccession mrn ptid patid usubjid subjid bcrpatientbarcode bcrsamplebarcode";
     let name = squash(name);
     let endings = ["", "id", "ids", "identifier", "name", "no", "number", "code", "barcode"];
@@ -60,7 +60,7 @@ pub fn is_sample_id(name: &str) -> bool {
 }
 
 /// Heads a column of patients, who may each have several samples or rows.
-pub fn is_patient_id(name: &str) -> bool {
+pub(crate) fn is_patient_id(name: &str) -> bool {
     const STEMS: &str =
         "patient patients subject case individual donor participant mrn ptid patid usubjid subjid";
     const OTHERS: &str = "id ids identifier name no number code barcode submitter bcr cases uuid";
@@ -75,30 +75,30 @@ pub fn is_patient_id(name: &str) -> bool {
 }
 
 /// Heads the time until a patient was last seen.
-pub fn is_last_contact(name: &str) -> bool {
+pub(crate) fn is_last_contact(name: &str) -> bool {
     let name = squash(name);
     ["follow", "contact", "lastknown", "lastseen"].iter().any(|word| name.contains(word))
 }
 
 /// Heads a column of names, of whatever kind.
-pub fn is_id(name: &str) -> bool {
+pub(crate) fn is_id(name: &str) -> bool {
     let plain =
         among(&squash(name), "id ids name names identifier uid rownames") || name == "Unnamed: 0";
     plain || is_sample_id(name) || is_gene_id(name) || is_symbol(name) || is_entrez(name)
 }
 
-pub fn is_description(name: &str) -> bool {
+pub(crate) fn is_description(name: &str) -> bool {
     words(name).iter().any(|word| among(word, "description title desc definition"))
 }
 
 /// Heads a summary of the samples or a remark, and yet could be a patient's name or initials.
-pub fn is_statistic(name: &str) -> bool {
+pub(crate) fn is_statistic(name: &str) -> bool {
     const NAMES: &str = "mean average avg median sd stdev variance total sum min max stat p note notes comment comments remarks alias";
     among(&squash(name), NAMES) || is_description(name)
 }
 
 /// Heads something known about genes, which may be a number but is not a sample.
-pub fn is_annotation(name: &str) -> bool {
+pub(crate) fn is_annotation(name: &str) -> bool {
     const NAMES: &str = "chr chrom chromosome seqnames start end stop strand position pos length genelength effectivelength efflength width gc gccontent row index no number gi gweight gorder basemean aveexpr logfc log2fc foldchange log2foldchange lfcse logcpm pval pvalue padj adjpval fdr qvalue taxid coverage";
     let parts = words(name);
     let ends = |list| parts.len() > 1 && parts.last().is_some_and(|word| among(word, list));
@@ -111,7 +111,7 @@ pub fn is_annotation(name: &str) -> bool {
 }
 
 /// Heads the detection calls or errors that some platforms put beside each sample.
-pub fn is_call(name: &str) -> bool {
+pub(crate) fn is_call(name: &str) -> bool {
     let parts = words(name);
     // R and pandas number a repeated name.
     let last = parts.iter().rfind(|word| !crate::formats::text::cells::is_integer(word));
@@ -120,13 +120,13 @@ pub fn is_call(name: &str) -> bool {
 }
 
 /// Names an outcome, and nothing that is measured.
-pub fn is_outcome(name: &str) -> bool {
+pub(crate) fn is_outcome(name: &str) -> bool {
     const NAMES: &str = "class classes classlabel label labels outcome group groups status response responder diagnosis phenotype condition target subtype category type disease treatment relapse batch";
     among(&squash(name), NAMES)
 }
 
 /// Names something known about a patient or a sample.
-pub fn is_clinical(name: &str) -> bool {
+pub(crate) fn is_clinical(name: &str) -> bool {
     const WORDS: &str = "class label outcome group status response responder diagnosis phenotype condition subtype category disease treatment treated therapy chemotherapy radiotherapy relapse recurrence progression metastasis event death dead died deceased alive vital survival censored censor os pfs dfs rfs dmfs time days weeks months years followup age sex gender stage grade bmi weight height smoker smoking race ethnicity batch plate lane run site centre center cohort replicate rep rin purity dose score size nodes histology tissue visit date year patient subject sensitive resistant";
     let parts = words(name);
     is_outcome(name)
@@ -135,12 +135,12 @@ pub fn is_clinical(name: &str) -> bool {
 }
 
 /// Clinical, and of several words, which no gene symbol is.
-pub fn is_clinical_phrase(name: &str) -> bool {
+pub(crate) fn is_clinical_phrase(name: &str) -> bool {
     name.contains(['_', ' ']) && !looks_like_gene(name) && is_clinical(name)
 }
 
 /// A row that sums up the others, from a spreadsheet, HTSeq or STAR.
-pub fn is_summary(id: &str) -> bool {
+pub(crate) fn is_summary(id: &str) -> bool {
     const NAMES: [&str; 17] = [
         "total",
         "totals",
@@ -165,14 +165,14 @@ pub fn is_summary(id: &str) -> bool {
 }
 
 /// In a file of one sample, how well a column's measure serves: lower is better.
-pub fn measure_rank(name: &str) -> Option<usize> {
+pub(crate) fn measure_rank(name: &str) -> Option<usize> {
     const MEASURES: &str = "numreads estcounts expectedcount unstranded count counts rawcount readcount reads normalizedcount value expression signal tpm tpmunstranded fpkm fpkmunstranded rpkm cpm fpkmuqunstranded strandedfirst strandedsecond scaledestimate isopct";
     let name = squash(name);
     MEASURES.split(' ').position(|measure| measure == name)
 }
 
 /// Spelled like a probe, an accession or a microRNA.
-pub fn looks_like_gene(name: &str) -> bool {
+pub(crate) fn looks_like_gene(name: &str) -> bool {
     let starts = ["ENS", "ILMN_", "A_2", "A_3", "NM_", "NR_", "AFFX", "hsa-", "Hs.", "Hsa."];
     let numbered = |stem| name.to_lowercase().strip_prefix(stem).is_some_and(is_numbering);
     starts.iter().any(|start| name.starts_with(start))
@@ -180,7 +180,7 @@ pub fn looks_like_gene(name: &str) -> bool {
         || ["gene", "probe", "feature"].into_iter().any(numbered)
 }
 
-pub fn looks_like_sample(name: &str) -> bool {
+pub(crate) fn looks_like_sample(name: &str) -> bool {
     let name = name.to_lowercase();
     let starts = ["gsm", "srr", "err", "sample", "patient", "subject", "case", "s"];
     ["tcga", "gtex"].iter().any(|start| name.starts_with(start))
@@ -194,13 +194,13 @@ fn is_numbering(rest: &str) -> bool {
 }
 
 /// A cell which says that the gene was looked for and not found.
-pub fn is_non_detect(cell: &str) -> bool {
+pub(crate) fn is_non_detect(cell: &str) -> bool {
     const WORDS: &str = "nd undetermined undet undetected undetectable notdetected nondetect noct nocq noamp bdl bql blq blod bloq lod loq lloq belowlod";
     cell.len() < 16 && among(&squash(cell), WORDS)
 }
 
 /// Splits a name such as `Liver1_fpkm` or `TPM.Liver1` into the sample's name and its measure's rank.
-pub fn sample_and_measure(name: &str) -> Option<(&str, usize)> {
+pub(crate) fn sample_and_measure(name: &str) -> Option<(&str, usize)> {
     let gaps = || {
         name.match_indices(['_', '.', '-', ' ', ':', '('])
             .map(|(at, _)| (&name[..at], &name[at + 1..]))

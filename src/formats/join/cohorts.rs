@@ -24,7 +24,12 @@ pub struct Block {
 }
 
 impl Block {
-    pub fn new(origin: Origin, mut part: Cohort, is_plate: bool, last: Option<&Self>) -> Self {
+    pub(crate) fn new(
+        origin: Origin,
+        mut part: Cohort,
+        is_plate: bool,
+        last: Option<&Self>,
+    ) -> Self {
         let shared = (part.samples.len() == 1 && !is_plate).then(|| {
             let own = std::mem::take(&mut part.features);
             last.and_then(|last| last.shared.clone())
@@ -34,7 +39,7 @@ impl Block {
         Self { origin, part, is_plate, shared }
     }
 
-    pub fn features(&self) -> &[Feature] {
+    pub(crate) fn features(&self) -> &[Feature] {
         self.shared.as_deref().unwrap_or(&self.part.features)
     }
 }
@@ -64,7 +69,11 @@ pub struct Group {
 
 /// Each file of several samples is a cohort. Files of one sample make one together, or one for
 /// each folder that has its own table among `others`.
-pub fn group(blocks: Vec<Block>, others: &[&str], notes: &mut Notes) -> Result<Vec<Group>, Error> {
+pub(crate) fn group(
+    blocks: Vec<Block>,
+    others: &[&str],
+    notes: &mut Notes,
+) -> Result<Vec<Group>, Error> {
     let blocks = pool_plates(blocks, others, notes)?;
     let (lone, whole): (Vec<_>, Vec<_>) =
         blocks.into_iter().partition(|it| it.part.samples.len() == 1);
@@ -145,7 +154,7 @@ fn pool_plates(
 }
 
 /// Two files with the same sample names hold the same samples, unless each has its own description.
-pub fn check_repeats(groups: &[Group]) -> Result<(), Error> {
+pub(crate) fn check_repeats(groups: &[Group]) -> Result<(), Error> {
     for (at, later) in groups.iter().enumerate().skip(1) {
         let names: FxHashSet<&String> = later.cohort.samples.iter().collect();
         // Where the header holds classes, both files repeat the same names.
@@ -169,7 +178,7 @@ pub fn check_repeats(groups: &[Group]) -> Result<(), Error> {
 
 /// Gives every column and value one spelling in all the cohorts, and every sample and patient a
 /// name of their own.
-pub fn align(
+pub(crate) fn align(
     groups: &mut [Group],
     corrections: &Corrections,
     notes: &mut Notes,

@@ -28,7 +28,7 @@ pub(super) struct Waiting<'w> {
 }
 
 impl<'w> Waiting<'w> {
-    pub fn new(
+    pub(crate) fn new(
         table: &'w Candidate,
         (sheet, layout): (Sheet, Option<Layout>),
         groups: &[Group],

@@ -20,7 +20,7 @@ const MOST_HELD_BYTES: usize = 128 << 20;
 /// A row that gives its own number needs nothing from those above it.
 const NUMBERED_ROW: &[u8] = b"<row r=\"";
 
-pub struct Bands {
+pub(crate) struct Bands {
     archive: Archive,
     /// The members that are no sheets.
     shared: Vec<usize>,
@@ -32,7 +32,7 @@ pub struct Bands {
 
 impl Bands {
     /// None for a sheet that is small or cannot be cut, which is then read in one pass.
-    pub fn plan(book: Held, sheet: &str) -> Option<Self> {
+    pub(crate) fn plan(book: Held, sheet: &str) -> Option<Self> {
         let mut archive = Archive::new(Cursor::new(book)).ok()?;
         let (mut shared, mut sheets, mut sizes) = (vec![], vec![], [0, 0]);
         for index in 0..archive.len() {
@@ -74,12 +74,15 @@ impl Bands {
     }
 
     /// How many bands may be in memory together.
-    pub fn at_once(&self) -> usize {
+    pub(crate) fn at_once(&self) -> usize {
         MOST_HELD_BYTES / self.band_bytes
     }
 
     /// Gives the text of each band, which starts with a row.
-    pub fn cut(&self, give: &mut dyn FnMut(Vec<u8>) -> Result<(), Fault>) -> Result<(), Fault> {
+    pub(crate) fn cut(
+        &self,
+        give: &mut dyn FnMut(Vec<u8>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let mut archive = self.archive.clone();
         let mut member = archive.by_name(&self.path).map_err(unreadable)?;
         let mut text = self.opening.clone();
@@ -101,7 +104,7 @@ impl Bands {
         }
     }
 
-    pub fn open(&self, band: &[u8]) -> Result<Xlsx<Cursor<Held>>, Fault> {
+    pub(crate) fn open(&self, band: &[u8]) -> Result<Xlsx<Cursor<Held>>, Fault> {
         self.workbook(&[(&self.path, [&self.opening, band])])
     }
 

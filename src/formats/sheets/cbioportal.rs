@@ -3,7 +3,7 @@
 use crate::formats::table::{Declared, Table};
 use crate::formats::{FileRole, RowRole};
 
-pub fn recognise(table: &mut Table) -> bool {
+pub(crate) fn recognise(table: &mut Table) -> bool {
     let comments = table.head.iter().take_while(|row| row.cell(0).starts_with('#')).count();
     let is_type =
         |cell: &str| matches!(cell.trim_start_matches('#'), "STRING" | "NUMBER" | "BOOLEAN");

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
 
 /// Classes from the first word that divides the names into a few groups, as in `Control_1`.
-pub fn groups_in_names(names: &[String]) -> Option<Vec<Option<String>>> {
+pub(crate) fn groups_in_names(names: &[String]) -> Option<Vec<Option<String>>> {
     const MOST_GROUPS: usize = 6;
     let split = |name| -> Vec<&str> {
         let words = str::split(name, |c: char| !c.is_alphanumeric());
@@ -31,7 +31,7 @@ pub fn groups_in_names(names: &[String]) -> Option<Vec<Option<String>>> {
 }
 
 /// Turns the spellings of "missing" into gaps, and gives each level one spelling.
-pub fn tidy(column: &mut Column, notes: &mut Notes) {
+pub(crate) fn tidy(column: &mut Column, notes: &mut Notes) {
     let mut absent = BTreeSet::new();
     for value in &mut column.values {
         *value = value.take().map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
@@ -116,7 +116,7 @@ fn explain_repeats(cohort: &mut Cohort, notes: &mut Notes) {
 }
 
 /// The last step of joining: unique names, clean levels, and classes from names if there are no others.
-pub fn finish(cohort: &mut Cohort, notes: &mut Notes) {
+pub(crate) fn finish(cohort: &mut Cohort, notes: &mut Notes) {
     make_printable(cohort);
     explain_repeats(cohort, notes);
     cohort.columns.iter_mut().for_each(|column| tidy(column, notes));
@@ -161,13 +161,13 @@ pub fn finish(cohort: &mut Cohort, notes: &mut Notes) {
     }
 }
 
-pub fn name_groups(values: Vec<Option<String>>, notes: &mut Notes) -> Column {
+pub(crate) fn name_groups(values: Vec<Option<String>>, notes: &mut Notes) -> Column {
     notes.add("No classes were given, so the column \"name group\" was made from a word that the samples' names share.");
     Column { name: "name group".into(), values }
 }
 
 /// Text that is not UTF-8 has been read with a mark in place of each such letter.
-pub fn note_unreadable_letters(cohort: &Cohort, notes: &mut Notes) {
+pub(crate) fn note_unreadable_letters(cohort: &Cohort, notes: &mut Notes) {
     let levels = cohort.columns.iter().flat_map(|it| it.values.iter().flatten().chain([&it.name]));
     if let Some(text) = cohort.samples.iter().chain(levels).find(|text| text.contains('\u{fffd}')) {
         notes.add(format!(

@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 /// The merge ranges of one sheet. Finding them takes a pass of its own, which a table with no gaps
 /// is spared.
-pub struct MergeRanges {
+pub(crate) struct MergeRanges {
     book: Held,
     sheet: String,
     /// In order of their first row.
@@ -19,7 +19,7 @@ pub struct MergeRanges {
 }
 
 impl MergeRanges {
-    pub fn new(book: Held, sheet: String) -> Self {
+    pub(crate) fn new(book: Held, sheet: String) -> Self {
         Self { book, sheet, found: OnceLock::new() }
     }
 
@@ -89,7 +89,7 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
 }
 
 /// Fills the rows of one pass over a sheet, in order.
-pub struct Filler<'r> {
+pub(crate) struct Filler<'r> {
     ranges: &'r MergeRanges,
     /// How many of the ranges have begun, and those of them that have not ended.
     begun: usize,
@@ -98,13 +98,13 @@ pub struct Filler<'r> {
 }
 
 impl<'r> Filler<'r> {
-    pub fn new(ranges: &'r MergeRanges) -> Self {
+    pub(crate) fn new(ranges: &'r MergeRanges) -> Self {
         Self { ranges, begun: 0, open: Vec::new(), above: Row::default() }
     }
 
     /// A cell is filled only under one that has a value. So a title or a group's name that is merged
     /// across the top stays one cell, and is not taken for the header.
-    pub fn fill(&mut self, row: Row) -> Result<&Row, Fault> {
+    pub(crate) fn fill(&mut self, row: Row) -> Result<&Row, Fault> {
         let is_gap = |at: usize| row.cell(at).is_empty() && !self.above.cell(at).is_empty();
         if !(0..self.above.cells.len()).any(is_gap) {
             self.above = row;

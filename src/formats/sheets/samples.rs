@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::ControlFlow::Continue;
 
 /// A whole table as text, by column.
-pub struct Sheet {
+pub(crate) struct Sheet {
     names: Vec<String>,
     cells: Vec<Vec<String>>,
     lines: Vec<u64>,
@@ -43,18 +43,18 @@ impl Link {
     }
 
     /// Whether the table named the cohort of each row.
-    pub fn is_by_cohort(&self) -> bool {
+    pub(crate) fn is_by_cohort(&self) -> bool {
         self.among.is_some()
     }
 
     /// Whether some name was only a near match.
-    pub fn is_loose(&self) -> bool {
+    pub(crate) fn is_loose(&self) -> bool {
         !self.exact
     }
 }
 
 impl Sheet {
-    pub fn read(table: &Table, layout: &Layout) -> Result<Self, Fault> {
+    pub(crate) fn read(table: &Table, layout: &Layout) -> Result<Self, Fault> {
         let places: Vec<_> = (0..layout.columns.len())
             .filter(|&at| layout.columns[at] != ColumnRole::Ignored)
             .collect();
@@ -101,7 +101,7 @@ impl Sheet {
     }
 
     /// The sheet may be keyed by accession or by title, as GEO's count files are.
-    pub fn described(described: &Described) -> Self {
+    pub(crate) fn described(described: &Described) -> Self {
         let columns = described.columns.iter();
         let text =
             |column: &Column| column.values.iter().map(|v| v.clone().unwrap_or_default()).collect();
@@ -117,12 +117,12 @@ impl Sheet {
     }
 
     /// The key that reaches the most samples: by their names, or through a column such as the patient.
-    pub fn link(&self, cohort: &Cohort) -> Option<Link> {
+    pub(crate) fn link(&self, cohort: &Cohort) -> Option<Link> {
         self.link_rows(cohort, None)
     }
 
     /// The rows of one cohort, where a column names each of these cohorts.
-    pub fn rows_of_cohort(&self, names: &[&str], at: usize) -> Option<Vec<bool>> {
+    pub(crate) fn rows_of_cohort(&self, names: &[&str], at: usize) -> Option<Vec<bool>> {
         let is = |cell: &str, name: &str| {
             let (cell, name) = (words_of(cell), words_of(name));
             !cell.is_empty() && name.windows(cell.len()).any(|words| words == cell)
@@ -140,12 +140,12 @@ impl Sheet {
     }
 
     /// How nearly its rows and the cohort's samples are the same list, in thousandths.
-    pub fn fit(&self, link: &Link) -> usize {
+    pub(crate) fn fit(&self, link: &Link) -> usize {
         let shared = link.rows.iter().flatten().count();
         1000 * shared / (self.lines.len() + link.rows.len() - shared)
     }
 
-    pub fn link_rows(&self, cohort: &Cohort, among: Option<&[bool]>) -> Option<Link> {
+    pub(crate) fn link_rows(&self, cohort: &Cohort, among: Option<&[bool]>) -> Option<Link> {
         let mut best: Option<(_, Link)> = None;
         for &key in &self.keys {
             let (name, cells) = (&self.names[key], &self.cells[key]);
@@ -208,7 +208,7 @@ impl Sheet {
     }
 
     /// Gives the numbers and dates of every column but the key one spelling.
-    pub fn settle_types(
+    pub(crate) fn settle_types(
         &mut self,
         link: &Link,
         spelling: Spelling,
@@ -227,11 +227,11 @@ impl Sheet {
     }
 
     /// Where in the file the linking column stands.
-    pub fn key_place(&self, link: &Link) -> Option<usize> {
+    pub(crate) fn key_place(&self, link: &Link) -> Option<usize> {
         self.places.get(link.key).copied()
     }
 
-    pub fn mismatch(&self, cohort: &Cohort) -> Problem {
+    pub(crate) fn mismatch(&self, cohort: &Cohort) -> Problem {
         let key =
             self.keys.iter().find(|&&key| words::is_id(&self.names[key])).or(self.keys.first());
         let theirs = list(key.into_iter().flat_map(|&key| self.cells[key].iter().take(3)));
@@ -282,7 +282,7 @@ impl Sheet {
         (Column { name: name.clone(), values }, disputed)
     }
 
-    pub fn note_spare_rows(&self, links: &[&Link], notes: &mut Notes) {
+    pub(crate) fn note_spare_rows(&self, links: &[&Link], notes: &mut Notes) {
         let Some(keys) = links.first().map(|link| &self.cells[link.key]) else { return };
         let rows = links.iter().flat_map(|link| link.rows.iter().flatten());
         let mut reached: FxHashSet<&str> = rows.map(|&row| &*keys[row]).collect();
@@ -293,7 +293,12 @@ impl Sheet {
         );
     }
 
-    pub fn join(&self, link: &Link, cohort: &mut Cohort, notes: &mut Notes) -> Result<(), Fault> {
+    pub(crate) fn join(
+        &self,
+        link: &Link,
+        cohort: &mut Cohort,
+        notes: &mut Notes,
+    ) -> Result<(), Fault> {
         let (keys, by_key) = (&self.cells[link.key], self.rows_by_key(link)?);
         let rows: Vec<&[usize]> =
             link.rows.iter().map(|row| row.map_or(&[][..], |row| &by_key[&*keys[row]])).collect();
@@ -344,7 +349,7 @@ fn latest<'c>(times: &[&'c str]) -> Option<&'c str> {
     numbers?.into_iter().zip(times).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, &time)| time)
 }
 
-pub fn leave_out(
+pub(crate) fn leave_out(
     names: &[String],
     cohorts: &mut [&mut Cohort],
     notes: &mut Notes,

@@ -18,7 +18,7 @@ fn sample_type(barcode: &str) -> Option<&'static str> {
 }
 
 /// Adds the column of sample types, unless a sheet gave one, and says what becomes of the normals.
-pub fn add_sample_types(cohort: &mut Cohort, notes: &mut Notes) {
+pub(crate) fn add_sample_types(cohort: &mut Cohort, notes: &mut Notes) {
     let types = |names: Vec<&str>| names.into_iter().map(sample_type).collect::<Option<Vec<_>>>();
     let in_column =
         |column: &Column| types(column.values.iter().map(Option::as_deref).collect::<Option<_>>()?);

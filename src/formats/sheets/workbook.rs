@@ -21,7 +21,7 @@ const MOST_COLUMNS: usize = 16_384;
 type Book = Arc<Mutex<Sheets<Cursor<Held>>>>;
 
 /// Whether a zip archive is a workbook, and if so small enough to open.
-pub fn is_workbook(archive: &Archive) -> Result<bool, Limit> {
+pub(crate) fn is_workbook(archive: &Archive) -> Result<bool, Limit> {
     let marks = ["xl/workbook.xml", "xl/workbook.bin", "content.xml"];
     let marked = marks.iter().any(|name| archive.index_for_name(name).is_some());
     let mut archive = archive.clone();
@@ -33,7 +33,7 @@ pub fn is_workbook(archive: &Archive) -> Result<bool, Limit> {
 }
 
 /// The visible sheets that are not empty.
-pub fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, Table<'a>)>, Fault> {
+pub(crate) fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, Table<'a>)>, Fault> {
     let book =
         calamine::open_workbook_auto_from_rs(Cursor::new(bytes.clone())).map_err(unreadable)?;
     let format = if matches!(book, Sheets::Ods(_)) { "OpenDocument sheet" } else { "Excel sheet" };

@@ -3,7 +3,7 @@
 use crate::formats::error::Problem;
 
 /// `start` is the first bytes of a file, unpacked.
-pub fn refuse(start: &[u8]) -> Result<(), Problem> {
+pub(crate) fn refuse(start: &[u8]) -> Result<(), Problem> {
     const EXPORT: &str = "Export the values as CSV or tab-separated text.";
     const UNPACK: &str = "Unpack it first; gzip and zip are read as they are.";
     const AGAIN: &str = "If this was a download, it failed: fetch the file again.";

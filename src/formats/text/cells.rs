@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 const VARIED: usize = 4;
 
 /// Whether a label is absent. "None" and "-" are left alone: they are often real classes.
-pub fn is_missing(cell: &str) -> bool {
+pub(crate) fn is_missing(cell: &str) -> bool {
     #[rustfmt::skip]
     const WORDS: &[&str] = &[
         "", "na", "n/a", "n.a.", "nan", "-nan", "<na>", "null", "?", ".", "--", "---",
@@ -20,7 +20,7 @@ pub fn is_missing(cell: &str) -> bool {
     WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
-pub fn is_missing_value(cell: &str) -> bool {
+pub(crate) fn is_missing_value(cell: &str) -> bool {
     const WORDS: [&str; 7] = ["-", "–", "—", "none", "nd", "n.d.", "undetermined"];
     is_missing(cell) || WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
@@ -35,7 +35,7 @@ pub fn is_number(cell: &str) -> bool {
         && (parses(Decimal::Point).is_some() || parses(Decimal::Comma).is_some())
 }
 
-pub fn is_integer(cell: &str) -> bool {
+pub(crate) fn is_integer(cell: &str) -> bool {
     let whole = cell.strip_suffix(".0").unwrap_or(cell).trim_start_matches('-');
     !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -78,7 +78,7 @@ impl Notation {
     }
 
     /// Decides from cells, each with its line and column. `1,234` alone decides nothing.
-    pub fn of<'c>(
+    pub(crate) fn of<'c>(
         cells: impl Iterator<Item = (u64, usize, &'c str)>,
         semicolons: bool,
     ) -> Result<Self, Fault> {

@@ -12,13 +12,13 @@ type Rest<R> = DecodeReaderBytes<Chain<Cursor<Vec<u8>>, BufReader<R>>, Vec<u8>>;
 
 /// ASCII is the same in every encoding, so the choice waits for the first other letter, however
 /// far into the file that is.
-pub struct Decoded<R> {
+pub(crate) struct Decoded<R> {
     ascii: Option<BufReader<R>>,
     rest: Option<Rest<R>>,
 }
 
 impl<R: Read> Decoded<R> {
-    pub fn new(bytes: R) -> Self {
+    pub(crate) fn new(bytes: R) -> Self {
         Self { ascii: Some(BufReader::with_capacity(BUFFER, bytes)), rest: None }
     }
 }

@@ -9,13 +9,17 @@ use csv_core::ReadFieldResult;
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Read};
 
-pub struct Delimited<'a> {
-    pub stream: Stream<'a>,
-    pub separator: u8,
-    pub quoting: bool,
+pub(crate) struct Delimited<'a> {
+    pub(crate) stream: Stream<'a>,
+    pub(crate) separator: u8,
+    pub(crate) quoting: bool,
 }
 
-pub fn table<'a>(stream: Stream<'a>, lines: &[String], head: usize) -> Result<Table<'a>, Fault> {
+pub(crate) fn table<'a>(
+    stream: Stream<'a>,
+    lines: &[String],
+    head: usize,
+) -> Result<Table<'a>, Fault> {
     let (separator, format) = separator(lines);
     let mut table = Table::new(format, Delimited { stream, separator, quoting: true }, head)?;
     table.declared.semicolons = separator == b';';
@@ -29,7 +33,7 @@ fn builder(separator: u8) -> ReaderBuilder {
 }
 
 /// The separator that gives the most lines the same number of cells.
-pub fn separator(lines: &[String]) -> (u8, &'static str) {
+pub(crate) fn separator(lines: &[String]) -> (u8, &'static str) {
     const TAB: (u8, &str) = (b'\t', "tab-separated text");
     const SPACE: (u8, &str) = (b' ', "space-separated text");
     const MARKS: [(u8, &str); 3] = [
@@ -96,7 +100,7 @@ fn count_lines(text: &[u8]) -> u64 {
 }
 
 impl Lines {
-    pub fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
+    pub(crate) fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
         self.dialect.each(&self.text[..], |_| (), self.above, visit)
     }
 
@@ -106,7 +110,7 @@ impl Lines {
     }
 
     /// The lines before and after the first that starts with `!` and has this marker, or else all.
-    pub fn around(self, marker: &str) -> (Self, Option<Self>) {
+    pub(crate) fn around(self, marker: &str) -> (Self, Option<Self>) {
         let line = |at: usize| {
             let start = memchr::memrchr(b'\n', &self.text[..at]).map_or(0, |end| end + 1);
             let end = at + memchr::memchr(b'\n', &self.text[at..])? + 1;
@@ -246,7 +250,7 @@ impl Delimited<'_> {
     }
 
     /// Cuts the text after a record, each time that `size` more bytes have been read.
-    pub fn cut(
+    pub(crate) fn cut(
         &self,
         size: usize,
         take: &mut dyn FnMut(Lines) -> Result<(), Fault>,

@@ -25,7 +25,7 @@ impl Record {
     }
 
     /// Of the cells themselves.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         self.text.len() - self.len()
     }
 
@@ -41,7 +41,7 @@ impl Record {
 
     /// A cell's length, and the eight bytes from its start, unless the row ends sooner.
     #[inline]
-    pub fn peek(&self, cell: usize) -> Option<(usize, u64)> {
+    pub(crate) fn peek(&self, cell: usize) -> Option<(usize, u64)> {
         let &[start, next] = self.starts.get(cell..)?.first_chunk()?;
         let bytes = self.text.as_bytes().get(start..)?.first_chunk()?;
         Some((next - start - 1, u64::from_le_bytes(*bytes)))
@@ -57,14 +57,14 @@ impl Record {
     }
 
     #[inline]
-    pub fn push_field(&mut self, cell: &str) {
+    pub(crate) fn push_field(&mut self, cell: &str) {
         self.text.push_str(cell);
         self.text.push('\t');
         self.starts.push(self.text.len());
     }
 
     /// Adds each piece of a line, which has no line end, between the ASCII separators.
-    pub fn push_split(&mut self, line: &str, separator: u8) {
+    pub(crate) fn push_split(&mut self, line: &str, separator: u8) {
         let (blocks, rest) = line.as_bytes().as_chunks::<64>();
         let mut last = [0; 64];
         last[..rest.len()].copy_from_slice(rest);

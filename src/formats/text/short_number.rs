@@ -7,7 +7,7 @@ const POWERS: [f32; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
 /// `mark` and a leading minus. The digits and the power of ten are exact in single precision, so
 /// their quotient is rounded just as a full parser would round it.
 #[inline]
-pub fn parse(length: usize, bytes: u64, mark: u8) -> Option<f32> {
+pub(crate) fn parse(length: usize, bytes: u64, mark: u8) -> Option<f32> {
     let minus = usize::from(bytes as u8 == b'-');
     if length > 8 || length <= minus {
         return None;

@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-pub const BUFFER: usize = 1 << 16;
+pub(crate) const BUFFER: usize = 1 << 16;
 
 /// A whole file in memory, cheap to share.
 #[derive(Clone)]
@@ -30,7 +30,7 @@ impl AsRef<[u8]> for Held {
     }
 }
 
-pub type Archive = zip::ZipArchive<Cursor<Held>>;
+pub(crate) type Archive = zip::ZipArchive<Cursor<Held>>;
 
 pub fn damaged(cause: impl ToString) -> Problem {
     Problem::Damaged(cause.to_string())
@@ -61,13 +61,13 @@ struct State {
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(input: &'a dyn Input, watcher: &'a dyn Watcher) -> Result<Self, Limit> {
+    pub(crate) fn new(input: &'a dyn Input, watcher: &'a dyn Watcher) -> Result<Self, Limit> {
         let size = Some(input.size()).filter(|&size| size <= MOST_BYTES).ok_or(Limit::Bytes)?;
         Ok(Self { origin: Origin::Input(input), size, watcher, state: Arc::default() })
     }
 
     /// The files of an archive in order of name, without those that an operating system hides there.
-    pub fn members(&self, archive: &Archive) -> Result<Vec<(String, Self)>, Problem> {
+    pub(crate) fn members(&self, archive: &Archive) -> Result<Vec<(String, Self)>, Problem> {
         if archive.len() > 2 * MOST_FILES {
             return Err(Limit::Files.into());
         }
@@ -109,12 +109,12 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
-    pub fn release(&self) {
+    pub(crate) fn release(&self) {
         *self.fetched() = None;
     }
 
     /// The SHA-256 of an input. It takes a pass of its own only if none has reached the end.
-    pub fn digest(&self) -> Result<String, Fault> {
+    pub(crate) fn digest(&self) -> Result<String, Fault> {
         if self.state.digest.get().is_none() {
             self.stored(|stored| Ok(io::copy(stored, &mut io::sink())?))?;
         }
@@ -122,11 +122,11 @@ impl<'a> Stream<'a> {
     }
 
     /// The share of the file that the latest pass has read.
-    pub fn share_read(&self) -> f64 {
+    pub(crate) fn share_read(&self) -> f64 {
         self.state.consumed.load(Relaxed) as f64 / self.size.max(1) as f64
     }
 
-    pub fn stored<T>(
+    pub(crate) fn stored<T>(
         &self,
         read: impl FnOnce(&mut dyn BufRead) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
@@ -154,7 +154,7 @@ impl<'a> Stream<'a> {
         read(&mut reader)
     }
 
-    pub fn unpacked<T>(
+    pub(crate) fn unpacked<T>(
         &self,
         read: impl FnOnce(&mut dyn Read) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
@@ -172,7 +172,7 @@ impl<'a> Stream<'a> {
         self.at_most(1024)
     }
 
-    pub fn hold(&self) -> Result<Held, Fault> {
+    pub(crate) fn hold(&self) -> Result<Held, Fault> {
         if self.size <= MOST_HELD_BYTES {
             let bytes = self.at_most(MOST_HELD_BYTES)?;
             if (bytes.len() as u64) < MOST_HELD_BYTES {
@@ -264,7 +264,7 @@ pub struct Text<'a> {
 
 impl Text<'_> {
     /// Restarts the count that keeps one endless row from filling the memory.
-    pub fn start_record(&mut self) {
+    pub(crate) fn start_record(&mut self) {
         self.in_record = 0;
     }
 

@@ -39,17 +39,17 @@ impl ScoreCall {
         }
     }
 
-    pub fn is_high_risk(self) -> bool {
+    pub(crate) fn is_high_risk(self) -> bool {
         matches!(self, Self::Risk { is_high: true, .. })
     }
 
     /// Zero for a number.
-    pub fn probability(self) -> f64 {
+    pub(crate) fn probability(self) -> f64 {
         if let Self::Risk { probability, .. } = self { probability } else { 0.0 }
     }
 
     /// Zero for a risk.
-    pub fn margin(self) -> f64 {
+    pub(crate) fn margin(self) -> f64 {
         if let Self::Number { margin, .. } = self { margin } else { 0.0 }
     }
 }

@@ -54,7 +54,10 @@ struct Patients {
 
 impl Prognosis {
     /// None unless the outcome is a time to an event. `predictions` are in order of repeat.
-    pub fn measure(outcome: &Continuous, predictions: &[Prediction<ScoreCall>]) -> Option<Self> {
+    pub(crate) fn measure(
+        outcome: &Continuous,
+        predictions: &[Prediction<ScoreCall>],
+    ) -> Option<Self> {
         let Response::Times { times, horizon } = &outcome.response else { return None };
         let gather = |predictions| Patients::gather(outcome, times, predictions);
         let repeats: Vec<_> =

@@ -51,7 +51,7 @@ pub struct AtlasGene {
 
 impl Atlas {
     /// None unless the selection came from trees.
-    pub fn build(
+    pub(crate) fn build(
         training: &Training,
         recipe: &Recipe,
         selection: &Selection,

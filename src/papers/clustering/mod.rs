@@ -32,7 +32,7 @@ const CLUSTERS: &str = "clusters";
 /// The key and the label of the setting that limits the cost.
 const CLUSTERED_GENES: (&str, &str) = ("clustered-genes", "Genes to cluster");
 
-pub static METHOD: Method = Method {
+pub(crate) static METHOD: Method = Method {
     id: ID,
     name: "Selection by clustering",
     advice: "To explore groups of genes that behave alike. Gives dozens of genes, and takes longer.",

@@ -49,7 +49,7 @@ pub struct RatioPlot {
 impl IrdaDetails {
     const MOST_SUBSETS: usize = 20;
 
-    pub fn describe(irda: &Irda, binned: &Binned, features: &[Feature], seed: Seed) -> Self {
+    pub(crate) fn describe(irda: &Irda, binned: &Binned, features: &[Feature], seed: Seed) -> Self {
         let group = |(&start, &end): (&usize, &usize)| RelevanceGroup {
             genes: end - start,
             highest: irda.ranked[start].1,

@@ -4,7 +4,7 @@ mod details;
 pub(super) mod protocol;
 mod size_curves;
 
-pub use details::{IrdaDetails, RatioPlot, RelevanceGroup, SubsetGene};
+pub use details::{IrdaDetails, RatioPlot, SubsetGene};
 pub use size_curves::{SizeCurve, SizePoint};
 
 use crate::cohort::Training;
@@ -39,7 +39,7 @@ fn greedy(
     )
 }
 
-pub static MRMR: Method = Method {
+pub(crate) static MRMR: Method = Method {
     id: "mrmr",
     name: "mRMR",
     advice: "When the top genes all say the same: picks relevant ones that repeat each other least.",
@@ -52,7 +52,7 @@ pub static MRMR: Method = Method {
     },
 };
 
-pub static CMIM: Method = Method {
+pub(crate) static CMIM: Method = Method {
     id: "cmim",
     name: "CMIM",
     advice: "For a short list in which each gene adds to every one before it.",
@@ -62,7 +62,7 @@ pub static CMIM: Method = Method {
     ..MRMR
 };
 
-pub static JMI: Method = Method {
+pub(crate) static JMI: Method = Method {
     id: "jmi",
     name: "JMI",
     advice: "When genes may complement each other: judges each in pairs with those already chosen.",
@@ -71,7 +71,7 @@ pub static JMI: Method = Method {
     ..MRMR
 };
 
-pub static FCBF: Method = Method {
+pub(crate) static FCBF: Method = Method {
     id: "fcbf",
     name: "FCBF",
     advice: "To prune hard: drops each gene that a stronger one makes redundant.",
@@ -79,7 +79,7 @@ pub static FCBF: Method = Method {
     ..MRMR
 };
 
-pub static IRDA: Method = Method {
+pub(crate) static IRDA: Method = Method {
     id: "irda",
     name: "iRDA",
     advice: "To find genes that inform only beside a stronger partner, and to see the pairs.",
@@ -117,19 +117,19 @@ impl Selector for IrdaSelector {
 }
 
 /// The four filters that the iRDA paper compares, on one binning.
-pub struct FourFilters {
+pub(crate) struct FourFilters {
     width: f32,
     /// The most genes that each picks.
-    pub genes: usize,
+    pub(crate) genes: usize,
 }
 
 impl FourFilters {
-    pub const NAMES: [&str; 4] = ["iRDA", "mRMR", "CMIM", "FCBF"];
+    pub(crate) const NAMES: [&str; 4] = ["iRDA", "mRMR", "CMIM", "FCBF"];
     /// Curves beyond this size cost much and show little.
     const MOST_GENES: usize = 20;
 
     /// None unless the recipe asks for the comparison.
-    pub fn of(recipe: &Recipe) -> Option<Self> {
+    pub(crate) fn of(recipe: &Recipe) -> Option<Self> {
         let irda = recipe.selector_as::<IrdaSelector>()?;
         irda.compares_filters.then(|| Self {
             width: irda.width,
@@ -137,7 +137,7 @@ impl FourFilters {
         })
     }
 
-    pub fn select(&self, training: &Training) -> [Vec<usize>; 4] {
+    pub(crate) fn select(&self, training: &Training) -> [Vec<usize>; 4] {
         let (binned, count) = (&Binned::new(training, self.width), self.genes);
         [
             Irda::run(binned, count).genes,

@@ -32,7 +32,7 @@ fn first(genes: &[usize], size: usize) -> &[usize] {
 
 impl SizeCurve {
     /// Each fold chooses its own genes.
-    pub fn held_out(
+    pub(crate) fn held_out(
         experiment: Experiment,
         splits: &[Split],
         filters: &FourFilters,
@@ -55,7 +55,11 @@ impl SizeCurve {
     }
 
     /// The genes are chosen once, on all samples: that is the protocol's leak.
-    pub fn published(experiment: Experiment, filters: &FourFilters, task: Task) -> Vec<Self> {
+    pub(crate) fn published(
+        experiment: Experiment,
+        filters: &FourFilters,
+        task: Task,
+    ) -> Vec<Self> {
         experiment.on_all(|all| {
             let lists = filters.select(&all.training);
             Self::of(filters, experiment.outcome.class_count, |filter, size| {

@@ -31,7 +31,7 @@ pub struct Contender {
 
 impl AverageRanks {
     /// Uses the first repeat's folds. Also returns the subsets scored.
-    pub fn held_out(
+    pub(crate) fn held_out(
         experiment: Experiment,
         splits: &[Split],
         contest: &Contest,

@@ -42,7 +42,7 @@ enum PathwayUse {
     Only,
 }
 
-pub static METHOD: Method = Method {
+pub(crate) static METHOD: Method = Method {
     id: "ml-cfs",
     name: "Multi-label CFS",
     advice: "For several yes/no outcomes at once, such as sensitivity to several drugs.",
@@ -205,7 +205,7 @@ impl<'a> Evidence<'a> {
         let (pathways, mut shares) = (&cfs.pathways, vec![0.0; recipe.features.len()]);
         let members = pathways.iter().flat_map(|pathway| &pathway.features);
         members.for_each(|&gene| shares[gene] += 1.0 / pathways.len() as f32);
-        Self { training, alpha: cfs.alpha, correlations: Correlations::of(training), shares }
+        Self { training, alpha: cfs.alpha, correlations: Correlations::measure(training), shares }
     }
 
     fn climb(&self, merit: Merit, pathway_use: PathwayUse, pool: usize, most: usize) -> Climb {
@@ -224,16 +224,16 @@ impl<'a> Evidence<'a> {
 }
 
 /// The thesis's comparison, if the recipe asks for it.
-pub struct Contest<'a>(&'a Recipe<'a>, &'a Cfs);
+pub(crate) struct Contest<'a>(&'a Recipe<'a>, &'a Cfs);
 
 impl<'a> Contest<'a> {
-    pub fn of(recipe: &'a Recipe) -> Option<Self> {
+    pub(crate) fn of(recipe: &'a Recipe) -> Option<Self> {
         recipe.selector_as::<Cfs>().filter(|cfs| cfs.ranks_baselines).map(|cfs| Self(recipe, cfs))
     }
 
     /// Each contender's name and uncalibrated predictor, from this many of the most relevant
     /// genes, and the subsets scored. As in the thesis, only the merit ends a search.
-    pub fn fit(
+    pub(crate) fn fit(
         &self,
         training: &Training,
         size: usize,

@@ -10,7 +10,7 @@ use crate::select::contrasted_classes;
 use crate::select::pafs::{Found, Search};
 use rayon::prelude::*;
 
-pub static METHOD: Method = Method {
+pub(crate) static METHOD: Method = Method {
     id: "class-tree",
     name: "Class tree",
     advice: "For subtypes: a flow chart that settles one class at a time, each with its own few genes.",

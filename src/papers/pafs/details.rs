@@ -63,13 +63,13 @@ impl BestSubsets {
         .with_details(Details::Subsets(Self::of(found, recipe.features)))
     }
 
-    pub fn chosen(&self) -> &BestSubset {
+    pub(crate) fn chosen(&self) -> &BestSubset {
         &self.subsets[0]
     }
 }
 
 impl TreeDetails {
-    pub fn mean_accuracy(&self) -> f64 {
+    pub(crate) fn mean_accuracy(&self) -> f64 {
         mean(self.nodes.iter().map(|node| node.best.chosen().merit.accuracy))
     }
 }

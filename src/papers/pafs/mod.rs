@@ -18,7 +18,7 @@ use crate::select::pafs::{Options, SHORTLIST, Search, Space, TUNED};
 use crate::stats::summary::best;
 use rustc_hash::FxHashSet;
 
-pub static METHOD: Method = Method {
+pub(crate) static METHOD: Method = Method {
     id: "pafs",
     name: "PAFS",
     advice: "For the fewest genes, tuned with their classifier, and every subset that does as well.",

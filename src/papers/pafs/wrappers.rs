@@ -24,7 +24,7 @@ fn configure(form: &mut Form, wrapper: Wrapper, search: &str) -> Box<dyn Selecto
     })
 }
 
-pub static FORWARD: Method = Method {
+pub(crate) static FORWARD: Method = Method {
     id: "mrmr-forward",
     name: "mRMR, then forward search",
     advice: "To compare with PAFS: adds the gene that helps the classifier most, one at a time.",
@@ -35,7 +35,7 @@ pub static FORWARD: Method = Method {
     configure: |form| configure(form, Wrapper::Forward, "a forward search"),
 };
 
-pub static BACKWARD: Method = Method {
+pub(crate) static BACKWARD: Method = Method {
     id: "mrmr-backward",
     name: "mRMR, then backward search",
     advice: "When genes may help only together: drops the least missed, one at a time.",
@@ -43,7 +43,7 @@ pub static BACKWARD: Method = Method {
     ..FORWARD
 };
 
-pub static FLOATING: Method = Method {
+pub(crate) static FLOATING: Method = Method {
     id: "mrmr-floating",
     name: "mRMR, then floating search",
     advice: "When a forward search gets stuck: it may take an earlier gene out again.",
@@ -53,7 +53,7 @@ pub static FLOATING: Method = Method {
     ..FORWARD
 };
 
-pub static SWARM: Method = Method {
+pub(crate) static SWARM: Method = Method {
     id: "mrmr-swarm",
     name: "mRMR, then particle swarm",
     advice: "To compare with a random search: twenty subsets drift towards the best so far.",

@@ -85,7 +85,7 @@ type Runs = Vec<Vec<Vec<Run>>>;
 
 impl StrategyComparison {
     /// Each fold ranks and chooses the pathways from its own training samples.
-    pub fn held_out(
+    pub(crate) fn held_out(
         experiment: Experiment,
         splits: &[Split],
         strategies: &Strategies,
@@ -112,7 +112,7 @@ impl StrategyComparison {
     }
 
     /// The pathways are chosen once, on all samples, as in the paper.
-    pub fn published(
+    pub(crate) fn published(
         experiment: Experiment,
         mut strategies: Strategies,
         task: Task,

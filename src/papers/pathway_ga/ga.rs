@@ -13,7 +13,7 @@ use crate::select::relevance::Relevance;
 /// is too little to pay for a gene.
 const TIE_BREAK: f32 = 0.002;
 
-pub static GA: Method = Method {
+pub(crate) static GA: Method = Method {
     id: "ga",
     name: "Genetic algorithm",
     advice: "To see what a search does with no pathways. Its gene list changes much from run to run.",
@@ -24,7 +24,7 @@ pub static GA: Method = Method {
     configure: |form| Box::new(Unguided { filter: None, ga: Ga::read(form) }),
 };
 
-pub static KEGG_GA: Method = Method {
+pub(crate) static KEGG_GA: Method = Method {
     id: "kegg-ga",
     name: "Pathway filter + genetic algorithm",
     advice: "To search only among genes that belong to a known pathway, favouring none.",
@@ -77,7 +77,7 @@ pub(super) struct Ga {
 }
 
 impl Ga {
-    pub fn read(form: &mut Form) -> Self {
+    pub(crate) fn read(form: &mut Form) -> Self {
         let help = "Subsets of genes in each generation. Left empty, it is 100 in a single run and 50 in each run of a vote.";
         let population = form.field("population", "Population", help).optional_integer(10..=2000);
         let help = "Rounds of selection and breeding. Left empty, it is 100 in a single run and 20 in each run of a vote.";
@@ -104,7 +104,7 @@ impl Ga {
     }
 
     /// A run of the usual population and generations, unless the user set others.
-    pub fn evolution(
+    pub(crate) fn evolution(
         &self,
         (population, generations): (usize, usize),
         most_genes: usize,
@@ -117,11 +117,11 @@ impl Ga {
         }
     }
 
-    pub fn single_run(&self, recipe: &Recipe) -> Evolution {
+    pub(crate) fn single_run(&self, recipe: &Recipe) -> Evolution {
         self.evolution((100, 100), recipe.genes.unwrap_or(usize::MAX).min(genetic::MOST_GENES))
     }
 
-    pub fn describe(&self, evolution: Evolution, loss: &str, recipe: &Recipe) -> String {
+    pub(crate) fn describe(&self, evolution: Evolution, loss: &str, recipe: &Recipe) -> String {
         let Evolution { population, generations, rates, most_genes } = evolution;
         let (Rates { crossover, mutation }, lambda) = (rates, self.fitness.size_weight);
         let scorer = if recipe.classifier.scores_as_shrinkage_lda() {
@@ -135,7 +135,7 @@ impl Ga {
     }
 
     /// One run among the candidates, pulled towards `pathway` unless that is empty.
-    pub fn evolve(
+    pub(crate) fn evolve(
         &self,
         training: &Training,
         pathway: &[usize],
@@ -156,7 +156,7 @@ impl Ga {
         });
         let genes: Vec<usize> =
             evolved.genes.iter().map(|&place| candidates[place as usize]).collect();
-        let genes = Relevance::of(training).top(&genes, genes.len());
+        let genes = Relevance::measure(training).top(&genes, genes.len());
         Selection { classifier, candidates: evolved.candidates, ..Selection::ranked(genes, recipe) }
     }
 }

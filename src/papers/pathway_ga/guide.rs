@@ -14,10 +14,10 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default)]
-pub struct Guide {
+pub(crate) struct Guide {
     /// Until it is loaded, None stands for the automatic choice.
-    pub collection: Option<&'static str>,
-    pub pathways: Vec<Pathway>,
+    pub(crate) collection: Option<&'static str>,
+    pub(crate) pathways: Vec<Pathway>,
     /// Every feature that is in some pathway, in rising order.
     members: Vec<usize>,
     keywords: Vec<String>,
@@ -137,7 +137,7 @@ impl Guide {
     }
 
     /// The candidates that are in some pathway: the paper's filter.
-    pub fn filter<'a, Y: Outcome>(&self, training: &Training<'a, Y>) -> Training<'a, Y> {
+    pub(crate) fn filter<'a, Y: Outcome>(&self, training: &Training<'a, Y>) -> Training<'a, Y> {
         let known = training
             .candidates()
             .iter()
@@ -147,7 +147,7 @@ impl Guide {
     }
 
     /// A control with the same pathway sizes and overlaps, and no biology.
-    pub fn shuffled(&self, seed: Seed) -> Self {
+    pub(crate) fn shuffled(&self, seed: Seed) -> Self {
         let mut others = self.members.clone();
         others.shuffle(&mut seed.rng());
         let mut shuffled = self.clone();
@@ -162,7 +162,7 @@ impl Guide {
     }
 
     /// How many pathways a fold searches in, at most.
-    pub fn places(&self) -> usize {
+    pub(crate) fn places(&self) -> usize {
         if self.named.is_empty() {
             pathway_ranking::CHOSEN.min(self.pathways.len())
         } else {
@@ -175,11 +175,11 @@ impl Guide {
     }
 
     /// The same guide, held to these pathways.
-    pub fn fixed_to(&self, named: Vec<usize>) -> Self {
+    pub(crate) fn fixed_to(&self, named: Vec<usize>) -> Self {
         Self { named, ..self.clone() }
     }
 
-    pub fn rank(
+    pub(crate) fn rank(
         &self,
         training: &Training,
         classifier: Classifier,
@@ -189,13 +189,13 @@ impl Guide {
     }
 
     /// The position and the features of each pathway that is to be ranked.
-    pub fn sets(&self) -> Vec<(usize, &[usize])> {
+    pub(crate) fn sets(&self) -> Vec<(usize, &[usize])> {
         let wanted =
             (0..self.pathways.len()).filter(|index| !self.is_fixed() || self.named.contains(index));
         wanted.map(|index| (index, self.pathways[index].features.as_slice())).collect()
     }
 
-    pub fn choose<'r>(&self, ranked: &'r [RankedPathway]) -> Vec<&'r RankedPathway> {
+    pub(crate) fn choose<'r>(&self, ranked: &'r [RankedPathway]) -> Vec<&'r RankedPathway> {
         if self.is_fixed() {
             return self
                 .named
@@ -207,7 +207,7 @@ impl Guide {
     }
 
     /// `signature` gives each gene with its ID.
-    pub fn table(
+    pub(crate) fn table(
         &self,
         ranked: &[RankedPathway],
         chosen: &[&RankedPathway],

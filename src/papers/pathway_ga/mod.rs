@@ -7,7 +7,7 @@ mod guide;
 pub(super) mod protocol;
 mod strategies;
 
-pub use comparison::{GeneShare, Membership, PathwayResult, StrategyComparison, StrategyResult};
+pub use comparison::{GeneShare, Membership, StrategyComparison, StrategyResult};
 pub(crate) use ga::{GA, KEGG_GA};
 pub use guide::{PathwayRow, PathwayTable};
 pub(super) use strategies::Strategies;
@@ -30,7 +30,7 @@ use crate::stats::Seed;
 use ga::{Ga, ONLY_PATHWAY_GENES};
 use guide::Guide;
 
-pub static METHOD: Method = Method {
+pub(crate) static METHOD: Method = Method {
     id: "pathway-ga",
     name: "Pathway-guided genetic algorithm",
     advice: "For a signature tied to known biology. Needs recognised genes.",
@@ -99,7 +99,7 @@ impl Selector for PathwayGa {
         let training =
             &if self.is_filtered { self.guide.filter(training) } else { training.clone() };
         if self.search == Search::Relevance || training.candidates().is_empty() {
-            let genes = Relevance::of(training).top(training.candidates(), recipe.size());
+            let genes = Relevance::measure(training).top(training.candidates(), recipe.size());
             return Selection::ranked(genes, recipe);
         }
         // One shuffle for all folds, since real pathways are the same in all folds too.

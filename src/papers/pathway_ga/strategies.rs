@@ -24,24 +24,24 @@ pub enum Strategy {
     Baseline(String),
 }
 
-pub struct StrategyRun {
-    pub selection: Selection,
+pub(crate) struct StrategyRun {
+    pub(crate) selection: Selection,
     /// The guiding pathway's position in the recipe's guide.
-    pub pathway: Option<usize>,
+    pub(crate) pathway: Option<usize>,
 }
 
-pub struct Strategies<'a> {
-    pub recipe: &'a Recipe<'a>,
-    pub guide: Guide,
+pub(crate) struct Strategies<'a> {
+    pub(crate) recipe: &'a Recipe<'a>,
+    pub(crate) guide: Guide,
     /// Each with its name. The searches come first, and then the baselines.
-    pub list: Vec<(Strategy, String)>,
+    pub(crate) list: Vec<(Strategy, String)>,
     ga: &'a Ga,
     baselines: [Recipe<'a>; 3],
 }
 
 impl<'a> Strategies<'a> {
     /// None unless the recipe asks for the comparison.
-    pub fn of(recipe: &'a Recipe<'a>, samples: usize) -> Option<Self> {
+    pub(crate) fn of(recipe: &'a Recipe<'a>, samples: usize) -> Option<Self> {
         let PathwayGa { guide, ga, .. } =
             recipe.selector_as::<PathwayGa>().filter(|it| it.compares_strategies)?;
         let mut list = vec![
@@ -58,7 +58,7 @@ impl<'a> Strategies<'a> {
     }
 
     /// The positions in the guide of the pathways that this view would choose.
-    pub fn chosen(&self, training: &Training, task: Task) -> Vec<usize> {
+    pub(crate) fn chosen(&self, training: &Training, task: Task) -> Vec<usize> {
         let (guide, filtered) = (&self.guide, self.guide.filter(training));
         let ranked =
             guide.rank(&filtered, self.recipe.classifier.tuned(&filtered, task.seed), task);
@@ -66,7 +66,7 @@ impl<'a> Strategies<'a> {
     }
 
     /// One run for each of `list`.
-    pub fn run(&self, training: &Training, task: Task) -> Vec<StrategyRun> {
+    pub(crate) fn run(&self, training: &Training, task: Task) -> Vec<StrategyRun> {
         let (recipe, filtered) = (self.recipe, self.guide.filter(training));
         let classifier = recipe.classifier.tuned(&filtered, task.seed);
         let ranked = self.guide.rank(&filtered, classifier, task);

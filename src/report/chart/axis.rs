@@ -21,26 +21,26 @@ enum Notation {
 }
 
 impl Axis {
-    pub fn number(title: impl Into<String>) -> Self {
+    pub(crate) fn number(title: impl Into<String>) -> Self {
         Self { title: title.into(), ..Self::default() }
     }
 
-    pub fn whole(title: impl Into<String>) -> Self {
+    pub(crate) fn whole(title: impl Into<String>) -> Self {
         Self { notation: Notation::Whole, ..Self::number(title) }
     }
 
     /// For shares, where 1 is written as 100%.
-    pub fn percent(title: impl Into<String>) -> Self {
+    pub(crate) fn percent(title: impl Into<String>) -> Self {
         Self { notation: Notation::Percent, ..Self::number(title) }
     }
 
-    pub fn including(mut self, values: impl IntoIterator<Item = f64>) -> Self {
+    pub(crate) fn including(mut self, values: impl IntoIterator<Item = f64>) -> Self {
         self.included.extend(values);
         self
     }
 
     /// Widens the range of `values` to round numbers and lays it between two pixels.
-    pub fn ruler(&self, values: impl IntoIterator<Item = f64>, from: f64, to: f64) -> Ruler {
+    pub(crate) fn ruler(&self, values: impl IntoIterator<Item = f64>, from: f64, to: f64) -> Ruler {
         let finite = values.into_iter().chain(self.included.clone()).filter(|v| v.is_finite());
         let (low, high) = finite.fold((f64::MAX, f64::MIN), |(l, h), v| (l.min(v), h.max(v)));
         let (low, high) = if low > high {
@@ -71,7 +71,7 @@ impl Axis {
     }
 
     /// A value with the axis's title, for a tooltip.
-    pub fn reading(&self, value: f64) -> String {
+    pub(crate) fn reading(&self, value: f64) -> String {
         format!("{}: {}", self.title, self.write(value))
     }
 
@@ -86,7 +86,7 @@ impl Axis {
 }
 
 /// An axis that has been given its place.
-pub struct Ruler {
+pub(crate) struct Ruler {
     title: String,
     /// At least two.
     ticks: Vec<(f64, String)>,
@@ -96,27 +96,27 @@ pub struct Ruler {
 
 impl Ruler {
     /// The room that the ticks and title of a horizontal ruler take below it.
-    pub const DEPTH: f64 = 44.0;
+    pub(crate) const DEPTH: f64 = 44.0;
 
-    pub fn range(&self) -> (f64, f64) {
+    pub(crate) fn range(&self) -> (f64, f64) {
         (self.ticks[0].0, self.ticks[self.ticks.len() - 1].0)
     }
 
-    pub fn ticks(&self) -> impl Iterator<Item = f64> {
+    pub(crate) fn ticks(&self) -> impl Iterator<Item = f64> {
         self.ticks.iter().map(|&(value, _)| value)
     }
 
-    pub fn at(&self, value: f64) -> f64 {
+    pub(crate) fn at(&self, value: f64) -> f64 {
         let (low, high) = self.range();
         self.from + (value - low) / (high - low) * (self.to - self.from)
     }
 
     /// The room that the ticks and title of a vertical ruler take to its left.
-    pub fn breadth(&self) -> f64 {
+    pub(crate) fn breadth(&self) -> f64 {
         self.tick_width() + if self.title.is_empty() { 10.0 } else { 32.0 }
     }
 
-    pub fn draw_horizontal(&self, canvas: &mut Canvas, top: f64, bottom: f64) {
+    pub(crate) fn draw_horizontal(&self, canvas: &mut Canvas, top: f64, bottom: f64) {
         let spacing = (self.to - self.from) / (self.ticks.len() - 1) as f64;
         let every = ((self.tick_width() + 6.0) / spacing).ceil().max(1.0) as usize;
         for (i, (value, text)) in self.ticks.iter().enumerate() {
@@ -130,7 +130,7 @@ impl Ruler {
         canvas.label(middle, &self.title, Anchor::Middle, self.to - self.from + 40.0);
     }
 
-    pub fn draw_vertical(&self, canvas: &mut Canvas, left: f64, right: f64) {
+    pub(crate) fn draw_vertical(&self, canvas: &mut Canvas, left: f64, right: f64) {
         for (value, text) in &self.ticks {
             let y = self.at(*value);
             canvas.line(&[(left, y), (right, y)], Stroke::solid(Ink::Grid, 1.0));

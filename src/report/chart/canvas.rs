@@ -8,9 +8,9 @@ use rustc_hash::FxHashSet;
 use std::fmt::{Arguments, Write};
 
 /// The width of a figure that shares its row with another.
-pub const HALF: f64 = 460.0;
+pub(crate) const HALF: f64 = 460.0;
 /// The width of a figure that has a row to itself.
-pub const WIDE: f64 = 920.0;
+pub(crate) const WIDE: f64 = 920.0;
 
 pub type Point = (f64, f64);
 
@@ -44,11 +44,11 @@ struct LongName {
 }
 
 impl Canvas {
-    pub fn new(width: f64) -> Self {
+    pub(crate) fn new(width: f64) -> Self {
         Self { width, body: String::new(), has_choices: false, long_names: Vec::new() }
     }
 
-    pub fn line(&mut self, points: &[Point], stroke: Stroke) {
+    pub(crate) fn line(&mut self, points: &[Point], stroke: Stroke) {
         let (class, colour) = stroke.ink.class_and_colour();
         let dashes = stroke.dashes.map(|d| format!(r#" stroke-dasharray="{d}""#));
         self.write(format_args!(
@@ -59,7 +59,7 @@ impl Canvas {
         ));
     }
 
-    pub fn polygon(&mut self, points: &[Point], ink: Ink, opacity: f64) {
+    pub(crate) fn polygon(&mut self, points: &[Point], ink: Ink, opacity: f64) {
         self.fill(&outline(points), ink, opacity);
     }
 
@@ -69,7 +69,7 @@ impl Canvas {
     }
 
     /// An unseen rectangle that has a tooltip.
-    pub fn hotspot(&mut self, area: (Point, Point), tooltip: &str) {
+    pub(crate) fn hotspot(&mut self, area: (Point, Point), tooltip: &str) {
         self.write(format_args!(
             r#"<path d="{}" fill-opacity="0"><title>{}</title></path>"#,
             rectangle(area),
@@ -78,7 +78,7 @@ impl Canvas {
     }
 
     /// A cell of a grid, with its text if that fits. `shade` is from 0 to 1.
-    pub fn cell(
+    pub(crate) fn cell(
         &mut self,
         (x, y): Point,
         (width, height): Point,
@@ -96,7 +96,7 @@ impl Canvas {
     }
 
     /// Leaves out markers that another would hide, which bounds the size of a crowded figure.
-    pub fn markers(&mut self, centres: &[Point], ink: Ink, radius: f64, opacity: f64) {
+    pub(crate) fn markers(&mut self, centres: &[Point], ink: Ink, radius: f64, opacity: f64) {
         let (shape, mut covered) = (ink.marker(radius), FxHashSet::default());
         let visible = centres.iter().filter(|(x, y)| {
             (x + y).is_finite() && covered.insert(((x / radius) as i32, (y / radius) as i32))
@@ -128,7 +128,7 @@ impl Canvas {
     }
 
     /// A name, shortened to fit its room if need be, and then whole in a tooltip.
-    pub fn label(&mut self, at: Point, text: &str, anchor: Anchor, room: f64) {
+    pub(crate) fn label(&mut self, at: Point, text: &str, anchor: Anchor, room: f64) {
         if labels::shortened(text, room) == text {
             return self.text(at, text, anchor, Ink::Text);
         }
@@ -136,7 +136,7 @@ impl Canvas {
         self.long_names.push(LongName { offset, at, name: text.into(), anchor, room });
     }
 
-    pub fn with_tooltip(&mut self, tooltip: &str, draw: impl FnOnce(&mut Self)) {
+    pub(crate) fn with_tooltip(&mut self, tooltip: &str, draw: impl FnOnce(&mut Self)) {
         if tooltip.is_empty() {
             return draw(self);
         }
@@ -147,7 +147,7 @@ impl Canvas {
 
     /// Something to click, and what is shown while it has the focus. `figures.css` does the
     /// switching, so it needs no script. The `initial` one is shown until then.
-    pub fn choice(
+    pub(crate) fn choice(
         &mut self,
         name: &str,
         initial: bool,
@@ -176,7 +176,11 @@ impl Canvas {
     }
 
     /// Draws a key across the top, over as many lines as it needs, and returns where it ends.
-    pub fn legend<'a>(&mut self, left: f64, keys: impl IntoIterator<Item = (&'a str, Ink)>) -> f64 {
+    pub(crate) fn legend<'a>(
+        &mut self,
+        left: f64,
+        keys: impl IntoIterator<Item = (&'a str, Ink)>,
+    ) -> f64 {
         const LINE: f64 = 19.0;
         let (mut x, mut y, mut bottom) = (left, 12.0, 6.0);
         for (name, ink) in keys.into_iter().filter(|(name, _)| !name.is_empty()) {
@@ -250,7 +254,7 @@ pub struct Drawing {
 
 impl Drawing {
     /// `name` is for its download; `alt` says what it shows to a reader who cannot see it.
-    pub fn figure(
+    pub(crate) fn figure(
         self,
         name: &str,
         title: impl Into<String>,

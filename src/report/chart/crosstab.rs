@@ -6,14 +6,14 @@ use super::{Anchor, Canvas, Drawing, HALF, Ink, WIDE};
 const CELL_HEIGHT: f64 = 22.0;
 
 #[derive(Clone, Debug)]
-pub struct Crosstab {
-    pub columns: Vec<String>,
+pub(crate) struct Crosstab {
+    pub(crate) columns: Vec<String>,
     /// Each row's name, and each of its cells' text and shade from -1 to 1.
-    pub rows: Vec<(String, Vec<(String, f64)>)>,
+    pub(crate) rows: Vec<(String, Vec<(String, f64)>)>,
 }
 
 impl Crosstab {
-    pub fn draw(&self) -> Drawing {
+    pub(crate) fn draw(&self) -> Drawing {
         let row_room = widest(self.rows.iter().map(|(name, _)| name.as_str()), 160.0);
         let column_room = widest(self.columns.iter().map(String::as_str), 220.0);
         // Slanted names lean out to the left of their column.

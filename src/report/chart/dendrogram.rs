@@ -14,7 +14,7 @@ pub struct Dendrogram {
 }
 
 impl Dendrogram {
-    pub fn draw(&self) -> Drawing {
+    pub(crate) fn draw(&self) -> Drawing {
         const LEAVES: f64 = 250.0;
         const ROW: f64 = 14.0;
         let cell = (300.0 / self.columns.len() as f64).clamp(12.0, 90.0).floor();

@@ -10,20 +10,20 @@ const QUESTIONS: (f64, f64) = (8.0, 560.0);
 const ANSWERS: (f64, f64) = (642.0, 270.0);
 
 /// A box with a heading and further lines.
-pub struct Card {
-    pub lines: Vec<String>,
-    pub ink: Ink,
+pub(crate) struct Card {
+    pub(crate) lines: Vec<String>,
+    pub(crate) ink: Ink,
 }
 
-pub struct Flow {
+pub(crate) struct Flow {
     /// Each question, and where a yes leads.
-    pub steps: Vec<(Card, Card)>,
+    pub(crate) steps: Vec<(Card, Card)>,
     /// Where the last no leads.
-    pub otherwise: Card,
+    pub(crate) otherwise: Card,
 }
 
 impl Flow {
-    pub fn draw(&self) -> Drawing {
+    pub(crate) fn draw(&self) -> Drawing {
         let (mut canvas, mut top) = (Canvas::new(WIDE), 8.0);
         let (edge, centre) = (QUESTIONS.0 + QUESTIONS.1, QUESTIONS.0 + QUESTIONS.1 / 2.0);
         for (question, answer) in &self.steps {
@@ -47,14 +47,14 @@ impl Flow {
 }
 
 /// What went in, what was lost on the way, and what is left.
-pub struct Funnel {
-    pub start: Card,
-    pub lost: Option<Card>,
-    pub end: Card,
+pub(crate) struct Funnel {
+    pub(crate) start: Card,
+    pub(crate) lost: Option<Card>,
+    pub(crate) end: Card,
 }
 
 impl Funnel {
-    pub fn draw(&self) -> Drawing {
+    pub(crate) fn draw(&self) -> Drawing {
         const KEPT: (f64, f64) = (8.0, 420.0);
         const LOST: (f64, f64) = (290.0, 622.0);
         let (mut canvas, centre) = (Canvas::new(WIDE), KEPT.0 + KEPT.1 / 2.0);

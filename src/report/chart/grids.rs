@@ -14,21 +14,21 @@ const STRONGEST: f64 = 2.5;
 
 /// Standardised values of genes (rows) in samples (columns), with the samples in named groups.
 #[derive(Clone, Debug)]
-pub struct Heatmap {
+pub(crate) struct Heatmap {
     /// Each row's name and its value in every sample.
-    pub rows: Vec<(String, Vec<f64>)>,
+    pub(crate) rows: Vec<(String, Vec<f64>)>,
     /// Each group's name and its samples, in the order to draw them.
-    pub groups: Vec<(String, Vec<usize>)>,
+    pub(crate) groups: Vec<(String, Vec<usize>)>,
 }
 
 impl Heatmap {
     /// How many neighbours each column averages.
-    pub fn samples_a_column(&self) -> usize {
+    pub(crate) fn samples_a_column(&self) -> usize {
         let samples: usize = self.groups.iter().map(|(_, samples)| samples.len()).sum();
         samples.div_ceil(MOST_COLUMNS).max(1)
     }
 
-    pub fn draw(&self) -> Drawing {
+    pub(crate) fn draw(&self) -> Drawing {
         const GAP: f64 = 4.0;
         let room = widest(self.rows.iter().map(|(name, _)| name.as_str()), 200.0);
         let left = room + 12.0;
@@ -104,17 +104,17 @@ pub(super) fn shade_key(canvas: &mut Canvas, (x, y): Point) {
 
 /// A square of written cells with the same names down and across, such as a confusion matrix.
 #[derive(Clone, Debug)]
-pub struct Matrix {
-    pub names: Vec<String>,
+pub(crate) struct Matrix {
+    pub(crate) names: Vec<String>,
     /// May be empty.
-    pub row_title: String,
-    pub column_title: String,
+    pub(crate) row_title: String,
+    pub(crate) column_title: String,
     /// Row after row: each cell's text, and its shade from 0 to 1.
-    pub cells: Vec<Vec<(String, f64)>>,
+    pub(crate) cells: Vec<Vec<(String, f64)>>,
 }
 
 impl Matrix {
-    pub fn draw(&self) -> Drawing {
+    pub(crate) fn draw(&self) -> Drawing {
         let count = self.names.len() as f64;
         let room = widest(self.names.iter().map(String::as_str), 140.0);
         let text_room = widest(self.cells.iter().flatten().map(|(text, _)| text.as_str()), 110.0);

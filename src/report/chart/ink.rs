@@ -50,23 +50,23 @@ impl Ink {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Stroke {
-    pub ink: Ink,
-    pub width: f64,
-    pub dashes: Option<&'static str>,
+pub(crate) struct Stroke {
+    pub(crate) ink: Ink,
+    pub(crate) width: f64,
+    pub(crate) dashes: Option<&'static str>,
 }
 
 impl Stroke {
-    pub fn solid(ink: Ink, width: f64) -> Self {
+    pub(crate) fn solid(ink: Ink, width: f64) -> Self {
         Self { ink, width, dashes: None }
     }
 
-    pub fn dashed(ink: Ink) -> Self {
+    pub(crate) fn dashed(ink: Ink) -> Self {
         Self { ink, width: 1.2, dashes: Some("4 4") }
     }
 
     /// The line of a series.
-    pub fn curve(ink: Ink) -> Self {
+    pub(crate) fn curve(ink: Ink) -> Self {
         let round = if let Ink::Series(n) = ink { n / SERIES.len() } else { 0 };
         let dashes = [None, Some("7 3"), Some("2 3"), Some("7 3 2 3")][round % 4];
         Self { ink, width: 2.0, dashes }

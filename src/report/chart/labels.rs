@@ -3,9 +3,9 @@
 use super::Point;
 use std::borrow::Cow;
 
-pub const FONT_SIZE: f64 = 12.0;
-pub const LINE_HEIGHT: f64 = 15.0;
-pub const FONT_FAMILY: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
+pub(crate) const FONT_SIZE: f64 = 12.0;
+const LINE_HEIGHT: f64 = 15.0;
+pub(crate) const FONT_FAMILY: &str = "Helvetica, Arial, 'Liberation Sans', sans-serif";
 
 /// The widths that Helvetica and Arial share, from the space to the tilde, in thousandths of an em.
 const ASCII_WIDTHS: [u16; 95] = [
@@ -31,18 +31,18 @@ fn known_width(character: char) -> Option<u16> {
     })
 }
 
-pub fn width(text: &str) -> f64 {
+pub(crate) fn width(text: &str) -> f64 {
     let thousandths = text.chars().map(|it| f64::from(known_width(it).unwrap_or(WIDEST)));
     thousandths.sum::<f64>() * FONT_SIZE / 1000.0
 }
 
 /// Whether `width` is close enough for a viewer to hold the text to it, whatever font it has.
-pub fn has_known_width(text: &str) -> bool {
+pub(crate) fn has_known_width(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|it| known_width(it).is_some())
 }
 
 /// The room that the longest of these needs, up to `most`.
-pub fn widest<'a>(texts: impl IntoIterator<Item = &'a str>, most: f64) -> f64 {
+pub(crate) fn widest<'a>(texts: impl IntoIterator<Item = &'a str>, most: f64) -> f64 {
     texts.into_iter().map(width).fold(0.0, f64::max).min(most)
 }
 
@@ -65,7 +65,7 @@ pub fn shortened(text: &str, room: f64) -> Cow<'_, str> {
 }
 
 /// Shortens a name so that it does not read like any of the `others`, by skipping what they share.
-pub fn told_apart(name: &str, others: &[&str], room: f64) -> String {
+pub(crate) fn told_apart(name: &str, others: &[&str], room: f64) -> String {
     let from = |name: &str, start: usize| match start {
         0 => shortened(name, room).into_owned(),
         _ => format!("…{}", shortened(&name[start..], room - width("…"))),
@@ -91,20 +91,20 @@ fn shared_start(a: &str, b: &str) -> usize {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Area {
-    pub left: f64,
-    pub top: f64,
-    pub right: f64,
-    pub bottom: f64,
+pub(crate) struct Area {
+    pub(crate) left: f64,
+    pub(crate) top: f64,
+    pub(crate) right: f64,
+    pub(crate) bottom: f64,
 }
 
 impl Area {
-    pub fn around((x, y): Point, width: f64, height: f64) -> Self {
+    pub(crate) fn around((x, y): Point, width: f64, height: f64) -> Self {
         let (dx, dy) = (width / 2.0, height / 2.0);
         Self { left: x - dx, top: y - dy, right: x + dx, bottom: y + dy }
     }
 
-    pub fn overlaps(&self, other: &Self) -> bool {
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
         (self.left < other.right && other.left < self.right)
             && (self.top < other.bottom && other.top < self.bottom)
     }
@@ -116,7 +116,7 @@ impl Area {
 }
 
 /// The nearest place for a point's label that is inside `frame` and clear of all that is `taken`.
-pub fn free_place((x, y): Point, width: f64, frame: &Area, taken: &[Area]) -> Option<Area> {
+pub(crate) fn free_place((x, y): Point, width: f64, frame: &Area, taken: &[Area]) -> Option<Area> {
     const DIRECTIONS: [Point; 8] =
         [(1., 0.), (-1., 0.), (0., -1.), (0., 1.), (1., -1.), (-1., -1.), (1., 1.), (-1., 1.)];
     let at = |gap: f64, (dx, dy): Point| {

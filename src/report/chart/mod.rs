@@ -19,18 +19,23 @@ mod plot;
 mod rows;
 mod strips;
 
-pub use axis::{Axis, Ruler};
-pub use canvas::{Anchor, Canvas, Drawing, HALF, Point, WIDE};
-pub use crosstab::Crosstab;
+pub use axis::Axis;
+pub(crate) use axis::Ruler;
+pub use canvas::{Anchor, Canvas, Drawing, Point};
+pub(crate) use canvas::{HALF, WIDE};
+pub(crate) use crosstab::Crosstab;
 pub use dendrogram::Dendrogram;
-pub use flow::{Card, Flow, Funnel};
-pub use grids::{Heatmap, Matrix};
-pub use ink::{Ink, Stroke};
+pub(crate) use flow::{Card, Flow, Funnel};
+pub(crate) use grids::{Heatmap, Matrix};
+pub use ink::Ink;
+pub(crate) use ink::Stroke;
 pub use labels::shortened;
-pub use network::{Network, Partner};
-pub use plot::{Dot, Guide, Line, PLOT_HEIGHT, Plot, Scatter, Tally};
-pub use rows::{Row, RowChart};
-pub use strips::{StripPanel, Strips};
+pub(crate) use network::{Network, Partner};
+pub(crate) use plot::{Dot, Guide, PLOT_HEIGHT, Plot, Scatter};
+pub use plot::{Line, Tally};
+pub use rows::Row;
+pub(crate) use rows::RowChart;
+pub(crate) use strips::{StripPanel, Strips};
 
 #[cfg(test)]
 mod tests;

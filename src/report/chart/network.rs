@@ -8,21 +8,21 @@ const HUB_X: f64 = 140.0;
 const PARTNER_X: f64 = 235.0;
 const ROOM: f64 = HALF - PARTNER_X - 34.0;
 
-pub struct Partner {
-    pub name: String,
-    pub note: String,
+pub(crate) struct Partner {
+    pub(crate) name: String,
+    pub(crate) note: String,
     /// Half a row wide. A partner without one is drawn faintly.
-    pub detail: Option<Drawing>,
+    pub(crate) detail: Option<Drawing>,
 }
 
 #[derive(Default)]
-pub struct Network {
+pub(crate) struct Network {
     /// Each hub's name, note and partners.
-    pub stars: Vec<(String, String, Vec<Partner>)>,
+    pub(crate) stars: Vec<(String, String, Vec<Partner>)>,
 }
 
 impl Network {
-    pub fn draw(&self) -> Drawing {
+    pub(crate) fn draw(&self) -> Drawing {
         let mut canvas = Canvas::new(WIDE);
         let (mut top, mut height, mut is_first) = (GAP, 0.0f64, true);
         for (hub, note, partners) in &self.stars {

@@ -6,7 +6,7 @@ use crate::report::number;
 use rustc_hash::FxHashSet;
 
 /// Of a plot's area with one line of legend above it, for a neighbour to match.
-pub const PLOT_HEIGHT: f64 = 300.0;
+pub(crate) const PLOT_HEIGHT: f64 = 300.0;
 /// More dots than this are drawn small, and have only their series for a tooltip.
 const CROWD: usize = 600;
 /// The side of the square in which a curve tells the pointer its values, and how many a plot has.
@@ -28,36 +28,36 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn new(name: impl Into<String>, ink: Ink, points: Vec<Point>) -> Self {
+    pub(crate) fn new(name: impl Into<String>, ink: Ink, points: Vec<Point>) -> Self {
         Self { name: name.into(), ink, points, band: Vec::new(), marked: false }
     }
 
     /// Each value holds until the next point, as in a survival curve.
-    pub fn steps(name: impl Into<String>, ink: Ink, points: &[Point]) -> Self {
+    pub(crate) fn steps(name: impl Into<String>, ink: Ink, points: &[Point]) -> Self {
         let corners = points.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
         Self::new(name, ink, points.first().copied().into_iter().chain(corners).collect())
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Scatter {
+pub(crate) struct Scatter {
     /// For the legend; may be empty.
-    pub name: String,
-    pub ink: Ink,
-    pub dots: Vec<Dot>,
+    pub(crate) name: String,
+    pub(crate) ink: Ink,
+    pub(crate) dots: Vec<Dot>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Dot {
-    pub at: Point,
+pub(crate) struct Dot {
+    pub(crate) at: Point,
     /// Written beside it where there is room; may be empty.
-    pub label: String,
-    pub tooltip: String,
+    pub(crate) label: String,
+    pub(crate) tooltip: String,
 }
 
 /// A dashed line to compare with.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Guide {
+pub(crate) enum Guide {
     Diagonal,
     Horizontal(f64),
     Vertical(f64),
@@ -71,21 +71,21 @@ pub struct Tally<'a> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Plot {
-    pub x: Axis,
-    pub y: Axis,
-    pub width: f64,
+pub(crate) struct Plot {
+    pub(crate) x: Axis,
+    pub(crate) y: Axis,
+    pub(crate) width: f64,
     /// Of the plotting area alone.
-    pub height: f64,
-    pub guides: Vec<Guide>,
-    pub lines: Vec<Line>,
-    pub scatters: Vec<Scatter>,
+    pub(crate) height: f64,
+    pub(crate) guides: Vec<Guide>,
+    pub(crate) lines: Vec<Line>,
+    pub(crate) scatters: Vec<Scatter>,
     /// Places to tick along the bottom.
-    pub rug: Vec<f64>,
+    pub(crate) rug: Vec<f64>,
 }
 
 impl Plot {
-    pub fn new(x: Axis, y: Axis) -> Self {
+    pub(crate) fn new(x: Axis, y: Axis) -> Self {
         Self {
             x,
             y,
@@ -98,12 +98,12 @@ impl Plot {
         }
     }
 
-    pub fn draw(&self) -> Drawing {
+    pub(crate) fn draw(&self) -> Drawing {
         self.draw_above("", &[])
     }
 
     /// With a table under the axis, such as the numbers at risk under survival curves.
-    pub fn draw_above(&self, heading: &str, tallies: &[Tally]) -> Drawing {
+    pub(crate) fn draw_above(&self, heading: &str, tallies: &[Tally]) -> Drawing {
         let extent = self.extent();
         let vertical = |top| self.y.ruler(extent.iter().map(|p| p.1), top + self.height, top);
         let names = labels::widest(tallies.iter().map(|it| it.name.as_str()), LONGEST_LABEL);

@@ -19,30 +19,35 @@ pub struct Row {
 }
 
 impl Row {
-    pub fn share(label: String, value: f64, ink: Ink) -> Self {
+    pub(crate) fn share(label: String, value: f64, ink: Ink) -> Self {
         Self { label, value, interval: None, ink, note: percent(value) }
     }
 
-    pub fn estimate(label: String, it: Estimate, ink: Ink, write: fn(f64) -> String) -> Self {
+    pub(crate) fn estimate(
+        label: String,
+        it: Estimate,
+        ink: Ink,
+        write: fn(f64) -> String,
+    ) -> Self {
         let (value, interval) = (it.estimate, Some((it.low, it.high)));
         Self { label, value, interval, ink, note: write(value) }
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct RowChart {
-    pub axis: Axis,
-    pub rows: Vec<Row>,
-    pub width: f64,
+pub(crate) struct RowChart {
+    pub(crate) axis: Axis,
+    pub(crate) rows: Vec<Row>,
+    pub(crate) width: f64,
     /// Spreads a few rows out, to match a neighbouring figure.
-    pub least_height: f64,
-    pub legend: Vec<(String, Ink)>,
+    pub(crate) least_height: f64,
+    pub(crate) legend: Vec<(String, Ink)>,
     /// A dashed line to compare with.
-    pub guide: Option<f64>,
+    pub(crate) guide: Option<f64>,
 }
 
 impl RowChart {
-    pub fn new(axis: Axis, rows: impl IntoIterator<Item = Row>) -> Self {
+    pub(crate) fn new(axis: Axis, rows: impl IntoIterator<Item = Row>) -> Self {
         Self {
             axis,
             rows: rows.into_iter().collect(),
@@ -54,7 +59,12 @@ impl RowChart {
     }
 
     /// Bars from zero. `name` is for its download.
-    pub fn bars(&self, name: &str, title: impl Into<String>, caption: impl Into<Text>) -> Figure {
+    pub(crate) fn bars(
+        &self,
+        name: &str,
+        title: impl Into<String>,
+        caption: impl Into<Text>,
+    ) -> Figure {
         let drawing = self.draw(Some(0.0), |canvas, ruler, row, y| {
             let (zero, end) = (ruler.at(0.0), ruler.at(row.value));
             let bar = ((zero.min(end), y - 7.5), ((end - zero).abs(), 15.0));
@@ -63,7 +73,7 @@ impl RowChart {
         drawing.figure(name, title, caption, self.description())
     }
 
-    pub fn intervals(&self, name: &str, title: &str, caption: impl Into<Text>) -> Figure {
+    pub(crate) fn intervals(&self, name: &str, title: &str, caption: impl Into<Text>) -> Figure {
         let drawing = self.draw(None, |canvas, ruler, row, y| {
             if let Some((low, high)) = row.interval {
                 let ends = [low, high].map(|end| (ruler.at(end), y));

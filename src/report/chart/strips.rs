@@ -9,20 +9,20 @@ const PANEL_HEIGHT: f64 = 130.0;
 const MOST_DOTS: usize = 240;
 
 #[derive(Clone, Debug)]
-pub struct StripPanel {
-    pub title: String,
+pub(crate) struct StripPanel {
+    pub(crate) title: String,
     /// The values of each group.
-    pub groups: Vec<Vec<f64>>,
+    pub(crate) groups: Vec<Vec<f64>>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Strips {
-    pub group_names: Vec<String>,
-    pub panels: Vec<StripPanel>,
+pub(crate) struct Strips {
+    pub(crate) group_names: Vec<String>,
+    pub(crate) panels: Vec<StripPanel>,
 }
 
 impl Strips {
-    pub fn draw(&self) -> Drawing {
+    pub(crate) fn draw(&self) -> Drawing {
         let least_width = (22.0 * self.group_names.len() as f64 + 50.0).max(180.0);
         let abreast = ((WIDE / least_width) as usize).max(1);
         let width = WIDE / abreast as f64;

@@ -13,7 +13,7 @@ const COMPONENTS: Term = Term::new(
     "The directions in which the samples differ most. They are found without looking at the outcome.",
 );
 
-pub fn exhibits(record: &Record) -> Vec<Block> {
+pub(crate) fn exhibits(record: &Record) -> Vec<Block> {
     let mut samples: Vec<_> = record.groups.iter().flat_map(|group| &group.samples).collect();
     samples.sort_by_key(|sample| sample.number);
     let figures = [map(record, &samples), distributions(record, &samples)];

@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 const MOST_COLOURS: usize = 8;
 
 /// A measurement is cut into quarters. Of many levels, the commonest are coloured.
-pub fn colour_by(record: &mut Record, column: &Column) {
+pub(crate) fn colour_by(record: &mut Record, column: &Column) {
     let mut levels: Vec<_> = column.levels().into_iter().collect();
     if let Some(numbers) = column.numbers().filter(|_| levels.len() > MOST_COLOURS) {
         let mut present: Vec<f64> = numbers.iter().flatten().copied().collect();

@@ -6,7 +6,7 @@ use crate::report::related::joined;
 
 const MOST_NAMED: usize = 6;
 
-pub fn worded(observation: &Observation) -> Remark {
+pub(crate) fn worded(observation: &Observation) -> Remark {
     let (topic, text) = match observation {
         Observation::Worded(remark) => return remark.clone(),
         Observation::ClassSizes { patients, folds, too_small, small } => {

@@ -11,7 +11,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub fn new(follow_up: Option<&FollowUp>) -> Self {
+    pub(crate) fn new(follow_up: Option<&FollowUp>) -> Self {
         Self { has_unit: follow_up.is_some_and(|it| it.unit.is_some()) }
     }
 
@@ -30,7 +30,7 @@ impl Clock {
     }
 
     /// An axis for times up to `longest`, and the factor that puts a time on it.
-    pub fn axis(self, longest: f64) -> (Axis, f64) {
+    pub(crate) fn axis(self, longest: f64) -> (Axis, f64) {
         let unit = unit_for(longest / 3.0);
         match self.has_unit {
             true => (Axis::number(format!("Follow-up in {}", unit.name())), unit.in_a_year()),

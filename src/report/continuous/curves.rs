@@ -67,7 +67,7 @@ pub fn kaplan_meier(
 }
 
 /// The curves at round times and at the horizon, where follow-up lasts that long.
-pub fn by_time(
+pub(crate) fn by_time(
     names: &[impl AsRef<str>],
     curves: &[Vec<Step>],
     horizon: Option<f64>,

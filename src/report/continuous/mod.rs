@@ -7,28 +7,29 @@ mod numbers;
 mod prognosis;
 
 pub use clock::Clock;
-pub use curves::{by_time, kaplan_meier};
-pub use prognosis::{RISK_GROUPS, RISK_SCORE};
+pub(crate) use curves::by_time;
+pub use curves::kaplan_meier;
+pub(crate) use prognosis::{RISK_GROUPS, RISK_SCORE};
 
 use super::{Block, KeyFigure, Text};
 use crate::cohort::Response;
 use crate::measure::{Measure, Performance, Prediction, Prognosis, ScoreCall};
 
-pub struct ScoreEvaluation<'a> {
+pub(crate) struct ScoreEvaluation<'a> {
     /// The outcome's name.
-    pub name: &'a str,
-    pub response: &'a Response,
+    pub(crate) name: &'a str,
+    pub(crate) response: &'a Response,
     /// The name of each sample that has a response.
-    pub samples: Vec<&'a str>,
-    pub predictions: &'a [Prediction<ScoreCall>],
-    pub performance: &'a Performance,
+    pub(crate) samples: Vec<&'a str>,
+    pub(crate) predictions: &'a [Prediction<ScoreCall>],
+    pub(crate) performance: &'a Performance,
     /// Only for survival.
-    pub prognosis: Option<&'a Prognosis>,
-    pub clock: Clock,
+    pub(crate) prognosis: Option<&'a Prognosis>,
+    pub(crate) clock: Clock,
 }
 
 impl ScoreEvaluation<'_> {
-    pub fn key_figures(&self) -> Vec<KeyFigure> {
+    pub(crate) fn key_figures(&self) -> Vec<KeyFigure> {
         match self.prognosis {
             Some(it) => prognosis::key_figures(it, self.performance, self.clock),
             None => [Measure::R2, Measure::Spearman, Measure::Mae, Measure::Coverage]
@@ -38,7 +39,7 @@ impl ScoreEvaluation<'_> {
     }
 
     /// The one figure that shows the result: survival by risk group, or observed against predicted.
-    pub fn main_figure(&self) -> Block {
+    pub(crate) fn main_figure(&self) -> Block {
         match self.prognosis {
             Some(it) => prognosis::groups(it, self.clock).into(),
             None => numbers::observed_against_predicted(self).into(),
@@ -46,12 +47,12 @@ impl ScoreEvaluation<'_> {
     }
 
     /// Whether the predictions can be taken at face value.
-    pub fn calibration(&self) -> Option<Block> {
+    pub(crate) fn calibration(&self) -> Option<Block> {
         Some(prognosis::calibration(self.prognosis?, self.clock).into())
     }
 
     /// What the headline measure means in practice, with a space before it.
-    pub fn in_practice(&self) -> Text {
+    pub(crate) fn in_practice(&self) -> Text {
         match self.prognosis {
             Some(it) => prognosis::in_practice(it, self.clock),
             None => numbers::in_practice(self),
@@ -59,7 +60,7 @@ impl ScoreEvaluation<'_> {
     }
 
     /// All that the views above leave out.
-    pub fn details(&self) -> Vec<Block> {
+    pub(crate) fn details(&self) -> Vec<Block> {
         match self.prognosis {
             Some(it) => prognosis::details(it, self.clock),
             None => vec![numbers::largest_errors(self).into()],

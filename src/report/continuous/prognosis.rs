@@ -10,8 +10,8 @@ use crate::report::{Block, Cell, Figure, KeyFigure, Table, Text, Tone};
 use crate::stats::survival::step_at;
 use crate::text;
 
-pub const RISK_GROUPS: [&str; 2] = ["Low risk", "High risk"];
-pub const RISK_SCORE: Term = Term::new(
+pub(crate) const RISK_GROUPS: [&str; 2] = ["Low risk", "High risk"];
+pub(crate) const RISK_SCORE: Term = Term::new(
     "risk score",
     "The weighted sum of the genes, in standard deviations from the average training patient. Higher means an earlier event.",
 );

@@ -15,7 +15,7 @@ use std::ops::Range;
 const SAMPLES_A_BIN: usize = 15;
 
 impl Evaluation<'_> {
-    pub fn roc(&self) -> Figure {
+    pub(crate) fn roc(&self) -> Figure {
         let mut plot = unit_plot("False alarms (1 − specificity)", "Sensitivity");
         plot.guides.push(Guide::Diagonal);
         for class in self.shown_classes() {

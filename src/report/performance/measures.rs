@@ -8,7 +8,7 @@ use crate::report::terms::*;
 use crate::report::{Block, Cell, Figure, KeyFigure, Table, Text};
 use crate::text;
 
-pub fn headline_figures(names: &[&str], performance: &Performance) -> Vec<KeyFigure> {
+pub(crate) fn headline_figures(names: &[&str], performance: &Performance) -> Vec<KeyFigure> {
     if performance.classes.is_empty() {
         return performance.measures.keys().take(4).map(|&it| performance.key_figure(it)).collect();
     }
@@ -26,12 +26,12 @@ pub fn headline_figures(names: &[&str], performance: &Performance) -> Vec<KeyFig
 }
 
 impl Evaluation<'_> {
-    pub fn key_figures(&self) -> Vec<KeyFigure> {
+    pub(crate) fn key_figures(&self) -> Vec<KeyFigure> {
         headline_figures(&self.classes, self.performance)
     }
 
     /// Every measure and figure that [`Self::key_figures`] and [`Self::roc`] leave out.
-    pub fn details(&self) -> [Block; 4] {
+    pub(crate) fn details(&self) -> [Block; 4] {
         [
             self.by_class().into(),
             self.confusion().into(),

@@ -4,27 +4,27 @@ mod curves;
 mod measures;
 mod wording;
 
-pub use measures::headline_figures;
-pub use wording::{beside, overall};
+pub(crate) use measures::headline_figures;
+pub(crate) use wording::{beside, overall};
 
 use crate::measure::{Estimate, Performance, Prediction};
 use crate::report::{Cell, KeyFigure, Text};
 use crate::text;
 
-pub struct Evaluation<'a> {
+pub(crate) struct Evaluation<'a> {
     /// Of two, the second is the positive class.
-    pub classes: Vec<&'a str>,
-    pub performance: &'a Performance,
-    pub predictions: &'a [Prediction],
+    pub(crate) classes: Vec<&'a str>,
+    pub(crate) performance: &'a Performance,
+    pub(crate) predictions: &'a [Prediction],
     /// The positive class's share where the signature will be used, if the user gave it.
-    pub prevalence: Option<f64>,
+    pub(crate) prevalence: Option<f64>,
     /// Its share once the patients who were lost before a horizon are allowed for.
-    pub weighted_share: Option<f64>,
+    pub(crate) weighted_share: Option<f64>,
 }
 
 impl Evaluation<'_> {
     /// The balanced accuracy of guessing.
-    pub fn chance(&self) -> f64 {
+    pub(crate) fn chance(&self) -> f64 {
         1.0 / self.classes.len() as f64
     }
 
@@ -51,21 +51,21 @@ impl Evaluation<'_> {
 }
 
 /// "80% to 95%"
-pub fn range(estimate: Estimate, write: fn(f64) -> String) -> String {
+pub(crate) fn range(estimate: Estimate, write: fn(f64) -> String) -> String {
     format!("{} to {}", write(estimate.low), write(estimate.high))
 }
 
 /// "90% (95% interval 80% to 95%)", with the estimate in bold.
-pub fn with_interval(value: Estimate, write: fn(f64) -> String) -> Text {
+pub(crate) fn with_interval(value: Estimate, write: fn(f64) -> String) -> Text {
     let range = format!(" {})", range(value, write));
     text![Text::strong(write(value.estimate)), " (", super::terms::INTERVAL, range]
 }
 
-pub fn estimate_cell(estimate: Estimate, write: fn(f64) -> String) -> Cell {
+pub(crate) fn estimate_cell(estimate: Estimate, write: fn(f64) -> String) -> Cell {
     Cell::interval(estimate.estimate, estimate.low, estimate.high, write)
 }
 
-pub fn key_figure(label: Text, estimate: Estimate, write: fn(f64) -> String) -> KeyFigure {
+pub(crate) fn key_figure(label: Text, estimate: Estimate, write: fn(f64) -> String) -> KeyFigure {
     let detail = format!("95% interval {}", range(estimate, write));
     KeyFigure { label, value: write(estimate.estimate), detail }
 }

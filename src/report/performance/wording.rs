@@ -46,7 +46,7 @@ const COVERAGE: Term = Term::new(
 );
 
 impl Measure {
-    pub fn term(self) -> Term {
+    pub(crate) fn term(self) -> Term {
         match self {
             Self::BalancedAccuracy => BALANCED_ACCURACY,
             Self::Accuracy => ACCURACY,
@@ -70,7 +70,7 @@ impl Measure {
     }
 
     /// The start of the caption of a figure that shows it.
-    pub fn with_its_interval(self) -> Text {
+    pub(crate) fn with_its_interval(self) -> Text {
         text![self.term().capitalised(), " with its ", INTERVAL]
     }
 
@@ -78,7 +78,7 @@ impl Measure {
         matches!(self, Self::BalancedAccuracy | Self::Accuracy | Self::Coverage)
     }
 
-    pub fn writer(self) -> fn(f64) -> String {
+    pub(crate) fn writer(self) -> fn(f64) -> String {
         match self {
             _ if self.is_share() => percent,
             Self::Brier => |value| decimal(value, 3),
@@ -87,19 +87,19 @@ impl Measure {
         }
     }
 
-    pub fn axis(self) -> Axis {
+    pub(crate) fn axis(self) -> Axis {
         let title = self.term().capitalised().to_string();
         if self.is_share() { Axis::percent(title) } else { Axis::number(title) }
     }
 }
 
 impl Performance {
-    pub fn key_figure(&self, measure: Measure) -> KeyFigure {
+    pub(crate) fn key_figure(&self, measure: Measure) -> KeyFigure {
         key_figure(measure.term().capitalised(), self[measure], measure.writer())
     }
 
     /// "a C index of 0.66 (95% interval 0.58 to 0.73), where guessing gives 0.50"
-    pub fn in_words(&self) -> Text {
+    pub(crate) fn in_words(&self) -> Text {
         let (measure, value) = self.headline();
         let write = measure.writer();
         let (article, guess) = match measure {
@@ -112,7 +112,12 @@ impl Performance {
 }
 
 /// The headline measure of the first of `rows`, beside that of the others and of guessing.
-pub fn beside(rows: &[(String, &Performance)], name: &str, title: &str, caption: Text) -> Figure {
+pub(crate) fn beside(
+    rows: &[(String, &Performance)],
+    name: &str,
+    title: &str,
+    caption: Text,
+) -> Figure {
     let (measure, _) = rows[0].1.headline();
     let row = |(place, (label, performance)): (usize, &(String, &Performance))| {
         let ink = if place == 0 { Ink::ACCENT } else { Ink::Muted };
@@ -127,7 +132,7 @@ pub fn beside(rows: &[(String, &Performance)], name: &str, title: &str, caption:
 }
 
 /// The overall measures of each named set of predictions.
-pub fn overall<'p>(rows: impl IntoIterator<Item = (String, &'p Performance)>) -> Table {
+pub(crate) fn overall<'p>(rows: impl IntoIterator<Item = (String, &'p Performance)>) -> Table {
     let rows: Vec<_> = rows.into_iter().collect();
     let measures: Vec<Measure> =
         rows.iter().take(1).flat_map(|it| it.1.measures.keys()).copied().collect();

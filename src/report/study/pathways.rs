@@ -1,13 +1,12 @@
 //! The pathways that guided a search.
 
-use crate::knowledge;
 use crate::papers::Details;
 use crate::papers::pathway_ga::{PathwayRow, PathwayTable};
 use crate::report::number::{count, counted, listed};
 use crate::report::terms::{PATHWAY, Term};
 use crate::report::{Block, Cell, Section, Table, Text, Tone};
 use crate::study::Results;
-use crate::text;
+use crate::{knowledge, text};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 

@@ -37,13 +37,13 @@ pub struct Cloud {
 
 impl Cloud {
     /// The `most` candidates that vary most.
-    pub fn genes_of(training: &Training, most: usize) -> Vec<usize> {
+    pub(crate) fn genes_of(training: &Training, most: usize) -> Vec<usize> {
         let mut genes = best(training.candidates(), most, |g| training.moments().deviation(g));
         genes.sort_unstable();
         genes
     }
 
-    pub fn of(training: &Training, genes: Vec<usize>) -> Self {
+    pub(crate) fn of(training: &Training, genes: Vec<usize>) -> Self {
         let across = |&gene: &usize| training.profiles().iter().map(move |profile| profile[gene]);
         let mut values: Vec<f32> = genes.iter().flat_map(across).collect();
         let centre = mean(values.iter().map(|&value| f64::from(value)));
@@ -85,7 +85,7 @@ impl Forest {
             return Self { genes, trees: vec![] };
         }
         let Cloud { genes, values } = Cloud::of(training, genes);
-        let pairs = Pairs::of(&values, samples);
+        let pairs = Pairs::measure(&values, samples);
         let square = Square::of(&pairs);
         // Merging overwrites its table, so only the first to merge is spared a copy.
         let mut unspent = Some(pairs);

@@ -3,13 +3,13 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
 /// In bytes: a quarter of what a browser gives.
-pub const MEMORY_BUDGET: u64 = 1_000_000_000;
+pub(crate) const MEMORY_BUDGET: u64 = 1_000_000_000;
 
 static IN_USE: Mutex<u64> = Mutex::new(0);
 static FREED: Condvar = Condvar::new();
 
 /// A square table of distances, half of one for merging, and two copies of the values.
-pub fn memory_needed(genes: usize, samples: usize) -> u64 {
+pub(crate) fn memory_needed(genes: usize, samples: usize) -> u64 {
     genes as u64 * (6 * genes as u64 + 8 * samples as u64)
 }
 
@@ -17,7 +17,7 @@ pub fn memory_needed(genes: usize, samples: usize) -> u64 {
 pub(super) struct Reservation(u64);
 
 impl Reservation {
-    pub fn wait_for(bytes: u64) -> Self {
+    pub(crate) fn wait_for(bytes: u64) -> Self {
         let in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         let is_full = |in_use: &mut u64| *in_use > 0 && *in_use + bytes > MEMORY_BUDGET;
         *FREED.wait_while(in_use, is_full).unwrap_or_else(PoisonError::into_inner) += bytes;

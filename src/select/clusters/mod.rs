@@ -4,7 +4,7 @@ mod forest;
 mod memory;
 
 pub use forest::{Cloud, Forest, Grown, Linkage};
-pub use memory::{MEMORY_BUDGET, memory_needed};
+pub(crate) use memory::{MEMORY_BUDGET, memory_needed};
 
 use crate::cohort::Training;
 use crate::stats::hierarchy::Tree;
@@ -12,10 +12,10 @@ use crate::stats::summary::best;
 use std::ops::RangeInclusive;
 
 /// The numbers of clusters among which a cut is sought.
-pub const AUTOMATIC_CUTS: RangeInclusive<usize> = 10..=100;
+pub(crate) const AUTOMATIC_CUTS: RangeInclusive<usize> = 10..=100;
 
 /// The local maxima of a silhouette curve that starts at two clusters; failing any, its best level.
-pub fn promising_cuts(silhouettes: &[f32]) -> Vec<usize> {
+pub(crate) fn promising_cuts(silhouettes: &[f32]) -> Vec<usize> {
     let width = |cut: usize| silhouettes.get(cut - 2).copied().unwrap_or(f32::INFINITY);
     let levels = silhouettes.len() + 1;
     let cuts: Vec<usize> = AUTOMATIC_CUTS.take_while(|&cut| cut <= levels).collect();
@@ -30,15 +30,15 @@ pub fn promising_cuts(silhouettes: &[f32]) -> Vec<usize> {
 
 /// How many genes a cluster gives.
 #[derive(Clone, Copy)]
-pub struct Quota {
+pub(crate) struct Quota {
     /// A cluster of up to this size gives only its most variable gene.
-    pub small: usize,
+    pub(crate) small: usize,
     /// A larger one gives this many markers of each class.
-    pub markers: usize,
+    pub(crate) markers: usize,
 }
 
 /// The paper's two filters, over the genes of a forest.
-pub struct Filters<'a> {
+pub(crate) struct Filters<'a> {
     genes: &'a [usize],
     deviations: Vec<f32>,
     /// For each class against the rest: the difference of means over the sum of deviations.
@@ -46,7 +46,7 @@ pub struct Filters<'a> {
 }
 
 impl<'a> Filters<'a> {
-    pub fn new(training: &Training, genes: &'a [usize]) -> Self {
+    pub(crate) fn new(training: &Training, genes: &'a [usize]) -> Self {
         let labels = training.labels();
         let ratios = |class: usize| {
             let (own, rest): (Vec<_>, Vec<_>) =
@@ -70,7 +70,13 @@ impl<'a> Filters<'a> {
     }
 
     /// At most `most` genes from a cut, with the classes taking turns at their strongest.
-    pub fn pick(&self, tree: &Tree, clusters: usize, quota: Quota, most: usize) -> Vec<usize> {
+    pub(crate) fn pick(
+        &self,
+        tree: &Tree,
+        clusters: usize,
+        quota: Quota,
+        most: usize,
+    ) -> Vec<usize> {
         let mut kept = vec![];
         for cluster in tree.clusters(clusters) {
             let members = &tree.order[cluster];

@@ -21,7 +21,7 @@ pub(super) struct Caution {
 }
 
 impl Caution {
-    pub fn for_outcome(outcome: &Continuous) -> Self {
+    pub(crate) fn for_outcome(outcome: &Continuous) -> Self {
         match outcome.response {
             Response::Times { .. } => {
                 let events = outcome.informative() as f64;
@@ -35,7 +35,7 @@ impl Caution {
 
 /// Best first. For survival, half of the genes raise the risk and half lower it, so that their
 /// score can be a ratio, unless one cohort's evidence runs clearly one way.
-pub fn forward_selection(training: &Training<Continuous>, count: usize) -> Vec<usize> {
+pub(crate) fn forward_selection(training: &Training<Continuous>, count: usize) -> Vec<usize> {
     let (outcome, candidates) = (training.outcome(), training.candidates());
     let (caution, tests) =
         (Caution::for_outcome(outcome), outcome.score_tests(training.profiles()));
@@ -93,7 +93,7 @@ fn search(pool: &Pool, count: usize, most_each_way: usize) -> (Vec<usize>, f64) 
 /// Weights per unit of the prepared values, up to a factor, that follow each gene's own effect
 /// and only a little its correlations. With as many genes in each direction they sum to zero, so
 /// that a shift of the whole sample cancels.
-pub fn plain_weights(training: &Training<Continuous>, genes: &[usize]) -> Vec<f64> {
+pub(crate) fn plain_weights(training: &Training<Continuous>, genes: &[usize]) -> Vec<f64> {
     let (rows, outcome) = (narrowed(training, genes), training.outcome());
     let narrow = Training::new(rows.iter().map(Vec::as_slice).collect(), outcome.clone());
     let (places, tests) = (narrow.candidates(), outcome.score_tests(narrow.profiles()));
@@ -102,7 +102,7 @@ pub fn plain_weights(training: &Training<Continuous>, genes: &[usize]) -> Vec<f6
     let pool =
         Pool::new(&narrow, places, &tests, Shrinkage { offset, discounts_outliers: false, trust });
     let shape = (genes.len(), genes.len());
-    let factor = Cholesky::of(Array2::from_shape_fn(shape, |(a, b)| pool.correlation(a, b)));
+    let factor = Cholesky::decompose(Array2::from_shape_fn(shape, |(a, b)| pool.correlation(a, b)));
     let per_unit = |right: &[f64]| -> Vec<f64> {
         factor.solve(right.to_vec()).iter().zip(&pool.units).map(|(w, unit)| w * unit).collect()
     };

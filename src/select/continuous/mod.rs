@@ -1,10 +1,10 @@
 //! Choosing and weighting genes for the time to an event, or for a number.
 
 mod forward;
-pub mod pathways;
+pub(crate) mod pathways;
 mod pool;
 
-pub use forward::{forward_selection, plain_weights};
+pub(crate) use forward::{forward_selection, plain_weights};
 
 use super::elastic_net::Path;
 use crate::cohort::{Continuous, Response, Training};
@@ -13,7 +13,7 @@ use crate::stats::summary::best;
 use crate::stats::survival::{PartialLikelihood, RiskSets};
 
 /// The genes with the strongest score tests, best first.
-pub fn by_score_test(training: &Training<Continuous>, count: usize) -> Vec<usize> {
+pub(crate) fn by_score_test(training: &Training<Continuous>, count: usize) -> Vec<usize> {
     let tests = training.outcome().score_tests(training.profiles());
     best(training.candidates(), count, |gene| tests.statistic(gene).abs())
 }

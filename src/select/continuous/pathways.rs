@@ -21,7 +21,7 @@ const CONCORDANCE_SLOPE: f32 = 0.25;
 
 /// The sets that have a candidate gene, best first by the inner cross-validated concordance of
 /// all their genes.
-pub fn rank(
+pub(crate) fn rank(
     training: &Training<Continuous>,
     sets: &[(usize, &[usize])],
     task: Task,
@@ -78,7 +78,7 @@ impl Relevance {
 }
 
 /// Each pathway's genes are candidates of `training`, in rising order.
-pub fn vote(
+pub(crate) fn vote(
     consensus: &Consensus,
     training: &Training<Continuous>,
     pathways: &[&[usize]],

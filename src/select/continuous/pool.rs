@@ -38,7 +38,7 @@ pub(super) struct Shrinkage {
 
 impl Pool {
     /// `tests` are those of the whole profile.
-    pub fn new(
+    pub(crate) fn new(
         training: &Training<Continuous>,
         genes: &[usize],
         tests: &ScoreTests,
@@ -66,7 +66,7 @@ impl Pool {
         pool
     }
 
-    pub fn correlation(&self, a: usize, b: usize) -> f64 {
+    pub(crate) fn correlation(&self, a: usize, b: usize) -> f64 {
         if a == b { 1.0 } else { dot(&self.columns[a], &self.columns[b]).into() }
     }
 }

@@ -6,11 +6,11 @@ use crate::stats::entropy::{Entropy, NAT, Nats};
 use crate::stats::keyed::Keyed;
 use rayon::prelude::*;
 
-pub struct Intervals {
+pub(crate) struct Intervals {
     cuts: Vec<f32>,
     /// In bits.
-    pub gain: f32,
-    pub gain_ratio: f32,
+    pub(crate) gain: f32,
+    pub(crate) gain_ratio: f32,
 }
 
 /// One task's tables and scratch.
@@ -25,7 +25,7 @@ struct Cutter<'a> {
 }
 
 impl Intervals {
-    pub fn of_candidates(training: &Training) -> Vec<Self> {
+    pub(crate) fn of_candidates(training: &Training) -> Vec<Self> {
         let labels = training.labels();
         let entropy = Entropy::new(labels.samples());
         let class_entropy = entropy.of(labels.counts().into_iter().map(|count| count as u32));
@@ -52,7 +52,7 @@ impl Intervals {
         training.candidates().par_iter().with_min_len(256).map_init(scratch, discretise).collect()
     }
 
-    pub fn level(&self, value: f32) -> u8 {
+    pub(crate) fn level(&self, value: f32) -> u8 {
         u8::try_from(self.cuts.partition_point(|&cut| cut < value)).unwrap_or(u8::MAX)
     }
 }

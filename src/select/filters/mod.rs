@@ -25,7 +25,7 @@ pub fn gain_ratios(training: &Training) -> Vec<f32> {
 }
 
 /// The best `count` candidates among those that score above zero.
-pub fn top(training: &Training, scores: &[f32], count: usize) -> Vec<usize> {
+pub(crate) fn top(training: &Training, scores: &[f32], count: usize) -> Vec<usize> {
     let useful: Vec<usize> = (0..scores.len()).filter(|&place| scores[place] > 0.0).collect();
     let places = best(&useful, count, |place| scores[place]);
     places.into_iter().map(|place| training.candidates()[place]).collect()

@@ -31,11 +31,11 @@ impl GenePool {
         self.is_in_pathway.len()
     }
 
-    pub fn pathway_size(&self) -> usize {
+    pub(crate) fn pathway_size(&self) -> usize {
         self.pathway.len()
     }
 
-    pub fn is_in_pathway(&self, gene: u32) -> bool {
+    pub(crate) fn is_in_pathway(&self, gene: u32) -> bool {
         self.is_in_pathway[gene as usize]
     }
 

@@ -12,7 +12,7 @@ pub struct Population {
 }
 
 impl Population {
-    pub fn new(size: usize, most_genes: usize) -> Self {
+    pub(crate) fn new(size: usize, most_genes: usize) -> Self {
         Self { genes: Vec::with_capacity(size * most_genes), members: Vec::with_capacity(size) }
     }
 
@@ -28,7 +28,7 @@ impl Population {
     }
 
     /// Puts the cheapest first; the older on a tie.
-    pub fn rank(&mut self) {
+    pub(crate) fn rank(&mut self) {
         self.members.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost).then(a.start.cmp(&b.start)));
     }
 

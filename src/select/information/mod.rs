@@ -38,7 +38,7 @@ impl<'a> Binned<'a> {
     }
 
     /// The same for two genes taken as one.
-    pub fn joint_relevance(&self, a: usize, b: usize) -> f64 {
+    pub(crate) fn joint_relevance(&self, a: usize, b: usize) -> f64 {
         self.planes.joint_relevance(a, b).symmetrical_uncertainty()
     }
 

@@ -17,7 +17,7 @@ pub struct Correlations {
 }
 
 impl Correlations {
-    pub fn of(training: &Training) -> Self {
+    pub fn measure(training: &Training) -> Self {
         let labels = training.labels().indicators();
         let shared = |own: usize| {
             let others = (0..labels.len()).filter(|&other| other != own);
@@ -47,13 +47,13 @@ impl Correlations {
     }
 
     /// The `size` genes of greatest mean absolute correlation, best first.
-    pub fn pool(&self, eligible: &[usize], size: usize) -> Vec<usize> {
+    pub(crate) fn pool(&self, eligible: &[usize], size: usize) -> Vec<usize> {
         let relevance = self.relevance(Merit::Absolute);
         best(eligible, size, |gene| relevance[gene])
     }
 
     /// What single-label CFS chooses for any of the labels, in rising order.
-    pub fn union(&self, search: &Search) -> Climb {
+    pub(crate) fn union(&self, search: &Search) -> Climb {
         let own = |values: &Vec<f32>| {
             let relevance: Vec<f32> = values.iter().map(|r| r.abs()).collect();
             search.climb(&relevance, Merit::Absolute, Knowledge::None)

@@ -12,8 +12,8 @@ use rustc_hash::FxHashSet;
 use tuning::Effort;
 
 /// At each size, a quick search cross-validates this many subsets, and tunes the best few of them.
-pub const SHORTLIST: usize = 10;
-pub const TUNED: usize = 2;
+pub(crate) const SHORTLIST: usize = 10;
+pub(crate) const TUNED: usize = 2;
 /// A full search raises its bar after this many subsets, however many threads share them.
 const BATCH: usize = 64;
 
@@ -86,7 +86,7 @@ impl Search {
     }
 
     /// The smallest subset with the highest MCC so far.
-    pub fn leader(&self) -> &Scored {
+    pub(crate) fn leader(&self) -> &Scored {
         &self.best[0]
     }
 
@@ -94,7 +94,7 @@ impl Search {
         self.candidates
     }
 
-    pub fn is_done(&self) -> bool {
+    pub(crate) fn is_done(&self) -> bool {
         self.beam[0].len() == self.options.size || self.leader().merit.is_perfect()
     }
 
@@ -111,7 +111,7 @@ impl Search {
     }
 
     /// Tries the subsets with one more gene.
-    pub fn grow(&mut self, task: Task) {
+    pub(crate) fn grow(&mut self, task: Task) {
         let extensions = self.screened(task);
         self.candidates += extensions.len() as u64;
         let subset = |&(parent, gene): &Extension| [&self.beam[parent][..], &[gene]].concat();

@@ -35,7 +35,7 @@ pub struct Space {
 
 /// How much of the grid a subset is tried on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effort {
+pub(crate) enum Effort {
     FirstParameters,
     /// Every gamma at the lowest cost, then rising costs at the best gamma.
     Sweep,
@@ -44,7 +44,7 @@ pub enum Effort {
 
 impl Space {
     /// Whether [`Self::classifier`] gets its parameters from the thesis's grid.
-    pub fn tunes(classifier: Classifier) -> bool {
+    pub(crate) fn tunes(classifier: Classifier) -> bool {
         matches!(classifier, Classifier::SvmGrid(Kernels::Rbf) | Classifier::Neighbours(_))
     }
 
@@ -61,7 +61,7 @@ impl Space {
     }
 
     /// The best parameters for the validator's genes, unless none reaches an MCC of `bar`.
-    pub fn best(
+    pub(crate) fn best(
         &self,
         validator: &mut Validator,
         effort: Effort,

@@ -61,7 +61,7 @@ impl Block {
 
 impl Pairs {
     /// `points` has the coordinates of one point after another.
-    pub fn of(points: &[f32], dimensions: usize) -> Self {
+    pub fn measure(points: &[f32], dimensions: usize) -> Self {
         let count = points.len() / dimensions;
         let blocks: Vec<Block> =
             points.chunks(LANES * dimensions).map(|some| Block::of(some, dimensions)).collect();

@@ -34,7 +34,7 @@ impl Tree {
     }
 
     /// A split may be higher than its parent.
-    pub fn centroid(pairs: Pairs) -> Self {
+    pub(crate) fn centroid(pairs: Pairs) -> Self {
         Self::merged(pairs, kodama::Method::Centroid)
     }
 
@@ -92,7 +92,7 @@ impl Tree {
     }
 
     /// Whether a tree read from a file has each of `count` points once, and parts them all.
-    pub fn is_whole(&self, count: usize) -> bool {
+    pub(crate) fn is_whole(&self, count: usize) -> bool {
         let holds = |list: &[usize], all: Range<usize>| {
             list.len() == all.len() && BTreeSet::from_iter(list.iter().copied()).into_iter().eq(all)
         };

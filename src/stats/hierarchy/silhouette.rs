@@ -7,7 +7,7 @@ impl Tree {
     ///
     /// One part of a split cluster is at least as near to a point as the whole was, so the point's
     /// nearest cluster is either the old one or one of the two parts.
-    pub fn silhouettes(&self, square: &Square, most: usize) -> Vec<f32> {
+    pub(crate) fn silhouettes(&self, square: &Square, most: usize) -> Vec<f32> {
         let spans: Vec<_> = self.spans().take(most.saturating_sub(1)).collect();
         let (mut totals, mut sums) = (vec![0.0; spans.len()], vec![0.0; self.order.len() + 1]);
         for (place, &point) in self.order.iter().enumerate() {

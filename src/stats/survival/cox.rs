@@ -54,7 +54,7 @@ pub(super) struct Derivatives {
 }
 
 impl Standardised {
-    pub fn new(columns: &[Vec<f64>], samples: usize) -> Self {
+    pub(crate) fn new(columns: &[Vec<f64>], samples: usize) -> Self {
         let (scaling, columns): (Vec<_>, Vec<_>) = columns.iter().map(|it| standardise(it)).unzip();
         let deviations = scaling.into_iter().map(|(_, deviation)| deviation).collect();
         let rows = Array2::from_shape_fn((samples, columns.len()), |(i, j)| columns[j][i]);
@@ -69,7 +69,7 @@ impl Standardised {
         let curvature = |here: &Derivatives| {
             let mut information = here.information.clone();
             information.diag_mut().map_inplace(|cell| *cell += ridge);
-            Cholesky::of(information)
+            Cholesky::decompose(information)
         };
         let mut converged = false;
         for _ in 0..MOST_STEPS {
@@ -102,7 +102,7 @@ impl Standardised {
     }
 
     /// The log partial likelihood and its derivatives, each event counting as `weight` of its time.
-    pub fn derivatives(
+    pub(crate) fn derivatives(
         &self,
         risk_sets: &RiskSets,
         coefficients: &Array1<f64>,

@@ -40,12 +40,12 @@ pub fn kaplan_meier(observations: &[Observation]) -> Vec<Step> {
 }
 
 /// The step that holds at `time`; none before the first.
-pub fn step_at(curve: &[Step], time: f64) -> Option<&Step> {
+pub(crate) fn step_at(curve: &[Step], time: f64) -> Option<&Step> {
     curve[..curve.partition_point(|step| step.time <= time)].last()
 }
 
 /// How many were still observed just before `time`.
-pub fn at_risk(curve: &[Step], time: f64) -> usize {
+pub(crate) fn at_risk(curve: &[Step], time: f64) -> usize {
     curve.get(curve.partition_point(|step| step.time < time)).map_or(0, |step| step.at_risk)
 }
 

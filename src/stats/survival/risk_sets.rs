@@ -59,7 +59,7 @@ impl RiskSets {
     }
 
     /// Each sample's events less those expected of it, if all in a stratum had the same hazard.
-    pub fn null_residuals(&self) -> Vec<f32> {
+    pub(crate) fn null_residuals(&self) -> Vec<f32> {
         let mut residuals = vec![0.0; self.samples()];
         let mut curvature = residuals.clone();
         self.differentiate(&vec![1.0; self.samples()], &mut residuals, &mut curvature);
@@ -68,7 +68,12 @@ impl RiskSets {
 
     /// The first and minus the second derivative of Efron's log partial likelihood along each
     /// sample's log hazard. The first is its martingale residual.
-    pub fn differentiate(&self, hazards: &[f64], residuals: &mut [f32], curvature: &mut [f32]) {
+    pub(crate) fn differentiate(
+        &self,
+        hazards: &[f64],
+        residuals: &mut [f32],
+        curvature: &mut [f32],
+    ) {
         residuals.fill(0.0);
         curvature.fill(0.0);
         let total = |samples: &[usize]| samples.iter().map(|&sample| hazards[sample]).sum::<f64>();

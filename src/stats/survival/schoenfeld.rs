@@ -45,7 +45,8 @@ impl ProportionalHazards {
                 by_power[source(i).0 + source(j).0].information[[source(i).1, source(j).1]]
             });
             let score = by_power[1].score[column];
-            let chi_square = score * score * Cholesky::of(information).inverse_diagonal()[size];
+            let chi_square =
+                score * score * Cholesky::decompose(information).inverse_diagonal()[size];
             Self { chi_square, p_value: libm::erfc((chi_square / 2.0).sqrt()), falls: score < 0.0 }
         };
         (0..size).map(test).collect()

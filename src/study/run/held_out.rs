@@ -78,7 +78,7 @@ impl Study<'_> {
             results.work.candidates += selection.candidates + held_out.candidates();
         }
         let entries = history.comparable(&self.plan, &self.target);
-        let compare = || Comparison::of(&entries, outcome, task.seed.named("comparison"));
+        let compare = || Comparison::run(&entries, outcome, task.seed.named("comparison"));
         results.comparison = (entries.len() > 1).then(compare);
         Ok(held_out)
     }

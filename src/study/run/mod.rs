@@ -175,13 +175,15 @@ impl<'a> Study<'a> {
         let checks = self.prepared.checks(cohort, preparation);
         findings.checks = Some(self.plan.review(checks, cohort).without_ordinary_names());
         self.reach_verdict(&mut findings.results, experiment, checks, task)?;
-        findings.sketch = Some(Sketch::of(cohort, experiment.samples, &outcome.design().patients));
+        findings.sketch =
+            Some(Sketch::draw(cohort, experiment.samples, &outcome.design().patients));
         findings.complete = true;
         Ok(findings)
     }
 
     fn profiles(&self, preparation: Preparation) -> Profiles {
-        Profiles::of(&self.dataset.cohort, preparation).with_candidates(self.candidates.clone())
+        Profiles::prepare(&self.dataset.cohort, preparation)
+            .with_candidates(self.candidates.clone())
     }
 
     fn experiment<'s>(&'s self, profiles: &'s Profiles) -> Experiment<'s> {

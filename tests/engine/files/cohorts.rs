@@ -123,7 +123,7 @@ fn each_cohort_keeps_its_own_scale_and_a_costly_one_is_named() {
             .concat()
             .contains("pcr costs most of the genes: 200 are shared with it, and 1300 without")
     );
-    let profiles = Profiles::of(&dataset.cohort, Preparation::default());
+    let profiles = Profiles::prepare(&dataset.cohort, Preparation::default());
     // These two genes are six doublings apart on every platform.
     let [dim, bright] = ["probe114", "probe120"]
         .map(|id| dataset.cohort.features.iter().position(|it| it.id == id).unwrap());

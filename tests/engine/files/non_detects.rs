@@ -12,7 +12,7 @@ fn prepared(first: &str, level: f32, scale: Option<Scale>) -> (Scale, Vec<f32>) 
         |gene: u8| format!("g{gene}{}\n", format!(",{}", level + f32::from(gene) / 7.0).repeat(3));
     let table = format!("gene,a,b,c\nTP53,{first}\n{}", (0..20).map(row).collect::<String>());
     let cohort = open_with(&files(&[&table]), "{}").unwrap().cohort;
-    let profiles = Profiles::of(&cohort, Preparation { scale, ..Preparation::default() });
+    let profiles = Profiles::prepare(&cohort, Preparation { scale, ..Preparation::default() });
     (profiles.scale(), (0..3).map(|sample| profiles.row(sample)[0]).collect())
 }
 
@@ -58,7 +58,7 @@ fn only_gaps_that_follow_the_outcome_are_pointed_out() {
     let cohort = open_with(&files(&[&table]), "{}").unwrap().cohort;
     let mut plan = Plan::default();
     plan.question.outcome_mut().name = "name group".into();
-    let remarks = CheckReport::new(&Checks::of(&cohort, None), &cohort, &plan, None).remarks;
+    let remarks = CheckReport::new(&Checks::run(&cohort, None), &cohort, &plan, None).remarks;
     let remark = remarks.iter().find(|remark| remark.topic == "Missing values by class").unwrap();
     assert!(remark.caution && remark.text.contains("class: TP53."), "{}", remark.text);
 }

@@ -100,7 +100,7 @@ fn possible_orders(dates: &[Written]) -> Vec<DateOrder> {
 }
 
 /// The one order that the dates of a whole file allow.
-pub fn plain_order<'c>(cells: impl Iterator<Item = &'c str>) -> Option<DateOrder> {
+pub(crate) fn plain_order<'c>(cells: impl Iterator<Item = &'c str>) -> Option<DateOrder> {
     let dates: Vec<Written> = cells.filter_map(Written::parse).collect();
     if let [only] = possible_orders(&dates)[..] { Some(only) } else { None }
 }
@@ -134,7 +134,7 @@ fn order(dates: &[Written], usual: Option<DateOrder>) -> Result<DateOrder, &'sta
 }
 
 /// False if the column is not one of dates.
-pub fn settle(
+pub(crate) fn settle(
     name: &str,
     cells: &mut [&mut String],
     chosen: Option<DateOrder>,

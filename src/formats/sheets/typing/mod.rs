@@ -15,18 +15,18 @@ use std::collections::BTreeSet;
 
 /// What is known of how a file spells numbers and dates, apart from the column in hand.
 #[derive(Clone, Copy)]
-pub struct Spelling {
+pub(crate) struct Spelling {
     /// The user's word, which overrules the cells.
-    pub chosen_decimal: Option<Decimal>,
+    pub(crate) chosen_decimal: Option<Decimal>,
     /// What the rest of the file shows.
-    pub usual_decimal: Option<Decimal>,
-    pub semicolons: bool,
-    pub dates: Option<DateOrder>,
+    pub(crate) usual_decimal: Option<Decimal>,
+    pub(crate) semicolons: bool,
+    pub(crate) dates: Option<DateOrder>,
 }
 
 impl Spelling {
     /// An order of dates that was chosen without naming a file holds for every file.
-    pub fn of(table: &Table, own: &FileCorrections, all: &Corrections) -> Self {
+    pub(crate) fn of(table: &Table, own: &FileCorrections, all: &Corrections) -> Self {
         Self {
             chosen_decimal: own.decimal,
             // A workbook's numbers reach here with a point, whatever its user sees.
@@ -38,17 +38,17 @@ impl Spelling {
 }
 
 /// A cell that reads in two ways, by its place among the columns and cells that were given.
-pub struct Unclear {
-    pub problem: Problem,
-    pub column: usize,
-    pub row: usize,
+pub(crate) struct Unclear {
+    pub(crate) problem: Problem,
+    pub(crate) column: usize,
+    pub(crate) row: usize,
 }
 
 /// A column's name and its cells. A cell that is left out becomes empty.
-pub type Cells<'c> = (&'c str, Vec<&'c mut String>);
+pub(crate) type Cells<'c> = (&'c str, Vec<&'c mut String>);
 
 /// Settles the columns of one file together, since one may show how the others are spelled.
-pub fn settle(
+pub(crate) fn settle(
     mut columns: Vec<Cells>,
     mut spelling: Spelling,
     notes: &mut Notes,
@@ -72,7 +72,7 @@ pub fn settle(
 }
 
 /// For the columns that an expression file carries.
-pub fn settle_columns(
+pub(crate) fn settle_columns(
     columns: &mut [Column],
     spelling: Spelling,
     notes: &mut Notes,

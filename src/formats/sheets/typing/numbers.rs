@@ -66,7 +66,7 @@ impl<'c> Figure<'c> {
 }
 
 /// The one decimal mark that cells prove, if they agree.
-pub fn plain_decimal<'c>(cells: impl Iterator<Item = &'c str>) -> Option<Decimal> {
+pub(crate) fn plain_decimal<'c>(cells: impl Iterator<Item = &'c str>) -> Option<Decimal> {
     let marked = cells.filter(|cell| cell.contains(['.', ',']));
     let mut marks = marked.filter_map(|cell| Figure::parse(cell)?.decimal());
     marks.next().filter(|&first| marks.all(|mark| mark == first))
@@ -112,7 +112,7 @@ fn usual_unit<'c>(figures: &[Option<Figure<'c>>]) -> &'c str {
 }
 
 /// Leaves a column that is not one of numbers as it is. A refusal gives the row at fault.
-pub fn settle(
+pub(crate) fn settle(
     name: &str,
     cells: &mut [&mut String],
     spelling: Spelling,
