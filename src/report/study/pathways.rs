@@ -1,12 +1,13 @@
 //! The pathways that guided a search.
 
+use crate::knowledge;
 use crate::papers::Details;
 use crate::papers::pathway_ga::{PathwayRow, PathwayTable};
 use crate::report::number::{count, counted, listed};
 use crate::report::terms::{PATHWAY, Term};
 use crate::report::{Block, Cell, Section, Table, Text, Tone};
 use crate::study::Results;
-use crate::{knowledge, text};
+use crate::text;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
