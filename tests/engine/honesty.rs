@@ -88,6 +88,15 @@ fn no_method_learns_from_a_held_out_sample() {
 }
 
 #[test]
+fn a_cohort_large_enough_to_share_sums_between_folds_leaks_nothing() {
+    let mut dataset = SIGNAL.dataset(&[100, 90], 1, 2);
+    assert_no_leak(&dataset, &quick("recommended"));
+    // Now only the fold that holds this sample out has no gap to fill.
+    dataset.cohort.values[[3, 0]] = f32::NAN;
+    assert_no_leak(&dataset, &quick("recommended"));
+}
+
+#[test]
 fn no_preparation_learns_from_a_held_out_sample() {
     let mut dataset = SIGNAL.dataset(&[15, 12], 1, 3);
     let cohort = &mut dataset.cohort;

@@ -18,7 +18,8 @@ VARIANTS = {
     "Control: shuffled pathways": ["search=shuffled"],
 }
 # The paper's Tables 4 and 5 with LDA: genes, robustness and accuracy.
-STRATEGIES: dict[str, dict[str, tuple[float, float | str, float]]] = {
+Strategies = dict[str, tuple[float, float | str, float]]
+STRATEGIES: dict[str, Strategies] = {
     "golub_leukemia": {
         "GA on all genes": (4.5, 0.077, 0.954),
         "Pathway filter + GA": (4.5, 0.095, 0.953),
@@ -82,24 +83,30 @@ def consensus(runner: Runner) -> Iterator[list[object]]:
         yield [name, *cells]
 
 
-def strategies(runner: Runner, cohort: str) -> Iterator[list[object]]:
-    pathways = ",".join(name for name in STRATEGIES[cohort] if name.isdigit())
+def strategies(
+    runner: Runner, cohort: str, classifier: str, reported: Strategies
+) -> Iterator[list[object]]:
+    pathways = ",".join(name for name in reported if name.isdigit())
     settings = ["strategies=true", "search=relevance", f"pathways={pathways}"]
-    options = ["--protocol", "published", "--classifier", "lda", "--scale", "as-given"]
+    options = ["--protocol", "published", "--classifier", classifier, "--scale", "as-given"]
     results = run(runner, cohort, "pathway-ga", settings, *options, "--repeats", "2")
     published = results["published"]["strategies"]["strategies"]
     for ours, honest in zip(published, results["strategies"]["strategies"], strict=True):
         pathway = ours["pathway"][0] if ours["pathway"] else None
-        paper = STRATEGIES[cohort][pathway or ours["name"]]
+        paper = reported[pathway or ours["name"]]
         genes, robustness = ours["stability"]["mean_genes"], ours["stability"]["robustness"]
         measured = (f"{genes:.1f}", f"{robustness:.3f}", f"{ours['accuracy']:.3f}")
         pairs = (f"{theirs} / {mine}" for theirs, mine in zip(paper, measured, strict=True))
         yield [f"Pathway {pathway}" if pathway else ours["name"], *pairs, honest["accuracy"]]
 
 
+def print_strategies(runner: Runner, classifier: str, reported: dict[str, Strategies]) -> None:
+    for cohort, own in reported.items():
+        header = [cohort, "Genes", "Robustness", "Published accuracy", "Held-out accuracy"]
+        print_table(header, strategies(runner, cohort, classifier, own))
+
+
 def main(runner: Runner) -> None:
     print_table(["Cohort", "Paper", "Published protocol", "Held-out", "Stability"], plain(runner))
     print_table(["Held-out accuracy, stability", *COHORTS], consensus(runner))
-    for cohort in COHORTS:
-        header = [cohort, "Genes", "Robustness", "Published accuracy", "Held-out accuracy"]
-        print_table(header, strategies(runner, cohort))
+    print_strategies(runner, "lda", STRATEGIES)
