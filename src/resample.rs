@@ -70,24 +70,49 @@ impl Resampling {
         }
     }
 
-    pub(crate) fn splits(&self, outcome: &impl Outcome, seed: Seed) -> Vec<Split> {
-        self.splits_from(0, outcome, seed)
+    pub(crate) fn splitter<'a>(&'a self, strata: &'a Labels, seed: Seed) -> Splitter<'a> {
+        Splitter { resampling: self, strata, seed }
+    }
+}
+
+/// Makes the splits of some repeats when they are needed. Those of many repeats of a large cohort
+/// would take more memory than its values.
+#[derive(Clone, Copy)]
+pub(crate) struct Splitter<'a> {
+    resampling: &'a Resampling,
+    strata: &'a Labels,
+    seed: Seed,
+}
+
+impl Splitter<'_> {
+    /// Those of these repeats that exist, in order.
+    pub(crate) fn of_repeats(self, wanted: Range<usize>) -> Vec<Split> {
+        let mut splits = match *self.resampling {
+            Resampling::Folds { folds, repeats } => {
+                random_folds(self.strata, folds, wanted.start..wanted.end.min(repeats), self.seed)
+            }
+            Resampling::LeaveCohortOut => leave_cohort_out(&self.strata.design),
+            Resampling::Given(ref splits) => splits.clone(),
+        };
+        splits.retain(|split| wanted.contains(&split.repeat));
+        splits
     }
 
-    /// Without the repeats before `first`, which only random folds have.
-    pub(crate) fn splits_from(
-        &self,
-        first: usize,
-        outcome: &impl Outcome,
-        seed: Seed,
-    ) -> Vec<Split> {
-        match *self {
-            Self::Folds { folds, repeats } => {
-                random_folds(&outcome.strata(), folds, first..repeats, seed)
-            }
-            Self::LeaveCohortOut => leave_cohort_out(outcome.design()),
-            Self::Given(ref splits) => splits.clone(),
+    pub(crate) fn all(self) -> Vec<Split> {
+        self.of_repeats(0..self.repeats())
+    }
+
+    pub(crate) fn repeats(self) -> usize {
+        match self.resampling {
+            Resampling::Folds { repeats, .. } => *repeats,
+            Resampling::LeaveCohortOut => 1,
+            Resampling::Given(splits) => splits.last().map_or(0, |last| last.repeat + 1),
         }
+    }
+
+    /// Of all the splits. Every repeat has as many as the first.
+    pub(crate) fn count(self) -> usize {
+        self.repeats() * self.of_repeats(0..1).len()
     }
 }
 

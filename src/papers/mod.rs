@@ -12,7 +12,7 @@ pub use published::Published;
 
 use crate::methods::{Recipe, Selection};
 use crate::progress::{Cancelled, Task};
-use crate::resample::Split;
+use crate::resample::Splitter;
 use crate::validate::Experiment;
 use irda::{FourFilters, SizeCurve};
 use ml_cfs::{AverageRanks, Contest};
@@ -75,23 +75,24 @@ impl PaperFindings {
     pub fn compare(
         &mut self,
         experiment: Experiment,
-        splits: &[Split],
+        splitter: Splitter,
         recipe: &Recipe,
         task: Task,
     ) -> Result<u64, Cancelled> {
         let mut candidates = 0;
         if let Some(strategies) = Strategies::of(recipe, experiment.samples.len()) {
             let task = task.named("strategies");
-            let comparison = StrategyComparison::held_out(experiment, splits, &strategies, task)?;
+            let comparison =
+                StrategyComparison::held_out(experiment, &splitter.all(), &strategies, task)?;
             (candidates, self.strategies) = (comparison.candidates, Some(comparison));
         }
         if let Some(filters) = FourFilters::of(recipe) {
-            self.size_curves = SizeCurve::held_out(experiment, splits, &filters, task)?;
+            self.size_curves = SizeCurve::held_out(experiment, &splitter.all(), &filters, task)?;
         }
         if let Some(contest) = Contest::of(recipe).filter(|_| experiment.outcome.outcomes.len() > 1)
         {
             let (ranks, scored) =
-                AverageRanks::held_out(experiment, splits, &contest, task.named("ranks"))?;
+                AverageRanks::held_out(experiment, &splitter.all(), &contest, task.named("ranks"))?;
             (candidates, self.average_ranks) = (scored, Some(ranks));
         }
         Ok(candidates)

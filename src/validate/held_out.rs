@@ -7,7 +7,7 @@ use crate::measure::{Endpoint, Merits, Performance, Prediction};
 use crate::methods::{Fit, Recipe};
 use crate::pipeline::Predictor;
 use crate::progress::{Cancelled, Stage, Task};
-use crate::resample::Split;
+use crate::resample::Splitter;
 use crate::stats::summary::{mean, variance};
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
@@ -74,7 +74,7 @@ pub(crate) enum Role {
 impl<Y: Learnable> HeldOut<Y> {
     pub(crate) fn run(
         experiment: Experiment<Y>,
-        splits: &[Split],
+        splitter: Splitter,
         recipe: &Recipe,
         role: Role,
         stage: &Stage,
@@ -82,13 +82,13 @@ impl<Y: Learnable> HeldOut<Y> {
     ) -> Result<Self, Cancelled> {
         let repeats = BATCH_REPEATS.max(BATCH_PREDICTIONS / experiment.samples.len());
         let calls =
-            splits.iter().map(|it| it.test.len() * experiment.outcome.outcome_count()).sum();
+            splitter.repeats() * experiment.samples.len() * experiment.outcome.outcome_count();
         let (mut predictions, mut folds) = (Vec::with_capacity(calls), vec![]);
         let mut baselines: Vec<(BaselineKind, Vec<_>)> = vec![];
-        for batch in splits.chunk_by(|a, b| a.repeat / repeats == b.repeat / repeats) {
-            let is_first = folds.is_empty();
+        for first in (0..splitter.repeats()).step_by(repeats) {
+            let (batch, is_first) = (splitter.of_repeats(first..first + repeats), first == 0);
             let test = |fold: &Fold<Y>, task: Task| Self::test(fold, recipe, role, is_first, task);
-            for (fold, own, others) in experiment.in_folds(batch, stage, task, test)? {
+            for (fold, own, others) in experiment.in_folds(&batch, stage, task, test)? {
                 folds.push(fold);
                 predictions.extend(own);
                 for (kind, more) in others {

@@ -191,11 +191,13 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
         repeats: usize,
         trees: Option<&Trees>,
     ) -> Result<(), Cancelled> {
+        let resampling = self.resampling.repeated(repeats);
         for first in (series.scores.len()..repeats).step_by(REPEATS_AT_ONCE) {
-            let resampling = self.resampling.repeated(repeats.min(first + REPEATS_AT_ONCE));
             let splits = match trees {
                 Some(trees) => trees.splits.clone(),
-                None => resampling.splits_from(first, &series.outcome, series.folds),
+                None => resampling
+                    .splitter(&series.outcome.strata(), series.folds)
+                    .of_repeats(first..first + REPEATS_AT_ONCE),
             };
             self.score(series, &splits, trees)?;
         }
@@ -227,7 +229,7 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
 
     fn trees(&self, task: Task) -> Option<Trees<'a>> {
         let outcome = self.recipe.grows_trees().then_some(self.experiment.outcome)?;
-        let splits = self.resampling.repeated(1).splits(outcome, self.held_out.0);
+        let splits = self.resampling.splitter(&outcome.strata(), self.held_out.0).of_repeats(0..1);
         let grow = |place: usize| {
             let split = &splits[place];
             let grown = self

@@ -2,7 +2,7 @@
 
 use super::{Experiment, HeldOut};
 use crate::cohort::{Followed, Target};
-use crate::resample::Split;
+use crate::resample::{Split, Splitter};
 use crate::stats::Seed;
 use crate::stats::survival::{LogRank, Step, kaplan_meier};
 use rand::RngExt;
@@ -21,7 +21,7 @@ impl Survival {
     /// tie where the first did.
     pub(crate) fn held_out(
         experiment: Experiment,
-        splits: &[Split],
+        splitter: Splitter,
         held_out: &HeldOut,
         target: &Target,
         seed: Seed,
@@ -31,6 +31,7 @@ impl Survival {
             times.entry(followed.patient).or_insert(followed.time);
         }
         times.first_key_value()?;
+        let splits = &splitter.all();
         let scored = splits.iter().zip(held_out.predictors()).zip(unseen(splits, target, seed));
         let scored = Vec::from_iter(scored);
         let scored = experiment.side_by_side(scored.len(), |place| {

@@ -13,6 +13,8 @@ use std::ops::Range;
 
 /// Fewer samples than this in a bin of the calibration curve would show mostly luck.
 const SAMPLES_A_BIN: usize = 15;
+/// Several for each pixel of a curve.
+const MOST_THRESHOLDS: usize = 5000;
 
 impl Evaluation<'_> {
     pub(crate) fn roc(&self) -> Figure {
@@ -145,7 +147,12 @@ fn called(predictions: &[Prediction], class: usize) -> Vec<(f64, f64)> {
         all += tied.len();
         (members as f64, (all - members) as f64)
     };
-    ranked.chunk_by(|a, b| a.0 == b.0).map(lower).collect()
+    let step = ranked.len().div_ceil(MOST_THRESHOLDS).max(1);
+    let mut drawn: Vec<_> = ranked.chunk_by(|a, b| a.0 == b.0).map(lower).collect();
+    // Of the thresholds between two even steps in the count of calls, the first stands for all.
+    let last = drawn.pop();
+    drawn.dedup_by_key(|(members, others)| (*members + *others) as usize / step);
+    drawn.into_iter().chain(last).collect()
 }
 
 fn roc_points(predictions: &[Prediction], class: usize) -> Vec<Point> {

@@ -18,7 +18,7 @@ impl Study<'_> {
     ) -> Result<(), Cancelled> {
         let (results, seed) = (&mut findings.results, task.seed.named("censored"));
         results.survival =
-            Survival::held_out(experiment, &self.splits, held_out, &self.target, seed);
+            Survival::held_out(experiment, self.splitter(), held_out, &self.target, seed);
         let measure = |own: &[_]| self.measure(experiment.outcome, own);
         results.cutoff = CutoffResult::held_out(self.plan.aim, held_out, measure);
         if let outcomes @ 2.. = experiment.outcome.outcomes.len() {
@@ -29,7 +29,7 @@ impl Study<'_> {
         on_partial(findings);
 
         let Results { paper, work, .. } = &mut findings.results;
-        work.candidates += paper.compare(experiment, &self.splits, &self.recipe, task)?;
+        work.candidates += paper.compare(experiment, self.splitter(), &self.recipe, task)?;
         let asked =
             self.recipe.method.published.filter(|_| self.plan.protocol == Protocol::Published);
         if let Some(protocol) = asked {

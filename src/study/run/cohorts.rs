@@ -61,11 +61,12 @@ impl Study<'_> {
         if outcome.design().by_cohort().len() != 2 || !can_leave_cohorts_out(outcome) {
             return Ok(vec![]);
         }
-        let splits = Resampling::LeaveCohortOut.splits(outcome, task.seed);
-        let stage = Stage::begin("Testing each cohort from the other", splits.len(), task.watcher);
+        let splitter = Resampling::LeaveCohortOut.splitter(&self.target.labels, task.seed);
+        let stage =
+            Stage::begin("Testing each cohort from the other", splitter.count(), task.watcher);
         let crossed = HeldOut::run(
             experiment,
-            &splits,
+            splitter,
             &self.recipe,
             Role::Rival,
             &stage,

@@ -24,8 +24,8 @@ impl Study<'_> {
         task: Task,
     ) -> Result<HeldOut<Y>, Cancelled> {
         let hold_out = |recipe, role, stage: &str, outlook| {
-            let stage = Stage::foreseen(stage, self.splits.len(), outlook, task.watcher);
-            HeldOut::run(experiment, &self.splits, recipe, role, &stage, task.named("held out"))
+            let stage = Stage::foreseen(stage, self.splitter().count(), outlook, task.watcher);
+            HeldOut::run(experiment, self.splitter(), recipe, role, &stage, task.named("held out"))
         };
         let (results, signature) = (&mut findings.results, &findings.pipeline.predictor.genes);
         let outcome = experiment.outcome;

@@ -25,7 +25,7 @@ use crate::methods::{MOST_PAIRED_SAMPLES, Recipe};
 use crate::pipeline::FixedSignature;
 use crate::prepare::{Preparation, Profiles};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
-use crate::resample::{Resampling, Split};
+use crate::resample::{Resampling, Split, Splitter};
 use crate::stats::Seed;
 use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve, Rankable};
 use std::sync::Arc;
@@ -40,7 +40,6 @@ pub struct Study<'a> {
     membership: Membership,
     resampling: Resampling,
     unmatched_candidates: Vec<String>,
-    splits: Vec<Split>,
     recipe: Recipe<'a>,
     rivals: Vec<Recipe<'a>>,
     fixed: Option<FixedSignature>,
@@ -103,7 +102,6 @@ impl<'a> Study<'a> {
             clinical_values,
             library: Library::load(plan.enrichment.as_deref(), cohort, &candidates, source)?,
             candidates,
-            splits: resampling.splits(&target.labels, Seed::new(plan.seed).named("folds")),
             resampling,
             membership,
             unmatched_candidates: unmatched,
@@ -166,8 +164,12 @@ impl<'a> Study<'a> {
         complete(self, &mut findings, experiment, &held_out, task, on_partial)?;
         drop(held_out);
         if self.plan.learning_curve {
-            let curve =
-                LearningCurve::run(experiment, &self.splits, &self.recipe, task.named("learning"))?;
+            let curve = LearningCurve::run(
+                experiment,
+                &self.splitter().all(),
+                &self.recipe,
+                task.named("learning"),
+            )?;
             findings.results.learning_curve = Some(curve);
             on_partial(&findings);
         }
@@ -186,6 +188,10 @@ impl<'a> Study<'a> {
             .with_candidates(self.candidates.clone())
     }
 
+    fn splitter(&self) -> Splitter<'_> {
+        self.resampling.splitter(&self.target.labels, Seed::new(self.plan.seed).named("folds"))
+    }
+
     fn experiment<'s>(&'s self, profiles: &'s Profiles) -> Experiment<'s> {
         Experiment { profiles, samples: &self.target.samples, outcome: &self.target.labels }
     }
@@ -197,7 +203,7 @@ impl<'a> Study<'a> {
 
     /// Tests on these splits in place of the plan's folds.
     pub fn with_splits(self, splits: Vec<Split>) -> Self {
-        Self { resampling: Resampling::Given(splits.clone()), splits, ..self }
+        Self { resampling: Resampling::Given(splits), ..self }
     }
 }
 

@@ -18,10 +18,10 @@ impl Study<'_> {
 
     pub(super) fn held_out_outlook(&self) -> Outlook {
         let plan = &self.plan;
-        let folds = self.splits.partition_point(|split| split.repeat == 0);
-        let tested = self.splits.len() + plan.permutations * folds;
+        let splits = self.splitter().count();
+        let tested = splits + plan.permutations * splits / self.splitter().repeats();
         Outlook {
-            fits: self.splits.len() * self.fits_a_fold(),
+            fits: splits * self.fits_a_fold(),
             later_fits: if plan.permutations == 0 { 0 } else { tested },
             has_more: !self.rivals.is_empty()
                 || plan.learning_curve

@@ -47,7 +47,7 @@ impl Study<'_> {
                     .extend(self.confounding(&factor, bar, experiment, task)?);
             }
         }
-        results.conclude(self.splits.len());
+        results.conclude(self.splitter().count());
         if results.verdict.standing.is_negative() {
             results.transfer.iter_mut().for_each(Transfer::retract);
         }
@@ -71,8 +71,7 @@ impl Study<'_> {
         }
         let design = Design { covariates, ..experiment.outcome.design().clone() };
         let outcome = &experiment.outcome.with_design(design);
-        let splits =
-            &self.splits[..self.splits.partition_point(|it| it.repeat < REPEATS_OF_A_FACTOR)];
+        let splits = &self.splitter().of_repeats(0..REPEATS_OF_A_FACTOR);
         let stage = Stage::begin("Checking batches and depth", splits.len(), task.watcher);
         let folds =
             Experiment { outcome, ..experiment }.in_folds(splits, &stage, task, |fold, task| {
