@@ -10,6 +10,8 @@ use crate::select::continuous::plain_weights;
 use crate::stats::parallel;
 
 const MOST_CALIBRATION_FOLDS: usize = 5;
+/// Saved studies record the model by this name.
+pub(crate) const COX_REGRESSION: &str = "Ridge Cox regression";
 
 /// The part of a method that takes such an outcome.
 pub trait ContinuousSelector: Send + Sync {
@@ -98,9 +100,7 @@ impl Recipe<'_> {
         match kind {
             OutcomeKind::Classes => self.classifier_name(),
             OutcomeKind::Number => "Ridge regression",
-            OutcomeKind::Survival if self.classifier == Classifier::Logistic => {
-                "Ridge Cox regression"
-            }
+            OutcomeKind::Survival if self.classifier == Classifier::Logistic => COX_REGRESSION,
             OutcomeKind::Survival => "Score-test weights",
         }
     }

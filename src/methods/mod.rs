@@ -10,6 +10,7 @@ mod selector;
 mod settings;
 pub(crate) mod tsp;
 
+pub(crate) use continuous::COX_REGRESSION;
 pub use continuous::ContinuousSelector;
 pub(crate) use recipe::MOST_PAIRED_SAMPLES;
 pub(crate) use recipe::find;

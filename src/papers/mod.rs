@@ -72,7 +72,7 @@ pub(crate) fn asks_to_compare(recipe: &Recipe) -> bool {
 
 impl PaperFindings {
     /// Makes that comparison, if any, and returns the number of subsets scored.
-    pub fn compare(
+    pub(crate) fn compare(
         &mut self,
         experiment: Experiment,
         splitter: Splitter,

@@ -106,7 +106,7 @@ pub(super) fn model(results: &Results) -> String {
     if results.data.kind == OutcomeKind::Number {
         return "The genes were weighted by ridge regression, with the penalty chosen by generalised cross-validation. On inner folds that repeated the selection, predictions were shrunk towards the mean by their calibration slope, and the 95% prediction interval was taken from the absolute errors.".into();
     }
-    let weights = if results.method.classifier.contains("Cox") {
+    let weights = if results.method.classifier == crate::methods::COX_REGRESSION {
         "by Cox regression with a normal prior of standard deviation 0.25 on each standardised coefficient"
     } else {
         "by their score tests, adjusted for their shrunk correlations and, with as many genes in each direction, constrained to sum to zero"
