@@ -27,9 +27,14 @@ const HEADERS = {
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self' blob:; img-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'none'",
 };
 
-/** @param {string} path */
-async function keep(path) {
-  const cache = await caches.open(CACHE);
+/** Pages that are still open may ask for the site to be stored after it has left. */
+let hasLeft = false;
+
+/**
+ * @param {Cache} cache
+ * @param {string} path
+ */
+async function keep(cache, path) {
   if (await cache.match(path)) return;
   const response = await fetch(path, { cache: "no-cache" });
   // Some hosts answer a missing file with a web page, and say that all is well.
@@ -42,8 +47,11 @@ async function keep(path) {
 }
 
 async function keepEverything() {
+  if (hasLeft) throw new Error("The site has left this address.");
+  // Opening a cache creates it, so a second opening could undo its deletion.
+  const cache = await caches.open(CACHE);
   // Hosts often redirect index.html to its folder, which is also what people open.
-  for (const path of FILES) await keep(path === "./index.html" ? SCOPE : path);
+  for (const path of FILES) await keep(cache, path === "./index.html" ? SCOPE : path);
 }
 
 /**
@@ -77,6 +85,7 @@ async function leavesIfGone() {
   } catch {
     return false;
   }
+  hasLeft = true;
   await worker.registration.unregister();
   await dropVersions(() => true);
   return true;
@@ -89,8 +98,8 @@ async function leavesIfGone() {
 async function servePage(event) {
   const leaving = leavesIfGone();
   event.waitUntil(leaving);
-  const hasLeft = await Promise.race([leaving, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
-  return hasLeft ? fetch(event.request) : serve(event.request);
+  const isGone = await Promise.race([leaving, new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  return isGone ? fetch(event.request) : serve(event.request);
 }
 
 /**

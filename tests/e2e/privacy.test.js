@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { App, IN_FIREFOX } from "./support/app.js";
+import { App, IN_FIREFOX, NO_STALL } from "./support/app.js";
 import { BRIEF, GOLUB } from "./support/cohorts.js";
 import { Host, ROOT } from "./support/server.js";
 import { replacing, visit, without } from "./support/visit.js";
@@ -135,23 +135,41 @@ test("the service worker leaves a neighbouring page alone", async (t) => {
   ]);
 });
 
-test("the service worker outlasts a failing host, and leaves when another site takes its address", {
-  timeout: 120_000,
-}, async (t) => {
+/** Shows the site that has taken the address, and tells what is left of ours. */
+async function traces({ page }) {
+  await page.reload();
+  // A host that takes over a second to answer is left behind the stored page, in time for the next visit.
+  const isStored = async () => (await caches.keys()).length > 0;
+  const deadline = Date.now() + 30_000;
+  while (Date.now() < deadline && (await page.evaluate(isStored))) await page.waitForTimeout(100);
+  await page.reload();
+  return page.evaluate(async () => [
+    document.title,
+    await caches.keys(),
+    await navigator.serviceWorker.getRegistrations(),
+  ]);
+}
+
+test("the service worker outlasts a failing host, and leaves when another site takes its address", async (t) => {
   const { app, host } = await visit(t);
   await app.readyForOffline();
   host.quirk = () => ({ status: 503 });
   await app.reload();
   host.quirk = () => FOREIGN;
-  await app.page.reload();
-  // A host that takes over a second to answer is left behind the stored page, in time for the next visit.
-  while (await app.page.evaluate(async () => (await caches.keys()).length))
-    await app.page.waitForTimeout(100);
-  await app.page.reload();
-  const traces = async () => [
-    document.title,
-    await caches.keys(),
-    await navigator.serviceWorker.getRegistrations(),
-  ];
-  assert.deepEqual(await app.page.evaluate(traces), ["another app", [], []]);
+  assert.deepEqual(await traces(app), ["another app", [], []]);
+});
+
+test("a tab that is still open does not store the site again after it has left", async (t) => {
+  const { app, host, context } = await visit(t);
+  await app.readyForOffline();
+  const second = await App.open(context, host.url + NO_STALL);
+  host.quirk = () => FOREIGN;
+  assert.deepEqual(await traces(second), ["another app", [], []]);
+  const stored = await app.page.evaluate(async () => {
+    navigator.serviceWorker.controller.postMessage("keep-offline");
+    // The service worker answers this after it has heard the message.
+    await fetch("icon.svg");
+    return caches.keys();
+  });
+  assert.deepEqual(stored, []);
 });
