@@ -7,7 +7,7 @@ use super::limits::{Limit, MOST_VALUES, TextBudget, check_shape};
 use super::notes::{Notes, clip};
 use super::parts::Meter;
 use super::table::{Piece, Row, Table};
-use super::text::cells::{Notation, is_missing, is_missing_value};
+use super::text::cells::{Notation, is_missing, is_missing_value, is_non_detect};
 use super::text::short_number;
 use super::{ColumnRole, Decimal, RowRole, SamplesIn, annotation, pool};
 use crate::cohort::{Cohort, Column, Feature, NON_DETECT};
@@ -23,6 +23,8 @@ struct Reader<'r> {
     columns: Vec<Column>,
     /// Where samples are rows, the place of each of `columns`.
     label_columns: &'r [usize],
+    /// The line of the last of `rows`.
+    last_line: u64,
     /// Rows of the body that are not values.
     left_out: usize,
     symbol: Option<usize>,
@@ -57,6 +59,7 @@ pub fn read(
         rows: Vec::new(),
         columns: label_columns.iter().map(empty_column).collect(),
         label_columns: &label_columns,
+        last_line: 0,
         left_out: 0,
         symbol: layout.column(ColumnRole::Symbol),
         entrez: layout.column(ColumnRole::Entrez),
@@ -86,6 +89,7 @@ pub fn read(
         _ if reader.rows.is_empty() => Err(Problem::NoRows.into()),
         _ if layout.values.is_empty() => Err(Problem::NoValues.into()),
         _ => {
+            reader.leave_out_total(notes);
             reader.explain(notes);
             Ok(reader.finish(lone_name, notes))
         }
@@ -101,6 +105,7 @@ impl Reader<'_> {
         match role {
             RowRole::Values => self.push_values(row)?,
             RowRole::Label if self.layout.samples_in == SamplesIn::Columns => {
+                self.layout.refuse_second_header(self.table, row)?;
                 self.push_labels(row)?
             }
             _ if in_body => self.skipped.push(self.budget.keep(&clip(row.first()))?),
@@ -131,6 +136,7 @@ impl Reader<'_> {
             self.columns.append(&mut piece.columns);
         }
         self.skipped.append(&mut piece.skipped);
+        self.last_line = self.last_line.max(piece.last_line);
         self.left_out += piece.left_out;
         self.infinite += piece.infinite;
         self.non_detects += piece.non_detects;
@@ -203,6 +209,7 @@ impl Reader<'_> {
             (None, None) => String::new(),
         };
         self.rows.push(feature);
+        self.last_line = row.line;
         for (column, &at) in self.columns.iter_mut().zip(self.label_columns) {
             column.values.push(Some(self.budget.keep(row.cell(at))?));
         }
@@ -217,7 +224,7 @@ impl Reader<'_> {
                 self.infinite += 1;
                 Ok(f32::NAN)
             }
-            None if words::is_non_detect(cell) => Ok(NON_DETECT),
+            None if is_non_detect(cell) => Ok(NON_DETECT),
             None if is_missing_value(cell) => Ok(f32::NAN),
             None => Err(Problem::NotANumber(clip(cell))),
         }
@@ -225,9 +232,12 @@ impl Reader<'_> {
 
     fn push_labels(&mut self, row: &Row) -> Result<(), Fault> {
         let Layout { values: places, header, .. } = self.layout;
-        let before =
-            row.iter().take(places.first().copied().unwrap_or(0)).find(|cell| !cell.is_empty());
-        let name = Some(self.layout.row_name(row)).filter(|name| !name.is_empty()).or(before);
+        // A format that declares the row may put its name after the values.
+        let is_declared = self.table.declared.rows.contains_key(&row.line);
+        let free = (0..row.cells.len())
+            .filter(|at| Some(at) < places.first() || is_declared && Some(at) > places.last());
+        let mut names = [self.layout.row_name(row)].into_iter().chain(free.map(|at| row.cell(at)));
+        let name = names.find(|name| !name.is_empty());
         // Above the header, one merged cell names a whole group of samples.
         let (mut values, mut group) = (Vec::new(), "");
         for cell in places.iter().map(|&at| row.cell(at)) {
@@ -238,6 +248,33 @@ impl Reader<'_> {
         }
         self.columns.push(Column { name: name.unwrap_or("class").into(), values });
         Ok(())
+    }
+
+    /// A last row that holds the sum or the mean of every column is one, whatever it is called.
+    fn leave_out_total(&mut self, notes: &mut Notes) {
+        const FEWEST: usize = 4;
+        const ROUNDING: f64 = 1e-3;
+        let (others, width) = (self.rows.len() - 1, self.layout.values.len());
+        let (above, last) = self.values.split_at(others * width);
+        let is_total = |divisor: usize| {
+            last.iter().zip(0..).all(|(&given, at)| {
+                let column = above.iter().skip(at).step_by(width).filter(|it| it.is_finite());
+                let sum: f64 = column.map(|&it| f64::from(it)).sum();
+                (f64::from(given) * divisor as f64 - sum).abs() < ROUNDING * sum
+            })
+        };
+        if self.layout.samples_in == SamplesIn::Columns
+            && self.layout.is_guessed(self.last_line)
+            && others.min(width) >= FEWEST
+            && !above.starts_with(last)
+            && (is_total(1) || is_total(others))
+        {
+            self.values.truncate(others * width);
+            notes.caution_list(
+                "The last row is the sum or the mean of the others, and was left out. If it is a gene, mark it as values",
+                self.rows.pop().map(|row| row.id),
+            );
+        }
     }
 
     fn explain(&self, notes: &mut Notes) {

@@ -46,6 +46,10 @@ pub enum Problem {
     )]
     Ragged { found: usize, expected: usize },
     #[error(
+        "a second header, which differs from the first, starts here. Put the two tables into one, with their columns in the same order, or into a file each."
+    )]
+    SecondHeader,
+    #[error(
         "\"{0}\" is not a number. Correct it, or write NA for a missing value. If its row or column holds no expression values, change its role."
     )]
     NotANumber(String),

@@ -8,7 +8,6 @@ use fewgenes::knowledge::Bundled;
 use fewgenes::progress::Unwatched;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use std::io::{Cursor, Write};
 
 const SAMPLES: usize = 60;
 
@@ -225,85 +224,12 @@ fn a_semicolon_in_every_note_does_not_split_a_comma_separated_sheet() {
     }
 }
 
-fn zipped(members: &[(&str, String)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, content) in members {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(content.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
+/// `tools/expected/files.py` writes the workbooks.
 #[test]
 fn merged_cells_are_filled_and_blank_ones_are_not() {
-    let is_top = |sample: usize| sample.is_multiple_of(3);
-    let patient = |s: usize| if is_top(s) { format!("P{s}") } else { String::new() };
-    let mut rows = rows(&[("patient", &patient), ("remark", &patient)]);
-    rows.insert(0, vec!["Our cohort".into()]);
-    let all = |cell: &dyn Fn(usize, usize, &str) -> String,
-               row: &dyn Fn(usize, String) -> String| {
-        let cells =
-            |at: usize| rows[at].iter().enumerate().map(|(c, it)| cell(at, c, it)).collect();
-        (0..rows.len()).map(|at| row(at, cells(at))).collect::<String>()
-    };
-    let data = all(
-        &|at, column, text| match text {
-            "" => String::new(),
-            _ => format!(
-                r#"<c r="{}{}" t="inlineStr"><is><t>{text}</t></is></c>"#,
-                ["A", "B", "C"][column],
-                at + 1
-            ),
-        },
-        &|at, cells| format!(r#"<row r="{}">{cells}</row>"#, at + 1),
-    );
-    let merges: String = (3..SAMPLES + 3)
-        .step_by(3)
-        .map(|at| format!(r#"<mergeCell ref="B{at}:B{}"/>"#, at + 2))
-        .collect();
-    let relation = |kind: &str, target: &str| {
-        format!(
-            r#"<Relationships><Relationship Id="r1" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/{kind}" Target="{target}"/></Relationships>"#
-        )
-    };
-    let xlsx = zipped(&[
-        ("_rels/.rels", relation("officeDocument", "xl/workbook.xml")),
-        (
-            "xl/workbook.xml",
-            r#"<workbook><sheets><sheet name="a" sheetId="1" r:id="r1"/></sheets></workbook>"#
-                .into(),
-        ),
-        ("xl/_rels/workbook.xml.rels", relation("worksheet", "worksheets/sheet1.xml")),
-        (
-            "xl/worksheets/sheet1.xml",
-            format!(
-                r#"<worksheet><sheetData>{data}</sheetData><mergeCells><mergeCell ref="A1:C1"/>{merges}</mergeCells></worksheet>"#
-            ),
-        ),
-    ]);
-    let table = all(
-        &|at, column, text| {
-            let span = if column == 1 && at > 1 { 3 } else { 1 };
-            match text {
-                "" => "<table:covered-table-cell/>".into(),
-                _ => format!(
-                    r#"<table:table-cell office:value-type="string" table:number-rows-spanned="{span}"><text:p>{text}</text:p></table:table-cell>"#
-                ),
-            }
-        },
-        &|_, cells| format!("<table:table-row>{cells}</table:table-row>"),
-    );
-    let ods = zipped(&[
-        ("mimetype", "application/vnd.oasis.opendocument.spreadsheet".into()),
-        ("META-INF/manifest.xml", "<manifest:manifest/>".into()),
-        (
-            "content.xml",
-            format!(
-                r#"<office:spreadsheet><table:table table:name="a">{table}</table:table></office:spreadsheet>"#
-            ),
-        ),
-    ]);
-    for book in [xlsx, ods] {
+    let patient = |s: usize| if s.is_multiple_of(3) { format!("P{s}") } else { String::new() };
+    for ending in ["xlsx", "xls", "ods"] {
+        let book = std::fs::read(format!("tests/fixtures/merged/sheet.{ending}")).unwrap();
         let dataset = open_with(book, "{}").unwrap();
         assert_eq!(values(&dataset, "patient"), each(|sample| patient(sample / 3 * 3)));
         assert_eq!(values(&dataset, "remark"), each(patient));

@@ -17,6 +17,8 @@ from odf import opendocument, table, text
 
 Cell = str | int | float
 Rows = Sequence[Sequence[Cell]]
+# The first row and column, from zero, then how many rows and columns.
+Merge = tuple[int, int, int, int]
 Folders = dict[str, dict[str, str | bytes]]
 
 GENES = ["TP53", "EGFR", "MYC", "GAPDH", "ESR1"]
@@ -54,7 +56,7 @@ def zipped(members: dict[str, str]) -> bytes:
     return buffer.getvalue()
 
 
-def workbooks(sheets: dict[str, Rows]) -> dict[str, bytes]:
+def workbooks(sheets: dict[str, Rows], merged: Sequence[Merge] = ()) -> dict[str, bytes]:
     xlsx, xls, ods = openpyxl.Workbook(), xlwt.Workbook(), opendocument.OpenDocumentSpreadsheet()
     for name, rows in sheets.items():
         new, old, open_sheet = xlsx.create_sheet(name), xls.add_sheet(name), table.Table(name=name)
@@ -62,11 +64,20 @@ def workbooks(sheets: dict[str, Rows]) -> dict[str, bytes]:
             new.append(row)
             open_row = table.TableRow(parent=open_sheet)
             for column, cell in enumerate(row):
+                if cell == "":
+                    table.TableCell(parent=open_row)
+                    continue
                 old.write(at, column, cell)
                 if isinstance(cell, str):
                     text.P(text=cell, parent=table.TableCell(valuetype="string", parent=open_row))
                 else:
                     table.TableCell(valuetype="float", value=cell, parent=open_row)
+        for top, left, height, width in merged:
+            new.merge_cells(None, top + 1, left + 1, top + height, left + width)
+            old.merge(top, top + height - 1, left, left + width - 1)
+            first = open_sheet.childNodes[top].childNodes[left]
+            first.setAttribute("numberrowsspanned", height)
+            first.setAttribute("numbercolumnsspanned", width)
         ods.spreadsheet.addElement(open_sheet)
     saved = {}
     for ending, book in {"xlsx": xlsx, "xls": xls, "ods": ods}.items():
@@ -74,6 +85,13 @@ def workbooks(sheets: dict[str, Rows]) -> dict[str, bytes]:
         book.save(buffer)
         saved[ending] = buffer.getvalue()
     return saved
+
+
+def merged_cells() -> dict[str, bytes]:
+    """A title is merged across, and each patient down. The remarks have mere blanks."""
+    named = [[f"S{at}", *["" if at % 3 else f"P{at}"] * 2] for at in range(60)]
+    rows = [["Our cohort"], ["sample", "patient", "remark"], *named]
+    return workbooks({"a": rows}, [(0, 0, 1, 3), *((top, 1, 3, 1) for top in range(2, 62, 3))])
 
 
 def layouts() -> Folders:
@@ -222,6 +240,8 @@ def main() -> None:
         for name, content in files.items():
             data = content.encode() if isinstance(content, str) else content
             (root / folder / name).write_bytes(data)
+    for ending, book in merged_cells().items():
+        (root.parent / "merged" / f"sheet.{ending}").write_bytes(book)
 
 
 if __name__ == "__main__":

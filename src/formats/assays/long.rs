@@ -12,7 +12,7 @@ use crate::formats::guess::words::{self, squash};
 use crate::formats::notes::{Notes, clip};
 use crate::formats::parts::Meter;
 use crate::formats::table::{Declared, Row, Table};
-use crate::formats::text::cells::{Notation, is_missing_value, is_number};
+use crate::formats::text::cells::{Notation, is_missing_value, is_non_detect, is_number};
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow::{Break, Continue};
@@ -107,7 +107,7 @@ pub(crate) fn recognise(table: &mut Table) -> bool {
             .map(|above| above.iter().zip(row.iter()).map(|(a, b)| format!("{a} {b}")).collect());
         let body = &head[top + 1..];
         let starts_values = body.first().is_some_and(|next| {
-            next.iter().any(|it| is_number(it) || words::is_non_detect(it))
+            next.iter().any(|it| is_number(it) || is_non_detect(it))
                 || is_missing_value(next.cell(row.width() - 1))
         });
         [Some(plain), joined]
@@ -230,9 +230,7 @@ pub fn read(
                     NON_DETECT
                 }
                 Some(number) => number,
-                None if words::is_non_detect(cell) || is_plate && is_missing_value(cell) => {
-                    NON_DETECT
-                }
+                None if is_non_detect(cell) || is_plate && is_missing_value(cell) => NON_DETECT,
                 None if is_missing_value(cell) => f32::NAN,
                 None => return Err(Problem::NotANumber(clip(cell)).at(row.line).in_column(value)),
             };
@@ -254,6 +252,9 @@ pub fn read(
     let sample = layout.column(ColumnRole::Id).map_or("", |at| &layout.names[at]);
     notes.add(format!("Each row is one value: the sample is in \"{sample}\", the target in {source} and the value in \"{}\".", layout.names[value]));
     set_aside.explain(notes);
+    if pivot.has_replicates() {
+        remarks.note_conditions(layout, notes);
+    }
     let mut cohort = pivot.finish(scale, notes);
     if !cohort.values.iter().any(|value| value.is_finite()) {
         return Err(Problem::Unsupported(

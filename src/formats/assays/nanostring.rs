@@ -4,14 +4,14 @@ use super::{CARTRIDGE, QUALITY, RUN_DATE, plain};
 use crate::cohort::{Cohort, Column};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::layout::Layout;
-use crate::formats::guess::words::squash;
+use crate::formats::guess::words::{among, squash};
 use crate::formats::notes::Notes;
 use crate::formats::table::{Declared, Row, Table};
 use crate::formats::text::cells::is_number;
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use crate::stats::summary::{mean, ratio, variance};
 use ndarray::Axis;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow::Continue;
 
 /// A larger panel's own level stands for the amount of RNA, and is removed when it is prepared.
@@ -31,7 +31,8 @@ enum Probe {
 
 impl Probe {
     fn of_class(class: &str) -> Option<Self> {
-        let class = plain(class);
+        // Most of the cells that are tested are counts.
+        let class = plain(Some(class).filter(|it| it.starts_with(char::is_alphabetic))?);
         let class = class.trim_end_matches(|c: char| c.is_numeric() || c == '.');
         let is = |names: &str| names.split(' ').any(|name| name.eq_ignore_ascii_case(class));
         let kinds = [
@@ -43,30 +44,37 @@ impl Probe {
         kinds.into_iter().find(|(names, _)| is(names)).map(|(_, kind)| kind)
     }
 
-    /// As in `POS_A(128)` and `NEG_H`.
     fn of_name(name: &str) -> Self {
-        match plain(name).split('(').next().unwrap_or(name).split_once('_') {
-            Some(("NEG", letter)) if letter.len() == 1 => Self::Negative,
-            Some(("POS", letter)) if letter.len() == 1 => Self::OtherControl,
-            _ => Self::Gene,
+        match control_name(name) {
+            Some(name) if name.starts_with("NEG") => Self::Negative,
+            Some(_) => Self::OtherControl,
+            None => Self::Gene,
         }
     }
 }
 
-/// The column of classes, and the first row of probes.
+/// `POS_A` for `POS_A(128)`, and for what R or a typist makes of it, such as `pos_a.128.`.
+fn control_name(name: &str) -> Option<String> {
+    // Few genes have a gap after three letters, so few need be normalised.
+    name.chars().nth(3).filter(|gap| !gap.is_alphanumeric())?;
+    let name = plain(name).to_uppercase();
+    let mut words = name.split(|c: char| !c.is_alphanumeric());
+    let (kind, letter) = words.next().zip(words.next())?;
+    let is_control = matches!((kind, letter.as_bytes()), ("POS" | "NEG", [b'A'..=b'Z']));
+    is_control.then(|| format!("{kind}_{letter}"))
+}
+
+/// The column of classes, wherever it stands, and the first row of probes.
 fn class_column(head: &[Row]) -> Option<(usize, usize)> {
-    const SEARCHED: usize = 12;
-    let first = head
-        .iter()
-        .take(80)
-        .position(|row| row.iter().take(SEARCHED).any(|cell| Probe::of_class(cell).is_some()))?;
-    let rows = &head[first..];
-    let is_classes = |&at: &usize| {
-        rows.iter().any(|row| Probe::of_class(row.cell(at)) == Some(Probe::Gene))
-            && 10 * rows.iter().filter(|row| Probe::of_class(row.cell(at)).is_some()).count()
-                >= 8 * rows.len()
-    };
-    Some(((0..SEARCHED).find(is_classes)?, first))
+    let sampled = head.iter().rev().step_by(head.len() / 8 + 1);
+    let classes = sampled.filter_map(|row| row.iter().position(|it| Probe::of_class(it).is_some()));
+    classes.collect::<BTreeSet<_>>().into_iter().find_map(|at| {
+        let probes = || head.iter().map(|row| Probe::of_class(row.cell(at)));
+        let first = probes().position(|probe| probe.is_some())?;
+        let is_classes = probes().any(|probe| probe == Some(Probe::Gene))
+            && 10 * probes().flatten().count() >= 8 * (head.len() - first);
+        is_classes.then_some((at, first))
+    })
 }
 
 /// A table with a class for each probe. Only one with rows of the lanes' attributes, between its
@@ -77,21 +85,23 @@ pub(crate) fn recognise(table: &mut Table) -> bool {
     let is_counts = |&at: &usize| {
         2 * probes.iter().filter(|row| is_number(row.cell(at))).count() > probes.len()
     };
+    let texts = || (0..probes[0].width()).filter(|at| *at != classes && !is_counts(at));
+    // Accessions name the probes too, but only their own names tell the controls apart.
+    let names = texts().find(|&at| probes.iter().any(|row| control_name(row.cell(at)).is_some()));
     let mut declared = Declared { samples_in: Some(SamplesIn::Columns), ..Declared::default() };
-    let header = above.iter().find(|row| squash(row.cell(0)) == "filename");
-    if let Some(header) = header.filter(|_| classes == 0) {
+    if let Some(header) = above.iter().find(|row| squash(row.cell(classes)) == "filename") {
+        let names = names.or(texts().min_by_key(|at| at.abs_diff(classes)));
         declared = Declared::expression(SamplesIn::Columns, header.line);
-        let role =
-            |row: &Row| if row.cell(1).is_empty() { RowRole::Label } else { RowRole::Ignored };
+        let is_attribute = |row: &Row| names.is_none_or(|at| row.cell(at).is_empty());
+        let role = |row| if is_attribute(row) { RowRole::Label } else { RowRole::Ignored };
         declared.rows.extend(
             above.iter().filter(|row| row.line > header.line).map(|row| (row.line, role(row))),
         );
-        let role = |at| match at {
-            1 => ColumnRole::Id,
-            _ if is_counts(&at) => ColumnRole::Values,
-            _ => ColumnRole::Ignored,
-        };
+        let role = |at| if is_counts(&at) { ColumnRole::Values } else { ColumnRole::Ignored };
         declared.columns.extend((0..header.width()).map(|at| (at, role(at))));
+        declared.columns.extend(names.map(|at| (at, ColumnRole::Id)));
+    } else if above.last().is_some_and(|header| header.width() == probes[0].width()) {
+        declared.columns.extend(names.map(|at| (at, ColumnRole::Id)));
     }
     table.declare("nSolver table", declared);
     true
@@ -212,7 +222,7 @@ fn keep_batches(cohort: &mut Cohort, are_attributes: bool) {
             }
             true
         }
-        name => !OTHERS.split(' ').any(|other| other == name),
+        name => !among(name, OTHERS),
     });
 }
 
@@ -255,7 +265,8 @@ impl Lane<'_> {
     /// By the default limits of NanoString's own NanoStringNCTools.
     fn faults(&self) -> Vec<&'static str> {
         let rung = |name: &str| {
-            self.count(self.cohort.features.iter().position(|it| it.id.starts_with(name))?)
+            let mut names = self.cohort.features.iter().map(|it| control_name(&it.id));
+            self.count(names.position(|it| it.as_deref() == Some(name))?)
         };
         let ladder = LADDER
             .into_iter()

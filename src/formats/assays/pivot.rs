@@ -106,6 +106,10 @@ impl Pivot {
         Ok(sample)
     }
 
+    pub(crate) fn has_replicates(&self) -> bool {
+        self.wells.iter().flatten().any(|wells| wells.range().is_some())
+    }
+
     pub(crate) fn finish(self, scale: Option<Scale>, notes: &mut Notes) -> Cohort {
         self.note_replicates(scale == Some(Scale::Ct), notes);
         let (samples, targets) = (self.samples.names, self.targets.names);

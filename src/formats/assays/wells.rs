@@ -5,14 +5,14 @@ use super::long::{WELLS, find};
 use crate::cohort::{Cohort, Column, mentions};
 use crate::formats::ColumnRole;
 use crate::formats::guess::layout::Layout;
-use crate::formats::guess::words::squash;
+use crate::formats::guess::words::{among, is_clinical, squash};
 use crate::formats::limits::{Limit, TextBudget};
 use crate::formats::notes::Notes;
 use crate::formats::table::{Row, Table};
 use crate::formats::text::cells::is_number;
 
 fn columns(names: &[String], list: &str) -> Vec<usize> {
-    (0..names.len()).filter(|&at| list.split(' ').any(|name| name == names[at])).collect()
+    (0..names.len()).filter(|&at| among(&names[at], list)).collect()
 }
 
 /// Counts the control, omitted and unnamed wells.
@@ -87,9 +87,12 @@ impl SetAside {
 }
 
 /// The columns that have one value for each sample, such as its class or its plate.
+#[derive(Default)]
 pub(crate) struct Remarks {
     /// Each column's place, and each sample's value so far.
     columns: Vec<(usize, Vec<String>)>,
+    /// The places of those that turned out to have several.
+    varying: Vec<usize>,
     /// Olink's own verdict on a sample.
     quality: Option<usize>,
     failed: Vec<bool>,
@@ -109,7 +112,7 @@ impl Remarks {
                 && !places.contains(at)
         };
         let columns = (0..names.len()).filter(is_free).map(|at| (at, Vec::new())).collect();
-        Self { columns, quality, failed: Vec::new(), is_plate, budget: TextBudget::default() }
+        Self { columns, quality, is_plate, ..Self::default() }
     }
 
     pub(crate) fn add(&mut self, sample: usize, row: &Row) -> Result<(), Limit> {
@@ -119,10 +122,21 @@ impl Remarks {
                 values.push(self.budget.keep(row.cell(*at))?);
             }
         }
-        self.columns.retain(|(at, values)| values[sample] == row.cell(*at));
+        let varying = self.columns.extract_if(.., |(at, values)| values[sample] != row.cell(*at));
+        self.varying.extend(varying.map(|(at, _)| at));
         self.failed[sample] |=
             self.quality.is_some_and(|at| mentions(row.cell(at), "warn warning fail"));
         Ok(())
+    }
+
+    /// Rows that were averaged as replicates may be one patient's visits or tissues.
+    pub(crate) fn note_conditions(&self, layout: &Layout, notes: &mut Notes) {
+        const OF_WELLS: &str = "replicate rep plate run lane batch amp cq ct qc assay target";
+        let names = self.varying.iter().map(|&at| &layout.names[at]);
+        notes.caution_list(
+            "Rows of one sample and target were averaged, although these columns differ within a sample. If they tell samples apart, give each sample its own name",
+            names.filter(|name| is_clinical(name) && !mentions(name, OF_WELLS)),
+        );
     }
 
     pub(crate) fn finish(self, layout: &Layout, cohort: &mut Cohort, notes: &mut Notes) {

@@ -5,6 +5,7 @@ use super::words;
 use crate::cohort::words_of;
 use crate::formats::table::Table;
 use crate::formats::{ColumnRole, IsGene};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 /// Class codes have no more levels than this.
@@ -59,17 +60,27 @@ impl Guesser<'_> {
             _ => ColumnRole::Values,
         });
         let values = with_values(&roles);
-        // Numbers among the leading annotation are annotation too.
+        // Numbers among the leading annotation are annotation too, unless named as the samples are.
         let text = |at: &usize| kinds[*at] == Kind::Text;
         let last_text = (0..values.get(values.len() / 4).copied().unwrap_or(0)).rfind(text);
-        for &at in values.iter().filter(|&&at| Some(at) < last_text) {
+        let (leading, later) = values.split_at(values.partition_point(|&at| Some(at) < last_text));
+        let samples: FxHashSet<String> = later.iter().map(|&at| stem(&names[at])).collect();
+        for &at in
+            leading.iter().filter(|&&at| header.is_none() || !samples.contains(&stem(&names[at])))
+        {
+            self.demote(&mut roles, at, ColumnRole::Ignored);
+        }
+        // In a file of one sample, "Total counts" is the sample.
+        let (summaries, others): (Vec<usize>, Vec<_>) =
+            values.iter().partition(|&&at| words::sums_up(&names[at]));
+        for at in summaries.into_iter().filter(|_| others.len() > 1) {
             self.demote(&mut roles, at, ColumnRole::Ignored);
         }
         if let [first, rest @ ..] = &with_values(&roles)[..] {
             let (distinct, present) = self.survey.variety(self.table, *first);
             let identifies = kinds[*first] == Kind::Integers
                 && 10 * distinct >= 9 * present
-                && rest.first().is_some_and(|&next| !same_stem(&names[*first], &names[next]));
+                && rest.first().is_some_and(|&next| stem(&names[*first]) != stem(&names[next]));
             if identifies && !roles.contains(&ColumnRole::Id) {
                 self.demote(&mut roles, *first, ColumnRole::Id);
             } else if identifies
@@ -185,10 +196,9 @@ impl Guesser<'_> {
     }
 }
 
-/// Whether two names differ only in their digits.
-fn same_stem(a: &str, b: &str) -> bool {
-    let stem = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
-    stem(a) == stem(b)
+/// A name without its digits.
+fn stem(name: &str) -> String {
+    name.replace(|c: char| c.is_ascii_digit(), "")
 }
 
 pub(crate) fn with_values(roles: &[ColumnRole]) -> Vec<usize> {

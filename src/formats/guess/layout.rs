@@ -254,6 +254,31 @@ impl Layout {
         }
     }
 
+    /// Whether neither the format nor the user has settled the role of this line.
+    pub(crate) fn is_guessed(&self, line: u64) -> bool {
+        self.open && !self.rows.contains_key(&line)
+    }
+
+    /// Below a header with other names, or with the same in another order, every cell would go to
+    /// the wrong column.
+    pub(crate) fn refuse_second_header(&self, table: &Table, row: &Row) -> Result<(), Fault> {
+        let is_name = |cell: &str| self.names.iter().any(|name| name == cell) && !is_number(cell);
+        let is_moved = |(cell, name): (&str, &String)| !cell.is_empty() && cell != name;
+        let corner = self.id.filter(|_| !self.values.is_empty()).map(|at| &*self.names[at]);
+        let is_header = corner.is_some_and(|it| !it.is_empty() && it == self.row_name(row))
+            || row.filled().all(is_name)
+                && row.filled().nth(1).is_some()
+                && row.iter().zip(&self.names).any(is_moved);
+        let mut above = table.head.iter().take_while(|it| it.line < row.line);
+        if is_header
+            && self.is_guessed(row.line)
+            && above.any(|it| self.role(it) == RowRole::Values)
+        {
+            return Err(Problem::SecondHeader.at(row.line));
+        }
+        Ok(())
+    }
+
     pub fn role(&self, row: &Row) -> RowRole {
         if let Some(&role) = self.rows.get(&row.line) {
             return role;
@@ -286,10 +311,10 @@ impl Layout {
         let repeats_header = self.header.is_some()
             && row.width() == self.names.len()
             && row.iter().eq(self.names.iter().map(String::as_str));
-        let unnamed = is_missing_value(name) || words::squash(name).starts_with("unit");
+        let unnamed = || is_missing_value(name) || words::squash(name).starts_with("unit");
         let units = Some(row.line - 1) == self.header
             && !self.values.is_empty()
-            && if worded { !genes } else { unnamed && present().next().is_none() };
+            && if worded { !genes } else { unnamed() && present().next().is_none() };
         if repeats_header || units {
             RowRole::Ignored
         } else if genes
@@ -328,7 +353,7 @@ impl Layout {
         let may_be_sample = |&at: &usize| {
             self.samples_in == SamplesIn::Columns
                 && survey.kinds[at].is_numeric()
-                && words::is_statistic(&self.names[at])
+                && (words::is_statistic(&self.names[at]) || words::sums_up(&self.names[at]))
         };
         notes.caution_list(
             "These columns are named like statistics and were left out. If one is a sample, mark it as values",

@@ -1,5 +1,8 @@
 //! What the name of a row or column says about it.
 
+use crate::cohort::{mentions, words_of};
+use crate::formats::text::cells::is_integer;
+
 /// Lower-case letters and digits only, so that `Gene Symbol` and `gene_symbol` are one name.
 pub(crate) fn squash(name: &str) -> String {
     let mut squashed = name.to_lowercase();
@@ -7,24 +10,7 @@ pub(crate) fn squash(name: &str) -> String {
     squashed
 }
 
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut previous = ' ';
-    for c in name.chars() {
-        if previous.is_lowercase() && c.is_uppercase() {
-            spaced.push(' ');
-        }
-        spaced.extend(c.to_lowercase());
-        previous = c;
-    }
-    spaced
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|w| !w.is_empty())
-        .map(String::from)
-        .collect()
-}
-
-fn among(word: &str, list: &str) -> bool {
+pub(crate) fn among(word: &str, list: &str) -> bool {
     // No listed word ends in a digit and most gene names do, which keeps a wide table quick.
     !word.ends_with(|last: char| last.is_ascii_digit())
         && list.as_bytes().split(|&byte| byte == b' ').any(|known| known == word.as_bytes())
@@ -64,7 +50,7 @@ pub(crate) fn is_patient_id(name: &str) -> bool {
     const STEMS: &str =
         "patient patients subject case individual donor participant mrn ptid patid usubjid subjid";
     const OTHERS: &str = "id ids identifier name no number code barcode submitter bcr cases uuid";
-    let (parts, whole) = (words(name), squash(name));
+    let (parts, whole) = (words_of(name), squash(name));
     let stem = |word: &str| {
         among(word, STEMS) || word.strip_suffix("id").is_some_and(|it| among(it, STEMS))
     };
@@ -88,7 +74,7 @@ pub(crate) fn is_id(name: &str) -> bool {
 }
 
 pub(crate) fn is_description(name: &str) -> bool {
-    words(name).iter().any(|word| among(word, "description title desc definition"))
+    mentions(name, "description title desc definition")
 }
 
 /// Heads a summary of the samples or a remark, and yet could be a patient's name or initials.
@@ -97,10 +83,18 @@ pub(crate) fn is_statistic(name: &str) -> bool {
     among(&squash(name), NAMES) || is_description(name)
 }
 
+/// Heads a statistic of the counts in each row, such as `Avg Count` or `%CV`.
+pub(crate) fn sums_up(name: &str) -> bool {
+    const STATISTICS: &str = "mean average avg median sd std stdev stddev cv total sum min max";
+    const OTHERS: &str = "count counts reads tpm fpkm cpm ct dev of row all samples";
+    let is_known = |word: &String| among(word, STATISTICS) || among(word, OTHERS);
+    words_of(name).iter().all(is_known) && mentions(name, STATISTICS)
+}
+
 /// Heads something known about genes, which may be a number but is not a sample.
 pub(crate) fn is_annotation(name: &str) -> bool {
     const NAMES: &str = "chr chrom chromosome seqnames start end stop strand position pos length genelength effectivelength efflength width gc gccontent row index no number gi gweight gorder basemean aveexpr logfc log2fc foldchange log2foldchange lfcse logcpm pval pvalue padj adjpval fdr qvalue taxid coverage";
-    let parts = words(name);
+    let parts = words_of(name);
     let ends = |list| parts.len() > 1 && parts.last().is_some_and(|word| among(word, list));
     among(&squash(name), NAMES)
         || is_statistic(name)
@@ -112,9 +106,9 @@ pub(crate) fn is_annotation(name: &str) -> bool {
 
 /// Heads the detection calls or errors that some platforms put beside each sample.
 pub(crate) fn is_call(name: &str) -> bool {
-    let parts = words(name);
+    let parts = words_of(name);
     // R and pandas number a repeated name.
-    let last = parts.iter().rfind(|word| !crate::formats::text::cells::is_integer(word));
+    let last = parts.iter().rfind(|word| !is_integer(word));
     parts.iter().any(|word| word == "detection")
         || last.is_some_and(|word| among(word, "call calls pval pvalue stderr stdev nbeads"))
 }
@@ -122,13 +116,13 @@ pub(crate) fn is_call(name: &str) -> bool {
 /// Names an outcome, and nothing that is measured.
 pub(crate) fn is_outcome(name: &str) -> bool {
     const NAMES: &str = "class classes classlabel label labels outcome group groups status response responder diagnosis phenotype condition target subtype category type disease treatment relapse batch";
-    among(&squash(name), NAMES)
+    !name.ends_with(|last: char| last.is_ascii_digit()) && among(&squash(name), NAMES)
 }
 
 /// Names something known about a patient or a sample.
 pub(crate) fn is_clinical(name: &str) -> bool {
     const WORDS: &str = "class label outcome group status response responder diagnosis phenotype condition subtype category disease treatment treated therapy chemotherapy radiotherapy relapse recurrence progression metastasis event death dead died deceased alive vital survival censored censor os pfs dfs rfs dmfs time days weeks months years followup age sex gender stage grade bmi weight height smoker smoking race ethnicity batch plate lane run site centre center cohort replicate rep rin purity dose score size nodes histology tissue visit date year patient subject sensitive resistant";
-    let parts = words(name);
+    let parts = words_of(name);
     is_outcome(name)
         || name == "y"
         || parts.len() <= 5 && parts.iter().any(|word| among(word, WORDS))
@@ -190,13 +184,7 @@ pub(crate) fn looks_like_sample(name: &str) -> bool {
 }
 
 fn is_numbering(rest: &str) -> bool {
-    crate::formats::text::cells::is_integer(rest.trim_start_matches(['_', '-', ' ', '.']))
-}
-
-/// A cell which says that the gene was looked for and not found.
-pub(crate) fn is_non_detect(cell: &str) -> bool {
-    const WORDS: &str = "nd undetermined undet undetected undetectable notdetected nondetect noct nocq noamp bdl bql blq blod bloq lod loq lloq belowlod";
-    cell.len() < 16 && among(&squash(cell), WORDS)
+    is_integer(rest.trim_start_matches(['_', '-', ' ', '.']))
 }
 
 /// Splits a name such as `Liver1_fpkm` or `TPM.Liver1` into the sample's name and its measure's rank.

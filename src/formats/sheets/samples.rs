@@ -66,6 +66,7 @@ impl Sheet {
                 if found > expected && !table.declared.rows_are_whole {
                     return Err(Problem::Ragged { found, expected }.at(row.line));
                 }
+                layout.refuse_second_header(table, row)?;
                 lines.push(row.line);
                 for (column, &at) in cells.iter_mut().zip(&places) {
                     column.push(budget.keep(row.cell(at))?);

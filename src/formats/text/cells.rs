@@ -2,6 +2,7 @@
 
 use crate::formats::Decimal;
 use crate::formats::error::{Fault, Problem};
+use crate::formats::guess::words::{among, squash};
 use std::collections::BTreeSet;
 
 /// With fewer different whole numbers, they may be only a floor or a ceiling of measured values.
@@ -20,9 +21,18 @@ pub(crate) fn is_missing(cell: &str) -> bool {
     WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
+/// Whether a cell stands in place of a measurement.
 pub(crate) fn is_missing_value(cell: &str) -> bool {
-    const WORDS: [&str; 7] = ["-", "–", "—", "none", "nd", "n.d.", "undetermined"];
-    is_missing(cell) || WORDS.iter().any(|word| word.eq_ignore_ascii_case(cell))
+    const WORDS: [&str; 4] = ["-", "–", "—", "none"];
+    is_missing(cell) || WORDS.iter().any(|it| it.eq_ignore_ascii_case(cell)) || is_non_detect(cell)
+}
+
+/// A cell which says that the gene was looked for and not found.
+pub(crate) fn is_non_detect(cell: &str) -> bool {
+    const WORDS: &str = "nd undetermined undet undetected undetectable notdetected nondetect noct nocq noamp bdl bql blq blod bloq lod loq lloq belowlod";
+    cell.len() < 16
+        && !cell.ends_with(|last: char| last.is_ascii_digit())
+        && among(&squash(cell), WORDS)
 }
 
 /// In either notation.

@@ -213,9 +213,45 @@ fn rcc_files_and_nsolver_tables_give_the_genes_counts() {
         format!("gene,a,b\n{}", rows(|_, name| name.replace("POS_", "ＰＯＳ＿"))),
         format!("Probe Name,Class Name,a,b\n{}", rows(|class, name| format!("{name},{class}"))),
         format!("gene,a,b\n{}", rows(|_, name| name.into())),
+        format!("gene,a,b\n{}", rows(|_, name| name.replace(['(', ')'], "."))),
+        format!("gene,a,b\n{}", rows(|_, name| name.to_lowercase())),
     ] {
         assert_eq!(open(&[&table]).cohort.values, from_lanes.cohort.values, "{table}");
     }
+}
+
+#[test]
+fn an_nsolver_table_is_the_same_with_its_columns_reversed() {
+    let lanes = |cell: &dyn Fn(usize) -> String| (1..=16).map(cell).collect::<Vec<_>>().join(",");
+    let row = |((class, name, count), at): (&(&str, String, usize), usize)| {
+        format!("{class},{name},NM_{at},{}\n", lanes(&|lane| (count + lane).to_string()))
+    };
+    let (rows, names) =
+        (probes(60, 2).iter().zip(0..).map(row).collect::<String>(), lanes(&|it| format!("s{it}")));
+    let density = lanes(&|lane| if lane == 3 { "2.5" } else { "0.5" }.into());
+    for (top, flagged) in [
+        (format!("Code Class,Name,Accession,{names}"), 0),
+        (format!("File Name,,,{names}\nBinding Density,,,{density}"), 1),
+    ] {
+        let table = format!("{top}\n{rows}");
+        let reversed = table.lines().map(|line| Vec::from_iter(line.rsplit(',')).join(",") + "\n");
+        let [plain, reversed] = [open(&[&table]), open(&[&reversed.collect::<String>()])];
+        assert_eq!(reversed.cohort.features.len(), 61);
+        assert_eq!(reversed.cohort.features, plain.cohort.features);
+        assert_eq!(reversed.cohort.values, plain.cohort.values.slice(ndarray::s![.., ..;-1]));
+        assert_eq!(column(&reversed, "quality check").matches("flagged").count(), flagged);
+    }
+}
+
+#[test]
+fn rows_of_different_visits_are_not_averaged_in_silence() {
+    let cautions = |heading: &str| {
+        let row = |at: usize| format!("p{},v{},g{},{at}.5\n", at % 3, at / 3 % 2, at / 6);
+        let rows: String = (0..18).map(row).collect();
+        open(&[&format!("patient,{heading},gene,value\n{rows}")]).cautions.concat()
+    };
+    assert!(cautions("visit").ends_with("its own name: visit."));
+    assert_eq!(cautions("replicate"), "");
 }
 
 #[test]

@@ -39,6 +39,31 @@ fn annotation_is_never_a_sample() {
 }
 
 #[test]
+fn statistics_of_the_samples_are_no_samples() {
+    reads(&["gene,Avg Count,%CV,s1,s2,Total counts\nTP53,1.5,47,1,2,3\nMYC,3.5,20,3,4,7\n"], TWO);
+    reads(&["gene,Total counts\nTP53,1\nMYC,3\n"], "Total counts | TP53 MYC | 1 3");
+}
+
+#[test]
+fn a_last_row_of_sums_or_means_is_no_gene_under_any_name() {
+    let genes = |last: &str, corrections: &str| {
+        let table = format!("{FOUR}MYC,5,0,2,9\nEGFR,7,7,1,3\nESR1,3,1,2,8\n{last}\n");
+        open_with(&files(&[&table]), corrections).unwrap().cohort.values.nrows()
+    };
+    for last in ["Summe,16,10,8,24", ",16,10,8,24", "Moyenne,4,2.5,2,6"] {
+        assert_eq!(genes(last, "{}"), 4, "{last}");
+        assert_eq!(genes(last, r#"{"files": {"": {"rows": {"6": "values"}}}}"#), 5, "{last}");
+    }
+    assert_eq!(genes("KRAS,16,10,8,25", "{}"), 5);
+}
+
+#[test]
+fn a_column_of_text_among_the_samples_costs_none_of_them() {
+    let table = "gene,rank,s1,remark,s2,s3,s4,s5,s6,s7\nTP53,8,1,ok,2,3,4,5,6,7\n";
+    reads(&[table], "s1 s2 s3 s4 s5 s6 s7 | TP53 | 1 2 3 4 5 6 7");
+}
+
+#[test]
 fn samples_keep_names_that_resemble_annotation() {
     reads(&["Gene,Patient A,run/b.bam\nTP53,1,2\n"], "Patient A run/b.bam | TP53 | 1 2");
     reads(&["gene,Sample,Start1,gene2_KO\nTP53,1,2,3\n"], "Sample Start1 gene2_KO | TP53 | 1 2 3");

@@ -1,6 +1,6 @@
 //! Values too low to measure, and Ct values, of which lower means more.
 
-use super::{files, open_with};
+use super::{files, open_with, outline};
 use fewgenes::checks::Checks;
 use fewgenes::prepare::{Preparation, Profiles, Scale};
 use fewgenes::report::CheckReport;
@@ -61,4 +61,17 @@ fn only_gaps_that_follow_the_outcome_are_pointed_out() {
     let remarks = CheckReport::new(&Checks::run(&cohort, None), &cohort, &plan, None).remarks;
     let remark = remarks.iter().find(|remark| remark.topic == "Missing values by class").unwrap();
     assert!(remark.caution && remark.text.contains("class: TP53."), "{}", remark.text);
+}
+
+#[test]
+fn a_gene_or_a_sample_of_non_detects_stays_one_in_any_spelling() {
+    for none in ["Undetermined", "<LOD", "No Ct", "BDL"] {
+        for table in [
+            "gene,a,b,c\nTP53,1,_,3\nMYC,_,_,_\nEGFR,7,8,9\n",
+            "sample,TP53,MYC,EGFR\na,1,_,7\nb,_,_,8\nc,3,_,9\n",
+        ] {
+            let dataset = open_with(&files(&[&table.replace('_', none)]), "{}").unwrap();
+            assert_eq!(outline(&dataset), "a b c | TP53 MYC EGFR | 1 -inf 3 -inf -inf -inf 7 8 9");
+        }
+    }
 }

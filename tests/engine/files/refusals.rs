@@ -23,6 +23,15 @@ fn empty_and_binary_files() {
 }
 
 #[test]
+fn a_second_table_with_other_columns() {
+    for header in ["gene,s2,s1", "gene,s3,s4"] {
+        refuses(&files(&[&format!("{TABLE}{header}\nMYC,3,4\n")]), &["line 3", "second header"]);
+    }
+    let sheet = "sample,arm,sex\ns1,a,f\nsample,sex,arm\ns2,m,b\n";
+    refuses(&files(&[TABLE, sheet]), &["b.txt, line 3", "second header"]);
+}
+
+#[test]
 fn ragged_rows_and_bad_cells() {
     refuses(&files(&["gene,s1\nTP53,1,5\nMYC,3,5\n"]), &["line 2", "3 cells"]);
     refuses(
