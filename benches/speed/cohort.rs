@@ -3,12 +3,11 @@
 use crate::files;
 use fewgenes::cohort::{Labels, Training};
 use fewgenes::dataset::Dataset;
-use fewgenes::knowledge::{Bundled, Source};
+use fewgenes::knowledge::{Bundled, Tables};
 use fewgenes::stats::survival::Observation;
 use fewgenes::stats::{Rng, Seed};
 use rand::RngExt;
 use std::cell::OnceCell;
-use std::io::{BufRead, BufReader};
 
 /// Genes are correlated within each of this many modules.
 const MODULES: usize = 40;
@@ -88,8 +87,7 @@ impl Simulated {
 }
 
 fn names(count: usize) -> Vec<String> {
-    let table = Bundled.load("symbols.tsv.gz").ok().flatten().expect("the symbols are bundled");
-    let lines = BufReader::new(flate2::read::GzDecoder::new(&*table)).lines().map_while(Result::ok);
-    let symbols = lines.filter_map(|line| Some(line.split_once('\t')?.1.to_owned()));
+    let tables = Tables::new(&Bundled);
+    let symbols = tables.official_symbols().expect("the symbols are bundled").map(String::from);
     symbols.chain((1..).map(|number| format!("NOVEL{number}"))).take(count).collect()
 }

@@ -4,7 +4,7 @@ use super::shared::{Shared, check_namesakes};
 use super::{Dataset, Error};
 use crate::cohort::{Cohort, Column, Scale};
 use crate::formats::{Corrections, NamedCohort};
-use crate::knowledge::{Mapping, Tables};
+use crate::knowledge::{Mapping, Tables, annotate};
 use serde::{Deserialize, Serialize};
 
 /// One of several cohorts in the files, before its genes were cut to those that all share.
@@ -54,7 +54,7 @@ pub(super) fn members(
             key,
             file,
             samples: cohort.samples.len(),
-            mapping: tables.annotate(&mut cohort.features)?,
+            mapping: annotate(&mut cohort.features, tables)?,
             scale,
             held_back: given.held_back,
             shared_without: 0,

@@ -123,10 +123,10 @@ impl Dataset {
         watcher: &dyn Watcher,
     ) -> Result<(Self, Vec<Member>), Error> {
         let tables = Tables::new(knowledge);
-        let symbols = LazyLock::new(|| tables.official_symbols());
+        let symbols = LazyLock::new(|| tables.genes());
         // Short symbols, such as C3 and F2, are as often the names of samples.
         let is_gene = |name: &str| {
-            name.len() > 2 && symbols.as_ref().is_ok_and(|all| all.contains(&*name.to_uppercase()))
+            name.len() > 2 && symbols.as_ref().is_ok_and(|all| all.named(name).next().is_some())
         };
         let formats::Joined { cohorts, notes, cautions, files } =
             formats::read(inputs, corrections, &is_gene, watcher)?;

@@ -8,7 +8,6 @@ use super::notes::{Notes, clip};
 use super::parts::Meter;
 use super::table::{Piece, Row, Table};
 use super::text::cells::{Notation, is_missing, is_missing_value, is_non_detect};
-use super::text::short_number;
 use super::{ColumnRole, Decimal, RowRole, SamplesIn, annotation, pool};
 use crate::cohort::{Cohort, Column, Feature, NON_DETECT};
 use ndarray::Array2;
@@ -180,13 +179,8 @@ impl Reader<'_> {
         self.check_width(row)?;
         let mark = if self.notation.decimal == Decimal::Point { b'.' } else { b',' };
         let start = self.values.len();
-        self.values.extend(self.layout.values.iter().map(|&at| {
-            let short = row
-                .cells
-                .peek(at)
-                .and_then(|(length, bytes)| short_number::parse(length, bytes, mark));
-            short.unwrap_or(f32::NAN)
-        }));
+        let short = |&at: &usize| row.cells.short_number(at, mark).unwrap_or(f32::NAN);
+        self.values.extend(self.layout.values.iter().map(short));
         for (place, &at) in (start..).zip(&self.layout.values) {
             if self.values[place].is_nan() {
                 let cell = row.cells.get(at).unwrap_or_default();

@@ -15,8 +15,8 @@ enum Reading {
 fn reading(name: &str) -> Option<Reading> {
     let month = |text: &str| MONTHS.iter().position(|month| month.eq_ignore_ascii_case(text));
     let number = |text: &str| text.parse::<usize>().ok();
-    let mut parts =
-        name.trim_end_matches(" 00:00:00").split(['-', '/', '.', ' ']).filter(|p| !p.is_empty());
+    let day = name.strip_suffix(" 00:00:00").unwrap_or(name);
+    let mut parts = day.split(['-', '/', '.', ' ']).filter(|p| !p.is_empty());
     let (first, second, third) = (parts.next()?, parts.next()?, parts.next());
     if parts.next().is_some() {
         return None;

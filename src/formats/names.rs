@@ -1,17 +1,14 @@
 //! Matching one file's sample names to another's, and telling repeated names apart.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// Turns the second and third `ID` into `ID#2` and `ID#3`, and returns the names that were repeated.
 pub(crate) fn make_unique<'n>(names: impl Iterator<Item = &'n mut String>) -> Vec<String> {
     let mut names: Vec<&mut String> = names.collect();
-    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-    let (mut repeats, mut repeated) = (Vec::new(), Vec::new());
-    for (at, name) in names.iter().enumerate() {
-        if counts.insert(name, 1).is_some() {
-            repeats.push(at);
-        }
-    }
+    let mut counts = FxHashMap::<&str, usize>::with_capacity_and_hasher(names.len(), FxBuildHasher);
+    let repeats: Vec<usize> =
+        (0..names.len()).filter(|&at| counts.insert(names[at], 1).is_some()).collect();
+    let mut repeated = Vec::new();
     let mut renamed = Vec::new();
     for &at in &repeats {
         let name: &str = names[at];

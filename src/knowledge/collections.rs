@@ -1,5 +1,6 @@
 //! Gene sets, as lists of a cohort's features.
 
+use super::Tables;
 use super::identifiers::annotate;
 use super::shapes::as_written;
 use super::source::{KnowledgeError, Source, Table};
@@ -186,7 +187,7 @@ fn from_user(
     let mut members: Vec<_> =
         distinct.into_iter().map(|id| Feature { id: id.clone(), ..Feature::default() }).collect();
     if !by_gene.is_empty() {
-        annotate(&mut members, source)?;
+        annotate(&mut members, &Tables::new(source))?;
     }
     let matched: FxHashMap<&str, Vec<usize>> = members
         .iter()

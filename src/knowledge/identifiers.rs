@@ -121,8 +121,12 @@ impl Resolver<'_> {
         if keys.is_empty() || is_numbering(keys.iter().map(|(_, key)| &**key)) {
             return Ok(());
         }
-        let found =
-            scan(self.tables.pairs(Name::Symbols)?.map(|(entrez, _)| (entrez, entrez)), &keys);
+        let genes = self.tables.genes()?;
+        let find = |(_, key): &(usize, String)| {
+            let gene = key.parse().ok().filter(|_| !key.starts_with('0'));
+            gene.filter(|&gene| genes.symbol(gene).is_some()).map_or(Match::Unknown, Match::Gene)
+        };
+        let found: Vec<Match> = keys.iter().map(find).collect();
         if share_known(&found) >= KNOWN_NUMBERS {
             self.record(&keys, found);
         }
@@ -134,8 +138,12 @@ impl Resolver<'_> {
         if keys.is_empty() || is_numbering(keys.iter().map(|(_, key)| &**key)) {
             return Ok(());
         }
-        let found =
-            scan(self.tables.pairs(Name::Symbols)?.map(|(entrez, symbol)| (symbol, entrez)), &keys);
+        let genes = self.tables.genes()?;
+        let find = |(_, key): &(usize, String)| {
+            let named = genes.named(key).map(Match::Gene);
+            named.reduce(|_, _| Match::Ambiguous).unwrap_or(Match::Unknown)
+        };
+        let found: Vec<Match> = keys.iter().map(find).collect();
         if share_known(&found) < least_share {
             return Ok(());
         }
@@ -154,7 +162,8 @@ fn scan<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>, keys: &Keys) -> Vec<
         keys.iter().map(|(_, key)| (&**key, Match::Unknown)).collect();
     let mut upper = String::new();
     for (key, gene) in rows {
-        upper.replace_range(.., key);
+        upper.clear();
+        upper.push_str(key);
         upper.make_ascii_uppercase();
         if let Some(found) = wanted.get_mut(&*upper) {
             *found = match gene.parse() {
@@ -167,35 +176,6 @@ fn scan<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>, keys: &Keys) -> Vec<
     keys.iter().map(|(_, key)| wanted[&**key]).collect()
 }
 
-/// The text beside each wanted Entrez ID.
-fn texts<'a>(
-    rows: impl Iterator<Item = (&'a str, &'a str)>,
-    entrez: impl Iterator<Item = u32>,
-) -> FxHashMap<u32, Option<&'a str>> {
-    let mut wanted: FxHashMap<u32, _> = entrez.map(|gene| (gene, None)).collect();
-    for (gene, text) in rows {
-        if let Some(found) = gene.parse().ok().and_then(|gene| wanted.get_mut(&gene)) {
-            *found = Some(text);
-        }
-    }
-    wanted
-}
-
-/// Fills in each feature's Entrez ID and symbol, and keeps those that it already has.
-pub(crate) fn annotate(
-    features: &mut [Feature],
-    source: &dyn Source,
-) -> Result<Mapping, KnowledgeError> {
-    Tables::new(source).annotate(features)
-}
-
-impl Tables<'_> {
-    /// As [`annotate`], with the tables that are already unpacked.
-    pub(crate) fn annotate(&self, features: &mut [Feature]) -> Result<Mapping, KnowledgeError> {
-        resolve(features, self)
-    }
-}
-
 /// Mouse and rat symbols have only their first letter in upper case.
 fn is_rodents(symbol: &str) -> bool {
     let mut letters = symbol.chars().filter(char::is_ascii_alphabetic);
@@ -204,7 +184,11 @@ fn is_rodents(symbol: &str) -> bool {
         && letters.next().is_some_and(char::is_lowercase)
 }
 
-fn resolve(features: &mut [Feature], tables: &Tables) -> Result<Mapping, KnowledgeError> {
+/// Fills in each feature's Entrez ID and symbol, and keeps those that it already has.
+pub(crate) fn annotate(
+    features: &mut [Feature],
+    tables: &Tables,
+) -> Result<Mapping, KnowledgeError> {
     // Where the user's table leaves a probe without a gene, ours does not overrule it.
     let annotated = features.iter().any(|feature| feature.entrez.is_some());
     let mut resolver = Resolver { tables, matches: vec![Match::Unknown; features.len()] };
@@ -269,10 +253,9 @@ fn resolve(features: &mut [Feature], tables: &Tables) -> Result<Mapping, Knowled
         feature.symbol.get_or_insert_with(|| as_written(&feature.id).into());
     }
 
-    if features.iter().any(|feature| feature.entrez.is_some() && feature.symbol.is_none()) {
-        let symbols = texts(tables.pairs(Name::Symbols)?, features.iter().filter_map(|f| f.entrez));
-        for feature in features.iter_mut().filter(|feature| feature.symbol.is_none()) {
-            feature.symbol = feature.entrez.and_then(|gene| symbols[&gene]).map(String::from);
+    for feature in features.iter_mut().filter(|feature| feature.symbol.is_none()) {
+        if let Some(gene) = feature.entrez {
+            feature.symbol = tables.genes()?.symbol(gene).map(String::from);
         }
     }
     Ok(mapping)
@@ -287,6 +270,11 @@ pub(crate) fn full_names(
         return Ok(Vec::new());
     }
     let table = Table::require("names", source)?;
-    let names = texts(table.pairs(), entrez.iter().copied());
+    let mut names: FxHashMap<u32, _> = entrez.iter().map(|&gene| (gene, None)).collect();
+    for (gene, name) in table.pairs() {
+        if let Some(found) = gene.parse().ok().and_then(|gene| names.get_mut(&gene)) {
+            *found = Some(name);
+        }
+    }
     Ok(entrez.iter().map(|gene| names[gene].map(String::from)).collect())
 }

@@ -4,6 +4,7 @@
 
 mod collections;
 mod gene_presets;
+mod genes;
 mod identifiers;
 mod keywords;
 mod shapes;

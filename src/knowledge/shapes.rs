@@ -38,6 +38,11 @@ pub(super) fn accession_in_probe(probe: &str) -> Option<&str> {
 /// The type that an identifier looks like, and its key in that type's table.
 pub(super) fn recognise(id: &str) -> (IdType, String) {
     let id = as_written(id).to_ascii_uppercase();
+    // Most names are plain symbols, which none of the patterns below need be tried on.
+    let is_plain = id.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    if is_plain && !digits(&id) && !id.starts_with("ENSG0") && accession(&id).is_none() {
+        return (IdType::Symbol, id);
+    }
     // `TP53|7157` is how TCGA writes genes, and `TP53 (7157)` is how DepMap does.
     let paired = id.rsplit_once('|').or_else(|| id.strip_suffix(')')?.rsplit_once(" ("));
     // GENCODE names a transcript together with its gene.

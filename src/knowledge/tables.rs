@@ -1,13 +1,12 @@
 //! The tables of identifiers, each unpacked at most once for all the files of a study.
 
+use super::genes::Genes;
 use super::source::{KnowledgeError, Source, Table};
-use rustc_hash::FxHashSet;
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
 #[derive(Clone, Copy)]
 pub(super) enum Name {
-    Symbols,
     Aliases,
     Ensembl,
     Accessions,
@@ -15,16 +14,17 @@ pub(super) enum Name {
     Illumina,
 }
 
-const FILES: [&str; 6] = ["symbols", "aliases", "ensembl", "accessions", "affymetrix", "illumina"];
+const FILES: [&str; 5] = ["aliases", "ensembl", "accessions", "affymetrix", "illumina"];
 
 pub struct Tables<'s> {
     source: &'s dyn Source,
+    genes: OnceLock<Result<Genes, KnowledgeError>>,
     loaded: [OnceLock<Result<Table, KnowledgeError>>; FILES.len()],
 }
 
 impl<'s> Tables<'s> {
     pub fn new(source: &'s dyn Source) -> Self {
-        Self { source, loaded: Default::default() }
+        Self { source, genes: OnceLock::new(), loaded: Default::default() }
     }
 
     pub(super) fn pairs(
@@ -36,15 +36,13 @@ impl<'s> Tables<'s> {
         table.as_ref().map(Table::pairs).map_err(Clone::clone)
     }
 
-    /// Every official symbol, in upper case.
-    pub fn official_symbols(&self) -> Result<FxHashSet<Cow<'_, str>>, KnowledgeError> {
-        let upper = self.pairs(Name::Symbols)?.map(|(_, symbol)| {
-            match symbol.bytes().any(|it| it.is_ascii_lowercase()) {
-                true => Cow::Owned(symbol.to_ascii_uppercase()),
-                false => Cow::Borrowed(symbol),
-            }
-        });
-        // A list has a known length, so the set is made at its final size.
-        Ok(upper.collect::<Vec<_>>().into_iter().collect())
+    pub(crate) fn genes(&self) -> Result<&Genes, KnowledgeError> {
+        let genes = self.genes.get_or_init(|| Genes::new(Table::require("genes", self.source)?));
+        genes.as_ref().map_err(Clone::clone)
+    }
+
+    /// In order of Entrez ID.
+    pub fn official_symbols(&self) -> Result<impl Iterator<Item = Cow<'_, str>>, KnowledgeError> {
+        Ok(self.genes()?.symbols())
     }
 }

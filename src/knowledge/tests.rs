@@ -8,7 +8,7 @@ fn features<T: ToString>(ids: impl IntoIterator<Item = T>) -> Vec<Feature> {
 
 fn annotated<T: ToString>(ids: impl IntoIterator<Item = T>) -> (Vec<Feature>, Mapping) {
     let mut features = features(ids);
-    let mapping = annotate(&mut features, &Bundled).unwrap();
+    let mapping = annotate(&mut features, &Tables::new(&Bundled)).unwrap();
     (features, mapping)
 }
 
@@ -55,6 +55,14 @@ fn a_name_of_several_genes_is_reported_and_not_guessed() {
 }
 
 #[test]
+fn a_locus_and_a_shared_or_mixed_case_symbol_are_known() {
+    let (features, mapping) = annotated(["loc105370001", "C1ORF43", "HBD", "LOC7157", "TP53"]);
+    let found: Vec<_> = features.iter().map(|f| (f.name(), f.entrez.unwrap_or(0))).collect();
+    let expected = [("LOC105370001", 105370001), ("C1orf43", 25912), ("HBD", 0), ("LOC7157", 0)];
+    assert_eq!((&found[..4], mapping.ambiguous), (&expected[..], 1));
+}
+
+#[test]
 fn other_names_and_numbers_are_not_genes() {
     let numbered = |stem: &str, last| (1..=last).map(|i| format!("{stem}{i}")).collect::<Vec<_>>();
     for ids in [
@@ -76,7 +84,7 @@ fn the_users_annotation_is_kept_and_not_topped_up() {
     let mut features = features(["201746_at", "33218_at", "201360_at"]);
     features[0].entrez = Some(1956);
     features[1].symbol = Some("Myc".into());
-    let mapping = annotate(&mut features, &Bundled).unwrap();
+    let mapping = annotate(&mut features, &Tables::new(&Bundled)).unwrap();
     let found: Vec<_> = features.iter().map(|f| (f.name(), f.entrez)).collect();
     assert_eq!(found, [("EGFR", Some(1956)), ("Myc", Some(4609)), ("201360_at", None)]);
     assert_eq!(mapping.by, Some(IdType::Annotation));
@@ -86,8 +94,8 @@ fn the_users_annotation_is_kept_and_not_topped_up() {
 fn a_u95_chip_loads_two_tables_and_has_the_papers_number_of_kegg_probes() {
     let source = Without("", Mutex::default());
     let mut features = features(example_ids("chiaretti"));
-    annotate(&mut features, &source).unwrap();
-    assert_eq!(*source.1.lock().unwrap(), ["affymetrix.tsv.gz", "symbols.tsv.gz"]);
+    annotate(&mut features, &Tables::new(&source)).unwrap();
+    assert_eq!(*source.1.lock().unwrap(), ["affymetrix.tsv.gz", "genes.tsv.gz"]);
     let kegg = pathways("kegg", &features, &[], &source).unwrap();
     let probes: std::collections::BTreeSet<_> = kegg.iter().flat_map(|p| &p.features).collect();
     assert!(probes.len().abs_diff(5489) < 60, "{}", probes.len());

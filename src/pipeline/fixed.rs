@@ -51,7 +51,7 @@ impl FixedSignature {
         let (weights, matcher) = (table.weights()?, Matcher::new(features));
         let named = |(id, _): &(String, f64)| Feature { id: id.clone(), ..Feature::default() };
         let mut named: Vec<Feature> = weights.genes.iter().map(named).collect();
-        knowledge::annotate(&mut named, source)?;
+        knowledge::annotate(&mut named, &knowledge::Tables::new(source))?;
         let gene = |(feature, &(_, weight)): (Feature, &(String, f64))| WeightedGene {
             rows: matcher.rows_of(&feature),
             feature,

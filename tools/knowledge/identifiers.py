@@ -5,6 +5,7 @@ import pickle
 import re
 import zipfile
 from collections.abc import Iterable
+from itertools import pairwise
 from pathlib import Path
 from typing import NoReturn
 
@@ -73,6 +74,12 @@ def hu6800(sources: Sources, accessions: Table, symbols: Table, full_names: Tabl
     return table
 
 
+def shortened(symbols: Table) -> Iterable[tuple[int, str]]:
+    """The gaps between the sorted Entrez IDs, each with its symbol unless that is LOC<ID>."""
+    for last, gene in pairwise(["0", *symbols]):
+        yield int(gene) - int(last), "" if symbols[gene] == f"LOC{gene}" else symbols[gene]
+
+
 def build(sources: Sources, out: Path) -> None:
     def column(table: str, name: str) -> list[tuple[str, str]]:
         query = f"""SELECT {name}, gene_id FROM {table} JOIN genes USING (_id)
@@ -84,7 +91,7 @@ def build(sources: Sources, out: Path) -> None:
 
     official = column("gene_info", "symbol")
     current = {gene: symbol for symbol, gene in official}
-    tables.write(out / "symbols.tsv.gz", current.items())
+    tables.write(out / "genes.tsv.gz", shortened(current))
     described = column("gene_info", "gene_name")
     informative = [(gene, name) for name, gene in described if "uncharacterized LOC" not in name]
     tables.write(out / "names.tsv.gz", informative)

@@ -27,7 +27,7 @@ pub fn run(knowledge: &dyn Source) -> Result<(), Box<dyn Error>> {
         write!(sheet, "\nS{sample}\t{}", ["no", "yes"][sample % 2])?;
     }
     let (tables, mut rng) = (Tables::new(knowledge), Seed::new(1).rng());
-    for (gene, symbol) in tables.official_symbols()?.into_iter().take(GENES).enumerate() {
+    for (gene, symbol) in tables.official_symbols()?.take(GENES).enumerate() {
         write!(values, "\n{symbol}")?;
         for sample in 0..SAMPLES {
             let change = usize::from(gene < CHANGED_GENES && (gene + sample) % 2 == 0);

@@ -17,15 +17,15 @@ use rustc_hash::FxHashSet;
 const FEW_TABLES: usize = 20;
 
 /// The names in the first table of expression values.
-pub(crate) struct Known {
-    genes: FxHashSet<String>,
-    samples: FxHashSet<String>,
+pub(crate) struct Known<'k> {
+    genes: FxHashSet<&'k str>,
+    samples: FxHashSet<&'k str>,
 }
 
-impl Known {
-    pub(crate) fn new(features: &[Feature], samples: &[String]) -> Self {
-        let genes = features.iter().map(|feature| feature.id.clone()).collect();
-        Self { genes, samples: samples.iter().cloned().collect() }
+impl<'k> Known<'k> {
+    pub(crate) fn new(features: &'k [Feature], samples: &'k [String]) -> Self {
+        let genes = features.iter().map(|feature| &*feature.id).collect();
+        Self { genes, samples: samples.iter().map(String::as_str).collect() }
     }
 }
 

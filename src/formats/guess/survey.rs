@@ -22,9 +22,19 @@ impl Kind {
         matches!(self, Self::Integers | Self::Decimals)
     }
 
-    fn of<'c>(cells: impl Iterator<Item = &'c str>) -> Self {
+    fn of<'r>(rows: impl ExactSizeIterator<Item = &'r Row>, column: usize) -> Self {
         let (mut integers, mut decimals, mut calls, mut texts) = (0, 0, 0, 0);
-        for cell in cells {
+        let half = rows.len() / 2;
+        for row in rows {
+            // The other half could not outvote these.
+            if decimals > 0 && integers + decimals > half {
+                break;
+            } else if row.cells.short_number(column, b'.').is_some_and(|it| it != it as i32 as f32)
+            {
+                decimals += 1;
+                continue;
+            }
+            let cell = row.cell(column);
             if is_integer(cell) {
                 integers += 1;
             } else if is_number(cell.trim_start_matches(['<', '>', '=', '~', ' '])) {
@@ -129,8 +139,7 @@ impl Survey {
             kinds: Vec::new(),
             data,
         };
-        survey.kinds =
-            (0..survey.names.len()).map(|at| Kind::of(survey.cells(table, at))).collect();
+        survey.kinds = (0..survey.names.len()).map(|at| Kind::of(survey.data(table), at)).collect();
         survey
     }
 

@@ -12,6 +12,7 @@ use crate::formats::parts::{Meter, Origin};
 use crate::formats::sheets::samples::Sheet;
 use crate::formats::sheets::typing::{self, Spelling};
 use crate::formats::{FileRole, Preview, SamplesIn, assays, paths, pool};
+use std::cell::LazyCell;
 
 /// With more files than this, progress is shown for them all and not for each.
 const FEW_FILES: usize = 10;
@@ -43,7 +44,7 @@ impl Joiner<'_> {
                     .all(|table| stem(&table.origin.name) == first_name);
         let mut blocks = Vec::new();
         self.read_each(tables, &[primary], &hints, is_shared, &mut blocks)?;
-        let known = Known::new(blocks[0].features(), &blocks[0].part.samples);
+        let known = LazyCell::new(|| Known::new(blocks[0].features(), &blocks[0].part.samples));
         let book = |table: &Candidate| table.origin.sheet.clone().map(|(book, _)| book);
         let mut books: Vec<String> = book(&tables[primary]).into_iter().collect();
         let mut further = Vec::new();
@@ -74,6 +75,7 @@ impl Joiner<'_> {
             self.leave_out(table, why);
             tables[at].role = Some(FileRole::Ignored);
         }
+        drop(known);
         self.read_each(tables, &further, &hints, is_shared, &mut blocks)?;
         for (origin, classes) in std::mem::take(&mut self.classes) {
             let mut parts: Vec<_> =

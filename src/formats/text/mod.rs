@@ -5,5 +5,5 @@ pub(super) mod cells;
 pub(super) mod decoding;
 pub(super) mod delimited;
 pub(super) mod record;
-pub(super) mod short_number;
+mod short_number;
 pub(super) mod stream;

@@ -3,6 +3,7 @@
 //! The csv crate's record would do, but it is filled a byte at a time, which took a third of the time
 //! of reading a table. Here a line with no quotes is copied whole and searched 64 bytes at a time.
 
+use super::short_number;
 use wide::u8x16;
 
 #[derive(Clone)]
@@ -39,12 +40,12 @@ impl Record {
         Some(&self.text[self.starts[cell]..end])
     }
 
-    /// A cell's length, and the eight bytes from its start, unless the row ends sooner.
+    /// The cell's value if it is a [`short_number`], and the row goes on for eight bytes from it.
     #[inline]
-    pub(crate) fn peek(&self, cell: usize) -> Option<(usize, u64)> {
+    pub(crate) fn short_number(&self, cell: usize, mark: u8) -> Option<f32> {
         let &[start, next] = self.starts.get(cell..)?.first_chunk()?;
         let bytes = self.text.as_bytes().get(start..)?.first_chunk()?;
-        Some((next - start - 1, u64::from_le_bytes(*bytes)))
+        short_number::parse(next - start - 1, u64::from_le_bytes(*bytes), mark)
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &str> {

@@ -10,7 +10,7 @@ use sha2::{Digest, Sha256};
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) const BUFFER: usize = 1 << 16;
 
@@ -55,9 +55,20 @@ pub struct Stream<'a> {
 struct State {
     /// Stored bytes read since the stream was last opened.
     consumed: AtomicU64,
-    /// The SHA-256 of an input, from the first pass that reaches its end.
-    digest: OnceLock<String>,
+    hash: Mutex<Hash>,
     fetched: Mutex<Option<Held>>,
+}
+
+/// The SHA-256 of as much of an input as any pass has read.
+#[derive(Default)]
+struct Hash {
+    sha: Sha256,
+    length: u64,
+    is_whole: bool,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<'a> Stream<'a> {
@@ -95,30 +106,27 @@ impl<'a> Stream<'a> {
         self.size
     }
 
-    fn fetched(&self) -> MutexGuard<'_, Option<Held>> {
-        self.state.fetched.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Brings the stored bytes into memory, where any thread can read them until [`Self::release`].
     pub fn fetch(&self) -> io::Result<()> {
         if let Origin::Input(input) = self.origin {
             let mut bytes = Vec::with_capacity(self.size as usize);
             input.open()?.take(MOST_BYTES).read_to_end(&mut bytes)?;
-            *self.fetched() = Some(bytes.into());
+            *lock(&self.state.fetched) = Some(bytes.into());
         }
         Ok(())
     }
 
     pub(crate) fn release(&self) {
-        *self.fetched() = None;
+        *lock(&self.state.fetched) = None;
     }
 
     /// The SHA-256 of an input. It takes a pass of its own only if none has reached the end.
     pub(crate) fn digest(&self) -> Result<String, Fault> {
-        if self.state.digest.get().is_none() {
+        if !lock(&self.state.hash).is_whole {
             self.stored(|stored| Ok(io::copy(stored, &mut io::sink())?))?;
         }
-        Ok(self.state.digest.get().cloned().unwrap_or_default())
+        let digest = lock(&self.state.hash).sha.clone().finalize();
+        Ok(digest.iter().map(|byte| format!("{byte:02x}")).collect())
     }
 
     /// The share of the file that the latest pass has read.
@@ -133,15 +141,14 @@ impl<'a> Stream<'a> {
         self.state.consumed.store(0, Relaxed);
         let unreadable = |error: io::Error| Problem::Unreadable(error.to_string());
         let mut members;
-        let fetched = self.fetched().clone();
+        let fetched = lock(&self.state.fetched).clone();
         let inner: Box<dyn Read> = match &self.origin {
             Origin::Input(input) => {
                 let inner: Box<dyn Read> = match fetched {
                     Some(bytes) => Box::new(Cursor::new(bytes)),
                     None => input.open().map_err(unreadable)?,
                 };
-                let digest = &self.state.digest;
-                Box::new(Hashed { inner, hash: digest.get().is_none().then(Sha256::new), digest })
+                Box::new(Hashed { inner, position: 0, hash: &self.state.hash })
             }
             Origin::Member(archive, index) => {
                 members = archive.clone();
@@ -218,21 +225,21 @@ impl<'a> Stream<'a> {
     }
 }
 
-/// Hashes the bytes as they pass, and keeps the digest if it sees them all.
+/// Hashes the bytes that no earlier pass has reached.
 struct Hashed<'a, R> {
     inner: R,
-    hash: Option<Sha256>,
-    digest: &'a OnceLock<String>,
+    position: u64,
+    hash: &'a Mutex<Hash>,
 }
 
 impl<R: Read> Read for Hashed<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.inner.read(buffer)?;
-        if let Some(hash) = self.hash.take_if(|_| read == 0 && !buffer.is_empty()) {
-            self.digest
-                .get_or_init(|| hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect());
-        }
-        self.hash.iter_mut().for_each(|hash| hash.update(&buffer[..read]));
+        let (read, mut hash) = (self.inner.read(buffer)?, lock(self.hash));
+        let known = (hash.length - self.position).min(read as u64) as usize;
+        hash.sha.update(&buffer[known..read]);
+        self.position += read as u64;
+        hash.length = hash.length.max(self.position);
+        hash.is_whole |= read == 0 && !buffer.is_empty();
         Ok(read)
     }
 }
