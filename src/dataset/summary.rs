@@ -145,9 +145,7 @@ impl Dataset {
             files: self.files.clone(),
         }
     }
-}
 
-impl Dataset {
     /// Adds how the cohorts differ in each column. The cohort is itself an outcome only if nothing
     /// else is, as when cases are in one file and controls in another.
     fn compare_cohorts(&self, summaries: &mut [ColumnSummary]) {

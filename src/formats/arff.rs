@@ -204,10 +204,6 @@ impl Rows for Arff<'_> {
     fn stream(&self) -> Option<&Stream<'_>> {
         Some(&self.stream)
     }
-
-    fn share_read(&self) -> f64 {
-        self.stream.share_read()
-    }
 }
 
 pub(crate) fn is_label_list(lines: &[String]) -> bool {

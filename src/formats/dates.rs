@@ -2,9 +2,7 @@
 
 use super::notes::Notes;
 use crate::cohort::Feature;
-
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+use chrono::Month;
 
 #[derive(Debug, PartialEq)]
 enum Reading {
@@ -13,7 +11,8 @@ enum Reading {
 }
 
 fn reading(name: &str) -> Option<Reading> {
-    let month = |text: &str| MONTHS.iter().position(|month| month.eq_ignore_ascii_case(text));
+    let month =
+        |text: &str| text.parse::<Month>().ok().filter(|_| text.len() == 3).map(|it| it as usize);
     let number = |text: &str| text.parse::<usize>().ok();
     let day = name.strip_suffix(" 00:00:00").unwrap_or(name);
     let mut parts = day.split(['-', '/', '.', ' ']).filter(|p| !p.is_empty());

@@ -2,6 +2,7 @@
 
 use super::FileReport;
 use super::limits::Limit;
+use super::notes::{clip, list};
 use crate::progress::Cancelled;
 use std::{fmt, io};
 
@@ -91,7 +92,7 @@ pub enum Problem {
     OtherGenes(String),
     #[error("there is no {what} \"{name}\". Choose among: {known}.")]
     UnknownTarget { what: &'static str, name: String, known: String },
-    #[error("there is no sample \"{}\". Choose among: {known}.", super::notes::list(.names))]
+    #[error("there is no sample \"{}\". Choose among: {known}.", list(.names))]
     UnknownSamples { names: Vec<String>, known: String },
     #[error("it is not a workbook with several sheets, so no sheet can be chosen.")]
     NoSheets,
@@ -115,8 +116,12 @@ impl Problem {
         Fault { problem: self, line: Some(line), column: None }
     }
 
-    pub(super) fn into_io(self) -> io::Error {
-        io::Error::other(self)
+    pub(super) fn unknown(
+        what: &'static str,
+        name: &str,
+        known: impl IntoIterator<Item: fmt::Display>,
+    ) -> Self {
+        Self::UnknownTarget { what, name: clip(name), known: list(known) }
     }
 }
 

@@ -65,7 +65,6 @@ impl TextBudget {
 
     pub(crate) fn keep(&mut self, text: &str) -> Result<String, Limit> {
         const STRING_OVERHEAD: usize = 32;
-        self.0 += text.len() + STRING_OVERHEAD;
-        if self.0 > MOST_TEXT_BYTES { Err(Limit::Text) } else { Ok(text.to_owned()) }
+        self.absorb(&Self(text.len() + STRING_OVERHEAD)).map(|()| text.to_owned())
     }
 }

@@ -27,6 +27,11 @@ pub(crate) fn make_unique<'n>(names: impl Iterator<Item = &'n mut String>) -> Ve
     repeated
 }
 
+/// With any run of spaces, no-break or not, as one plain space.
+pub(crate) fn evenly_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// A file's name without its folders and the endings that tools add.
 pub(crate) fn stem(path: &str) -> &str {
     const ENDINGS: &str = ".gz .txt .tsv .csv .tab .out .bam .sam .cel .sf .results .genes .counts .count _counts .htseq _htseq .readspergene readspergene .sortedbycoord aligned .sorted _sorted .gct .res .cls .xlsx .xls .zip .soft .rcc .isoforms .";

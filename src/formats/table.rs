@@ -7,7 +7,7 @@ use super::text::delimited::Lines;
 use super::text::record::Record;
 use super::text::stream::Stream;
 use super::{ColumnRole, FileRole, RowRole, SamplesIn};
-use crate::cohort::Column;
+use crate::cohort::Cohort;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
@@ -68,7 +68,9 @@ pub trait Rows: Send + Sync {
     fn stream(&self) -> Option<&Stream<'_>>;
 
     /// How far the latest pass has come, from 0 to 1.
-    fn share_read(&self) -> f64;
+    fn share_read(&self) -> f64 {
+        self.stream().map_or(0.0, Stream::share_read)
+    }
 }
 
 /// Makes pieces of the rows that `each` visits.
@@ -127,7 +129,8 @@ pub struct Declared {
     pub names: Option<Vec<String>>,
     /// The number of rows of values.
     pub length: Option<usize>,
-    pub described: Option<Described>,
+    /// The samples and columns that a file gives outside its table.
+    pub described: Option<Cohort>,
     pub assay: Option<Assay>,
     /// A spreadsheet has no short rows, only empty cells.
     pub rows_are_whole: bool,
@@ -145,13 +148,6 @@ impl Declared {
             ..Self::default()
         }
     }
-}
-
-/// Samples that a file describes outside its table.
-#[derive(Clone, Default)]
-pub struct Described {
-    pub samples: Vec<String>,
-    pub columns: Vec<Column>,
 }
 
 pub struct Table<'a> {

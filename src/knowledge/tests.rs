@@ -56,9 +56,9 @@ fn a_name_of_several_genes_is_reported_and_not_guessed() {
 
 #[test]
 fn a_locus_and_a_shared_or_mixed_case_symbol_are_known() {
-    let (features, mapping) = annotated(["loc105370001", "C1ORF43", "HBD", "LOC7157", "TP53"]);
+    let (features, mapping) = annotated(["loc105370002", "C1ORF43", "HBD", "LOC7157", "TP53"]);
     let found: Vec<_> = features.iter().map(|f| (f.name(), f.entrez.unwrap_or(0))).collect();
-    let expected = [("LOC105370001", 105370001), ("C1orf43", 25912), ("HBD", 0), ("LOC7157", 0)];
+    let expected = [("LOC105370002", 105370002), ("C1orf43", 25912), ("HBD", 0), ("LOC7157", 0)];
     assert_eq!((&found[..4], mapping.ambiguous), (&expected[..], 1));
 }
 

@@ -14,6 +14,7 @@ pub(crate) use unread::refuse_archive;
 use super::body;
 use super::error::Fault;
 use super::guess::layout::Layout;
+use super::names::evenly_spaced;
 use super::notes::Notes;
 use super::parts::Meter;
 use super::table::Table;
@@ -31,11 +32,6 @@ pub(crate) const QUALITY: &str = "quality check";
 pub enum Assay {
     Long,
     Rcc,
-}
-
-/// With any run of spaces, no-break or not, as one plain space.
-fn evenly_spaced(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// What is left to compare of a name or a word, however wide its letters and spaces were typed.

@@ -1,9 +1,10 @@
 //! From one value at a time to a matrix, with replicate wells combined.
 
-use super::{evenly_spaced, plain};
+use super::plain;
 use crate::cohort::{Cohort, Column, Feature, NON_DETECT, Scale};
 use crate::formats::limits::{Limit, TextBudget, check_shape};
 use crate::formats::merge::FILE_COLUMN;
+use crate::formats::names::{evenly_spaced, make_unique};
 use crate::formats::notes::{Notes, list};
 use crate::stats::summary::quantile;
 use ndarray::Array2;
@@ -126,14 +127,11 @@ impl Pivot {
     }
 
     fn note_replicates(&self, are_cycles: bool, notes: &mut Notes) {
-        let of_sample = |(sample, wells): (usize, &Vec<Wells>)| -> Vec<_> {
-            wells
-                .iter()
-                .enumerate()
-                .filter_map(|(target, it)| Some((it.range()?, sample, target)))
-                .collect()
-        };
-        let mut ranges: Vec<_> = self.wells.iter().enumerate().flat_map(of_sample).collect();
+        let mut ranges = Vec::new();
+        for (sample, wells) in self.wells.iter().enumerate() {
+            let own = wells.iter().enumerate();
+            ranges.extend(own.filter_map(|(target, it)| Some((it.range()?, sample, target))));
+        }
         let mut finite: Vec<f32> =
             ranges.iter().map(|it| it.0).filter(|it| it.is_finite()).collect();
         if !finite.is_empty() {
@@ -170,38 +168,28 @@ pub(crate) fn pool(plates: &[(&str, Cohort)], notes: &mut Notes) -> Result<Cohor
     let (mut pivot, mut places) = (Pivot::default(), Vec::new());
     for (_, plate) in plates {
         let mut assays: Vec<String> = plate.features.iter().map(|it| it.id.clone()).collect();
-        crate::formats::names::make_unique(assays.iter_mut());
+        make_unique(assays.iter_mut());
         let mut own = vec![0; plate.samples.len()];
         for ((row, sample), &value) in plate.values.indexed_iter() {
             own[sample] =
                 pivot.add(&plate.samples[sample], &assays[row], &plate.features[row].id, value)?;
         }
-        places.push(own);
+        places.extend(own);
     }
     notes.add(format!(
         "These files were read as the plates of one cohort: {}.",
         list(plates.iter().map(|(file, _)| file))
     ));
     let mut cohort = pivot.finish(plates[0].1.scales.first().copied(), notes);
-    for ((file, plate), places) in plates.iter().zip(places) {
-        let files =
-            Column { name: FILE_COLUMN.into(), values: vec![Some((*file).into()); places.len()] };
-        for Column { name, values } in plate.columns.iter().chain([&files]) {
-            let at = cohort
-                .columns
-                .iter()
-                .position(|it| it.name == *name)
-                .unwrap_or(cohort.columns.len());
-            if at == cohort.columns.len() {
-                cohort
-                    .columns
-                    .push(Column { name: name.clone(), values: vec![None; cohort.samples.len()] });
-            }
-            for (&place, value) in places.iter().zip(values) {
-                let known = &mut cohort.columns[at].values[place];
-                *known = known.take().or_else(|| value.clone());
-            }
+    let files = plates.iter().flat_map(|(file, it)| vec![Some((*file).into()); it.samples.len()]);
+    let mut columns = Column::all_stacked(plates.iter().map(|(_, plate)| plate));
+    columns.push(Column { name: FILE_COLUMN.into(), values: files.collect() });
+    for column in &mut columns {
+        let stacked = std::mem::replace(&mut column.values, vec![None; cohort.samples.len()]);
+        for (&place, value) in places.iter().zip(stacked) {
+            column.values[place] = column.values[place].take().or(value);
         }
     }
+    cohort.columns = columns;
     Ok(cohort)
 }

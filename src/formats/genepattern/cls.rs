@@ -11,6 +11,7 @@ use crate::formats::text::stream::Stream;
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
 
+#[derive(Default)]
 pub struct Classes {
     pub columns: Vec<Column>,
     note: Option<String>,
@@ -61,8 +62,7 @@ pub fn read(stream: &Stream) -> Result<Classes, Fault> {
         };
         return Ok(Classes {
             columns: blocks.into_iter().map(column).collect(),
-            note: None,
-            doubt: None,
+            ..Classes::default()
         });
     };
     let (title, labels, line) = blocks.pop().unwrap_or_default();
@@ -78,36 +78,34 @@ fn name_classes(names: &[&str], labels: &[String]) -> Result<Classes, Problem> {
         let exact = names.iter().find(|name| *name == label);
         exact.or_else(|| names.iter().find(|name| name.eq_ignore_ascii_case(label))).copied()
     };
+    // GSEA gives the names to the labels in order of appearance.
+    let mut seen = FxHashSet::default();
+    let firsts = labels.iter().filter(|label| seen.insert(*label));
+    let in_order: Vec<(&String, &str)> = firsts.zip(names.iter().copied()).collect();
     let (mut note, mut doubt) = (None, None);
     let classes: Vec<&str> = if names.is_empty() {
         labels.iter().map(String::as_str).collect()
     } else if let Some(classes) = labels.iter().map(named).collect() {
         classes
-    } else if let Some(classes) = labels.iter().map(numbered).collect::<Option<Vec<_>>>() {
-        let mut seen = FxHashSet::default();
-        let firsts: Vec<_> =
-            labels.iter().zip(&classes).filter(|(label, _)| seen.insert(*label)).collect();
-        if firsts.iter().zip(names).any(|((_, class), name)| *class != name) {
-            let ours = list(firsts.iter().map(|(label, class)| format!("{label} as {class}")));
-            let theirs = list(
-                firsts.iter().zip(names).map(|((label, _), name)| format!("{label} as {name}")),
+    } else if let Some(classes) = labels.iter().map(numbered).collect() {
+        if in_order.iter().any(|&(label, name)| numbered(label) != Some(name)) {
+            let ours = list(
+                in_order.iter().filter_map(|(it, _)| Some(format!("{it} as {}", numbered(it)?))),
             );
+            let theirs = list(in_order.iter().map(|(label, name)| format!("{label} as {name}")));
             doubt = Some(format!(
                 "The classes' names may be swapped. The labels were read as GenePattern does ({ours}), but GSEA would read them in order of appearance ({theirs}). Write the names in place of the numbers to settle it."
             ));
         }
         classes
     } else {
-        let mut seen = Vec::new();
-        let mut classes = Vec::new();
-        for label in labels {
-            let at = seen.iter().position(|&known| known == label).unwrap_or(seen.len());
-            seen.extend((at == seen.len()).then_some(label));
-            classes.push(*names.get(at).ok_or_else(|| Problem::UndeclaredClass(label.clone()))?);
-        }
-        let pairs = seen.iter().zip(names).map(|(label, name)| format!("{label} is {name}"));
+        let pairs = in_order.iter().map(|(label, name)| format!("{label} is {name}"));
         note = Some(format!("Classes were named in order of appearance: {}.", list(pairs)));
-        classes
+        let class = |label: &String| {
+            let found = in_order.iter().find(|(known, _)| *known == label);
+            found.map(|&(_, name)| name).ok_or_else(|| Problem::UndeclaredClass(label.clone()))
+        };
+        labels.iter().map(class).collect::<Result<_, _>>()?
     };
     let values = classes.into_iter().map(|class| Some(class.into())).collect();
     Ok(Classes { columns: vec![Column { name: "class".into(), values }], note, doubt })

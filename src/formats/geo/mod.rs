@@ -8,10 +8,10 @@ pub(crate) use soft::soft;
 
 use super::error::{Fault, Problem};
 use super::limits::{TextBudget, check_shape};
-use super::table::{Described, MOST_TITLES, PIECE_BYTES, Piece, Row, Rows, TakePiece, Visit};
-use super::text::delimited::{self, Delimited};
+use super::table::{MOST_TITLES, PIECE_BYTES, Piece, Row, Rows, TakePiece, Visit};
+use super::text::delimited::{self, Delimited, Dialect};
 use super::text::stream::Stream;
-use crate::cohort::Column;
+use crate::cohort::{Cohort, Column};
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -48,7 +48,7 @@ fn dialect(stream: Stream) -> Result<Delimited, Fault> {
         is_header = line.contains("_table_begin");
         Ok(Continue(()))
     })?;
-    Ok(Delimited { stream, separator, quoting: quoting || separator != b'\t' })
+    Ok(Delimited { stream, dialect: Dialect { separator, quoting: quoting || separator != b'\t' } })
 }
 
 fn is_marker(row: &Row, ending: &str) -> bool {
@@ -89,10 +89,6 @@ impl Rows for Marked<'_> {
     fn stream(&self) -> Option<&Stream<'_>> {
         self.0.stream()
     }
-
-    fn share_read(&self) -> f64 {
-        self.0.share_read()
-    }
 }
 
 /// The rows before the table.
@@ -112,13 +108,13 @@ fn metadata(rows: &Delimited) -> Result<Vec<Row>, Fault> {
 /// Collects values that come one at a time, each with the name of its column.
 #[derive(Default)]
 struct Collector {
-    described: Described,
+    described: Cohort,
     places: FxHashMap<String, usize>,
 }
 
 impl Collector {
     fn set(&mut self, name: &str, sample: usize, value: &str) -> Result<(), Fault> {
-        let Described { samples, columns } = &mut self.described;
+        let Cohort { samples, columns, .. } = &mut self.described;
         let at = *self.places.entry(name.to_lowercase()).or_insert(columns.len());
         if at == columns.len() {
             // A cell of text takes the room of about ten values.

@@ -5,7 +5,6 @@ use crate::cohort::Column;
 use crate::formats::error::{Fault, Problem};
 use crate::formats::sheets::labels;
 use crate::formats::table::{Declared, Table};
-use crate::formats::text::delimited::Delimited;
 use crate::formats::text::stream::Stream;
 use crate::formats::{ColumnRole, FileRole, SamplesIn, notes};
 
@@ -28,7 +27,8 @@ pub(crate) fn series<'a>(
     stream: Stream<'a>,
     head_rows: usize,
 ) -> Result<(Table<'a>, Option<Problem>), Fault> {
-    let rows = Delimited { quoting: true, ..dialect(stream)? };
+    let mut rows = dialect(stream)?;
+    rows.dialect.quoting = true;
     let metadata = metadata(&rows)?;
     let mut table = Table::new("GEO series matrix", Marked(rows), head_rows)?;
     let header = &table.head[0];

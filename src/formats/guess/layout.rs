@@ -5,7 +5,7 @@ use super::survey::{Kind, Survey};
 use super::words;
 use crate::formats::error::{Fault, Problem};
 use crate::formats::names::loose;
-use crate::formats::notes::{Notes, list};
+use crate::formats::notes::Notes;
 use crate::formats::table::{Row, Table};
 use crate::formats::text::cells::{Notation, is_integer, is_missing_value, is_number};
 use crate::formats::{ColumnRole, FileCorrections, FileRole, IsGene, RowRole, SamplesIn};
@@ -75,8 +75,7 @@ impl Draft<'_> {
             };
             let places: Vec<_> = (0..names.len()).filter(fits).collect();
             if places.is_empty() {
-                let (name, known) = (target.clone(), list(names));
-                return Err(Problem::UnknownTarget { what: "column", name, known });
+                return Err(Problem::unknown("column", target, names));
             }
             settled.extend(places.into_iter().map(|at| (at, role)));
         }

@@ -1,9 +1,9 @@
 //! Whether the samples of an expression table are its rows or its columns.
 
-use super::survey::{Kind, Survey};
+use super::roles::Candidate;
+use super::survey::Kind;
 use super::{header, words};
 use crate::formats::names::loose;
-use crate::formats::table::Table;
 use crate::formats::{IsGene, SamplesIn};
 use rustc_hash::FxHashSet;
 
@@ -27,18 +27,15 @@ pub fn share(names: &[&str], test: impl Fn(&str) -> bool) -> f64 {
 
 /// The way, and the reason for it.
 pub(crate) fn guess(
-    table: &Table,
-    survey: &Survey,
+    candidate: &Candidate,
     hints: &Hints,
     is_gene: IsGene,
 ) -> (SamplesIn, &'static str) {
     use SamplesIn::{Columns, Rows};
     const LISTED: &str = "their names are in the sample table";
-    let id = survey.id_column(table, |_| true);
-    let measured: Vec<usize> = survey.measured().filter(|&at| Some(at) != id).collect();
-    let across: Vec<&str> = measured.iter().map(|&at| &*survey.names[at]).collect();
-    let down: Vec<&str> = id.into_iter().flat_map(|at| survey.cells(table, at)).collect();
-    let corner = id.map_or("", |at| &survey.names[at]);
+    let Candidate { table, survey, measured, .. } = candidate;
+    let (across, down) = (Vec::from_iter(candidate.across()), Vec::from_iter(candidate.down()));
+    let corner = candidate.corner();
 
     let listed = |names| share(names, |name| hints.names.contains(&loose(name)));
     let (listed_across, listed_down) = (listed(&across), listed(&down));
@@ -69,7 +66,7 @@ pub(crate) fn guess(
                 && (words::is_clinical(name) || after_values(at) && classes())
     });
     let by_count = |count| hints.counts.contains(&count);
-    if words::is_gene_id(corner) || words::is_symbol(corner) || words::is_entrez(corner) {
+    if words::heads_genes(corner) {
         (Columns, "the header says that the rows are genes")
     } else if listed_down >= 0.5 && few_rows {
         (Rows, LISTED)

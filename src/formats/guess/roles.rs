@@ -39,7 +39,7 @@ pub(crate) struct Candidate<'a> {
     /// Its place among the reports.
     pub(crate) report: usize,
     id: Option<usize>,
-    measured: Vec<usize>,
+    pub(super) measured: Vec<usize>,
 }
 
 impl<'a> Candidate<'a> {
@@ -60,11 +60,16 @@ impl<'a> Candidate<'a> {
         Self { origin, table, survey, corrections, role, report, id, measured }
     }
 
-    fn across(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn across(&self) -> impl Iterator<Item = &str> {
         self.measured.iter().map(|&at| &*self.survey.names[at])
     }
 
-    fn down(&self) -> impl Iterator<Item = &str> {
+    /// The heading of the column that names the rows.
+    pub(super) fn corner(&self) -> &str {
+        self.id.map_or("", |at| &self.survey.names[at])
+    }
+
+    pub(super) fn down(&self) -> impl Iterator<Item = &str> {
         self.id.into_iter().flat_map(|at| self.survey.cells(&self.table, at))
     }
 
@@ -102,9 +107,8 @@ impl<'a> Candidate<'a> {
                     >= names.len().min(known.genes.len())
         };
         let genes = |names| mostly(names, &|name| known.genes.contains(name));
-        let corner = self.id.map_or("", |at| &self.survey.names[at]);
         let lists_samples = self.down().all(|name| known.samples.contains(name))
-            || words::is_sample_id(corner) && self.table.length < known.genes.len();
+            || words::is_sample_id(self.corner()) && self.table.length < known.genes.len();
         let annotates = self.measured.len() == 1
             && known.samples.len() > 1
             && self.survey.names.iter().any(|name| words::is_symbol(name))
@@ -137,11 +141,10 @@ impl<'a> Candidate<'a> {
         let genes = |names: Vec<&str>| {
             share(&names, |name| words::looks_like_gene(name) || is_gene(name)) >= 0.3
         };
-        let corner = self.id.map_or("", |at| &self.survey.names[at]);
         let rows_are_genes = || {
             genes(self.down().collect())
-                || !words::is_sample_id(corner)
-                    && (words::is_gene_id(corner) || self.table.length > 10 * MANY)
+                || !words::is_sample_id(self.corner())
+                    && (words::is_gene_id(self.corner()) || self.table.length > 10 * MANY)
         };
         let (measured, width) = (self.measured.len(), self.survey.names.len());
         self.weight() > 0.0
@@ -184,13 +187,8 @@ impl<'a> Candidate<'a> {
     pub(crate) fn supporting_role(&self, samples: &[String], genes: &FxHashSet<&str>) -> FileRole {
         let most = |names: &FxHashSet<&str>| {
             let hits = |at| {
-                self.table
-                    .head
-                    .iter()
-                    .map(|row| row.cell(at))
-                    .filter(|cell| names.contains(cell))
-                    .collect::<FxHashSet<_>>()
-                    .len()
+                let cells = self.table.head.iter().map(|row| row.cell(at));
+                cells.filter(|cell| names.contains(cell)).collect::<FxHashSet<_>>().len()
             };
             (0..self.survey.names.len()).map(hits).max().unwrap_or(0)
         };
@@ -204,28 +202,21 @@ impl<'a> Candidate<'a> {
 
 /// The table that the genes and the first samples come from.
 pub(crate) fn primary(tables: &[Candidate]) -> Option<usize> {
-    let mut weights: Vec<f64> = tables.iter().map(Candidate::weight).collect();
-    let keep_only = |weights: &mut [f64], test: &dyn Fn(usize) -> bool| {
-        let kept: Vec<bool> = (0..tables.len()).map(|at| weights[at] > 0.0 && test(at)).collect();
-        if kept.contains(&true) {
-            weights
-                .iter_mut()
-                .zip(kept)
-                .filter(|(_, kept)| !kept)
-                .for_each(|(weight, _)| *weight = 0.0);
-        }
+    let weights: Vec<f64> = tables.iter().map(Candidate::weight).collect();
+    let prefer = |rivals: &[usize], test: &dyn Fn(usize) -> bool| {
+        let kept: Vec<usize> = rivals.iter().copied().filter(|&at| test(at)).collect();
+        if kept.is_empty() { rivals.to_vec() } else { kept }
     };
-    keep_only(&mut weights, &|at| tables[at].corrections.role.is_some());
-    keep_only(&mut weights, &|at| tables[at].role.is_some());
-    if tables.len() <= FEW_TABLES {
-        let rivals: Vec<usize> = (0..tables.len()).filter(|&at| weights[at] > 0.0).collect();
-        keep_only(&mut weights, &|at| {
-            !rivals.iter().any(|&other| other != at && tables[at].describes(&tables[other]))
-        });
-    }
+    let rivals: Vec<usize> = (0..tables.len()).filter(|&at| weights[at] > 0.0).collect();
+    let rivals = prefer(&rivals, &|at| tables[at].corrections.role.is_some());
+    let rivals = prefer(&rivals, &|at| tables[at].role.is_some());
+    let rivals = prefer(&rivals, &|at| {
+        tables.len() > FEW_TABLES
+            || !rivals.iter().any(|&other| other != at && tables[at].describes(&tables[other]))
+    });
     // Sizes are estimates, so the first of those near the largest is taken.
-    let most = weights.iter().copied().fold(0.0, f64::max);
-    weights.iter().position(|&weight| weight > 0.0 && weight >= 0.7 * most)
+    let most = rivals.iter().map(|&at| weights[at]).fold(0.0, f64::max);
+    rivals.into_iter().find(|&at| weights[at] >= 0.7 * most)
 }
 
 /// Whether a table is expression values of its own, such as another platform's.

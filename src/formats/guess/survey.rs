@@ -193,10 +193,7 @@ impl Survey {
 
     /// Whether it has a column that only a table of genes would have.
     pub(crate) fn names_genes(&self) -> bool {
-        let about_genes = |name: &String| {
-            words::is_symbol(name) || words::is_entrez(name) || words::is_gene_id(name)
-        };
-        self.names.iter().any(about_genes)
+        self.names.iter().any(|name| words::heads_genes(name))
     }
 
     /// The column that most likely names the rows.

@@ -37,6 +37,11 @@ pub(crate) fn is_gene_id(name: &str) -> bool {
     among(&name, NAMES) || name.starts_with("probe") || name.starts_with("ensembl")
 }
 
+/// Heads a column that names genes in any way.
+pub(crate) fn heads_genes(name: &str) -> bool {
+    is_symbol(name) || is_entrez(name) || is_gene_id(name)
+}
+
 /// Heads a column of samples or patients.
 pub(crate) fn is_sample_id(name: &str) -> bool {
     const STEMS: &str = "sample samples patient patients subject case specimen array run barcode individual donor participant gsm geoaccession mrn ptid patid usubjid subjid bcrpatientbarcode bcrsamplebarcode";
@@ -70,7 +75,7 @@ pub(crate) fn is_last_contact(name: &str) -> bool {
 pub(crate) fn is_id(name: &str) -> bool {
     let plain =
         among(&squash(name), "id ids name names identifier uid rownames") || name == "Unnamed: 0";
-    plain || is_sample_id(name) || is_gene_id(name) || is_symbol(name) || is_entrez(name)
+    plain || is_sample_id(name) || heads_genes(name)
 }
 
 pub(crate) fn is_description(name: &str) -> bool {
@@ -98,9 +103,7 @@ pub(crate) fn is_annotation(name: &str) -> bool {
     let ends = |list| parts.len() > 1 && parts.last().is_some_and(|word| among(word, list));
     among(&squash(name), NAMES)
         || is_statistic(name)
-        || is_symbol(name)
-        || is_entrez(name)
-        || is_gene_id(name)
+        || heads_genes(name)
         || ends("id length start end position") && !name.contains(|c: char| c.is_ascii_digit())
 }
 

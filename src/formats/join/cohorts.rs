@@ -1,9 +1,9 @@
 //! Sorts the expression files into cohorts, and makes the cohorts' names and columns agree.
 
-use crate::cohort::{Cohort, Column, Feature};
+use crate::cohort::{Cohort, Column};
 use crate::formats::error::{Error, Problem};
 use crate::formats::guess::words;
-use crate::formats::merge::{FILE_COLUMN, Merger};
+use crate::formats::merge::{Block, FILE_COLUMN, merge};
 use crate::formats::names::{loose, tcga_patient};
 use crate::formats::notes::{Notes, clip, list};
 use crate::formats::parts::Origin;
@@ -11,38 +11,6 @@ use crate::formats::sheets::labels;
 use crate::formats::{Corrections, assays, is_about_the_assay, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
-
-/// The samples of one expression file.
-pub struct Block {
-    pub origin: Origin,
-    pub part: Cohort,
-    /// Whether it is a long table, of which one study may have several.
-    is_plate: bool,
-    /// In place of the features of one sample, since hundreds of files may list the same.
-    shared: Option<Arc<Vec<Feature>>>,
-}
-
-impl Block {
-    pub(crate) fn new(
-        origin: Origin,
-        mut part: Cohort,
-        is_plate: bool,
-        last: Option<&Self>,
-    ) -> Self {
-        let shared = (part.samples.len() == 1 && !is_plate).then(|| {
-            let own = std::mem::take(&mut part.features);
-            last.and_then(|last| last.shared.clone())
-                .filter(|last| **last == own)
-                .unwrap_or_else(|| own.into())
-        });
-        Self { origin, part, is_plate, shared }
-    }
-
-    pub(crate) fn features(&self) -> &[Feature] {
-        self.shared.as_deref().unwrap_or(&self.part.features)
-    }
-}
 
 /// Samples that were measured together, with all their own features.
 #[derive(Debug)]
@@ -91,26 +59,18 @@ pub(crate) fn group(
         let path = &block.origin.path;
         let folder = folders.iter().rfind(|folder| path.starts_with(**folder)).unwrap_or(&"");
         // One sample is no cohort, so it goes with the file that is most like it.
-        let ids: FxHashSet<&str> =
-            block.features().iter().filter(|_| lone_count == 1).map(|it| &*it.id).collect();
-        let shared =
-            |set: &[Block]| set[0].features().iter().filter(|it| ids.contains(&*it.id)).count();
+        let shared = |set: &[Block]| set[0].shared_features(&block);
         let host = sets.iter().filter(|_| lone_count == 1).max_by_key(|(_, set)| shared(set));
         let key = host.map_or_else(|| folder.to_string(), |(key, _)| key.clone());
         sets.entry(key).or_default().push(block);
     }
     let names = paths::distinct_names(&sets.keys().map(String::as_str).collect::<Vec<_>>());
-    let merge = |((path, set), name): ((String, Vec<Block>), String)| {
-        let (origin, mut merger) = (set[0].origin.clone(), Merger::default());
-        for Block { origin, mut part, shared, .. } in set {
-            let features = shared.unwrap_or_else(|| std::mem::take(&mut part.features).into());
-            merger.add(&origin.name, features, part).map_err(|problem| origin.blame(problem))?;
-        }
-        let cohort = merger.finish(notes).map_err(|problem| origin.blame(problem))?;
+    let group = |((path, set), name): ((String, Vec<Block>), String)| {
+        let (origin, cohort) = (set[0].origin.clone(), merge(set, notes)?);
         let describes_itself = cohort.columns.iter().any(|it| !is_about_the_assay(&it.name));
         Ok(Group { name, origin, path, cohort, sheets: BTreeSet::new(), describes_itself })
     };
-    sets.into_iter().zip(names).map(merge).collect()
+    sets.into_iter().zip(names).map(group).collect()
 }
 
 /// The exports of one instrument in one folder are the plates of one cohort, unless a table among
@@ -145,10 +105,10 @@ fn pool_plates(
             continue;
         }
         let (origins, parts): (Vec<_>, Vec<_>) =
-            set.into_iter().map(|it| (it.origin, it.part)).unzip();
+            set.into_iter().map(|it| (it.origin.clone(), it.into_cohort())).unzip();
         let plates: Vec<_> = origins.iter().map(|it| &*it.name).zip(parts).collect();
         let part = assays::pool(&plates, notes).map_err(|limit| origins[0].blame(limit))?;
-        blocks.push(Block { origin: origins[0].clone(), part, is_plate: false, shared: None });
+        blocks.push(Block::new(origins[0].clone(), part, false, None));
     }
     Ok(blocks)
 }
@@ -188,7 +148,7 @@ pub(crate) fn align(
     if groups.len() < 2 {
         return Ok(());
     }
-    let names: BTreeSet<String> = all_columns(groups).map(|column| column.name.clone()).collect();
+    let names = column_names(groups);
     for name in &names {
         let mut whole = stacked(groups, name);
         labels::tidy(&mut whole, notes);
@@ -215,8 +175,8 @@ pub(crate) fn align(
     Ok(())
 }
 
-fn all_columns(groups: &[Group]) -> impl Iterator<Item = &Column> {
-    groups.iter().flat_map(|group| &group.cohort.columns)
+fn column_names(groups: &[Group]) -> BTreeSet<String> {
+    groups.iter().flat_map(|group| &group.cohort.columns).map(|it| it.name.clone()).collect()
 }
 
 fn stacked(groups: &[Group], name: &str) -> Column {
@@ -241,8 +201,7 @@ fn spread(groups: &mut [Group], whole: Column) {
 fn match_columns(groups: &mut [Group], same: &BTreeMap<String, String>) -> Result<(), Problem> {
     let is_known = |name: &&String| groups.iter().any(|it| it.cohort.column(name).is_some());
     if let Some(name) = same.keys().find(|name| !is_known(name)) {
-        let known = list(all_columns(groups).map(|column| &column.name).collect::<BTreeSet<_>>());
-        return Err(Problem::UnknownTarget { what: "column", name: clip(name), known });
+        return Err(Problem::unknown("column", name, column_names(groups)));
     }
     let (mut spellings, mut patients) = (FxHashMap::<String, String>::default(), None);
     for Group { cohort, .. } in groups {
@@ -271,22 +230,16 @@ fn match_levels(
     same: &BTreeMap<String, BTreeMap<String, String>>,
 ) -> Result<(), Problem> {
     for (name, levels) in same {
-        let Some(column) = groups.iter().find_map(|group| group.cohort.column(name)) else {
-            let known =
-                list(all_columns(groups).map(|column| &column.name).collect::<BTreeSet<_>>());
-            return Err(Problem::UnknownTarget { what: "column", name: clip(name), known });
-        };
+        let column = groups.iter().find_map(|group| group.cohort.column(name));
+        let column =
+            column.ok_or_else(|| Problem::unknown("column", name, column_names(groups)))?;
         let mut whole = stacked(groups, &column.name);
         let written: Vec<String> = whole.levels().into_keys().map(String::from).collect();
         let as_written = |level: &String| {
             written.iter().find(|known| known.to_lowercase() == level.to_lowercase())
         };
         if let Some(level) = levels.keys().find(|level| as_written(level).is_none()) {
-            return Err(Problem::UnknownTarget {
-                what: "value",
-                name: clip(level),
-                known: list(&written),
-            });
+            return Err(Problem::unknown("value", level, &written));
         }
         for value in whole.values.iter_mut().flatten() {
             if let Some((_, to)) =

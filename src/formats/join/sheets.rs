@@ -42,7 +42,7 @@ impl<'w> Waiting<'w> {
     /// The table's own column of cohorts, if it has one, settles which rows are whose.
     fn link(&self, groups: &[Group], at: usize) -> Option<Link> {
         let names: Vec<&str> = groups.iter().map(|group| &*group.name).collect();
-        self.sheet.link_rows(&groups[at].cohort, self.sheet.rows_of_cohort(&names, at).as_deref())
+        self.sheet.link(&groups[at].cohort, self.sheet.rows_of_cohort(&names, at).as_deref())
     }
 
     fn claim(&self, groups: &[Group], at: usize) -> impl Ord + use<> {
@@ -53,7 +53,7 @@ impl<'w> Waiting<'w> {
     /// Whether samples of one name in two cohorts would be given the same row.
     fn is_contested(&self, groups: &[Group], a: usize, b: usize) -> bool {
         let taken = |at: usize| {
-            let rows = self.links[at].iter().flat_map(Link::rows);
+            let rows = self.links[at].iter().flat_map(|link| &link.rows);
             rows.zip(&groups[at].cohort.samples)
                 .filter_map(|(row, name)| Some(((*row)?, loose(name))))
         };
@@ -131,7 +131,7 @@ impl Joiner<'_> {
             let mut due: Vec<_> = pairs.iter().copied().filter(is_due).collect();
             // A near match waits, since another table may yet give it an exact one.
             let is_loose = |&(sheet, at): &(usize, usize)| {
-                sheets[sheet].links[at].as_ref().is_some_and(Link::is_loose)
+                sheets[sheet].links[at].as_ref().is_some_and(|link| !link.exact)
             };
             if !due.iter().all(is_loose) {
                 due.retain(|pair| !is_loose(pair));
@@ -185,7 +185,7 @@ impl Joiner<'_> {
         }
         joined[at] = true;
         group.sheets.insert(table.report);
-        group.describes_itself |= link.is_by_cohort();
+        group.describes_itself |= link.among.is_some();
         sheet.join(link, &mut group.cohort, &mut self.notes)
     }
 }

@@ -1,11 +1,11 @@
 //! Finds the tables of expression values, and reads them.
 
-use super::cohorts::Block;
 use super::{Joiner, preview};
 use crate::cohort::Cohort;
 use crate::formats::error::{Error, Fault};
 use crate::formats::guess::orientation::{self, Hints};
 use crate::formats::guess::roles::{self, Candidate, Known};
+use crate::formats::merge::Block;
 use crate::formats::names::stem;
 use crate::formats::notes::Notes;
 use crate::formats::parts::{Meter, Origin};
@@ -44,7 +44,7 @@ impl Joiner<'_> {
                     .all(|table| stem(&table.origin.name) == first_name);
         let mut blocks = Vec::new();
         self.read_each(tables, &[primary], &hints, is_shared, &mut blocks)?;
-        let known = LazyCell::new(|| Known::new(blocks[0].features(), &blocks[0].part.samples));
+        let known = LazyCell::new(|| Known::new(&blocks[0].features, &blocks[0].part.samples));
         let book = |table: &Candidate| table.origin.sheet.clone().map(|(book, _)| book);
         let mut books: Vec<String> = book(&tables[primary]).into_iter().collect();
         let mut further = Vec::new();
@@ -145,7 +145,7 @@ impl Joiner<'_> {
     ) -> Result<Cohort, Fault> {
         let (Candidate { table, survey, corrections, .. }, notes) = (candidate, &mut reading.notes);
         let way = corrections.samples_in.or(table.declared.samples_in).unwrap_or_else(|| {
-            let (way, reason) = orientation::guess(table, survey, hints, self.is_gene);
+            let (way, reason) = orientation::guess(candidate, hints, self.is_gene);
             let what = if way == SamplesIn::Rows { "row" } else { "column" };
             notes.add(format!("Each {what} was read as a sample, because {reason}."));
             way
@@ -157,7 +157,7 @@ impl Joiner<'_> {
         table.declared.notes.iter().for_each(|note| notes.add(note));
         let mut part = assays::read(table, &layout, notation, lone_name, meter, notes)?;
         if let Some(sheet) = table.declared.described.as_ref().map(Sheet::described)
-            && let Some(link) = sheet.link(&part)
+            && let Some(link) = sheet.link(&part, None)
         {
             sheet.join(&link, &mut part, notes)?;
         }

@@ -2,7 +2,7 @@
 
 use crate::cohort::{Cohort, Column, abridged, printable};
 use crate::formats::guess::words;
-use crate::formats::names::{make_unique, stem, tcga_patient};
+use crate::formats::names::{evenly_spaced, make_unique, stem, tcga_patient};
 use crate::formats::notes::{Notes, clip};
 use crate::formats::text::cells::is_missing;
 use rustc_hash::FxHashMap;
@@ -34,7 +34,7 @@ pub(crate) fn groups_in_names(names: &[String]) -> Option<Vec<Option<String>>> {
 pub(crate) fn tidy(column: &mut Column, notes: &mut Notes) {
     let mut absent = BTreeSet::new();
     for value in &mut column.values {
-        *value = value.take().map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+        *value = value.take().map(|text| evenly_spaced(&text));
         // NA and the like need no remark, but "unknown" could have been meant as a class.
         absent.extend(
             value

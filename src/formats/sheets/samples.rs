@@ -8,7 +8,7 @@ use crate::formats::guess::{header, words};
 use crate::formats::limits::TextBudget;
 use crate::formats::names::{match_names, tcga_patient};
 use crate::formats::notes::{Notes, clip, list};
-use crate::formats::table::{Described, Table};
+use crate::formats::table::Table;
 use crate::formats::text::cells::{is_integer, is_missing};
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use ndarray::Array2;
@@ -31,26 +31,11 @@ pub struct Link {
     key: usize,
     /// The column of the cohort that was matched, if not the samples' own names.
     through: Option<usize>,
-    rows: Vec<Option<usize>>,
-    exact: bool,
-    /// The only rows that were looked at, if not all.
-    among: Option<Vec<bool>>,
-}
-
-impl Link {
-    pub fn rows(&self) -> &[Option<usize>] {
-        &self.rows
-    }
-
-    /// Whether the table named the cohort of each row.
-    pub(crate) fn is_by_cohort(&self) -> bool {
-        self.among.is_some()
-    }
-
-    /// Whether some name was only a near match.
-    pub(crate) fn is_loose(&self) -> bool {
-        !self.exact
-    }
+    pub rows: Vec<Option<usize>>,
+    /// Whether no name was only a near match.
+    pub exact: bool,
+    /// Where the table names the cohort of each row, those that are this one's.
+    pub among: Option<Vec<bool>>,
 }
 
 impl Sheet {
@@ -102,7 +87,7 @@ impl Sheet {
     }
 
     /// The sheet may be keyed by accession or by title, as GEO's count files are.
-    pub(crate) fn described(described: &Described) -> Self {
+    pub(crate) fn described(described: &Cohort) -> Self {
         let columns = described.columns.iter();
         let text =
             |column: &Column| column.values.iter().map(|v| v.clone().unwrap_or_default()).collect();
@@ -115,11 +100,6 @@ impl Sheet {
             places: Vec::new(),
             names,
         }
-    }
-
-    /// The key that reaches the most samples: by their names, or through a column such as the patient.
-    pub(crate) fn link(&self, cohort: &Cohort) -> Option<Link> {
-        self.link_rows(cohort, None)
     }
 
     /// The rows of one cohort, where a column names each of these cohorts.
@@ -146,7 +126,8 @@ impl Sheet {
         1000 * shared / (self.lines.len() + link.rows.len() - shared)
     }
 
-    pub(crate) fn link_rows(&self, cohort: &Cohort, among: Option<&[bool]>) -> Option<Link> {
+    /// The key that reaches the most samples: by their names, or through a column such as the patient.
+    pub(crate) fn link(&self, cohort: &Cohort, among: Option<&[bool]>) -> Option<Link> {
         let mut best: Option<(_, Link)> = None;
         for &key in &self.keys {
             let (name, cells) = (&self.names[key], &self.cells[key]);

@@ -11,8 +11,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 pub(crate) struct Delimited<'a> {
     pub(crate) stream: Stream<'a>,
-    pub(crate) separator: u8,
-    pub(crate) quoting: bool,
+    pub(crate) dialect: Dialect,
 }
 
 pub(crate) fn table<'a>(
@@ -21,7 +20,8 @@ pub(crate) fn table<'a>(
     head: usize,
 ) -> Result<Table<'a>, Fault> {
     let (separator, format) = separator(lines);
-    let mut table = Table::new(format, Delimited { stream, separator, quoting: true }, head)?;
+    let dialect = Dialect { separator, quoting: true };
+    let mut table = Table::new(format, Delimited { stream, dialect }, head)?;
     table.declared.semicolons = separator == b';';
     Ok(table)
 }
@@ -82,9 +82,9 @@ pub(crate) fn separator(lines: &[String]) -> (u8, &'static str) {
 }
 
 #[derive(Clone, Copy)]
-struct Dialect {
-    separator: u8,
-    quoting: bool,
+pub(crate) struct Dialect {
+    pub(crate) separator: u8,
+    pub(crate) quoting: bool,
 }
 
 /// Whole records, as text.
@@ -245,10 +245,6 @@ impl<R: BufRead> Records<R> {
 }
 
 impl Delimited<'_> {
-    fn dialect(&self) -> Dialect {
-        Dialect { separator: self.separator, quoting: self.quoting }
-    }
-
     /// Cuts the text after a record, each time that `size` more bytes have been read.
     pub(crate) fn cut(
         &self,
@@ -256,7 +252,7 @@ impl Delimited<'_> {
         take: &mut dyn FnMut(Lines) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         self.stream.text(|mut source| {
-            let (dialect, mut text, mut above) = (self.dialect(), Vec::new(), 0);
+            let (dialect, mut text, mut above) = (self.dialect, Vec::new(), 0);
             loop {
                 // A long record is searched again only each time that it has doubled.
                 let wanted = size.max(text.len());
@@ -284,7 +280,7 @@ impl Rows for Delimited<'_> {
     fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
         self.stream.text(|text| {
             let text = BufReader::with_capacity(BUFFER, text);
-            self.dialect().each(text, |text| text.get_mut().start_record(), 0, visit)
+            self.dialect.each(text, |text| text.get_mut().start_record(), 0, visit)
         })
     }
 
@@ -294,10 +290,6 @@ impl Rows for Delimited<'_> {
 
     fn stream(&self) -> Option<&Stream<'_>> {
         Some(&self.stream)
-    }
-
-    fn share_read(&self) -> f64 {
-        self.stream.share_read()
     }
 }
 
@@ -310,6 +302,8 @@ mod tests {
     use proptest::test_runner::RngSeed;
     use std::ops::ControlFlow::Continue;
 
+    const CSV: Dialect = Dialect { separator: b',', quoting: true };
+
     proptest! {
         #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
         #[test]
@@ -317,7 +311,7 @@ mod tests {
             let input = Bytes::new("table", text.clone());
             let stream = Stream::new(&input, &Unwatched).unwrap();
             let mut found: Vec<Vec<String>> = vec![];
-            let read = Delimited { stream, separator: b',', quoting: true }.each(&mut |row| {
+            let read = Delimited { stream, dialect: CSV }.each(&mut |row| {
                 found.push(row.cells.iter().map(String::from).collect());
                 Ok(Continue(()))
             });
@@ -334,7 +328,7 @@ mod tests {
         #[test]
         fn pieces_of_any_size_give_the_same_rows(text in "([aé,,\"\n\n ]|\"\"|\r\n){0,60}", size in 1..30usize) {
             let input = Bytes::new("table", text);
-            let table = Delimited { stream: Stream::new(&input, &Unwatched).unwrap(), separator: b',', quoting: true };
+            let table = Delimited { stream: Stream::new(&input, &Unwatched).unwrap(), dialect: CSV };
             let rows = |read: &dyn Fn(&mut Visit) -> Result<(), Fault>| {
                 let mut rows = vec![];
                 let read = read(&mut |row| {

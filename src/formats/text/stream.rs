@@ -253,10 +253,10 @@ struct Metered<'a, R> {
 
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.watcher.check().map_err(|cancelled| Problem::from(cancelled).into_io())?;
+        self.watcher.check().map_err(|cancelled| io::Error::other(Problem::from(cancelled)))?;
         let read = self.inner.read(buffer)?;
         if self.count.fetch_add(read as u64, Relaxed) + read as u64 > MOST_BYTES {
-            return Err(Problem::from(Limit::Bytes).into_io());
+            return Err(io::Error::other(Problem::from(Limit::Bytes)));
         }
         Ok(read)
     }
@@ -308,7 +308,7 @@ impl Read for Text<'_> {
             }
             self.in_record += read;
             if self.in_record > MOST_LINE_BYTES {
-                return Err(Problem::from(Limit::Line).into_io());
+                return Err(io::Error::other(Problem::from(Limit::Line)));
             }
             let kept = self.unify(&mut buffer[..read]);
             if kept > 0 {
