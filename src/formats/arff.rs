@@ -11,13 +11,12 @@ use std::borrow::Cow;
 use std::io::BufReader;
 use std::ops::ControlFlow::{Break, Continue};
 
+#[derive(PartialEq)]
 enum Kind {
     Numeric,
-    /// With its first value, which a sparse row leaves out.
-    Nominal {
-        first: String,
-        numbers: bool,
-    },
+    /// Nominal, with only numbers for values.
+    Coded,
+    Nominal,
     Text,
 }
 
@@ -65,7 +64,8 @@ fn at_end(rest: &str) -> bool {
     rest.is_empty() || rest.starts_with(['%', '{', '}'])
 }
 
-fn attribute(mut rest: &str) -> Result<(String, Kind), Problem> {
+/// The name, the kind, and the value that a sparse row leaves out.
+fn attribute(mut rest: &str) -> Result<(String, Kind, String), Problem> {
     let name = token(&mut rest)?.into_owned();
     if let Some(mut rest) = rest.trim_start().strip_prefix('{') {
         let first = token(&mut rest)?.into_owned();
@@ -73,13 +73,13 @@ fn attribute(mut rest: &str) -> Result<(String, Kind), Problem> {
         while !at_end(rest) {
             numbers &= is_number(&token(&mut rest)?);
         }
-        return Ok((name, Kind::Nominal { first, numbers }));
+        return Ok((name, if numbers { Kind::Coded } else { Kind::Nominal }, first));
     }
     let kind = token(&mut rest)?.to_ascii_lowercase();
     if ["numeric", "real", "integer"].iter().any(|word| kind.starts_with(word)) {
-        Ok((name, Kind::Numeric))
+        Ok((name, Kind::Numeric, "0".into()))
     } else if kind == "string" || kind == "date" {
-        Ok((name, Kind::Text))
+        Ok((name, Kind::Text, String::new()))
     } else {
         Err(Problem::Malformed("an attribute must be numeric, nominal, a string or a date"))
     }
@@ -101,12 +101,13 @@ pub(crate) fn table<'a>(
     head: usize,
 ) -> Result<Table<'a>, Fault> {
     let (mut header, mut kinds, mut relation) = (Row::default(), Vec::new(), String::new());
-    let mut budget = TextBudget::default();
+    let (mut omitted, mut budget) = (Vec::new(), TextBudget::default());
     stream.lines(|number, line| {
         if let Some(rest) = keyword(line, "@attribute") {
-            let (name, kind) = attribute(rest).map_err(|problem| problem.at(number))?;
+            let (name, kind, value) = attribute(rest).map_err(|problem| problem.at(number))?;
             header.cells.push_field(&budget.keep(&name)?);
             kinds.push(kind);
+            omitted.push(value);
             check_shape(kinds.len(), 1)?;
         } else if let Some(rest) = keyword(line, "@relation") {
             relation = rest.into();
@@ -129,7 +130,7 @@ pub(crate) fn table<'a>(
         _ => header.iter().map(|name| labels.iter().any(|label| label == name)).collect(),
     };
     let any_listed = listed.contains(&true);
-    let any_numeric = kinds.iter().any(|kind| matches!(kind, Kind::Numeric));
+    let any_numeric = kinds.contains(&Kind::Numeric);
     if !any_listed && !any_numeric {
         declared.notes.push("No attribute is numeric, so the last was taken for the outcome and the others for features. If there are several outcomes, add the XML file that lists them.".into());
     }
@@ -137,7 +138,7 @@ pub(crate) fn table<'a>(
         let is_feature = any_listed || !any_numeric && at + 1 < kinds.len();
         let role = match kind {
             _ if listed[at] => ColumnRole::Label,
-            Kind::Numeric | Kind::Nominal { numbers: true, .. } if is_feature => ColumnRole::Values,
+            Kind::Numeric | Kind::Coded if is_feature => ColumnRole::Values,
             // The outcome may be numeric too.
             Kind::Numeric => continue,
             _ => ColumnRole::Label,
@@ -145,12 +146,7 @@ pub(crate) fn table<'a>(
         declared.columns.insert(at, role);
         declared.texts.extend(matches!(kind, Kind::Text).then_some(at));
     }
-    let omitted = kinds.into_iter().map(|kind| match kind {
-        Kind::Numeric => "0".into(),
-        Kind::Nominal { first, .. } => first,
-        Kind::Text => String::new(),
-    });
-    let rows = Arff { stream, header, omitted: omitted.collect() };
+    let rows = Arff { stream, header, omitted };
     Ok(Table { declared, ..Table::new("ARFF", rows, head)? })
 }
 

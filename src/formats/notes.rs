@@ -13,6 +13,10 @@ pub fn list<T: Display>(items: impl IntoIterator<Item = T>) -> String {
     }
 }
 
+fn listing(lead: &str, items: impl IntoIterator<Item: Display>) -> Option<String> {
+    Some(list(items)).filter(|items| !items.is_empty()).map(|items| format!("{lead}: {items}."))
+}
+
 /// Short enough for a message or a preview.
 pub(crate) fn clip(text: &str) -> String {
     match text.char_indices().nth(60) {
@@ -46,11 +50,8 @@ impl Notes {
     }
 
     /// Adds `lead: a, b, c.` unless there are no items.
-    pub(crate) fn add_list<T: Display>(&mut self, lead: &str, items: impl IntoIterator<Item = T>) {
-        let items = list(items);
-        if !items.is_empty() {
-            self.add(format!("{lead}: {items}."));
-        }
+    pub(crate) fn add_list(&mut self, lead: &str, items: impl IntoIterator<Item: Display>) {
+        listing(lead, items).into_iter().for_each(|note| self.add(note));
     }
 
     /// Adds the notes on one file, which were taken apart from these.
@@ -68,15 +69,8 @@ impl Notes {
     }
 
     /// As [`Self::add_list`], for a caution.
-    pub(crate) fn caution_list<T: Display>(
-        &mut self,
-        lead: &str,
-        items: impl IntoIterator<Item = T>,
-    ) {
-        let items = list(items);
-        if !items.is_empty() {
-            self.caution(format!("{lead}: {items}."));
-        }
+    pub(crate) fn caution_list(&mut self, lead: &str, items: impl IntoIterator<Item: Display>) {
+        listing(lead, items).into_iter().for_each(|note| self.caution(note));
     }
 
     /// All the notes, and those of them that are cautions.

@@ -71,6 +71,8 @@ pub(crate) struct Parts<'a> {
     /// Text files, to be recognised once it is known how many there are.
     texts: Vec<(Origin, Stream<'a>)>,
     label_list: Vec<String>,
+    /// The names of the parts that the user ignores.
+    ignored: Vec<String>,
 }
 
 /// The rows that guesses are made from, for each of a few files and for all of many.
@@ -83,7 +85,9 @@ impl<'a> Parts<'a> {
         corrections: &Corrections,
         watcher: &'a dyn Watcher,
     ) -> Result<Self, Error> {
-        let mut found = Self::default();
+        let ignored = corrections.files.iter().filter(|(_, it)| it.role == Some(FileRole::Ignored));
+        let ignored = ignored.map(|(name, _)| name.clone()).collect();
+        let mut found = Self { ignored, ..Self::default() };
         // In order of name, so that the order of dropping changes nothing.
         let mut inputs = inputs.to_vec();
         inputs.sort_by_key(|input| input.name().to_owned());
@@ -111,9 +115,7 @@ impl<'a> Parts<'a> {
                 continue;
             }
             found.inputs.push((origin.clone(), stream.clone()));
-            found.attempt(origin, corrections, |found, origin| {
-                found.unpack(origin, stream, corrections)
-            })?;
+            found.unpack(&origin, stream).or_else(|error| found.excuse(origin, error))?;
         }
         let head_rows = HEAD_ROWS.min(ALL_HEAD_ROWS / found.texts.len().max(1));
         let mut texts = std::mem::take(&mut found.texts);
@@ -122,12 +124,8 @@ impl<'a> Parts<'a> {
             !stream.start().is_ok_and(|start| start.contains(&b'<'))
         });
         for (origin, stream) in texts {
-            found.attempt(origin, corrections, |found, origin| {
-                let content =
-                    found.recognise(origin, stream, head_rows).map_err(|f| origin.blame(f))?;
-                found.parts.push(Part { origin: origin.clone(), content });
-                Ok(())
-            })?;
+            let content = found.recognise(&origin, stream, head_rows);
+            found.add(origin, content)?;
         }
         // Sheets keep their order.
         found.parts.sort_by_cached_key(|Part { origin, .. }| {
@@ -136,21 +134,22 @@ impl<'a> Parts<'a> {
         Ok(found)
     }
 
+    fn add(&mut self, origin: Origin, content: Result<Content<'a>, Fault>) -> Result<(), Error> {
+        match content.map_err(|fault| origin.blame(fault)) {
+            Ok(content) => self.parts.push(Part { origin, content }),
+            Err(error) => self.excuse(origin, error)?,
+        }
+        Ok(())
+    }
+
     /// A file that fails is skipped if the user ignores it, or if it is an archive's odd extra.
-    fn attempt(
-        &mut self,
-        origin: Origin,
-        corrections: &Corrections,
-        open: impl FnOnce(&mut Self, &Origin) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let Err(error) = open(self, &origin) else { return Ok(()) };
-        let role = corrections.files.get(&origin.name).and_then(|file| file.role);
+    fn excuse(&mut self, origin: Origin, error: Error) -> Result<(), Error> {
         let extra = origin.is_optional()
             && matches!(
                 error.problem(),
                 Problem::NotText(..) | Problem::Empty | Problem::Unsupported(..)
             );
-        if !extra && role != Some(FileRole::Ignored) {
+        if !extra && !self.ignored.contains(&origin.name) {
             return Err(error);
         }
         self.parts.push(Part { origin, content: Content::Skipped(error.problem().to_string()) });
@@ -160,12 +159,7 @@ impl<'a> Parts<'a> {
         Ok(())
     }
 
-    fn unpack(
-        &mut self,
-        origin: &Origin,
-        stream: Stream<'a>,
-        corrections: &Corrections,
-    ) -> Result<(), Error> {
+    fn unpack(&mut self, origin: &Origin, stream: Stream<'a>) -> Result<(), Error> {
         const OFFICE_97: &[u8] = &[0xd0, 0xcf, 0x11, 0xe0];
         let blame = |fault: Fault| origin.blame(fault);
         if self.texts.len() + self.parts.len() >= MOST_FILES {
@@ -193,9 +187,8 @@ impl<'a> Parts<'a> {
                 for (name, member) in
                     members.iter().filter(|(name, _)| !paths::is_by_product(name, &all)).cloned()
                 {
-                    self.attempt(origin.inner(&name), corrections, |found, origin| {
-                        found.unpack(origin, member, corrections)
-                    })?;
+                    let inner = origin.inner(&name);
+                    self.unpack(&inner, member).or_else(|error| self.excuse(inner, error))?;
                 }
                 return Ok(());
             }
@@ -205,13 +198,8 @@ impl<'a> Parts<'a> {
         for (sheet, mut table) in sheets {
             let mut inner = if several { origin.inner(&sheet) } else { origin.clone() };
             inner.sheet = Some((origin.name.clone(), sheet));
-            self.attempt(inner, corrections, |found, inner| {
-                recognise_table(&mut table, &inner.name).map_err(|fault| inner.blame(fault))?;
-                found
-                    .parts
-                    .push(Part { origin: inner.clone(), content: Content::Table(table.into()) });
-                Ok(())
-            })?;
+            let recognised = recognise_table(&mut table, &inner.name);
+            self.add(inner, recognised.map(|_| Content::Table(table.into())))?;
         }
         Ok(())
     }

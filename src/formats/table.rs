@@ -109,7 +109,9 @@ impl Piece {
         visit: &mut dyn FnMut(&Row) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         match self {
-            Self::Text(lines) => lines.each(&mut |row| visit(row).map(ControlFlow::Continue)),
+            Self::Text(lines) => {
+                lines.each(&mut |row| visit(row).map(ControlFlow::Continue)).map(drop)
+            }
             Self::Rows(rows) => rows.iter().try_for_each(visit),
         }
     }

@@ -6,11 +6,11 @@ mod soft;
 pub(crate) use series::series;
 pub(crate) use soft::soft;
 
-use super::error::{Fault, Problem};
+use super::error::Fault;
 use super::limits::{TextBudget, check_shape};
-use super::table::{MOST_TITLES, PIECE_BYTES, Piece, Row, Rows, TakePiece, Visit};
-use super::text::delimited::{self, Delimited, Dialect};
-use super::text::stream::Stream;
+use super::table::{MOST_TITLES, Row, Rows};
+use super::text::delimited::{self, Cut, Delimited, Dialect, TakeLines};
+use super::text::stream::{Stream, damaged};
 use crate::cohort::{Cohort, Column};
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow::{Break, Continue};
@@ -51,43 +51,26 @@ fn dialect(stream: Stream) -> Result<Delimited, Fault> {
     Ok(Delimited { stream, dialect: Dialect { separator, quoting: quoting || separator != b'\t' } })
 }
 
-fn is_marker(row: &Row, ending: &str) -> bool {
-    row.cell(0).starts_with('!') && row.cell(0).ends_with(ending)
-}
-
-fn cut_short(line: u64) -> Fault {
-    Problem::Damaged("the line that ends the table is missing".into()).at(line)
-}
-
 /// The rows between the markers.
 struct Marked<'a>(Delimited<'a>);
 
-impl Rows for Marked<'_> {
-    fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
-        let (mut inside, mut stopped, mut last) = (false, false, 0);
-        self.0.each(&mut |row| {
-            last = row.line;
-            stopped = inside && (is_marker(row, "_table_end") || visit(row)?.is_break());
-            inside |= is_marker(row, "_table_begin");
-            Ok(if stopped { Break(()) } else { Continue(()) })
-        })?;
-        if stopped { Ok(()) } else { Err(cut_short(last)) }
+impl Cut for Marked<'_> {
+    fn source(&self) -> &Stream<'_> {
+        &self.0.stream
     }
 
-    fn pieces(&self, take: &mut TakePiece) -> Result<(), Fault> {
+    fn cut(&self, size: usize, take: &mut TakeLines) -> Result<(), Fault> {
         let (mut inside, mut ended, mut last) = (false, false, 0);
-        self.0.cut(PIECE_BYTES, &mut |lines| {
+        self.0.cut(size, &mut |lines| {
+            last = lines.last();
             let lines = if inside { Some(lines) } else { lines.around("_table_begin").1 };
-            let Some(lines) = lines.filter(|_| !ended) else { return Ok(()) };
+            let Some(lines) = lines else { return Ok(Continue(())) };
             let (rows, after) = lines.around("_table_end");
-            (inside, ended, last) = (true, after.is_some(), rows.last());
-            take(Piece::Text(rows))
+            (inside, ended) = (true, take(rows)?.is_break() || after.is_some());
+            Ok(if ended { Break(()) } else { Continue(()) })
         })?;
-        if ended { Ok(()) } else { Err(cut_short(last)) }
-    }
-
-    fn stream(&self) -> Option<&Stream<'_>> {
-        self.0.stream()
+        let cut_short = || damaged("the line that ends the table is missing").at(last);
+        if ended { Ok(()) } else { Err(cut_short()) }
     }
 }
 
@@ -95,7 +78,7 @@ impl Rows for Marked<'_> {
 fn metadata(rows: &Delimited) -> Result<Vec<Row>, Fault> {
     let (mut kept, mut budget) = (Vec::new(), TextBudget::default());
     rows.each(&mut |row| {
-        if is_marker(row, "_table_begin") {
+        if row.cell(0).starts_with('!') && row.cell(0).ends_with("_table_begin") {
             return Ok(Break(()));
         }
         budget.keep(row.cells.as_slice())?;

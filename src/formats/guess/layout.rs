@@ -44,6 +44,14 @@ pub(crate) struct Draft<'d> {
 }
 
 impl Draft<'_> {
+    /// One column names the rows, and one gives each kind of name for a gene: the user's, if any.
+    fn ignore_if_taken(&self, role: &mut ColumnRole) {
+        let is_sole = matches!(role, ColumnRole::Id | ColumnRole::Symbol | ColumnRole::Entrez);
+        if is_sole && self.corrections.columns.values().any(|marked| marked == role) {
+            *role = ColumnRole::Ignored;
+        }
+    }
+
     fn settled_columns(&self) -> Result<BTreeMap<usize, ColumnRole>, Problem> {
         let names = &self.survey.names;
         let mut settled = self.table.declared.columns.clone();
@@ -58,15 +66,7 @@ impl Draft<'_> {
                 || !names_rows()
                 || self.survey.variety(self.table, at).0 < self.survey.data(self.table).len()
         });
-        // One column names the rows, and one gives each kind of name for a gene.
-        let is_sole = |role: &ColumnRole| {
-            matches!(role, ColumnRole::Id | ColumnRole::Symbol | ColumnRole::Entrez)
-                && self.corrections.columns.values().any(|marked| marked == role)
-        };
-        settled
-            .values_mut()
-            .filter(|role| is_sole(role))
-            .for_each(|role| *role = ColumnRole::Ignored);
+        settled.values_mut().for_each(|role| self.ignore_if_taken(role));
         for (target, &role) in &self.corrections.columns {
             let numbered =
                 target.strip_prefix('#').and_then(|n| n.parse::<usize>().ok()?.checked_sub(1));
@@ -125,20 +125,16 @@ impl Draft<'_> {
             bare_names = guesser.keep_one_measure(&mut columns);
             bare_names.retain(|&at, _| !is_listed(&survey.names[at]));
         }
-        for marked in [ColumnRole::Symbol, ColumnRole::Entrez] {
-            if self.corrections.columns.values().any(|&role| role == marked) {
-                let guessed =
-                    columns.iter_mut().zip(0..).filter(|(_, at)| !settled.contains_key(at));
-                guessed
-                    .filter(|(role, _)| **role == marked)
-                    .for_each(|(role, _)| *role = ColumnRole::Ignored);
-            }
-        }
+        let guessed = columns.iter_mut().zip(0..).filter(|(_, at)| !settled.contains_key(at));
+        guessed.for_each(|(role, _)| self.ignore_if_taken(role));
         if role != FileRole::Expression {
             let instead =
                 if role == FileRole::Samples { ColumnRole::Label } else { ColumnRole::Ignored };
             with_values(&columns).into_iter().for_each(|at| columns[at] = instead);
         }
+        let rows = table.head.iter().filter(|_| samples_in == SamplesIn::Rows);
+        let spared = rows.flat_map(|row| row.filled().take(3));
+        let spared = spared.filter(|it| words::is_summary(it) && self.listed.contains(&loose(it)));
         let mut layout = Layout {
             samples_in,
             names: survey.names.clone(),
@@ -150,14 +146,7 @@ impl Draft<'_> {
             start: survey.header.unwrap_or(survey.start),
             open: table.declared.role != Some(FileRole::Expression),
             labels,
-            spared: (table
-                .head
-                .iter()
-                .filter(|_| samples_in == SamplesIn::Rows)
-                .flat_map(|row| row.filled().take(3)))
-            .filter(|name| words::is_summary(name) && self.listed.contains(&loose(name)))
-            .map(String::from)
-            .collect(),
+            spared: spared.map(String::from).collect(),
             bare_names,
         };
         if layout.open && role == FileRole::Expression && samples_in == SamplesIn::Columns {

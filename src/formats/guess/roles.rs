@@ -6,7 +6,6 @@ use super::words;
 use crate::cohort::{Cohort, Feature};
 use crate::formats::error::{Error, Fault, Problem};
 use crate::formats::names::{loose, match_names};
-use crate::formats::notes::list;
 use crate::formats::parts::Origin;
 use crate::formats::table::Table;
 use crate::formats::text::cells::is_number;
@@ -262,25 +261,18 @@ pub(crate) fn correct<'a>(
         corrections.files.iter().filter_map(|(file, c)| Some((file, c.sheet.as_ref()?)))
     {
         let sheet = |table: &Candidate| {
-            table
-                .origin
-                .sheet
-                .clone()
-                .filter(|(book, _)| file.is_empty() || book == file)
-                .map(|(_, sheet)| sheet)
+            let own =
+                table.origin.sheet.clone().filter(|(book, _)| file.is_empty() || book == file);
+            own.map(|(_, sheet)| sheet)
         };
-        let Some(at) = tables
-            .iter()
-            .position(|table| sheet(table).is_some_and(|name| name.eq_ignore_ascii_case(wanted)))
-        else {
-            let known = list(tables.iter().filter_map(sheet));
-            let fault = Fault::from(match known.is_empty() {
-                true => Problem::NoSheets,
-                false => Problem::UnknownTarget { what: "sheet", name: wanted.clone(), known },
-            });
-            return Err(
-                fault.in_file(&list(tables.iter().map(|table| &table.origin.input).take(1)), None)
-            );
+        let is_wanted = |table| sheet(table).is_some_and(|name| name.eq_ignore_ascii_case(wanted));
+        let Some(at) = tables.iter().position(is_wanted) else {
+            let problem = match Vec::from_iter(tables.iter().filter_map(sheet)) {
+                known if known.is_empty() => Problem::NoSheets,
+                known => Problem::unknown("sheet", wanted, known),
+            };
+            let input = tables.first().map_or("", |table| &table.origin.input);
+            return Err(Fault::from(problem).in_file(input, None));
         };
         (tables[at].role, tables[at].corrections.role) =
             (Some(FileRole::Expression), Some(FileRole::Expression));

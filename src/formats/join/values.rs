@@ -163,7 +163,9 @@ impl Joiner<'_> {
         }
         let mut spelling = Spelling::of(table, corrections, self.corrections);
         spelling.usual_decimal = Some(notation.decimal).filter(|_| notation.grouped);
-        typing::settle_columns(&mut part.columns, spelling, notes)?;
+        let columns = part.columns.iter_mut();
+        let cells = columns.map(|it| (&*it.name, it.values.iter_mut().flatten().collect()));
+        typing::settle(cells.collect(), spelling, notes, |problem, _, _| problem.into())?;
         Ok(part)
     }
 }

@@ -1,6 +1,6 @@
 //! Joins a table about samples or patients to the cohort, by name.
 
-use super::typing::{self, Spelling, Unclear};
+use super::typing::{self, Spelling};
 use crate::cohort::{Cohort, Column, words_of};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::layout::Layout;
@@ -200,12 +200,10 @@ impl Sheet {
         let columns = columns.map(|(at, (name, cells))| {
             (name.as_str(), cells.iter_mut().filter(|_| at != link.key).collect())
         });
-        typing::settle(columns.collect(), spelling, notes).map_err(
-            |Unclear { problem, column, row }| {
-                let line = Some(self.lines[row]).filter(|&line| line > 0);
-                Fault { problem, line, column: self.places.get(column).copied() }
-            },
-        )
+        typing::settle(columns.collect(), spelling, notes, |problem, column, row| {
+            let line = Some(self.lines[row]).filter(|&line| line > 0);
+            Fault { problem, line, column: self.places.get(column).copied() }
+        })
     }
 
     /// Where in the file the linking column stands.

@@ -1,13 +1,14 @@
 //! Text with a row on each line and one separator between cells.
 
 use super::record::Record;
-use super::stream::{BUFFER, Stream};
+use super::stream::{BUFFER, Stream, damaged};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::table::{PIECE_BYTES, Piece, Row, Rows, Table, TakePiece, Visit};
 use csv::ReaderBuilder;
 use csv_core::ReadFieldResult;
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::Read;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 pub(crate) struct Delimited<'a> {
     pub(crate) stream: Stream<'a>,
@@ -100,8 +101,28 @@ fn count_lines(text: &[u8]) -> u64 {
 }
 
 impl Lines {
-    pub(crate) fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
-        self.dialect.each(&self.text[..], |_| (), self.above, visit)
+    pub(crate) fn each(&self, visit: &mut Visit) -> Result<ControlFlow<()>, Fault> {
+        let (dialect, is_spaced) = (self.dialect, self.dialect.separator == b' ');
+        let text = str::from_utf8(&self.text).map_err(damaged)?;
+        let mut records = Records { text, dialect, parser: None, cell: Vec::new() };
+        let (mut row, mut spaced) =
+            (Row { line: self.above + 1, ..Row::default() }, Record::default());
+        while !records.text.is_empty() {
+            let record = if is_spaced { &mut spaced } else { &mut row.cells };
+            let lines = records.read(record);
+            if lines > 1 && dialect.swallows_rows(record) {
+                return Err(Problem::OpenQuote.at(row.line));
+            }
+            if is_spaced {
+                row.cells.clear();
+                row.cells.extend(spaced.iter().filter(|cell| !cell.is_empty()));
+            }
+            if !row.first().is_empty() && visit(&row)?.is_break() {
+                return Ok(Break(()));
+            }
+            row.line += lines;
+        }
+        Ok(Continue(()))
     }
 
     /// The number of the last of them.
@@ -150,46 +171,6 @@ impl Dialect {
         memchr::memrchr(b'\n', rest).map(|at| plain + at).or(end).map(|at| at + 1)
     }
 
-    /// `start_record` is called before each record, and `above` lines come before the text.
-    fn each<R: BufRead>(
-        self,
-        text: R,
-        start_record: fn(&mut R),
-        above: u64,
-        visit: &mut Visit,
-    ) -> Result<(), Fault> {
-        let parser = || csv_core::ReaderBuilder::new().delimiter(self.separator).build();
-        let mut records = Records {
-            text,
-            separator: self.separator,
-            parser: self.quoting.then(parser),
-            line: String::new(),
-            lines: above,
-            cell: vec![],
-        };
-        let (mut row, mut spaced) = (Row::default(), Record::default());
-        loop {
-            start_record(&mut records.text);
-            row.line = records.lines + 1;
-            let unreadable = |error| Problem::from(error).at(row.line);
-            let record = if self.separator == b' ' { &mut spaced } else { &mut row.cells };
-            if !records.next_line().map_err(unreadable)? {
-                return Ok(());
-            }
-            records.read(record).map_err(unreadable)?;
-            if records.lines > row.line && self.swallows_rows(record) {
-                return Err(Problem::OpenQuote.at(row.line));
-            }
-            if self.separator == b' ' {
-                row.cells.clear();
-                row.cells.extend(spaced.iter().filter(|cell| !cell.is_empty()));
-            }
-            if !row.first().is_empty() && visit(&row)?.is_break() {
-                return Ok(());
-            }
-        }
-    }
-
     /// A stray quote makes one cell of all that follows it, up to the next quote.
     fn swallows_rows(&self, cells: &Record) -> bool {
         let least = if self.separator == b'\t' { 1 } else { (cells.len() - 1).max(2) };
@@ -199,58 +180,63 @@ impl Dialect {
 }
 
 /// Leaves the cells up to a line's last quote to a CSV parser, and merely splits the rest.
-struct Records<R> {
-    text: R,
-    separator: u8,
-    /// Absent where quotes mean nothing.
+struct Records<'t> {
+    text: &'t str,
+    dialect: Dialect,
+    /// Made at the first quote.
     parser: Option<csv_core::Reader>,
-    line: String,
-    lines: u64,
     cell: Vec<u8>,
 }
 
-impl<R: BufRead> Records<R> {
-    /// False at the end of the text.
-    fn next_line(&mut self) -> io::Result<bool> {
-        self.line.clear();
-        self.lines += 1;
-        Ok(self.text.read_line(&mut self.line)? > 0)
-    }
-
-    /// The record that starts on the present line.
-    fn read(&mut self, cells: &mut Record) -> io::Result<()> {
+impl Records<'_> {
+    /// Takes the first record from the text, and returns how many lines it is on.
+    fn read(&mut self, cells: &mut Record) -> u64 {
+        let Dialect { separator, quoting } = self.dialect;
+        let mut lines = 1;
         cells.clear();
-        let (mut start, mut filled) = (0, 0);
-        let mut last_quote = memchr::memrchr(b'"', self.line.as_bytes());
-        while let Some(parser) = self.parser.as_mut().filter(|_| Some(start) <= last_quote) {
-            let input = &self.line.as_bytes()[start..];
-            self.cell.resize(self.cell.len().max(filled + input.len() + 1), 0);
-            let (result, read, written) = parser.read_field(input, &mut self.cell[filled..]);
-            (start, filled) = (start + read, filled + written);
-            if result == ReadFieldResult::InputEmpty {
-                // The cell goes on in the next line, or ends with the text.
-                self.next_line()?;
-                (start, last_quote) = (0, Some(usize::MAX));
-                continue;
-            }
-            cells.push_field(&String::from_utf8_lossy(&self.cell[..std::mem::take(&mut filled)]));
-            if result != (ReadFieldResult::Field { record_end: false }) {
-                return Ok(());
+        loop {
+            let end = memchr::memchr(b'\n', self.text.as_bytes()).unwrap_or(self.text.len());
+            let (line, below) = self.text.split_at(end);
+            let Some(quote) = memchr::memrchr(b'"', line.as_bytes()).filter(|_| quoting) else {
+                cells.push_split(line, separator);
+                self.parser.iter_mut().for_each(csv_core::Reader::reset);
+                self.text = below.get(1..).unwrap_or_default();
+                return lines;
+            };
+            let build = || csv_core::ReaderBuilder::new().delimiter(separator).build();
+            let (parser, plain) = (self.parser.get_or_insert_with(build), self.text.len() - quote);
+            self.cell.resize(self.cell.len().max(self.text.len()), 0);
+            while self.text.len() >= plain {
+                let (result, read, written) =
+                    parser.read_field(self.text.as_bytes(), &mut self.cell);
+                let cell = String::from_utf8_lossy(&self.cell[..written]);
+                cells.push_field(&cell);
+                lines += cell.bytes().filter(|&byte| byte == b'\n').count() as u64;
+                self.text = &self.text[read..];
+                if result != (ReadFieldResult::Field { record_end: false }) {
+                    return lines;
+                }
             }
         }
-        cells.push_split(self.line[start..].trim_end_matches('\n'), self.separator);
-        self.parser.iter_mut().for_each(csv_core::Reader::reset);
-        Ok(())
     }
 }
 
-impl Delimited<'_> {
+pub(crate) type TakeLines<'t> = dyn FnMut(Lines) -> Result<ControlFlow<()>, Fault> + 't;
+
+/// A table in text, which is read in runs of whole records.
+pub(crate) trait Cut: Send + Sync {
     /// Cuts the text after a record, each time that `size` more bytes have been read.
-    pub(crate) fn cut(
-        &self,
-        size: usize,
-        take: &mut dyn FnMut(Lines) -> Result<(), Fault>,
-    ) -> Result<(), Fault> {
+    fn cut(&self, size: usize, take: &mut TakeLines) -> Result<(), Fault>;
+
+    fn source(&self) -> &Stream<'_>;
+}
+
+impl Cut for Delimited<'_> {
+    fn source(&self) -> &Stream<'_> {
+        &self.stream
+    }
+
+    fn cut(&self, size: usize, take: &mut TakeLines) -> Result<(), Fault> {
         self.stream.text(|mut source| {
             let (dialect, mut text, mut above) = (self.dialect, Vec::new(), 0);
             loop {
@@ -265,7 +251,9 @@ impl Delimited<'_> {
                     let lines = Lines { text: std::mem::replace(&mut text, rest), above, dialect };
                     above = lines.last();
                     source.start_record();
-                    take(lines)?;
+                    if take(lines)?.is_break() {
+                        return Ok(());
+                    }
                 }
                 read.map_err(|error| Problem::from(error).at(above + 1))?;
                 if is_last {
@@ -276,20 +264,17 @@ impl Delimited<'_> {
     }
 }
 
-impl Rows for Delimited<'_> {
+impl<T: Cut> Rows for T {
     fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
-        self.stream.text(|text| {
-            let text = BufReader::with_capacity(BUFFER, text);
-            self.dialect.each(text, |text| text.get_mut().start_record(), 0, visit)
-        })
+        self.cut(BUFFER, &mut |lines| lines.each(visit))
     }
 
     fn pieces(&self, take: &mut TakePiece) -> Result<(), Fault> {
-        self.cut(PIECE_BYTES, &mut |lines| take(Piece::Text(lines)))
+        self.cut(PIECE_BYTES, &mut |lines| take(Piece::Text(lines)).map(Continue))
     }
 
     fn stream(&self) -> Option<&Stream<'_>> {
-        Some(&self.stream)
+        Some(self.source())
     }
 }
 
@@ -300,7 +285,6 @@ mod tests {
     use crate::progress::Unwatched;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
-    use std::ops::ControlFlow::Continue;
 
     const CSV: Dialect = Dialect { separator: b',', quoting: true };
 

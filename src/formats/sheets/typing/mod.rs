@@ -4,8 +4,8 @@
 mod dates;
 mod numbers;
 
-use crate::cohort::{Column, is_named_as_identifier};
-use crate::formats::error::Problem;
+use crate::cohort::is_named_as_identifier;
+use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::words;
 use crate::formats::notes::Notes;
 use crate::formats::table::Table;
@@ -37,22 +37,17 @@ impl Spelling {
     }
 }
 
-/// A cell that reads in two ways, by its place among the columns and cells that were given.
-pub(crate) struct Unclear {
-    pub(crate) problem: Problem,
-    pub(crate) column: usize,
-    pub(crate) row: usize,
-}
-
 /// A column's name and its cells. A cell that is left out becomes empty.
 pub(crate) type Cells<'c> = (&'c str, Vec<&'c mut String>);
 
 /// Settles the columns of one file together, since one may show how the others are spelled.
+/// `blame` places a problem in the file, from its column and row among those given.
 pub(crate) fn settle(
     mut columns: Vec<Cells>,
     mut spelling: Spelling,
     notes: &mut Notes,
-) -> Result<(), Unclear> {
+    blame: impl Fn(Problem, usize, usize) -> Fault,
+) -> Result<(), Fault> {
     let all = || columns.iter().flat_map(|(_, cells)| cells).map(|cell| cell.as_str());
     spelling.usual_decimal = numbers::plain_decimal(all()).or(spelling.usual_decimal);
     let usual_order = dates::plain_order(all());
@@ -61,25 +56,11 @@ pub(crate) fn settle(
             continue;
         }
         if !dates::settle(name, cells, spelling.dates, usual_order, notes) {
-            numbers::settle(name, cells, spelling, notes).map_err(|(row, problem)| Unclear {
-                problem,
-                column,
-                row,
-            })?;
+            numbers::settle(name, cells, spelling, notes)
+                .map_err(|(row, problem)| blame(problem, column, row))?;
         }
     }
     Ok(())
-}
-
-/// For the columns that an expression file carries.
-pub(crate) fn settle_columns(
-    columns: &mut [Column],
-    spelling: Spelling,
-    notes: &mut Notes,
-) -> Result<(), Problem> {
-    let columns =
-        columns.iter_mut().map(|it| (&*it.name, it.values.iter_mut().flatten().collect()));
-    settle(columns.collect(), spelling, notes).map_err(|unclear| unclear.problem)
 }
 
 /// Empty, a word for "missing", or a dash, which among numbers or dates can mean nothing else.
