@@ -88,7 +88,7 @@ pub fn read(
         _ if reader.rows.is_empty() => Err(Problem::NoRows.into()),
         _ if layout.values.is_empty() => Err(Problem::NoValues.into()),
         _ => {
-            reader.leave_out_total(notes);
+            reader.leave_out_total();
             reader.explain(notes);
             Ok(reader.finish(lone_name, notes))
         }
@@ -245,7 +245,7 @@ impl Reader<'_> {
     }
 
     /// A last row that holds the sum or the mean of every column is one, whatever it is called.
-    fn leave_out_total(&mut self, notes: &mut Notes) {
+    fn leave_out_total(&mut self) {
         const FEWEST: usize = 4;
         const ROUNDING: f64 = 1e-3;
         let (others, width) = (self.rows.len() - 1, self.layout.values.len());
@@ -264,10 +264,7 @@ impl Reader<'_> {
             && (is_total(1) || is_total(others))
         {
             self.values.truncate(others * width);
-            notes.caution_list(
-                "The last row is the sum or the mean of the others, and was left out. If it is a gene, mark it as values",
-                self.rows.pop().map(|row| row.id),
-            );
+            self.skipped.extend(self.rows.pop().map(|row| clip(&row.id)));
         }
     }
 

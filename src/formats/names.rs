@@ -27,6 +27,15 @@ pub(crate) fn make_unique<'n>(names: impl Iterator<Item = &'n mut String>) -> Ve
     repeated
 }
 
+pub(crate) fn count_distinct<'n>(names: impl IntoIterator<Item = &'n str>) -> usize {
+    FxHashSet::from_iter(names).len()
+}
+
+pub(crate) fn is_distinct<'n>(names: impl IntoIterator<Item = &'n str>) -> bool {
+    let mut seen = FxHashSet::default();
+    names.into_iter().all(|name| seen.insert(name))
+}
+
 /// With any run of spaces, no-break or not, as one plain space.
 pub(crate) fn evenly_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")

@@ -1,8 +1,9 @@
 //! Finds the gene that each feature measures.
 
+use super::genes::Genes;
 use super::shapes::{accession_in_probe, as_written, is_numbering, recognise};
 use super::source::{KnowledgeError, Source, Table};
-use super::tables::{Name, Tables};
+use super::tables::Tables;
 use crate::cohort::Feature;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -90,90 +91,78 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    fn record(&mut self, keys: &Keys, found: Vec<Match>) {
-        for ((feature, _), found) in keys.iter().zip(found) {
-            self.matches[*feature] = found;
-        }
-    }
-
     fn unknown(&self, mut keys: Keys) -> Keys {
         keys.retain(|(feature, _)| self.matches[*feature] == Match::Unknown);
         keys
     }
 
-    fn by_table(&mut self, name: Name, keys: &Keys) -> Result<(), KnowledgeError> {
-        if !keys.is_empty() {
-            self.record(keys, scan(self.tables.pairs(name)?, keys));
+    /// Passes once over the table, indexing only the wanted keys.
+    fn by_table(&mut self, kind: IdType, keys: &Keys) -> Result<(), KnowledgeError> {
+        if keys.is_empty() {
+            return Ok(());
         }
+        let mut wanted: FxHashMap<&str, Match> =
+            keys.iter().map(|(_, key)| (&**key, Match::Unknown)).collect();
+        let mut upper = String::new();
+        for (key, gene) in self.tables.table(kind)?.pairs() {
+            key.clone_into(&mut upper);
+            upper.make_ascii_uppercase();
+            if let Some(found) = wanted.get_mut(&*upper) {
+                *found = match gene.parse() {
+                    Ok(gene) if *found == Match::Unknown => Match::Gene(gene),
+                    Err(_) if gene.is_empty() => Match::NoGene,
+                    _ => Match::Ambiguous,
+                };
+            }
+        }
+        keys.iter().for_each(|(feature, key)| self.matches[*feature] = wanted[&**key]);
         Ok(())
     }
 
     fn by_probe(&mut self, keys: Keys) -> Result<(), KnowledgeError> {
-        self.by_table(Name::Affymetrix, &keys)?;
+        self.by_table(IdType::Affymetrix, &keys)?;
         let named = |(i, probe): &(usize, String)| Some((*i, accession_in_probe(probe)?.into()));
         let count = keys.len();
         let rest: Keys = self.unknown(keys).iter().filter_map(named).collect();
         // A few control probes on a newer chip are not worth the largest table.
-        if rest.len() * 100 > count { self.by_table(Name::Accessions, &rest) } else { Ok(()) }
+        if rest.len() * 100 > count { self.by_table(IdType::Accession, &rest) } else { Ok(()) }
     }
 
-    fn by_number(&mut self, keys: Keys) -> Result<(), KnowledgeError> {
+    /// Takes what `find` says of each key if it knows this share of them, and says whether it did.
+    fn by_genes(
+        &mut self,
+        keys: &Keys,
+        least_share: f64,
+        find: fn(&Genes, &str) -> Option<Match>,
+    ) -> Result<bool, KnowledgeError> {
         if keys.is_empty() || is_numbering(keys.iter().map(|(_, key)| &**key)) {
-            return Ok(());
+            return Ok(false);
         }
         let genes = self.tables.genes()?;
-        let find = |(_, key): &(usize, String)| {
-            let gene = key.parse().ok().filter(|_| !key.starts_with('0'));
-            gene.filter(|&gene| genes.symbol(gene).is_some()).map_or(Match::Unknown, Match::Gene)
-        };
-        let found: Vec<Match> = keys.iter().map(find).collect();
-        if share_known(&found) >= KNOWN_NUMBERS {
-            self.record(&keys, found);
+        let found = keys.iter().filter_map(|(feature, key)| Some((*feature, find(genes, key)?)));
+        let found: Vec<_> = found.collect();
+        let is_enough = found.len() as f64 / keys.len() as f64 >= least_share;
+        for (feature, found) in found.into_iter().filter(|_| is_enough) {
+            self.matches[feature] = found;
         }
-        Ok(())
+        Ok(is_enough)
     }
 
     /// Official symbols come first, because many are also an alias of another gene.
     fn by_symbol(&mut self, keys: Keys, least_share: f64) -> Result<(), KnowledgeError> {
-        if keys.is_empty() || is_numbering(keys.iter().map(|(_, key)| &**key)) {
-            return Ok(());
-        }
-        let genes = self.tables.genes()?;
-        let find = |(_, key): &(usize, String)| {
-            let named = genes.named(key).map(Match::Gene);
-            named.reduce(|_, _| Match::Ambiguous).unwrap_or(Match::Unknown)
+        let find = |genes: &Genes, key: &str| {
+            genes.named(key).map(Match::Gene).reduce(|_, _| Match::Ambiguous)
         };
-        let found: Vec<Match> = keys.iter().map(find).collect();
-        if share_known(&found) < least_share {
-            return Ok(());
+        if self.by_genes(&keys, least_share, find)? {
+            self.by_table(IdType::Symbol, &self.unknown(keys))?;
         }
-        self.record(&keys, found);
-        self.by_table(Name::Aliases, &self.unknown(keys))
+        Ok(())
     }
 }
 
-fn share_known(found: &[Match]) -> f64 {
-    found.iter().filter(|&&found| found != Match::Unknown).count() as f64 / found.len() as f64
-}
-
-/// Passes once over rows of key and gene, indexing only the wanted keys.
-fn scan<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>, keys: &Keys) -> Vec<Match> {
-    let mut wanted: FxHashMap<&str, Match> =
-        keys.iter().map(|(_, key)| (&**key, Match::Unknown)).collect();
-    let mut upper = String::new();
-    for (key, gene) in rows {
-        upper.clear();
-        upper.push_str(key);
-        upper.make_ascii_uppercase();
-        if let Some(found) = wanted.get_mut(&*upper) {
-            *found = match gene.parse() {
-                Ok(gene) if *found == Match::Unknown => Match::Gene(gene),
-                Err(_) if gene.is_empty() => Match::NoGene,
-                _ => Match::Ambiguous,
-            };
-        }
-    }
-    keys.iter().map(|(_, key)| wanted[&**key]).collect()
+fn find_number(genes: &Genes, key: &str) -> Option<Match> {
+    let gene = key.parse().ok().filter(|_| !key.starts_with('0'))?;
+    genes.symbol(gene).map(|_| Match::Gene(gene))
 }
 
 /// Mouse and rat symbols have only their first letter in upper case.
@@ -220,12 +209,11 @@ pub(crate) fn annotate(
         let stray = keys.len() * 5 < features.len();
         match kind {
             IdType::Symbol => resolver.by_symbol(keys, KNOWN_SYMBOLS)?,
-            IdType::Ensembl => resolver.by_table(Name::Ensembl, &keys)?,
+            IdType::Ensembl => resolver.by_table(kind, &keys)?,
             _ if annotated || stray => {}
-            IdType::Entrez => resolver.by_number(keys)?,
-            IdType::Accession => resolver.by_table(Name::Accessions, &keys)?,
+            IdType::Entrez => _ = resolver.by_genes(&keys, KNOWN_NUMBERS, find_number)?,
             IdType::Affymetrix => resolver.by_probe(keys)?,
-            IdType::Illumina => resolver.by_table(Name::Illumina, &keys)?,
+            IdType::Accession | IdType::Illumina => resolver.by_table(kind, &keys)?,
             IdType::Annotation => {}
         }
     }

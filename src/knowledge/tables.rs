@@ -1,25 +1,16 @@
 //! The tables of identifiers, each unpacked at most once for all the files of a study.
 
+use super::IdType;
 use super::genes::Genes;
 use super::source::{KnowledgeError, Source, Table};
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-#[derive(Clone, Copy)]
-pub(super) enum Name {
-    Aliases,
-    Ensembl,
-    Accessions,
-    Affymetrix,
-    Illumina,
-}
-
-const FILES: [&str; 5] = ["aliases", "ensembl", "accessions", "affymetrix", "illumina"];
-
 pub struct Tables<'s> {
     source: &'s dyn Source,
     genes: OnceLock<Result<Genes, KnowledgeError>>,
-    loaded: [OnceLock<Result<Table, KnowledgeError>>; FILES.len()],
+    /// For each type of identifier.
+    loaded: [OnceLock<Result<Table, KnowledgeError>>; IdType::Illumina as usize + 1],
 }
 
 impl<'s> Tables<'s> {
@@ -27,13 +18,17 @@ impl<'s> Tables<'s> {
         Self { source, genes: OnceLock::new(), loaded: Default::default() }
     }
 
-    pub(super) fn pairs(
-        &self,
-        name: Name,
-    ) -> Result<impl Iterator<Item = (&str, &str)>, KnowledgeError> {
-        let table = self.loaded[name as usize]
-            .get_or_init(|| Table::require(FILES[name as usize], self.source));
-        table.as_ref().map(Table::pairs).map_err(Clone::clone)
+    /// From each identifier of this type to its gene. For symbols, it lists the unofficial ones.
+    pub(super) fn table(&self, kind: IdType) -> Result<&Table, KnowledgeError> {
+        let name = match kind {
+            IdType::Ensembl => "ensembl",
+            IdType::Accession => "accessions",
+            IdType::Affymetrix => "affymetrix",
+            IdType::Illumina => "illumina",
+            _ => "aliases",
+        };
+        let table = self.loaded[kind as usize].get_or_init(|| Table::require(name, self.source));
+        table.as_ref().map_err(Clone::clone)
     }
 
     pub(crate) fn genes(&self) -> Result<&Genes, KnowledgeError> {

@@ -9,6 +9,7 @@ use crate::cohort::{Cohort, NON_DETECT, Scale, mentions};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::layout::Layout;
 use crate::formats::guess::words::{self, squash};
+use crate::formats::names::count_distinct;
 use crate::formats::notes::{Notes, clip};
 use crate::formats::parts::Meter;
 use crate::formats::table::{Declared, Row, Table};
@@ -60,8 +61,7 @@ impl Columns {
         if target.is_none() && !is_plate {
             return None;
         }
-        let distinct =
-            |at: usize| rows.iter().map(|row| row.cell(at)).collect::<FxHashSet<_>>().len();
+        let distinct = |at: usize| count_distinct(rows.iter().map(|row| row.cell(at)));
         let is_numeric = |&at: &usize| {
             at != sample
                 && Some(at) != target
@@ -160,8 +160,8 @@ impl<'t> Targets<'t> {
         let unnamed =
             names.iter().filter(|name| name.strip_prefix("Sample ").is_some_and(is_number)).count();
         let split: Vec<_> = names.iter().filter_map(|name| last_word(name)).collect();
-        let samples = split.iter().map(|it| it.0).collect::<FxHashSet<_>>().len();
-        let targets = split.iter().map(|it| it.1).collect::<FxHashSet<_>>().len();
+        let samples = count_distinct(split.iter().map(|it| it.0));
+        let targets = count_distinct(split.iter().map(|it| it.1));
         let has_targets =
             2 * split.len() > names.len() - unnamed && 3 * samples.max(targets) <= 2 * split.len();
         if !has_targets && 2 * unnamed > names.len() {

@@ -61,13 +61,15 @@ impl Cut for Marked<'_> {
 
     fn cut(&self, size: usize, take: &mut TakeLines) -> Result<(), Fault> {
         let (mut inside, mut ended, mut last) = (false, false, 0);
+        // What follows the table is read too, since a gzip file is checked only at its end.
         self.0.cut(size, &mut |lines| {
             last = lines.last();
             let lines = if inside { Some(lines) } else { lines.around("_table_begin").1 };
-            let Some(lines) = lines else { return Ok(Continue(())) };
+            let Some(lines) = lines.filter(|_| !ended) else { return Ok(Continue(())) };
             let (rows, after) = lines.around("_table_end");
-            (inside, ended) = (true, take(rows)?.is_break() || after.is_some());
-            Ok(if ended { Break(()) } else { Continue(()) })
+            let flow = take(rows)?;
+            (inside, ended) = (true, flow.is_break() || after.is_some());
+            Ok(flow)
         })?;
         let cut_short = || damaged("the line that ends the table is missing").at(last);
         if ended { Ok(()) } else { Err(cut_short()) }

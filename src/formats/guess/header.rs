@@ -1,9 +1,9 @@
 //! Finds the row that names the columns, below any title and comments.
 
 use super::words;
+use crate::formats::names::is_distinct;
 use crate::formats::table::Row;
 use crate::formats::text::cells::{is_integer, is_missing_value, is_number};
-use rustc_hash::FxHashSet;
 
 /// Places in the head of a table.
 pub(crate) struct Top {
@@ -27,11 +27,6 @@ fn is_numeric(row: &Row) -> bool {
     let present = || row.filled().skip(1).filter(|cell| !is_missing_value(cell));
     let numbers = present().filter(|cell| is_number(cell)).count();
     numbers > 0 && 2 * numbers >= present().count()
-}
-
-pub(crate) fn is_distinct<'n>(names: impl IntoIterator<Item = &'n str>) -> bool {
-    let mut seen = FxHashSet::default();
-    names.into_iter().all(|name| seen.insert(name))
 }
 
 pub(crate) fn find(head: &[&Row]) -> Top {

@@ -2,8 +2,8 @@
 
 use super::roles::Candidate;
 use super::survey::Kind;
-use super::{header, words};
-use crate::formats::names::loose;
+use super::words;
+use crate::formats::names::{is_distinct, loose};
 use crate::formats::{IsGene, SamplesIn};
 use rustc_hash::FxHashSet;
 
@@ -77,7 +77,7 @@ pub(crate) fn guess(
     } else if down.iter().any(|name| words::is_outcome(name))
         || survey.header.is_some()
             && table.length > across.len()
-            && !header::is_distinct(across.iter().copied())
+            && !is_distinct(across.iter().copied())
     {
         (Columns, "a row holds their classes")
     } else if words::is_sample_id(corner) && few_rows {

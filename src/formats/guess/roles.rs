@@ -5,7 +5,7 @@ use super::survey::{Kind, Survey};
 use super::words;
 use crate::cohort::{Cohort, Feature};
 use crate::formats::error::{Error, Fault, Problem};
-use crate::formats::names::{loose, match_names};
+use crate::formats::names::{count_distinct, loose, match_names};
 use crate::formats::parts::Origin;
 use crate::formats::table::Table;
 use crate::formats::text::cells::is_number;
@@ -187,7 +187,7 @@ impl<'a> Candidate<'a> {
         let most = |names: &FxHashSet<&str>| {
             let hits = |at| {
                 let cells = self.table.head.iter().map(|row| row.cell(at));
-                cells.filter(|cell| names.contains(cell)).collect::<FxHashSet<_>>().len()
+                count_distinct(cells.filter(|cell| names.contains(cell)))
             };
             (0..self.survey.names.len()).map(hits).max().unwrap_or(0)
         };

@@ -1,10 +1,10 @@
 //! What the head of a table shows, before it is known what the table is for.
 
 use super::{header, words};
+use crate::formats::names::count_distinct;
 use crate::formats::table::{Row, Table};
 use crate::formats::text::cells::{is_integer, is_missing_value, is_number};
 use crate::formats::{FileCorrections, RowRole};
-use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -158,7 +158,7 @@ impl Survey {
     /// How many different values a column has, and how many values.
     pub(crate) fn variety(&self, table: &Table, column: usize) -> (usize, usize) {
         let present: Vec<_> = self.cells(table, column).filter(|c| !is_missing_value(c)).collect();
-        (present.iter().collect::<FxHashSet<_>>().len(), present.len())
+        (count_distinct(present.iter().copied()), present.len())
     }
 
     /// Whether a column only numbers the rows, from 0 or 1.

@@ -2,7 +2,9 @@
 
 use crate::cohort::{Cohort, Column, abridged, printable};
 use crate::formats::guess::words;
-use crate::formats::names::{evenly_spaced, make_unique, stem, tcga_patient};
+use crate::formats::names::{
+    count_distinct, evenly_spaced, is_distinct, make_unique, stem, tcga_patient,
+};
 use crate::formats::notes::{Notes, clip};
 use crate::formats::text::cells::is_missing;
 use rustc_hash::FxHashMap;
@@ -94,7 +96,7 @@ fn add(cohort: &mut Cohort, name: &str, values: Vec<Option<String>>) {
 /// Repeated sample names are classes if they are few, and otherwise repeat measurements.
 fn explain_repeats(cohort: &mut Cohort, notes: &mut Notes) {
     let written: Vec<_> = cohort.samples.iter().cloned().map(Some).collect();
-    let distinct = cohort.samples.iter().collect::<rustc_hash::FxHashSet<_>>().len();
+    let distinct = count_distinct(cohort.samples.iter().map(String::as_str));
     let repeated = make_unique(cohort.samples.iter_mut());
     if repeated.is_empty() {
         return;
@@ -147,7 +149,7 @@ pub(crate) fn finish(cohort: &mut Cohort, notes: &mut Notes) {
         let known = cohort.columns.iter().any(|column| {
             words::squash(&column.name).starts_with("patient") && words::is_id(&column.name)
         });
-        if !known && !crate::formats::guess::header::is_distinct(patients.iter().copied()) {
+        if !known && !is_distinct(patients.iter().copied()) {
             let values = patients.into_iter().map(|patient| Some(patient.into())).collect();
             add(cohort, "patient", values);
             notes.add("The column \"patient\" was made from the TCGA barcodes.");

@@ -7,78 +7,56 @@ use crate::formats::text::stream::{Archive, Held};
 use calamine::{Dimensions, Sheets};
 use quick_xml::events::{BytesStart, Event};
 use std::io::{BufReader, Cursor};
-use std::sync::OnceLock;
 
-/// The merge ranges of one sheet. Finding them takes a pass of its own, which a table with no gaps
-/// is spared.
-pub(crate) struct MergeRanges {
-    book: Held,
-    sheet: String,
-    /// In order of their first row.
-    found: OnceLock<Vec<Dimensions>>,
+/// The merge ranges of one sheet, in order of their first row.
+pub(crate) fn merge_ranges(book: &Held, sheet: &str) -> Result<Vec<Dimensions>, Fault> {
+    let opened = calamine::open_workbook_auto_from_rs(Cursor::new(book.clone()));
+    let mut found = match opened.map_err(unreadable)? {
+        Sheets::Xlsx(mut it) => it.merge_cells_by_sheet_name(sheet).map_err(unreadable)?,
+        Sheets::Xlsb(mut it) => it.merge_cells_by_sheet_name(sheet).map_err(unreadable)?,
+        Sheets::Xls(it) => it.merge_cells_by_sheet_name(sheet).map_err(unreadable)?,
+        Sheets::Ods(_) => spans(book, sheet)?,
+    };
+    found.sort_by_key(|range| range.start);
+    Ok(found)
 }
 
-impl MergeRanges {
-    pub(crate) fn new(book: Held, sheet: String) -> Self {
-        Self { book, sheet, found: OnceLock::new() }
-    }
-
-    fn get(&self) -> Result<&[Dimensions], Fault> {
-        if let Some(found) = self.found.get() {
-            return Ok(found);
-        }
-        let book = calamine::open_workbook_auto_from_rs(Cursor::new(self.book.clone()));
-        let mut found = match book.map_err(unreadable)? {
-            Sheets::Xlsx(mut it) => {
-                it.merge_cells_by_sheet_name(&self.sheet).map_err(unreadable)?
-            }
-            Sheets::Xlsb(mut it) => {
-                it.merge_cells_by_sheet_name(&self.sheet).map_err(unreadable)?
-            }
-            Sheets::Xls(it) => it.merge_cells_by_sheet_name(&self.sheet).map_err(unreadable)?,
-            Sheets::Ods(_) => self.spans()?,
+/// OpenDocument writes a span on the first cell, which calamine does not report.
+fn spans(book: &Held, sheet: &str) -> Result<Vec<Dimensions>, Fault> {
+    let mut archive = Archive::new(Cursor::new(book.clone())).map_err(unreadable)?;
+    let content = archive.by_name("content.xml").map_err(unreadable)?;
+    let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
+    let (mut buffer, mut found, mut is_ours) = (Vec::new(), Vec::new(), false);
+    let (mut row, mut next_row, mut column) = (0u32, 0u32, 0u32);
+    loop {
+        buffer.clear();
+        let tag = match reader.read_event_into(&mut buffer).map_err(unreadable)? {
+            Event::Start(tag) | Event::Empty(tag) => tag,
+            Event::Eof => return Ok(found),
+            _ => continue,
         };
-        found.sort_by_key(|range| range.start);
-        Ok(self.found.get_or_init(|| found))
-    }
-
-    /// OpenDocument writes a span on the first cell, which calamine does not report.
-    fn spans(&self) -> Result<Vec<Dimensions>, Fault> {
-        let mut archive = Archive::new(Cursor::new(self.book.clone())).map_err(unreadable)?;
-        let content = archive.by_name("content.xml").map_err(unreadable)?;
-        let mut reader = quick_xml::Reader::from_reader(BufReader::new(content));
-        let (mut buffer, mut found, mut is_ours) = (Vec::new(), Vec::new(), false);
-        let (mut row, mut next_row, mut column) = (0u32, 0u32, 0u32);
-        loop {
-            buffer.clear();
-            let tag = match reader.read_event_into(&mut buffer).map_err(unreadable)? {
-                Event::Start(tag) | Event::Empty(tag) => tag,
-                Event::Eof => return Ok(found),
-                _ => continue,
-            };
-            let count =
-                |name| attribute(&tag, name).and_then(|it| it.parse().ok()).unwrap_or(1u32).max(1);
-            match tag.name().as_ref() {
-                "table:table" => {
-                    is_ours = attribute(&tag, "table:name").as_ref() == Some(&self.sheet);
-                    next_row = 0;
-                }
-                "table:table-row" => {
-                    (row, column) = (next_row, 0);
-                    next_row = row.saturating_add(count("table:number-rows-repeated"));
-                }
-                "table:table-cell" | "table:covered-table-cell" => {
-                    let end = (
-                        row.saturating_add(count("table:number-rows-spanned") - 1),
-                        column.saturating_add(count("table:number-columns-spanned") - 1),
-                    );
-                    if is_ours && end != (row, column) {
-                        found.push(Dimensions { start: (row, column), end });
-                    }
-                    column = column.saturating_add(count("table:number-columns-repeated"));
-                }
-                _ => {}
+        let count =
+            |name| attribute(&tag, name).and_then(|it| it.parse().ok()).unwrap_or(1u32).max(1);
+        match tag.name().as_ref() {
+            "table:table" => {
+                is_ours = attribute(&tag, "table:name").as_deref() == Some(sheet);
+                next_row = 0;
             }
+            "table:table-row" => {
+                (row, column) = (next_row, 0);
+                next_row = row.saturating_add(count("table:number-rows-repeated"));
+            }
+            "table:table-cell" | "table:covered-table-cell" => {
+                let end = (
+                    row.saturating_add(count("table:number-rows-spanned") - 1),
+                    column.saturating_add(count("table:number-columns-spanned") - 1),
+                );
+                if is_ours && end != (row, column) {
+                    found.push(Dimensions { start: (row, column), end });
+                }
+                column = column.saturating_add(count("table:number-columns-repeated"));
+            }
+            _ => {}
         }
     }
 }
@@ -89,28 +67,28 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
 }
 
 /// Fills the rows of one pass over a sheet, in order.
-pub(crate) struct Filler<'r> {
-    ranges: &'r MergeRanges,
+#[derive(Default)]
+pub(crate) struct Filler {
     /// How many of the ranges have begun, and those of them that have not ended.
     begun: usize,
     open: Vec<Dimensions>,
     above: Row,
 }
 
-impl<'r> Filler<'r> {
-    pub(crate) fn new(ranges: &'r MergeRanges) -> Self {
-        Self { ranges, begun: 0, open: Vec::new(), above: Row::default() }
-    }
-
+impl Filler {
     /// A cell is filled only under one that has a value. So a title or a group's name that is merged
     /// across the top stays one cell, and is not taken for the header.
-    pub(crate) fn fill(&mut self, row: Row) -> Result<&Row, Fault> {
+    pub(crate) fn fill<'r>(
+        &mut self,
+        row: Row,
+        ranges: impl FnOnce() -> Result<&'r [Dimensions], Fault>,
+    ) -> Result<&Row, Fault> {
         let is_gap = |at: usize| row.cell(at).is_empty() && !self.above.cell(at).is_empty();
         if !(0..self.above.cells.len()).any(is_gap) {
             self.above = row;
             return Ok(&self.above);
         }
-        let (ranges, here) = (self.ranges.get()?, row.line - 1);
+        let (ranges, here) = (ranges()?, row.line - 1);
         let begun = ranges.partition_point(|range| u64::from(range.start.0) <= here);
         self.open.extend(&ranges[self.begun.min(begun)..begun]);
         self.open.retain(|range| u64::from(range.end.0) >= here);

@@ -4,9 +4,9 @@ use super::typing::{self, Spelling};
 use crate::cohort::{Cohort, Column, words_of};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::layout::Layout;
-use crate::formats::guess::{header, words};
+use crate::formats::guess::words;
 use crate::formats::limits::TextBudget;
-use crate::formats::names::{match_names, tcga_patient};
+use crate::formats::names::{count_distinct, is_distinct, match_names, tcga_patient};
 use crate::formats::notes::{Notes, clip, list};
 use crate::formats::table::Table;
 use crate::formats::text::cells::{is_integer, is_missing};
@@ -134,7 +134,7 @@ impl Sheet {
             let theirs: Vec<&str> = (cells.iter().enumerate())
                 .map(|(row, cell)| if among.is_none_or(|among| among[row]) { cell } else { "" })
                 .collect();
-            let distinct = theirs.iter().collect::<FxHashSet<_>>().len();
+            let distinct = count_distinct(theirs.iter().copied());
             let named = words::is_id(name) || words::is_patient_id(name);
             // Ages or row numbers may equal numeric sample names by chance.
             let by_chance = !named
@@ -301,7 +301,7 @@ impl Sheet {
             pairs().filter(|(_, row)| row.is_none()).map(|(name, _)| name).collect();
         notes.add_list(&format!("Samples that it does not list ({})", absent.len()), absent);
         // A key that several samples share says which of them belong together.
-        let groups = !header::is_distinct(link.rows.iter().flatten().map(|&row| &*keys[row]));
+        let groups = !is_distinct(link.rows.iter().flatten().map(|&row| &*keys[row]));
         let mut disputed = Vec::new();
         for (at, name) in self.names.iter().enumerate() {
             if at != link.key || groups && link.through.is_none() && words::is_patient_id(name) {

@@ -1,19 +1,19 @@
 //! Excel and OpenDocument workbooks, a table for each sheet.
 
 use super::bands::Bands;
-use super::merged_cells::{Filler, MergeRanges};
+use super::merged_cells::{Filler, merge_ranges};
 use super::unreadable;
 use crate::formats::error::{Fault, Problem};
 use crate::formats::limits::{Limit, MOST_WORKBOOK_BYTES};
 use crate::formats::pool;
 use crate::formats::table::{Row, Rows, Table, TakePiece, Visit, gather_pieces};
 use crate::formats::text::stream::{Archive, Held, Stream};
-use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xlsx};
-use std::fmt::Write;
+use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, Xlsx};
+use std::fmt::{self, Write};
 use std::io::Cursor;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The width of a sheet in Excel.
 const MOST_COLUMNS: usize = 16_384;
@@ -42,12 +42,11 @@ pub(crate) fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, T
     let mut tables = Vec::new();
     for calamine::Sheet { name, typ, visible } in listed {
         if typ == SheetType::WorkSheet && visible == SheetVisible::Visible {
-            let merged = MergeRanges::new(bytes.clone(), name.clone());
             let sheet = Sheet {
                 book: book.clone(),
                 bytes: bytes.clone(),
                 name: name.clone(),
-                merged,
+                merged: OnceLock::new(),
                 rows_read: AtomicU32::default(),
                 last_row: AtomicU32::default(),
             };
@@ -68,7 +67,8 @@ struct Sheet {
     book: Book,
     bytes: Held,
     name: String,
-    merged: MergeRanges,
+    /// Finding them takes a pass of its own, which a table with no gaps is spared.
+    merged: OnceLock<Vec<Dimensions>>,
     rows_read: AtomicU32,
     /// From zero, as the sheet declares it.
     last_row: AtomicU32,
@@ -76,69 +76,61 @@ struct Sheet {
 
 type TakeRow<'t> = dyn FnMut(Row) -> Result<ControlFlow<()>, Fault> + 't;
 
-/// Gathers cells, which come in reading order, into rows.
-struct Gatherer<'g, 't> {
-    row: Row,
-    text: String,
-    take: &'g mut TakeRow<'t>,
+/// A cell's row and column, from zero, and its value.
+type Cell = ((u32, u32), Data);
+
+fn write_cell(value: &Data, text: &mut String) -> fmt::Result {
+    match value {
+        Data::DateTime(date) if !date.is_duration() => {
+            let (year, month, day, ..) = date.to_ymd_hms_milli();
+            write!(text, "{year:04}-{month:02}-{day:02}")
+        }
+        Data::DateTimeIso(date) => text.write_str(date.trim_end_matches("T00:00:00")),
+        Data::Float(number) if number.fract() != 0.0 && number.abs() >= 1e-4 => {
+            text.write_str(zmij::Buffer::new().format(*number))
+        }
+        Data::Bool(truth) => text.write_str(if *truth { "TRUE" } else { "FALSE" }),
+        other => write!(text, "{other}"),
+    }
 }
 
-impl<'g, 't> Gatherer<'g, 't> {
-    fn new(take: &'g mut TakeRow<'t>) -> Self {
-        Self { row: Row::default(), text: String::new(), take }
-    }
-
-    fn push(&mut self, row: u64, column: usize, value: &Data) -> Result<ControlFlow<()>, Fault> {
-        if row + 1 != self.row.line && self.finish_row()?.is_break() {
-            return Ok(ControlFlow::Break(()));
+/// Gathers cells, which come in reading order, into rows.
+fn gather(
+    cells: impl Iterator<Item = Result<Cell, Fault>>,
+    take: &mut TakeRow,
+) -> Result<(), Fault> {
+    let (mut row, mut text) = (Row::default(), String::new());
+    for cell in cells {
+        let ((line, column), value) = cell?;
+        let (line, column) = (u64::from(line) + 1, column as usize);
+        if line != row.line {
+            if !row.first().is_empty() && take(row.clone())?.is_break() {
+                return Ok(());
+            }
+            row.line = line;
+            row.cells.clear();
         }
-        self.row.line = row + 1;
-        if column < self.row.cells.len() || column >= MOST_COLUMNS {
+        if column < row.cells.len() || column >= MOST_COLUMNS {
             return Err(unreadable("its cells are out of order"));
         }
-        while self.row.cells.len() < column {
-            self.row.cells.push_field("");
-        }
-        self.text.clear();
-        // Writing to a string cannot fail.
-        let _ = match value {
-            Data::DateTime(date) if !date.is_duration() => {
-                let (year, month, day, ..) = date.to_ymd_hms_milli();
-                write!(self.text, "{year:04}-{month:02}-{day:02}")
-            }
-            Data::DateTimeIso(date) => self.text.write_str(date.trim_end_matches("T00:00:00")),
-            Data::Float(number) if number.fract() != 0.0 && number.abs() >= 1e-4 => {
-                self.text.write_str(zmij::Buffer::new().format(*number))
-            }
-            Data::Bool(truth) => self.text.write_str(if *truth { "TRUE" } else { "FALSE" }),
-            other => write!(self.text, "{other}"),
-        };
-        self.row.cells.push_field(&self.text);
-        Ok(ControlFlow::Continue(()))
+        row.cells.extend((row.cells.len()..column).map(|_| ""));
+        text.clear();
+        write_cell(&value, &mut text).map_err(unreadable)?;
+        row.cells.push_field(&text);
     }
-
-    fn finish_row(&mut self) -> Result<ControlFlow<()>, Fault> {
-        let row = std::mem::take(&mut self.row);
-        if row.first().is_empty() {
-            return Ok(ControlFlow::Continue(()));
-        }
-        (self.take)(row)
-    }
+    if row.first().is_empty() { Ok(()) } else { take(row).map(drop) }
 }
 
 impl Sheet {
     /// The only kind that calamine streams, and the only one that is ever large.
     fn stream_rows(&self, book: &mut Xlsx<Cursor<Held>>, take: &mut TakeRow) -> Result<(), Fault> {
-        let mut cells = book.worksheet_cells_reader(&self.name).map_err(unreadable)?;
-        self.last_row.store(cells.dimensions().end.0, Relaxed);
-        let mut rows = Gatherer::new(take);
-        while let Some(cell) = cells.next_cell().map_err(unreadable)? {
-            let ((row, column), value) = (cell.get_position(), cell.get_value().clone());
-            if rows.push(row.into(), column as usize, &value.into())?.is_break() {
-                return Ok(());
-            }
-        }
-        rows.finish_row().map(drop)
+        let mut reader = book.worksheet_cells_reader(&self.name).map_err(unreadable)?;
+        self.last_row.store(reader.dimensions().end.0, Relaxed);
+        let cells = std::iter::from_fn(|| match reader.next_cell() {
+            Ok(cell) => cell.map(|it| Ok((it.get_position(), it.get_value().clone().into()))),
+            Err(cause) => Some(Err(unreadable(cause))),
+        });
+        gather(cells, take)
     }
 
     /// Each row as it is stored, before its merged cells are filled.
@@ -149,13 +141,8 @@ impl Sheet {
         };
         let ((top, left), (last_row, _)) = range.start().zip(range.end()).unwrap_or_default();
         self.last_row.store(last_row, Relaxed);
-        let mut rows = Gatherer::new(take);
-        for (row, column, value) in range.used_cells() {
-            if rows.push(u64::from(top) + row as u64, left as usize + column, value)?.is_break() {
-                return Ok(());
-            }
-        }
-        rows.finish_row().map(drop)
+        let place = |row: usize, column: usize| (top + row as u32, left + column as u32);
+        gather(range.used_cells().map(|(row, at, it)| Ok((place(row, at), it.clone()))), take)
     }
 
     /// The same, read on the pool, and always to the end.
@@ -178,10 +165,14 @@ impl Sheet {
     }
 
     fn filled(&self, bands: Option<Bands>, visit: &mut Visit) -> Result<(), Fault> {
-        let mut filler = Filler::new(&self.merged);
+        let ranges = || match self.merged.get() {
+            Some(known) => Ok(known),
+            None => merge_ranges(&self.bytes, &self.name).map(|it| self.merged.get_or_init(|| it)),
+        };
+        let mut filler = Filler::default();
         let take = &mut |row: Row| {
             self.rows_read.store(row.line as u32, Relaxed);
-            visit(filler.fill(row)?)
+            visit(filler.fill(row, || Ok(ranges()?))?)
         };
         match bands {
             Some(bands) => self.banded_rows(&bands, take),

@@ -7,6 +7,7 @@ mod numbers;
 use crate::cohort::is_named_as_identifier;
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::words;
+use crate::formats::names::count_distinct;
 use crate::formats::notes::Notes;
 use crate::formats::table::Table;
 use crate::formats::text::cells::is_missing;
@@ -71,8 +72,7 @@ fn is_gap(cell: &str) -> bool {
 /// Whether the cells that do not fit are strays among measurements, and not levels among codes.
 /// Many may say the same thing, as "alive" does in a column of days to death.
 fn are_strays<'c>(fitting: &[&'c str], others: &[&'c str]) -> bool {
-    let distinct = |cells: &[&'c str]| cells.iter().collect::<BTreeSet<_>>().len();
-    let (values, remarks) = (distinct(fitting), distinct(others));
+    let [values, remarks] = [fitting, others].map(|cells| count_distinct(cells.iter().copied()));
     let is_measured = values > 12 || values > 3 && 2 * values > fitting.len();
     is_measured && 4 * remarks <= values
 }
