@@ -20,19 +20,20 @@ pub(crate) struct Guesser<'g> {
 }
 
 impl Guesser<'_> {
-    fn id(&self) -> Option<usize> {
+    /// `may_name` says which columns could name the rows.
+    fn roles(
+        &self,
+        may_name: impl Fn(usize) -> bool,
+        guess: impl Fn(&str, usize) -> ColumnRole,
+    ) -> Vec<ColumnRole> {
         let settled = self.settled.iter().find(|(_, role)| **role == ColumnRole::Id);
-        let free = |at| !self.settled.contains_key(&at);
-        settled.map(|(&at, _)| at).or_else(|| self.survey.id_column(self.table, free))
-    }
-
-    fn roles(&self, guess: impl Fn(usize, &str, Kind) -> ColumnRole) -> Vec<ColumnRole> {
-        let id = self.id();
+        let free = |at| !self.settled.contains_key(&at) && may_name(at);
+        let id = settled.map(|(&at, _)| at).or_else(|| self.survey.id_column(self.table, free));
         let role = |at: usize| match self.settled.get(&at) {
             _ if Some(at) == id => ColumnRole::Id,
             Some(ColumnRole::Id) => ColumnRole::Ignored,
             Some(&role) => role,
-            None => guess(at, &self.survey.names[at], self.survey.kinds[at]),
+            None => guess(&self.survey.names[at], at),
         };
         (0..self.survey.names.len()).map(role).collect()
     }
@@ -48,7 +49,7 @@ impl Guesser<'_> {
         let Survey { names, kinds, header, .. } = self.survey;
         let first_number = kinds.iter().position(|kind| kind.is_numeric()).unwrap_or(0);
         let leading_text = kinds[..first_number].iter().rposition(|&kind| kind == Kind::Text);
-        let mut roles = self.roles(|at, name, kind| match kind {
+        let guess = |name: &str, at: usize| match kinds[at] {
             _ if words::is_symbol(name) => ColumnRole::Symbol,
             _ if words::is_entrez(name) => ColumnRole::Entrez,
             Kind::Text if words::squash(name) == "gene" => ColumnRole::Symbol,
@@ -58,7 +59,8 @@ impl Guesser<'_> {
             _ if words::is_id(name) && !words::is_sample_id(name) => ColumnRole::Ignored,
             _ if name.is_empty() && header.is_some() => ColumnRole::Ignored,
             _ => ColumnRole::Values,
-        });
+        };
+        let mut roles = self.roles(|_| true, guess);
         let values = with_values(&roles);
         // Numbers among the leading annotation are annotation too, unless named as the samples are.
         let text = |at: &usize| kinds[*at] == Kind::Text;
@@ -145,7 +147,9 @@ impl Guesser<'_> {
     pub(crate) fn for_samples_in_rows(&self) -> Vec<ColumnRole> {
         let Survey { names, kinds, header, .. } = self.survey;
         let is_gene = |name: &str| words::looks_like_gene(name) || (self.is_gene)(name);
-        let mut roles = self.roles(|_, name, kind| match kind {
+        // IDS is a gene too.
+        let may_name = |at: usize| at == 0 || !kinds[at].is_numeric() || !is_gene(&names[at]);
+        let mut roles = self.roles(may_name, |name, at| match kinds[at] {
             Kind::Empty if name.is_empty() => ColumnRole::Ignored,
             Kind::Text | Kind::Calls => ColumnRole::Label,
             _ if name.is_empty() && header.is_some() => ColumnRole::Ignored,

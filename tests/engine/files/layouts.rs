@@ -121,6 +121,12 @@ fn an_outcome_among_the_columns_is_not_a_gene() {
 }
 
 #[test]
+fn a_gene_whose_symbol_is_a_heading_does_not_name_the_samples() {
+    let table = "mouse,TP53,IDS,MYC\na,1.5,2.5,3.5\nb,4.5,5.5,6.5\n";
+    reads(&[table], "a b | TP53 IDS MYC | 1.5 4.5 2.5 5.5 3.5 6.5");
+}
+
+#[test]
 fn an_outcome_among_the_rows_is_not_a_gene() {
     let expected = |name: &str| format!("a b c d | TP53 | 1.5 2.5 3.5 4.5 | {name}: 0 1 0 1");
     reads(&["gene,a,b,c,d\npCR,0,1,0,1\nTP53,1.5,2.5,3.5,4.5\n"], &expected("pCR"));
