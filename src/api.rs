@@ -47,7 +47,7 @@ use crate::cohort::{Question, Scale};
 use crate::dataset::{self, Dataset};
 use crate::formats::{Corrections, Input};
 use crate::knowledge::Source;
-use crate::model::{self, CalibrationError, FixedError, LockedModel, NewSamples, ScoreError};
+use crate::model::{self, CalibrationError, FixedError, LockedModel, ScoreError};
 use crate::progress::{Cancelled, Watcher};
 use crate::report::Scores;
 use crate::store::{OtherFiles, SavedStudy, Scorer};
@@ -156,7 +156,7 @@ impl Engine<'_> {
             [] => vec![],
             _ => Dataset::open_each(files, corrections, self.knowledge, self.watcher)?,
         };
-        let scored = model.score_new(NewSamples { dataset, cohorts: &cohorts, scale }, truth)?;
+        let scored = model.score_new(dataset, &cohorts, scale, truth)?;
         Ok(Scores::Model(model, model::Scored { times, ..scored }.into()))
     }
 

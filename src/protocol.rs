@@ -149,13 +149,7 @@ pub enum Reply {
     /// The worker does not have that result's study, as when it has been replaced.
     Forgotten,
     Reproduced,
-    Predicted {
-        document: Document,
-        downloads: Vec<Download>,
-        needs_calibration: bool,
-        /// How the new patients' follow-up was read, if it was.
-        read_as: Option<FollowUp>,
-    },
+    Predicted(NewScores),
     Failed(String),
     Cancelled,
 }
@@ -196,8 +190,7 @@ pub struct OpenModel {
     pub json: String,
     pub document: Document,
     pub outcome: String,
-    /// Then columns of their names are taken as the truth, and there is none to choose.
-    pub has_several_outcomes: bool,
+    /// Of several outcomes, columns of their names are taken as the truth, and there is none to choose.
     pub kind: crate::cohort::OutcomeKind,
     /// Empty for a fixed signature.
     pub classes: Vec<String>,
@@ -207,6 +200,15 @@ pub struct OpenModel {
     pub laboratory: Option<LaboratoryFiles>,
     /// How follow-up was read in training, for a model of an outcome over time.
     pub follow_up: Option<FollowUp>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct NewScores {
+    pub document: Document,
+    pub downloads: Vec<Download>,
+    pub needs_calibration: bool,
+    /// How the new patients' follow-up was read, if it was.
+    pub read_as: Option<FollowUp>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -236,4 +238,10 @@ pub fn encode(message: &impl Serialize) -> JsValue {
 
 pub fn decode<T: DeserializeOwned>(message: JsValue) -> Result<T, serde_wasm_bindgen::Error> {
     serde_wasm_bindgen::from_value(message)
+}
+
+impl Download {
+    pub fn new(name: &str, label: &str, help: &str, content: String) -> Self {
+        Self { name: name.into(), label: label.into(), help: help.into(), warning: None, content }
+    }
 }

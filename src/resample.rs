@@ -110,8 +110,8 @@ impl Splitter<'_> {
         }
     }
 
-    /// Of all the splits. Every repeat has as many as the first.
-    pub(crate) fn count(self) -> usize {
+    /// Draws the first repeat, since a fold can be empty. Every other has as many splits.
+    pub(crate) fn count_splits(self) -> usize {
         self.repeats() * self.of_repeats(0..1).len()
     }
 }

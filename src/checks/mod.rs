@@ -13,12 +13,12 @@ mod tests;
 pub use observations::Observation;
 pub(crate) use observations::{FEW_PATIENTS, SPARSE};
 pub use record::{BatchCounts, CheckedSample, Record, Remark, SampleGroup};
-pub(crate) use review::Asked;
+
 pub(crate) use technical::Factor;
 pub use technical::{Association, Technical};
 
 use crate::cohort::{Cohort, NON_DETECT};
-use crate::prepare::{Preparation, Profiles, Scale};
+use crate::prepare::{Profiles, Scale};
 use crate::stats::parallel;
 use crate::stats::summary::{centre_and_spread, quantile};
 use cloud::{Cloud, Components};
@@ -59,14 +59,6 @@ struct Oddities {
 }
 
 impl Checks {
-    /// Prepares the matrix only in order to check it.
-    pub fn run(cohort: &Cohort, scale: Option<Scale>) -> Self {
-        Self::of_prepared(
-            cohort,
-            &Profiles::prepare(cohort, Preparation { scale, ..Preparation::default() }),
-        )
-    }
-
     pub(crate) fn of_prepared(cohort: &Cohort, profiles: &Profiles) -> Self {
         let samples = cohort.samples.len();
         let genes = parallel::times(cohort.values.nrows(), |gene| {

@@ -1,21 +1,13 @@
 //! The checks of a dataset, set against the question that is asked of it.
 
+use super::SPARSE;
 use super::{
     BatchCounts, CheckedSample, Checks, Factor, Observation, Record, SampleGroup, Technical,
 };
-use super::{FEW_PATIENTS, SPARSE};
 use crate::cohort::{Cohort, Question, Related, Target};
 use crate::prepare::FEWEST_FEATURES_FOR_A_LEVEL;
 use crate::stats::sets::repeats;
 use crate::stats::summary::ratio;
-
-/// A question with an outcome, and the folds that it will be tested in.
-pub(crate) struct Asked<'a> {
-    pub target: &'a Target,
-    pub patients_by_class: Vec<(String, usize)>,
-    pub folds: usize,
-    pub patients_needed: usize,
-}
 
 impl Checks {
     /// Every technical factor that a signature could learn in place of the outcome.
@@ -28,21 +20,20 @@ impl Checks {
         [Factor::batches(cohort, question, &target.later_columns), self.measured.clone()].concat()
     }
 
+    /// Without a target, only the checks that need no outcome.
     pub(crate) fn review(
         &self,
         cohort: &Cohort,
         question: &Question,
-        asked: Option<Asked>,
+        target: Option<&Target>,
     ) -> Record {
         let names =
             |samples: &[usize]| samples.iter().map(|&it| cohort.samples[it].clone()).collect();
-        let target = asked.as_ref().map(|asked| asked.target);
-        let mut remarks = Vec::from_iter(asked.map(class_sizes));
-        remarks.extend([
+        let mut remarks = vec![
             self.missing_values(cohort),
             Observation::ConstantGenes { count: self.constant_genes, of: cohort.features.len() },
             Observation::Copies(cohort.copies().iter().map(|group| names(group)).collect()),
-        ]);
+        ];
         let everyone: Vec<usize> = (0..cohort.samples.len()).collect();
         remarks.extend(match target {
             Some(target) => Some(related(cohort, &target.related, &target.samples)),
@@ -120,15 +111,6 @@ impl Checks {
             confounded: vec![],
         }
     }
-}
-
-fn class_sizes(Asked { patients_by_class, folds, patients_needed, .. }: Asked) -> Observation {
-    let below = |least: usize| {
-        let small = patients_by_class.iter().filter(|(_, patients)| *patients < least);
-        small.map(|(name, _)| name.clone()).collect()
-    };
-    let (too_small, small) = (below(patients_needed), below(FEW_PATIENTS));
-    Observation::ClassSizes { patients: patients_by_class, folds, too_small, small }
 }
 
 /// Among some samples, which are in rising order.

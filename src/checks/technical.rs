@@ -114,11 +114,7 @@ impl Factor {
             question.outcome_names().iter().map(|it| cohort.column(it)).collect();
         let picked = question.batch.as_ref().and_then(|name| cohort.column(name));
         // A study of several cohorts already measures and shuffles within each.
-        let cohorts = question
-            .cohort
-            .as_ref()
-            .or(cohort.cohort_column.as_ref())
-            .and_then(|it| cohort.column(it));
+        let cohorts = cohort.cohorts_in(question);
         let repeats_cohorts = |column: &Column| {
             let mut values = BTreeMap::new();
             cohorts.is_some_and(|cohorts| {

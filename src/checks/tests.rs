@@ -1,5 +1,6 @@
 use super::*;
 use crate::cohort::{Column, Feature, Question, Target};
+use crate::prepare::Preparation;
 use crate::stats::Seed;
 use ndarray::Array2;
 use rand::RngExt;
@@ -26,6 +27,13 @@ fn cohort(values: Array2<f32>) -> Cohort {
     Cohort { values, features, samples, ..Cohort::default() }
 }
 
+fn check(cohort: &Cohort, scale: Option<Scale>) -> Checks {
+    Checks::of_prepared(
+        cohort,
+        &Profiles::prepare(cohort, Preparation { scale, ..Default::default() }),
+    )
+}
+
 /// 200 genes in 40 samples, of which the first five are a distinct class.
 fn plain() -> Array2<f32> {
     let mut rng = Seed::new(2).rng();
@@ -38,7 +46,7 @@ fn plain() -> Array2<f32> {
 fn components_agree_with_scikit_learn() {
     let expected = expected();
     let values = Array2::from_shape_vec((9, 12), expected.values.concat()).unwrap();
-    let found = Checks::run(&cohort(values), None).components.unwrap();
+    let found = check(&cohort(values), None).components.unwrap();
     let (first, wanted) = (found.scores[0], expected.scores[0]);
     let signs = ((first.0 * wanted.0).signum(), (first.1 * wanted.1).signum());
     for (found, wanted) in found.scores.iter().zip(expected.scores) {
@@ -49,7 +57,7 @@ fn components_agree_with_scikit_learn() {
 
 #[test]
 fn a_small_class_is_not_odd() {
-    let checks = Checks::run(&cohort(plain()), None);
+    let checks = check(&cohort(plain()), None);
     let Oddities { outliers, shifted } = checks.oddities.unwrap();
     assert_eq!((outliers, shifted), (vec![], vec![]));
 }
@@ -65,7 +73,7 @@ fn planted_faults_are_found() {
     values.row_mut(7).fill(1.1);
     values.row_mut(8).iter_mut().skip(12).for_each(|value| *value = f32::NAN);
     let cohort = cohort(values);
-    let checks = Checks::run(&cohort, Some(Scale::AsGiven));
+    let checks = check(&cohort, Some(Scale::AsGiven));
     assert_eq!((checks.constant_genes, checks.sparse_genes), (1, 1));
     assert_eq!(
         (checks.missing[11], checks.missing[12], cohort.copies()),
@@ -78,7 +86,7 @@ fn planted_faults_are_found() {
 #[test]
 fn degenerate_data_are_checked_without_judgement() {
     for (shape, value) in [((1, 1), 1.0), ((50, 9), 0.0), ((50, 9), f32::NAN), ((1, 9), f32::MAX)] {
-        let checks = Checks::run(&cohort(Array2::from_elem(shape, value)), None);
+        let checks = check(&cohort(Array2::from_elem(shape, value)), None);
         assert!(checks.components.is_none() && checks.oddities.is_none());
     }
 }

@@ -1,6 +1,8 @@
 //! Clinical variables: what is known of a patient without measuring any gene.
 
-use super::{Cohort, Column, ColumnKind, Labels, QuestionError, Target, is_named_as_identifier};
+use super::{
+    Cohort, Column, ColumnKind, Labels, OutcomeKind, QuestionError, Target, is_named_as_identifier,
+};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -93,13 +95,6 @@ impl Covariate {
         }
         Ok(rows)
     }
-
-    /// As a reader would name it.
-    pub fn name(&self) -> String {
-        self.level
-            .as_ref()
-            .map_or_else(|| self.column.clone(), |level| format!("{} = {level}", self.column))
-    }
 }
 
 fn among(column: &Column, samples: &[usize]) -> Column {
@@ -107,12 +102,14 @@ fn among(column: &Column, samples: &[usize]) -> Column {
     Column { name: column.name.clone(), values }
 }
 
-/// The columns that may be used: never one from which the outcome can be read off.
+/// The columns that may be used: never one from which the outcome can be read off, and none beside
+/// several outcomes.
 pub(crate) fn offered_covariates(cohort: &Cohort, target: &Target) -> Vec<String> {
     let usable = |column: &&Column| {
         let column = among(column, &target.samples);
         let (levels, numbers) = (column.levels().len(), column.numbers());
-        levels > 1
+        target.kind() != OutcomeKind::Labels
+            && levels > 1
             && column.kind() != ColumnKind::Date
             && !is_named_as_identifier(&column.name)
             && !target.later_columns.contains(&column.name)

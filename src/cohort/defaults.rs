@@ -65,9 +65,7 @@ impl Cohort {
         column: &Column,
         samples: &[usize],
     ) -> Result<(), QuestionError> {
-        let Some(cohorts) = self.cohort_column.as_ref().and_then(|name| self.column(name)) else {
-            return Ok(());
-        };
+        let Some(cohorts) = self.cohorts_of_files() else { return Ok(()) };
         if column.numbers().is_some() && column.levels().len() > 4 {
             return Ok(());
         }

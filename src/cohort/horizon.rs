@@ -21,7 +21,7 @@ pub struct Horizon {
 impl Horizon {
     /// `samples` are the labelled ones, which all have a time. None if nobody was lost.
     pub(crate) fn new(years: f64, followed: &[Followed], samples: &[usize]) -> Option<Self> {
-        let observation = |it: &Followed| (it.time.years, it.time.had_event);
+        let observation = |it: &Followed| it.time.observation();
         let labelled = followed.iter().filter(|it| samples.binary_search(&it.sample).is_ok());
         let lost = followed.iter().map(observation).filter(|&it| had_event_by(it, years).is_none());
         let lost: Vec<f64> = lost.map(|(time, _)| time).collect();
@@ -65,8 +65,7 @@ impl SurvivalData {
     /// The Kaplan-Meier risk of the event by the horizon, where patients were lost before it.
     pub(crate) fn risk_by_horizon(&self) -> Option<f64> {
         let horizon = self.account.read_as.horizon.filter(|_| self.account.censored_early > 0)?;
-        let times: Vec<_> =
-            self.times.iter().flatten().map(|it| (it.years, it.had_event)).collect();
+        let times: Vec<_> = self.times.iter().flatten().map(|it| it.observation()).collect();
         Some(1.0 - step_at(&kaplan_meier(&times), horizon)?.survival)
     }
 }

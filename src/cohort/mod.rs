@@ -100,9 +100,19 @@ pub struct Cohort {
 }
 
 impl Cohort {
+    /// The column that names each sample's cohort, where the files make several.
+    pub(crate) fn cohorts_of_files(&self) -> Option<&Column> {
+        self.column(self.cohort_column.as_ref()?)
+    }
+
+    /// The same, unless the question names another column.
+    pub(crate) fn cohorts_in(&self, question: &Question) -> Option<&Column> {
+        self.column(question.cohort.as_ref().or(self.cohort_column.as_ref())?)
+    }
+
     /// The samples of each cohort that the files make, which share a platform and a scale.
     pub(crate) fn samples_by_cohort(&self) -> Vec<Vec<usize>> {
-        let column = self.cohort_column.as_ref().and_then(|name| self.column(name));
+        let column = self.cohorts_of_files();
         let mut cohorts = std::collections::BTreeMap::<_, Vec<usize>>::new();
         for sample in 0..self.samples.len() {
             cohorts.entry(column.map(|it| &it.values[sample])).or_default().push(sample);

@@ -1,13 +1,15 @@
 //! Several yes/no outcomes, asked of the same samples.
 
-use super::{Cohort, Labels, Outcome, Question, QuestionError, Target};
+use super::{Cohort, FollowUpError, Labels, Outcome, Question, QuestionError, Target};
 
 pub(crate) const MOST_OUTCOMES: usize = 200;
 
 impl Target {
     /// Keeps the samples that have every outcome.
     pub(super) fn of_several(cohort: &Cohort, question: &Question) -> Result<Self, QuestionError> {
-        if question.outcomes.len() > MOST_OUTCOMES {
+        if question.follow_up.is_some() {
+            return Err(FollowUpError::OtherClasses.into());
+        } else if question.outcomes.len() > MOST_OUTCOMES {
             return Err(QuestionError::TooManyOutcomes(question.outcomes.len()));
         }
         let (mut names, mut each) = (vec![], vec![]);
@@ -17,10 +19,9 @@ impl Target {
             let target = Self::new(cohort, &alone)?;
             if names.contains(&column) {
                 return Err(QuestionError::OutcomeTwice(column));
-            } else if target.response.is_some() {
-                let levels = cohort.required_column(&column)?.levels().len();
-                return Err(QuestionError::NotYesOrNo { column, levels });
-            } else if let levels @ 3.. = target.class_names().len() {
+            } else if !target.is_binary() {
+                let values = cohort.required_column(&column)?.levels().len();
+                let levels = target.response.as_ref().map_or(target.labels.class_count, |_| values);
                 return Err(QuestionError::NotYesOrNo { column, levels });
             }
             names.push(column);
@@ -41,16 +42,6 @@ impl Target {
             without_outcome: first.without_outcome + first.samples.len() - samples.len(),
             samples,
             ..first
-        })
-    }
-
-    /// The samples and classes of each outcome alone.
-    pub(crate) fn each_outcome(&self) -> impl Iterator<Item = Self> {
-        self.outcome_classes.iter().zip(self.labels.each_outcome()).map(|(names, labels)| Self {
-            outcome_classes: vec![names.clone()],
-            samples: self.samples.clone(),
-            labels,
-            ..Self::default()
         })
     }
 }

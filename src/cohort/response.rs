@@ -19,16 +19,18 @@ const USUAL_HORIZON: f64 = 5.0;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum OutcomeKind {
-    /// One outcome of classes, or several of two classes each.
     #[default]
     Classes,
+    /// Several outcomes of two classes each.
+    Labels,
     Survival,
     Number,
 }
 
 impl OutcomeKind {
+    /// Whether classes are predicted, for one outcome or for several.
     pub fn is_classes(&self) -> bool {
-        *self == Self::Classes
+        matches!(self, Self::Classes | Self::Labels)
     }
 }
 
@@ -68,7 +70,11 @@ type StratumNames = Vec<Option<String>>;
 
 impl Target {
     pub fn kind(&self) -> OutcomeKind {
-        self.response.as_ref().map_or(OutcomeKind::Classes, Response::kind)
+        match &self.response {
+            Some(response) => response.kind(),
+            None if self.outcome_classes.len() > 1 => OutcomeKind::Labels,
+            None => OutcomeKind::Classes,
+        }
     }
 
     /// None for classes.
@@ -142,7 +148,7 @@ impl Response {
     ) -> Self {
         samples.retain(|&sample| data.times[sample].is_some());
         let times = pick(&data.times, samples).into_iter().flatten();
-        let times: Vec<Observation> = times.map(|time| (time.years, time.had_event)).collect();
+        let times: Vec<Observation> = times.map(|time| time.observation()).collect();
         let has_unit = data.account.read_as.unit.is_some();
         Self::Times { horizon: horizon.unwrap_or_else(|| usual_horizon(&times, has_unit)), times }
     }

@@ -4,7 +4,8 @@ use super::follow_up::later_columns;
 use super::negation::positivity;
 use super::{
     ClassRule, Cohort, Column, Design, FollowUpAccount, FollowUpError, Followed, Horizon, Labels,
-    MOST_COHORTS, MOST_OUTCOMES, Question, Related, Response, SampleFilter, SurvivalData, pick,
+    MOST_COHORTS, MOST_OUTCOMES, OutcomeKind, Question, Related, Response, SampleFilter,
+    SurvivalData, pick,
 };
 use crate::stats::sets::repeats;
 use serde::{Deserialize, Serialize};
@@ -78,8 +79,7 @@ pub struct Target {
     pub without_outcome: usize,
     /// Empty unless the question has a follow-up time.
     pub followed: Vec<Followed>,
-    /// Those of them that have no class, having been last seen before the horizon.
-    pub censored_early: usize,
+
     /// Columns that were filled in during follow-up.
     pub later_columns: Vec<String>,
     /// How the status and its times were read.
@@ -89,9 +89,6 @@ pub struct Target {
 impl Target {
     pub fn new(cohort: &Cohort, question: &Question) -> Result<Self, QuestionError> {
         if question.has_several_outcomes() {
-            if question.follow_up.is_some() {
-                return Err(FollowUpError::OtherClasses.into());
-            }
             return Self::of_several(cohort, question);
         }
         let outcome = cohort.required_column(&question.outcome().name)?;
@@ -121,9 +118,10 @@ impl Target {
             }
             (None, None) => class_of_each_sample(outcome, question)?,
         };
-        let censored_early = survival.as_ref().map_or(0, |it| it.account.censored_early);
-        let without_outcome = match survival {
-            Some(_) => samples.iter().filter(|&&s| named[s].is_none()).count() - censored_early,
+        let without_outcome = match &survival {
+            Some(it) => {
+                samples.iter().filter(|&&s| named[s].is_none()).count() - it.account.censored_early
+            }
             None => samples.iter().filter(|&&sample| outcome.values[sample].is_none()).count(),
         };
         samples.retain(|&sample| named[sample].is_some());
@@ -145,8 +143,7 @@ impl Target {
             .follow_up
             .as_ref()
             .and_then(|it| Horizon::new(it.horizon?, &followed, &samples));
-        let design = Design::with_patients(pick(patients, &samples));
-        let design = Design { horizon, ..design };
+        let design = Design { horizon, ..Design::with_patients(pick(patients, &samples)) };
         let labels = Labels::new(classes.collect(), class_names.len(), design);
         Ok(Self {
             outcome_classes: vec![class_names],
@@ -155,7 +152,6 @@ impl Target {
             response,
             without_outcome,
             followed,
-            censored_early,
             later_columns: later_columns(cohort, survival.as_ref()),
             follow_up: survival.map(|survival| survival.account),
             related,
@@ -167,13 +163,9 @@ impl Target {
         &self.outcome_classes[0]
     }
 
-    pub fn has_several_outcomes(&self) -> bool {
-        self.outcome_classes.len() > 1
-    }
-
     /// Whether there is one outcome, of two classes.
     pub(crate) fn is_binary(&self) -> bool {
-        self.response.is_none() && self.labels.class_count == 2 && !self.has_several_outcomes()
+        self.kind() == OutcomeKind::Classes && self.labels.class_count == 2
     }
 }
 

@@ -10,8 +10,25 @@ use crate::select::continuous::plain_weights;
 use crate::stats::parallel;
 
 const MOST_CALIBRATION_FOLDS: usize = 5;
-/// Saved studies record the model by this name.
-pub(crate) const COX_REGRESSION: &str = "Ridge Cox regression";
+
+/// How the genes of a risk score or of a predicted number are weighted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Weighting {
+    Ridge,
+    Cox,
+    ScoreTests,
+}
+
+impl Weighting {
+    /// For survival, a method whose classifier is a regression gets Cox regression.
+    pub(crate) fn new(kind: OutcomeKind, like: Classifier) -> Self {
+        match (kind, like) {
+            (OutcomeKind::Survival, Classifier::Logistic) => Self::Cox,
+            (OutcomeKind::Survival, _) => Self::ScoreTests,
+            _ => Self::Ridge,
+        }
+    }
+}
 
 /// The part of a method that takes such an outcome.
 pub trait ContinuousSelector: Send + Sync {
@@ -65,15 +82,14 @@ impl ContinuousSelector for Both {
 }
 
 impl Predictor {
-    /// Not yet calibrated on unseen samples. For survival, a method whose classifier is a
-    /// regression gets Cox regression, and the others plain weights.
+    /// Not yet calibrated on unseen samples.
     pub(crate) fn fit_continuous(
         training: &Training<Continuous>,
         genes: &[usize],
         like: Classifier,
     ) -> Self {
-        let is_survival = training.outcome().response.kind() == OutcomeKind::Survival;
-        if !is_survival || like == Classifier::Logistic || genes.is_empty() {
+        let weighting = Weighting::new(training.outcome().response.kind(), like);
+        if weighting != Weighting::ScoreTests || genes.is_empty() {
             return Self::regressed(training, genes);
         }
         let panel = training.panel(genes);
@@ -97,11 +113,11 @@ impl Recipe<'_> {
 
     /// The name of what weights its genes for an outcome of this kind.
     pub(crate) fn model_name(&self, kind: OutcomeKind) -> &'static str {
-        match kind {
-            OutcomeKind::Classes => self.classifier_name(),
-            OutcomeKind::Number => "Ridge regression",
-            OutcomeKind::Survival if self.classifier == Classifier::Logistic => COX_REGRESSION,
-            OutcomeKind::Survival => "Score-test weights",
+        match Weighting::new(kind, self.classifier) {
+            _ if kind.is_classes() => self.classifier_name(),
+            Weighting::Ridge => "Ridge regression",
+            Weighting::Cox => "Ridge Cox regression",
+            Weighting::ScoreTests => "Score-test weights",
         }
     }
 

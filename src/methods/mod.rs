@@ -10,8 +10,8 @@ mod selector;
 mod settings;
 pub(crate) mod tsp;
 
-pub(crate) use continuous::COX_REGRESSION;
 pub use continuous::ContinuousSelector;
+pub(crate) use continuous::Weighting;
 pub(crate) use recipe::MOST_PAIRED_SAMPLES;
 pub(crate) use recipe::find;
 pub use recipe::{Fit, MOST_GENES, Recipe, RecipeError, Request};

@@ -1,14 +1,13 @@
 //! A locked model of the time to an event, or of a number, on new samples.
 
-use super::new_cohorts::cohort_places;
+use super::new_cohorts::{design, intervals_seed, predictions};
 use super::{Call, LockedModel, ScoreError, ScoredSample};
 use crate::cohort::{
-    Cohort, Continuous, Design, FollowUp, FollowUpAccount, FollowUpError, OutcomeKind, Question,
-    QuestionError, Response, pick, round_times,
+    Cohort, Continuous, FollowUp, FollowUpAccount, FollowUpError, OutcomeKind, Question,
+    QuestionError, Response, round_times,
 };
 use crate::measure::{Performance, Prediction, Prognosis, ScoreCall};
 use crate::pipeline::{Hazard, Link, Predictor};
-use crate::stats::Seed;
 
 /// Later years are shown only when asked for.
 const LATEST_USUAL: f64 = 10.0;
@@ -28,14 +27,13 @@ pub struct ScoreValidation {
     pub prognosis: Option<Prognosis>,
     /// How the follow-up was read.
     pub account: Option<FollowUpAccount>,
-    /// The expression file is the one that the model was trained on.
-    pub seen_in_training: bool,
 }
 
 impl LockedModel {
     pub fn kind(&self) -> OutcomeKind {
         match self.pipeline.predictor.link {
-            Link::Classes(_) | Link::Labels(_) => OutcomeKind::Classes,
+            Link::Classes(_) => OutcomeKind::Classes,
+            Link::Labels(_) => OutcomeKind::Labels,
             Link::Survival(_) => OutcomeKind::Survival,
             Link::Number(_) => OutcomeKind::Number,
         }
@@ -72,7 +70,6 @@ impl LockedModel {
         cohort: &Cohort,
         question: &Question,
         scored: &[ScoredSample],
-        seen_in_training: bool,
     ) -> Result<ScoreValidation, ScoreError> {
         let call = |sample: usize| scored[sample].calls.first()?.score;
         let mut samples: Vec<usize> = (0..scored.len()).filter(|&it| call(it).is_some()).collect();
@@ -85,17 +82,11 @@ impl LockedModel {
                 (Response::read_numbers(column, &mut samples)?, None)
             }
         };
-        let patients = pick(&cohort.related(question, &[])?.patients, &samples);
-        let cohorts = pick(&cohort_places(cohort), &samples);
-        let outcome =
-            Continuous { response, design: Design { cohorts, ..Design::with_patients(patients) } };
-        let prediction =
-            |(sample, call)| Prediction { sample, repeat: 0, fold: 0, outcome: 0, call };
-        let predictions: Vec<_> =
-            samples.iter().flat_map(|&it| call(it)).enumerate().map(prediction).collect();
+        let patients = cohort.related(question, &[])?.patients;
+        let outcome = Continuous { response, design: design(cohort, &patients, &samples) };
+        let predictions = predictions(samples.iter().flat_map(|&it| call(it)));
         let is_enough = outcome.informative() >= FEWEST_TO_MEASURE;
-        let measure =
-            || Performance::within_cohorts(&predictions, &outcome, Seed::new(1).named("intervals"));
+        let measure = || Performance::within_cohorts(&predictions, &outcome, intervals_seed());
         Ok(ScoreValidation {
             performance: is_enough.then(measure),
             prognosis: is_enough.then(|| Prognosis::measure(&outcome, &predictions)).flatten(),
@@ -103,7 +94,6 @@ impl LockedModel {
             response: outcome.response,
             predictions,
             account,
-            seen_in_training,
         })
     }
 

@@ -1,10 +1,9 @@
 //! External validation: a locked model's calls against the true classes of new samples.
 
-use super::new_cohorts::{cohort_places, validate_each};
-use super::{CohortValidation, LockedModel, OutcomeDefinition, ScoreError, ScoredSample};
-use crate::cohort::{ClassRule, Cohort, Design, FollowUp, FollowUpAccount, Labels, Question};
+use super::new_cohorts::{design, intervals_seed, predictions, validate_each};
+use super::{Call, CohortValidation, LockedModel, OutcomeDefinition, ScoreError, ScoredSample};
+use crate::cohort::{ClassRule, Cohort, FollowUp, FollowUpAccount, Labels, Question};
 use crate::measure::{ClassCall, Performance, Prediction};
-use crate::stats::Seed;
 use crate::stats::sets::repeats;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,9 +16,7 @@ pub struct Validation {
     pub performance: Option<Performance>,
     /// The positive class's share by the Kaplan-Meier estimate, where some were lost before a horizon.
     pub weighted_share: Option<f64>,
-    /// Most of the samples come from the patients that the model was trained on.
-    pub seen_in_training: bool,
-    /// Otherwise, how many samples were left out for coming from them.
+    /// How many samples were left out for coming from the patients that the model was trained on.
     pub training_patients: usize,
     /// Samples that have a class and no call.
     pub unscored: usize,
@@ -36,47 +33,35 @@ impl Validation {
         cohort: &Cohort,
         question: &Question,
         samples: &[ScoredSample],
-        seen_in_training: bool,
+        training_patients: usize,
     ) -> Result<Self, ScoreError> {
         let outcome = &model.outcomes[place];
         let (truth, follow_up) = true_classes(outcome, cohort, question)?;
         let patients = cohort.related(question, &repeats(truth.iter().copied()))?.patients;
-        let cohort_of = cohort_places(cohort);
-        let (mut classes, mut design) = (vec![], Design::default());
-        let mut predictions = vec![];
-        for (at, (sample, &truth)) in samples.iter().zip(&truth).enumerate() {
-            if let Some((call, truth)) = sample.calls.get(place).zip(truth) {
-                let (sample, predicted, probabilities) =
-                    (classes.len(), call.class, call.probabilities.clone());
-                predictions.push(Prediction {
-                    sample,
-                    repeat: 0,
-                    fold: 0,
-                    outcome: 0,
-                    call: ClassCall { truth, predicted, probabilities: probabilities.into() },
-                });
-                classes.push(truth);
-                design.patients.push(patients[at]);
-                design.cohorts.push(cohort_of[at]);
-            }
-        }
-        let labels = Labels::new(classes, outcome.classes.len(), design);
-        let seed = Seed::new(1).named("intervals");
-        let cohorts = validate_each(cohort, samples, &truth, (&labels, &predictions), seed);
+        let call = |sample: usize| {
+            let (Call { class, probabilities, .. }, truth) =
+                samples[sample].calls.get(place).zip(truth[sample])?;
+            Some(ClassCall { truth, predicted: *class, probabilities: probabilities[..].into() })
+        };
+        let tested = Vec::from_iter((0..samples.len()).filter(|&it| call(it).is_some()));
+        let predictions = predictions(tested.iter().flat_map(|&it| call(it)));
+        let classes = predictions.iter().map(|it| it.call.truth).collect();
+        let labels =
+            Labels::new(classes, outcome.classes.len(), design(cohort, &patients, &tested));
+        let cohorts = validate_each(cohort, samples, &truth, (&labels, &predictions));
         let unscored = samples
             .iter()
             .zip(&truth)
             .filter(|(it, truth)| truth.is_some() && it.is_unscored())
             .count();
-        let measure = || Performance::within_cohorts(&predictions, &labels, seed);
+        let measure = || Performance::within_cohorts(&predictions, &labels, intervals_seed());
         let performance = (!labels.counts().contains(&0)).then(measure);
         Ok(Self {
             truth,
             predictions,
             performance,
             weighted_share: weighted_share(outcome, cohort, question),
-            seen_in_training,
-            training_patients: 0,
+            training_patients,
             unscored,
             cohorts,
             follow_up,

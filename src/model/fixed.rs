@@ -1,5 +1,6 @@
 //! A fixed signature in place of a model: it gives scores, and calls only once it is calibrated.
 
+use super::new_cohorts::intervals_seed;
 use super::{LockedModel, OutcomeDefinition};
 use crate::classify::Calibration;
 use crate::cohort::{Membership, Question, QuestionError, Target};
@@ -8,7 +9,6 @@ use crate::formats::SignatureTable;
 use crate::knowledge::Source;
 use crate::pipeline::{FixedSignature, FrozenSteps, Link, Pipeline, SignatureError};
 use crate::prepare::{Preparation, Profiles, Scale};
-use crate::stats::Seed;
 use crate::study::{ClassSummary, FileDigest, MethodSummary};
 use crate::validate::{FixedResult, Verdict};
 
@@ -68,14 +68,8 @@ pub fn score_fixed(
             .zip(labels.classes())
             .for_each(|(&sample, &class)| classes[sample] = Some(class));
         let own: Vec<_> = samples.iter().map(|&sample| scores[sample]).collect();
-        let result = FixedResult::measure(
-            &signature,
-            labels,
-            &own,
-            &[],
-            &cohorts.names,
-            Seed::new(1).named("intervals"),
-        );
+        let result =
+            FixedResult::measure(&signature, labels, &own, &[], &cohorts.names, intervals_seed());
         FixedTruth { class_names: target.class_names().into(), classes, result }
     };
     Ok(FixedScores {
@@ -100,7 +94,11 @@ impl LockedModel {
         let (target, _) = two_classes(dataset, truth)?;
         let mut predictor = signature.predictor();
         predictor.link = Link::Classes(Calibration::new(&target.labels.counts(), 1.0));
-        let outcome = OutcomeDefinition::new(truth, truth.outcome(), ClassSummary::each(&target));
+        let outcome = OutcomeDefinition::new(
+            truth,
+            truth.outcome(),
+            ClassSummary::by_outcome(&target).remove(0),
+        );
         let mut description = format!(
             "The genes and weights are those of {}, and were not refitted.",
             signature.name

@@ -147,8 +147,9 @@ impl LockedModel {
         let calibration = Calibration::fit(&counts, &scored).keeping_aim_of(trained, &scored);
         let calibration = Calibration { priors: trained.priors.clone(), ..calibration };
         let threshold = (names.len() == 2).then(|| ThresholdError::estimate(&scored, &calibration));
-        let error = counts.iter().map(|&count| 1.0 / count as f64).sum::<f64>().sqrt();
-        if threshold.is_some_and(|it| it.separation < CLEARLY_REVERSED * error) {
+
+        if threshold.is_some_and(|it| it.separation < CLEARLY_REVERSED * separation_error(&counts))
+        {
             return Err(CalibrationError::Reversed {
                 file: file.into(),
                 scale,
@@ -186,6 +187,11 @@ impl LockedModel {
             samples.iter().map(|&sample| admission.admit(sample).scale),
         ))
     }
+}
+
+/// The standard error of the separation of classes with this many samples each.
+pub(crate) fn separation_error(samples: &[usize]) -> f64 {
+    samples.iter().map(|&count| 1.0 / count as f64).sum::<f64>().sqrt()
 }
 
 /// The site's features, with the model's genes under the model's names.

@@ -1,7 +1,7 @@
 //! The locked model: a pipeline with what it predicts and how well, and no sample's name.
 
 use super::{AssayGenes, LocalCalibration};
-use crate::classify::{Calibration, Model};
+use crate::classify::{Aim, Calibration, Model};
 use crate::cohort::{ClassRule, FollowUp, OutcomeColumn, Question, Sketch};
 use crate::measure::Performance;
 use crate::pipeline::{Link, Pipeline};
@@ -76,11 +76,11 @@ pub struct Decision {
 }
 
 impl Decision {
-    fn chosen(calibration: &Calibration, positive: &str) -> Self {
+    fn chosen(calibration: &Calibration, aim: Aim, positive: &str) -> Self {
         let probability = |margin: f64| calibration.probabilities(&[0.0, margin])[1];
         let threshold = probability(calibration.margin());
         let indeterminate = calibration.zone().map(|zone| zone.map(probability));
-        let aim = calibration.cutoff.map(|cutoff| cutoff.aim).unwrap_or_default();
+
         let mut rule = format!(
             "“{positive}” is predicted when its probability exceeds {:.1}%, which is set for {}.",
             100.0 * threshold,
@@ -134,12 +134,18 @@ impl LockedModel {
         &self.outcomes[0]
     }
 
-    pub fn has_several_outcomes(&self) -> bool {
-        self.outcomes.len() > 1
-    }
-
     pub fn class_names(&self) -> Vec<&str> {
         self.outcome().classes.iter().map(|class| class.name.as_str()).collect()
+    }
+
+    /// What its threshold is set for.
+    pub(crate) fn aim(&self) -> Aim {
+        self.pipeline
+            .predictor
+            .calibrations()
+            .iter()
+            .find_map(|it| Some(it.cutoff?.aim))
+            .unwrap_or_default()
     }
 
     pub fn classifier(&self) -> &Model {
@@ -150,7 +156,7 @@ impl LockedModel {
         if let [calibration @ Calibration { cutoff: Some(_), .. }] =
             self.pipeline.predictor.calibrations()
         {
-            return Decision::chosen(calibration, self.class_names()[1]);
+            return Decision::chosen(calibration, self.aim(), self.class_names()[1]);
         }
         let (rule, threshold) = match (&self.pipeline.predictor.link, &self.class_names()[..]) {
             (Link::Survival(hazard), _) => (format!("A patient is at high risk when their risk score exceeds {:.2}, the median of the training samples. Probabilities assume patients and treatments like those in training.", hazard.cut), Some(hazard.cut)),

@@ -1,7 +1,7 @@
 //! External validation cohort by cohort, and ranking apart from threshold.
 
 use super::ScoredSample;
-use crate::cohort::{Cohort, Labels};
+use crate::cohort::{Cohort, Design, Labels, pick};
 use crate::measure::{Measure, Performance, Prediction, restricted};
 use crate::stats::Seed;
 use crate::stats::summary::mean;
@@ -33,27 +33,34 @@ pub(crate) fn threshold_has_moved(performance: &Performance) -> bool {
     auc.low > 0.5 && auc.estimate >= GOOD_RANKING && auc.estimate - balanced > USUAL_SHORTFALL
 }
 
-/// Each sample's cohort, by its place in [`Cohort::samples_by_cohort`].
-pub(super) fn cohort_places(cohort: &Cohort) -> Vec<usize> {
+/// A validation has no plan, and so no seed of the user's.
+pub(super) fn intervals_seed() -> Seed {
+    Seed::new(1).named("intervals")
+}
+
+/// The design of the `tested` samples, with cohorts numbered as in [`Cohort::samples_by_cohort`].
+pub(super) fn design(cohort: &Cohort, patients: &[usize], tested: &[usize]) -> Design {
     let mut places = vec![0; cohort.samples.len()];
     for (place, members) in cohort.samples_by_cohort().iter().enumerate() {
         members.iter().for_each(|&sample| places[sample] = place);
     }
-    places
+    Design { cohorts: pick(&places, tested), ..Design::with_patients(pick(patients, tested)) }
 }
 
-/// Empty for a single cohort. `labels` and `predictions` are of the samples with a class and a call,
-/// whose cohorts are numbered by [`cohort_places`].
+/// The calls of the tested samples, as one fold.
+pub(super) fn predictions<C>(calls: impl Iterator<Item = C>) -> Vec<Prediction<C>> {
+    let prediction = |(sample, call)| Prediction { sample, repeat: 0, fold: 0, outcome: 0, call };
+    calls.enumerate().map(prediction).collect()
+}
+
+/// Empty for a single cohort. `labels` and `predictions` are of the samples with a class and a call.
 pub(super) fn validate_each(
     cohort: &Cohort,
     samples: &[ScoredSample],
     truth: &[Option<usize>],
     (labels, predictions): (&Labels, &[Prediction]),
-    seed: Seed,
 ) -> Vec<CohortValidation> {
-    let Some(names) = cohort.cohort_column.as_ref().and_then(|name| cohort.column(name)) else {
-        return vec![];
-    };
+    let Some(names) = cohort.cohorts_of_files() else { return vec![] };
     let validate = |(place, members): (usize, &Vec<usize>)| {
         let known: Vec<_> =
             members.iter().filter(|&&it| truth[it].is_some()).map(|&it| &samples[it]).collect();
@@ -66,7 +73,7 @@ pub(super) fn validate_each(
             unscored: known.iter().filter(|it| it.is_unscored()).count(),
             foreign: known.iter().filter(|it| it.is_foreign()).count(),
             performance: (!labels.counts().contains(&0))
-                .then(|| Performance::of(&predictions, &labels, seed)),
+                .then(|| Performance::of(&predictions, &labels, intervals_seed())),
         }
     };
     cohort.samples_by_cohort().iter().enumerate().map(validate).collect()

@@ -5,7 +5,7 @@ use super::continuous::{ScoreValidation, score_call};
 use super::reading::Reader;
 use super::{Flag, LockedModel, OutcomeDefinition, ScoreError, Validation};
 use crate::classify::Calibration;
-use crate::cohort::{Cohort, Covariate, FollowUpAccount, Question};
+use crate::cohort::{Cohort, Covariate, FollowUpAccount, OutcomeKind, Question};
 use crate::dataset::Dataset;
 use crate::formats::FileRole;
 use crate::measure::ScoreCall;
@@ -18,7 +18,7 @@ use rayon::prelude::*;
 /// Fewer samples cannot show that their genes were standardised.
 const SAMPLES_TO_SEE_STANDARDISATION: usize = 5;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scored {
     pub samples: Vec<ScoredSample>,
     /// For each of the model's genes, the identifiers that stood for it in the file.
@@ -34,6 +34,8 @@ pub struct Scored {
     pub files: Vec<FileDigest>,
     /// Whether a cohort's samples look foreign on average. It changes no sample's row.
     pub has_drifted: bool,
+    /// Whether a validation was asked for on the very patients that the model learned from.
+    pub seen_in_training: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -70,10 +72,9 @@ impl Scored {
         self.foreign() * 10 > self.samples.len()
     }
 
-    /// Whether a validation was asked for on the very patients that the model learned from.
-    pub(crate) fn seen_in_training(&self) -> bool {
-        self.validations.iter().flatten().any(|it| it.seen_in_training)
-            || self.score_validation.as_ref().is_some_and(|it| it.seen_in_training)
+    /// A sample's call for the first or only outcome.
+    pub(crate) fn call(&self, sample: usize) -> Option<&Call> {
+        self.samples[sample].calls.first()
     }
 
     /// How the new patients' follow-up was read, if it was.
@@ -102,58 +103,35 @@ pub struct Call {
     pub score: Option<ScoreCall>,
 }
 
-/// The samples to score.
-#[derive(Clone, Copy)]
-pub(crate) struct NewSamples<'a> {
-    pub(crate) dataset: &'a Dataset,
-    /// If it joins several cohorts, each of them whole, from [`Dataset::open_each`].
-    pub(crate) cohorts: &'a [(String, Dataset)],
-    /// What the user says that the values are.
-    pub(crate) scale: Option<Scale>,
-}
-
-/// The part of [`Scored`] that needs no true classes.
-#[derive(Default)]
-struct Calls {
-    samples: Vec<ScoredSample>,
-    matched: Vec<Vec<String>>,
-    notes: Vec<String>,
-    has_drifted: bool,
-}
-
 impl LockedModel {
     /// With a question that names the column of true classes, this is an external validation.
     pub fn score(&self, dataset: &Dataset, truth: Option<&Question>) -> Result<Scored, ScoreError> {
-        self.score_new(NewSamples { dataset, cohorts: &[], scale: None }, truth)
+        self.score_new(dataset, &[], None, truth)
     }
 
-    /// As [`Self::score`], with all that is known of how to read the samples.
+    /// As [`Self::score`], with each cohort that `dataset` joins read whole, as
+    /// [`Dataset::open_each`] does, and with what the user says that the values are.
     pub(crate) fn score_new(
         &self,
-        new: NewSamples,
+        dataset: &Dataset,
+        cohorts: &[(String, Dataset)],
+        scale: Option<Scale>,
         truth: Option<&Question>,
     ) -> Result<Scored, ScoreError> {
-        let (dataset, cohort) = (new.dataset, &new.dataset.cohort);
-        let Calls { samples, matched, notes, has_drifted } = match new.cohorts {
+        let cohort = &dataset.cohort;
+        let mut scored = match cohorts {
             [] | [_] => {
                 let stated =
                     cohort.scales.first().copied().filter(|_| cohort.cohort_column.is_none());
-                let calls = self.call(cohort, expression_file(dataset), new.scale.or(stated))?;
-                Calls { notes: [dataset.notes.clone(), calls.notes].concat(), ..calls }
+                let calls = self.call(cohort, expression_file(dataset), scale.or(stated))?;
+                Scored { notes: [dataset.notes.clone(), calls.notes].concat(), ..calls }
             }
-            _ => self.call_each(new)?,
+            _ => self.call_each(dataset, cohorts, scale)?,
         };
-
         let overlap = self.overlap(cohort);
-        let seen_in_training = overlap.is_most || self.has_seen(dataset);
+        let (unseen, left_out) = (&overlap.unseen(&scored.samples), overlap.left_out.len());
         let validate = |outcome, question: &Question| {
-            let unseen = overlap.unseen(&samples);
-            let validation =
-                Validation::measure(self, outcome, cohort, question, &unseen, seen_in_training)?;
-            Ok::<_, ScoreError>(Validation {
-                training_patients: overlap.left_out.len(),
-                ..validation
-            })
+            Validation::measure(self, outcome, cohort, question, unseen, left_out)
         };
         let namesake = |(place, outcome): (usize, &OutcomeDefinition)| {
             let patients = truth.map(|truth| truth.patients.clone()).unwrap_or_default();
@@ -163,33 +141,25 @@ impl LockedModel {
                 validation => validation.map(Some),
             }
         };
-        let score_validation = truth.filter(|_| !self.kind().is_classes());
-        let score_validation = score_validation
-            .map(|truth| {
-                self.validate_scores(cohort, truth, &overlap.unseen(&samples), seen_in_training)
-            })
-            .transpose()?;
-        let validations = if score_validation.is_some() {
-            vec![]
-        } else if self.has_several_outcomes() {
-            truth.map(|truth| cohort.required_column(&truth.outcome().name)).transpose()?;
-            self.outcomes.iter().enumerate().map(namesake).collect::<Result<_, _>>()?
-        } else {
-            vec![truth.map(|truth| validate(0, truth)).transpose()?]
-        };
-        let (notes, files) =
-            ([&notes[..], overlap.note(cohort).as_slice()].concat(), FileDigest::of(dataset));
-        let times = self.survival_times(&[])?;
-        Ok(Scored {
-            samples,
-            matched,
-            validations,
-            score_validation,
-            times,
-            notes,
-            files,
-            has_drifted,
-        })
+        match (self.kind(), truth) {
+            (OutcomeKind::Labels, _) => {
+                truth.map(|truth| cohort.required_column(&truth.outcome().name)).transpose()?;
+                let each = self.outcomes.iter().enumerate().map(namesake);
+                scored.validations = each.collect::<Result<_, _>>()?;
+            }
+            (_, None) => {}
+            (OutcomeKind::Classes, Some(truth)) => {
+                scored.validations.push(Some(validate(0, truth)?))
+            }
+            (_, Some(truth)) => {
+                scored.score_validation = Some(self.validate_scores(cohort, truth, unseen)?)
+            }
+        }
+        let is_tested =
+            scored.score_validation.is_some() || scored.validations.iter().any(Option::is_some);
+        scored.seen_in_training = is_tested && (overlap.is_most || self.has_seen(dataset));
+        scored.notes.extend(overlap.note(cohort));
+        Ok(Scored { times: self.survival_times(&[])?, files: FileDigest::of(dataset), ..scored })
     }
 
     /// Whether all the values come from files that the model was trained or calibrated on.
@@ -208,7 +178,7 @@ impl LockedModel {
         cohort: &Cohort,
         file: &str,
         stated: Option<Scale>,
-    ) -> Result<Calls, ScoreError> {
+    ) -> Result<Scored, ScoreError> {
         let pipeline = &self.pipeline;
         let reader = Reader::new(pipeline, cohort, file)?;
         let admission = Admission { pipeline, reader: &reader, stated };
@@ -241,15 +211,20 @@ impl LockedModel {
         let ids =
             |rows: &Vec<usize>| rows.iter().map(|&row| cohort.features[row].id.clone()).collect();
         let matched = reader.gene_rows.iter().map(ids).collect();
-        Ok(Calls { samples, matched, notes: reader.notes, has_drifted })
+        Ok(Scored { samples, matched, notes: reader.notes, has_drifted, ..Scored::default() })
     }
 
     /// A cohort that cannot be scored does not stop the others.
-    fn call_each(&self, new: NewSamples) -> Result<Calls, ScoreError> {
+    fn call_each(
+        &self,
+        joined: &Dataset,
+        cohorts: &[(String, Dataset)],
+        scale: Option<Scale>,
+    ) -> Result<Scored, ScoreError> {
         let mut all =
-            Calls { matched: vec![vec![]; self.pipeline.genes.len()], ..Calls::default() };
+            Scored { matched: vec![vec![]; self.pipeline.genes.len()], ..Scored::default() };
         let mut refusals = vec![];
-        for (name, Dataset { cohort, notes, .. }) in new.cohorts {
+        for (name, Dataset { cohort, notes, .. }) in cohorts {
             // Each repeats the notes on the files. Those on joining the cohorts do not apply.
             let unsaid: Vec<_> =
                 notes.iter().filter(|it| !all.notes.contains(it)).cloned().collect();
@@ -257,7 +232,7 @@ impl LockedModel {
             // A scale that was only recognised is left for each sample to show by itself.
             let stated =
                 cohort.scales.first().filter(|&&it| it != Scale::recognise(cohort.values.view()));
-            match self.call(cohort, name, new.scale.or(stated.copied())) {
+            match self.call(cohort, name, scale.or(stated.copied())) {
                 Ok(calls) => {
                     all.samples.extend(calls.samples);
                     all.notes.extend(calls.notes.iter().map(|note| format!("{name}: {note}")));
@@ -277,13 +252,13 @@ impl LockedModel {
                 }
             }
         }
-        if refusals.len() == new.cohorts.len() {
+        if refusals.len() == cohorts.len() {
             return Err(refusals.swap_remove(0));
         }
         // Names that two cohorts share are told apart only in the joined table.
         all.samples
             .iter_mut()
-            .zip(&new.dataset.cohort.samples)
+            .zip(&joined.cohort.samples)
             .for_each(|(it, name)| it.name.clone_from(name));
         Ok(all)
     }

@@ -14,6 +14,10 @@ pub struct Document {
 }
 
 impl Document {
+    pub(crate) fn new(title: impl Into<String>, verdict: Verdict, sections: Vec<Section>) -> Self {
+        Self { title: title.into(), verdict, summary: None, sections }
+    }
+
     /// The title and the first section's ID of each part, or of each section if there are no parts.
     pub fn contents(&self) -> impl Iterator<Item = (&str, &str)> {
         let has_parts = self.sections.iter().any(|section| section.opens.is_some());
@@ -41,6 +45,20 @@ pub struct Verdict {
     /// A few words, such as "No reliable signal".
     pub headline: String,
     pub paragraphs: Vec<Text>,
+}
+
+impl Verdict {
+    pub(crate) fn new(
+        tone: Tone,
+        headline: impl Into<String>,
+        paragraphs: impl IntoIterator<Item = Option<Text>>,
+    ) -> Self {
+        Self {
+            tone,
+            headline: headline.into(),
+            paragraphs: paragraphs.into_iter().flatten().collect(),
+        }
+    }
 }
 
 /// One screen, or one printed page, around a verdict's headline.
@@ -138,16 +156,10 @@ impl Section {
 pub enum Block {
     Paragraph(Text),
     List(Vec<Text>),
-    Notice(Notice),
+    Notice(Tone, Text),
     KeyFigures(Vec<KeyFigure>),
     Table(Table),
     Figure(Figure),
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Notice {
-    pub tone: Tone,
-    pub text: Text,
 }
 
 /// One number, shown large.
@@ -157,6 +169,12 @@ pub struct KeyFigure {
     pub value: String,
     /// Its interval, or what to compare it with.
     pub detail: String,
+}
+
+impl KeyFigure {
+    pub(crate) fn new(label: impl Into<Text>, value: String, detail: impl Into<String>) -> Self {
+        Self { label: label.into(), value, detail: detail.into() }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -186,7 +204,7 @@ impl Block {
     }
 
     pub(crate) fn notice(tone: Tone, text: impl Into<Text>) -> Self {
-        Self::Notice(Notice { tone, text: text.into() })
+        Self::Notice(tone, text.into())
     }
 }
 

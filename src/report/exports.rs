@@ -12,6 +12,7 @@ pub struct Export {
     pub content: fn(&SavedStudy) -> String,
 }
 
+/// The report and the model come first.
 pub const EXPORTS: [Export; 6] = [
     Export {
         name: "report.html",

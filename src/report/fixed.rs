@@ -2,12 +2,10 @@
 
 use super::chart::{Axis, Ink, Row, RowChart};
 use super::number::{counted, decimal, listed, significant, two_places};
-use super::performance::{estimate_cell, with_interval};
+use super::performance::with_interval;
 use super::shared::{files, titled_list};
 use super::terms::{HELD_OUT, INTERVAL};
-use super::{
-    Block, Cell, Document, Figure, Section, Table, Text, Tone, Verdict, spreadsheet_text, tsv,
-};
+use super::{Block, Cell, Document, Figure, Records, Section, Table, Text, Tone, Verdict};
 use crate::formats::Weights;
 use crate::measure::{Estimate, Measure};
 use crate::model::FixedScores;
@@ -31,12 +29,7 @@ pub fn signature_document(name: &str, weights: &Weights) -> Document {
     };
     let paragraphs = vec![text![rule, Text::strong(listed(&genes, 12)), "."], NO_CALLS.into()];
     let headline = format!("A fixed signature of {}", counted(genes.len(), "gene"));
-    Document {
-        summary: None,
-        title: name.into(),
-        verdict: Verdict { tone: Tone::Neutral, headline, paragraphs },
-        sections: vec![],
-    }
+    Document::new(name, Verdict { tone: Tone::Neutral, headline, paragraphs }, vec![])
 }
 
 pub fn fixed_document(scored: &FixedScores) -> Document {
@@ -60,59 +53,34 @@ pub fn fixed_document(scored: &FixedScores) -> Document {
             "."
         ]
     });
-    let row = |(index, (name, score)): (usize, &(String, Option<f64>))| {
-        let score = score.map_or_else(Cell::empty, |score| Cell::number(score, significant));
-        vec![Cell::text(name), score, Cell::text(class_of(scored, index))]
-    };
-    let table = Table::new(
-        "predictions",
-        "Each sample",
-        ["Sample", "Score", "Recorded class"],
-        scored.samples.iter().enumerate().map(row),
-    );
+    let table = Table::over(scored.samples.iter().enumerate())
+        .column("Sample", |(_, (name, _))| name)
+        .column("Score", |(_, (_, score))| Some(Cell::number((*score)?, significant)))
+        .column("Recorded class", |(index, _)| class_of(scored, index))
+        .table("predictions", "Each sample");
     let by_cohort = result.filter(|(it, _)| !it.cohorts.is_empty()).map(|(it, _)| measures(it));
     let scores = Section::open("calls", "Scores", scored.steps.join(" "))
         .with_all(by_cohort)
         .with(table.without_empty_columns());
-    let reading = Section::folded(
-        "reading",
-        "The signature, the files and every repair",
-        "How they were read.",
-    );
-    let reading = reading
+    let title = "The signature, the files and every repair";
+    let reading = Section::folded("reading", title, "How they were read.")
         .with(weights(signature))
-        .with_all(titled_list("Guesses and repairs", &scored.notes));
-    Document {
-        summary: None,
-        title: format!("Scores of {}", signature.name),
-        verdict: Verdict {
-            tone,
-            headline: format!("{} scored", counted(scored.samples.len() - unscored, "sample")),
-            paragraphs: [measured]
-                .into_iter()
-                .chain(cautions)
-                .flatten()
-                .chain([NO_CALLS.into()])
-                .collect(),
-        },
-        sections: vec![scores, reading.with(files(&scored.files))],
-    }
+        .with_all(titled_list("Guesses and repairs", &scored.notes))
+        .with(files(&scored.files));
+    let headline = format!("{} scored", counted(scored.samples.len() - unscored, "sample"));
+    let paragraphs = [measured].into_iter().chain(cautions).chain([Some(NO_CALLS.into())]);
+    let verdict = Verdict::new(tone, headline, paragraphs);
+    Document::new(format!("Scores of {}", signature.name), verdict, vec![scores, reading])
 }
 
 pub(crate) fn fixed_tsv(scored: &FixedScores) -> String {
-    let columns = 2 + usize::from(scored.truth.is_some());
-    let row = |(index, (name, score)): (usize, &(String, Option<f64>))| {
-        let class = spreadsheet_text(class_of(scored, index).unwrap_or_default()).into_owned();
-        [
-            spreadsheet_text(name).into_owned(),
-            score.map(|it| it.to_string()).unwrap_or_default(),
-            class,
-        ]
-    };
-    let rows = [["sample", "score", "truth"].map(String::from)]
-        .into_iter()
-        .chain(scored.samples.iter().enumerate().map(row));
-    tsv(rows.map(|row| row[..columns].to_vec()))
+    let mut records = Records::<usize>::default();
+    records.column("sample", |it| Some(&scored.samples[it].0));
+    records.column("score", |it| scored.samples[it].1);
+    if scored.truth.is_some() {
+        records.column("truth", |it| class_of(scored, it));
+    }
+    records.tsv(0..scored.samples.len())
 }
 
 fn class_of(scored: &FixedScores, sample: usize) -> Option<&str> {
@@ -210,23 +178,16 @@ fn pairings(result: &FixedResult) -> impl Iterator<Item = (&str, &Pairing)> {
 }
 
 fn measures(result: &FixedResult) -> Table {
-    let cell = |value: Option<Estimate>| {
-        value.map_or_else(Cell::empty, |it| estimate_cell(it, |it| decimal(it, 3)))
-    };
-    let row = |(name, it): (&str, &Pairing)| {
-        vec![
-            Cell::text(name),
-            Cell::count(it.samples),
-            cell(it.held_out),
-            cell(Some(it.fixed)),
-            cell(it.difference),
-        ]
-    };
-    let headings =
-        ["Cohort", "Samples", "Chosen genes", "Published signature", "Paired difference"];
-    let title = result.measure.term().capitalised().to_string();
-    let table = Table::new("fixed-signature", title, headings, pairings(result).map(row));
-    table.without_empty_columns().caption(text!["In brackets: the ", INTERVAL, "."])
+    let cell = |estimate| Cell::estimate(estimate, |it| decimal(it, 3));
+    Table::over(pairings(result))
+        .column("Cohort", |(name, _)| name)
+        .column("Samples", |(_, it)| it.samples)
+        .column("Chosen genes", |(_, it)| it.held_out.map(cell))
+        .column("Published signature", |(_, it)| cell(it.fixed))
+        .column("Paired difference", |(_, it)| it.difference.map(cell))
+        .table("fixed-signature", result.measure.term().capitalised().to_string())
+        .without_empty_columns()
+        .caption(text!["In brackets: the ", INTERVAL, "."])
 }
 
 fn figure(result: &FixedResult) -> Figure {
@@ -248,10 +209,10 @@ fn figure(result: &FixedResult) -> Figure {
 }
 
 fn weights(signature: &FixedSignature) -> Table {
-    let rows = signature.genes.iter().map(|gene| {
-        vec![Cell::text(Text::strong(gene.feature.name())), Cell::number(gene.weight, significant)]
-    });
-    Table::new("fixed-weights", "Its weights", ["Gene", "Weight of log2 expression"], rows)
+    Table::over(&signature.genes)
+        .column("Gene", |it| Text::strong(it.feature.name()))
+        .column("Weight of log2 expression", |it| Cell::number(it.weight, significant))
+        .table("fixed-weights", "Its weights")
         .caption("Where a gene has several probes, each sample's highest counts.")
         .printing(15)
 }

@@ -100,8 +100,8 @@ impl<'a> Writer<'a, '_> {
     fn block(&mut self, block: &'a Block) -> Result {
         match block {
             Block::Paragraph(text) => self.element("p", "", text),
-            Block::Notice(notice) => {
-                self.element("p", &format!("notice {}", notice.tone.class()), &notice.text)
+            Block::Notice(tone, text) => {
+                self.element("p", &format!("notice {}", tone.class()), text)
             }
             Block::List(items) => {
                 self.out.write_str("<ul>")?;

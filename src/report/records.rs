@@ -1,8 +1,10 @@
 //! The files that scripts read: `result.json` and `predictions.tsv`.
 
+use super::continuous::interval;
 use super::spreadsheet_text;
 use super::table::delimited;
-use crate::cohort::Response;
+use crate::cohort::{OutcomeKind, Response};
+use crate::measure::{ClassCall, Prediction, ScoreCall};
 use crate::stats::survival::Step;
 use crate::study::{FileDigest, Findings};
 use sha2::{Digest, Sha256};
@@ -45,78 +47,94 @@ fn on_a_grid(curve: &[Step]) -> Vec<Step> {
 
 /// One row for each held-out prediction, with repeats and folds counted from one.
 pub fn predictions_tsv(findings: &Findings) -> String {
-    if findings.results.plan.question.has_several_outcomes() {
-        return several_outcomes_tsv(findings);
-    }
+    let (data, outcomes) = (&findings.results.data, &findings.results.plan.question.outcomes);
     if let Some(response) = &findings.response {
         return scores_tsv(findings, response);
     }
-    let classes = findings.results.data.classes();
-    let class = |index: usize| spreadsheet_text(&classes[index].name).into_owned();
-    let header = ["sample", "repeat", "fold", "truth", "predicted"].map(String::from).into_iter();
-    let header: Vec<String> =
-        header.chain(classes.iter().map(|class| format!("p_{}", class.name))).collect();
-    let rows = findings.predictions.classes().iter().map(|prediction| {
-        let mut row = vec![
-            spreadsheet_text(&findings.samples[prediction.sample].name).into_owned(),
-            (prediction.repeat + 1).to_string(),
-            (prediction.fold + 1).to_string(),
-            class(prediction.call.truth),
-            class(prediction.call.predicted),
-        ];
-        row.extend(prediction.call.probabilities.iter().map(f64::to_string));
-        row
-    });
-    tsv(std::iter::once(header).chain(rows))
+    let mut records = held_out::<ClassCall>(findings);
+    records.column("truth", |it| Some(&data.outcomes[it.outcome][it.call.truth].name));
+    records.column("predicted", |it| Some(&data.outcomes[it.outcome][it.call.predicted].name));
+    if data.kind == OutcomeKind::Labels {
+        records.column("p_positive", |it| Some(it.call.probabilities[1]));
+        records.column("outcome", |it| Some(&outcomes[it.outcome].name));
+    } else {
+        for (place, class) in data.classes().iter().enumerate() {
+            records
+                .column(format!("p_{}", class.name), move |it| Some(it.call.probabilities[place]));
+        }
+    }
+    records.tsv(findings.predictions.classes())
 }
 
 fn scores_tsv(findings: &Findings, response: &Response) -> String {
-    let own: &[&str] = match response {
-        Response::Times { .. } => &["risk", "risk_group", "p_event", "time", "event"],
-        Response::Numbers(_) => &["truth", "predicted", "low", "high"],
-    };
-    let header = ["sample", "repeat", "fold"].iter().chain(own).map(|&name| name.into()).collect();
-    let rows = findings.predictions.scores().iter().map(|it| {
-        let name = spreadsheet_text(&findings.samples[it.sample].name).into_owned();
-        let mut row = vec![name, (it.repeat + 1).to_string(), (it.fold + 1).to_string()];
-        let (score, margin) = (it.call.score(), it.call.margin());
-        let numbers = match response {
-            Response::Times { times, .. } => {
-                row.extend([
-                    score.to_string(),
-                    if it.call.is_high_risk() { "high" } else { "low" }.into(),
-                ]);
-                vec![it.call.probability(), times[it.sample].0, times[it.sample].1.into()]
-            }
-            Response::Numbers(truth) => {
-                vec![truth[it.sample], score, score - margin, score + margin]
-            }
+    let mut records = held_out::<ScoreCall>(findings);
+    match response {
+        Response::Times { times, .. } => {
+            records.score(OutcomeKind::Survival, |it| Some(it.call));
+            records.column("p_event", |it| Some(it.call.probability()));
+            records.column("time", |it| Some(times[it.sample].0));
+            records.column("event", |it| Some(u8::from(times[it.sample].1)));
+        }
+        Response::Numbers(numbers) => {
+            records.column("truth", |it| Some(numbers[it.sample]));
+            records.score(OutcomeKind::Number, |it| Some(it.call));
+        }
+    }
+    records.tsv(findings.predictions.scores())
+}
+
+fn held_out<C>(findings: &Findings) -> Records<'_, &Prediction<C>> {
+    let mut records = Records::<&Prediction<C>>::default();
+    records.column("sample", |it| Some(&findings.samples[it.sample].name));
+    records.column("repeat", |it| Some(it.repeat + 1));
+    records.column("fold", |it| Some(it.fold + 1));
+    records
+}
+
+/// The columns of a TSV file that has a record for each `T`. No field can run as a formula.
+pub struct Records<'a, T>(Vec<(String, Field<'a, T>)>);
+
+type Field<'a, T> = Box<dyn Fn(T) -> Option<String> + 'a>;
+
+impl<T> Default for Records<'_, T> {
+    fn default() -> Self {
+        Self(vec![])
+    }
+}
+
+impl<'a, T: Copy> Records<'a, T> {
+    pub fn column<V: ToString>(
+        &mut self,
+        heading: impl Into<String>,
+        field: impl Fn(T) -> Option<V> + 'a,
+    ) {
+        self.0.push((heading.into(), Box::new(move |item| Some(field(item)?.to_string()))));
+    }
+
+    /// A risk with its group, or a number with its interval.
+    pub(super) fn score(
+        &mut self,
+        kind: OutcomeKind,
+        call: impl Fn(T) -> Option<ScoreCall> + Copy + 'a,
+    ) {
+        if kind == OutcomeKind::Survival {
+            self.column("risk", move |it| Some(call(it)?.score()));
+            self.column("risk_group", move |it| {
+                Some(["low", "high"][usize::from(call(it)?.is_high_risk())])
+            });
+        } else {
+            self.column("predicted", move |it| Some(call(it)?.score()));
+            self.column("low", move |it| Some(interval(call(it)?).low));
+            self.column("high", move |it| Some(interval(call(it)?).high));
+        }
+    }
+
+    pub fn tsv(&self, items: impl IntoIterator<Item = T>) -> String {
+        let header = self.0.iter().map(|(heading, _)| heading.clone()).collect();
+        let record = |item| {
+            let fields = self.0.iter().map(|(_, field)| field(item).unwrap_or_default());
+            fields.map(|field| spreadsheet_text(&field).into_owned()).collect()
         };
-        row.extend(numbers.iter().map(f64::to_string));
-        row
-    });
-    tsv(std::iter::once(header).chain(rows))
-}
-
-fn several_outcomes_tsv(findings: &Findings) -> String {
-    let names = findings.results.plan.question.outcome_names();
-    let classes = &findings.results.data.outcomes;
-    let header = ["sample", "repeat", "fold", "truth", "predicted", "p_positive", "outcome"];
-    let clean = |text: &str| spreadsheet_text(text).into_owned();
-    let rows = findings.predictions.classes().iter().map(|p| {
-        vec![
-            clean(&findings.samples[p.sample].name),
-            (p.repeat + 1).to_string(),
-            (p.fold + 1).to_string(),
-            clean(&classes[p.outcome][p.call.truth].name),
-            clean(&classes[p.outcome][p.call.predicted].name),
-            p.call.probabilities[1].to_string(),
-            clean(names[p.outcome]),
-        ]
-    });
-    tsv(std::iter::once(header.map(String::from).to_vec()).chain(rows))
-}
-
-pub fn tsv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    delimited(b'\t', rows)
+        delimited(b'\t', std::iter::once(header).chain(items.into_iter().map(record)))
+    }
 }

@@ -1,7 +1,7 @@
 //! Which samples were kept together as one patient, and why.
 
+use super::Table;
 use super::number::{count, counted, listed};
-use super::{Cell, Table};
 use crate::cohort::Reason;
 use crate::study::DataSummary;
 
@@ -37,12 +37,11 @@ pub(super) fn joined(samples: usize, patients: usize, reasons: &[Reason]) -> Str
 }
 
 pub(super) fn table(groups: &[Vec<String>]) -> Option<Table> {
-    let row =
-        |group: &Vec<String>| vec![Cell::text(listed(group, usize::MAX)), Cell::count(group.len())];
-    let title = "Samples kept together as one patient";
-    (!groups.is_empty()).then(|| {
-        Table::new("related-samples", title, ["Samples", "Number"], groups.iter().map(row))
-            .caption("Joining two strangers costs little, while splitting one patient’s samples makes noise look like a signal.")
-            .printing(20)
-    })
+    Table::over(groups)
+        .column("Samples", |group| listed(group, usize::MAX))
+        .column("Number", Vec::len)
+        .table("related-samples", "Samples kept together as one patient")
+        .caption("Joining two strangers costs little, while splitting one patient’s samples makes noise look like a signal.")
+        .printing(20)
+        .unless_empty()
 }

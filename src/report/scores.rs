@@ -2,10 +2,10 @@
 
 use super::fixed::{fixed_document, fixed_tsv};
 use super::{Document, scored_document, scored_tsv};
-use crate::cohort::FollowUp;
+use crate::cohort::{FollowUp, OutcomeKind};
 use crate::measure::Performance;
-use crate::model::{CohortValidation, FixedScores, LockedModel, Scored};
-use serde_json::json;
+use crate::model::{CohortValidation, FixedScores, LockedModel, Scored, Validation};
+use serde_json::{json, to_string_pretty};
 
 pub enum Scores {
     Model(Box<LockedModel>, Box<Scored>),
@@ -31,7 +31,7 @@ impl Scores {
     /// The text of `validation.json`, if the true outcomes are enough to measure anything.
     pub fn validation_json(&self) -> Option<String> {
         let json = match self {
-            Self::Model(model, scored) => measures(model, scored).expect("every key is text")?,
+            Self::Model(model, scored) => measures(model, scored)?.expect("every key is text"),
             Self::Fixed(scores) => {
                 let result = scores.truth.as_ref()?.result.as_ref()?;
                 let cohorts = result.cohorts.iter().map(|(name, it)| {
@@ -71,28 +71,31 @@ impl Scores {
 }
 
 /// The measures of the one outcome, or a list with those of each.
-fn measures(model: &LockedModel, scored: &Scored) -> serde_json::Result<Option<String>> {
-    if let Some(validation) = &scored.score_validation {
-        let Some(performance) = &validation.performance else { return Ok(None) };
-        let mut measures = serde_json::to_value(performance)?;
-        if let Some(prognosis) = &validation.prognosis {
-            measures["prognosis"] = serde_json::to_value(prognosis)?;
+fn measures(model: &LockedModel, scored: &Scored) -> Option<serde_json::Result<String>> {
+    Some(match model.kind() {
+        OutcomeKind::Classes => {
+            let Validation { performance, unscored, cohorts, .. } = scored.validation()?;
+            let (performance, foreign) = (performance.as_ref()?, scored.foreign());
+            to_string_pretty(&Summary { performance, unscored: *unscored, foreign, cohorts })
         }
-        return serde_json::to_string_pretty(&measures).map(Some);
-    }
-    let each: Vec<_> = (model.outcomes.iter().zip(&scored.validations))
-        .filter_map(|(outcome, it)| Some((&outcome.name, it.as_ref()?.performance.as_ref()?)))
-        .map(|(name, performance)| json!({ "name": name, "performance": performance }))
-        .collect();
-    if model.has_several_outcomes() && !each.is_empty() {
-        return serde_json::to_string_pretty(&each).map(Some);
-    }
-    let only = scored.validation().and_then(|it| {
-        let performance = it.performance.as_ref()?;
-        let (unscored, cohorts) = (it.unscored, &it.cohorts[..]);
-        Some(Summary { performance, unscored, foreign: scored.foreign(), cohorts })
-    });
-    only.as_ref().map(serde_json::to_string_pretty).transpose()
+        OutcomeKind::Labels => {
+            let each: Vec<_> = (model.outcomes.iter().zip(&scored.validations))
+                .filter_map(|(outcome, it)| {
+                    Some((&outcome.name, it.as_ref()?.performance.as_ref()?))
+                })
+                .map(|(name, performance)| json!({ "name": name, "performance": performance }))
+                .collect();
+            each.first().map(|_| to_string_pretty(&each))?
+        }
+        OutcomeKind::Survival | OutcomeKind::Number => {
+            let validation = scored.score_validation.as_ref()?;
+            let mut measures = json!(validation.performance.as_ref()?);
+            if let Some(prognosis) = &validation.prognosis {
+                measures["prognosis"] = json!(prognosis);
+            }
+            to_string_pretty(&measures)
+        }
+    })
 }
 
 #[derive(serde::Serialize)]

@@ -1,6 +1,6 @@
 //! What the documents of a study and of a model both say.
 
-use super::{Block, Cell, Table, Text};
+use super::{Block, Columns, Table, Text};
 use crate::classify::Model;
 use crate::cohort::Feature;
 use crate::stats::summary::argmax;
@@ -32,23 +32,31 @@ pub(crate) fn titled_list(title: &str, items: &[String]) -> Vec<Block> {
 }
 
 pub fn files(files: &[FileDigest]) -> Table {
-    let rows = files.iter().map(|file| vec![Cell::text(&file.name), Cell::text(&file.sha256)]);
-    Table::new("input-files", "Input files", ["File", "SHA-256"], rows)
+    let columns = Table::over(files).column("File", |it| &it.name);
+    columns.column("SHA-256", |it| &it.sha256).table("input-files", "Input files")
+}
+
+impl<T: Clone> Columns<T> {
+    /// Each feature's name, and its identifier if that is another.
+    pub(crate) fn genes<'f>(self, feature: impl Fn(T) -> &'f Feature) -> Self {
+        let other_id = |feature: &'f Feature| Some(&feature.id).filter(|&id| id != feature.name());
+        self.column("Gene", |it| Text::strong(feature(it).name()))
+            .column("Identifier", |it| other_id(feature(it)))
+    }
 }
 
 /// The rules of a rank-based model.
 pub(crate) fn pairs(model: &Model, genes: &[String], classes: &[&str]) -> Option<Table> {
     let Model::Pairs(model) = model else { return None };
-    let rows = model.pairs.iter().enumerate().map(|(place, &[first, second])| {
-        let favoured = |sign: f64| {
-            let votes = model.votes.weights.iter().map(|weights| sign * weights[place]);
-            Cell::text(classes[argmax(&votes.collect::<Vec<_>>())])
-        };
-        vec![Cell::text(&genes[first]), Cell::text(&genes[second]), favoured(1.0), favoured(-1.0)]
-    });
-    let headings =
-        ["First gene", "Second gene", "If the first is higher", "If the second is higher"];
-    Some(Table::new("pairs", "The pairs", headings, rows).caption(
+    let favoured = |pair: usize, sign: f64| {
+        let votes = model.votes.weights.iter().map(|weights| sign * weights[pair]);
+        classes[argmax(&Vec::from_iter(votes))]
+    };
+    let table = Table::over(0..model.pairs.len())
+        .columns(["First gene", "Second gene"], |pair, side| &genes[model.pairs[pair][side]])
+        .column("If the first is higher", |pair| favoured(pair, 1.0))
+        .column("If the second is higher", |pair| favoured(pair, -1.0));
+    Some(table.table("pairs", "The pairs").caption(
         "Each pair votes for a class, with a weight that reflects how reliable it was in training.",
     ))
 }

@@ -1,10 +1,11 @@
 //! Tables whose cells know their values, so that they sort and export properly.
 
 use super::{Text, number, spreadsheet_text};
+use crate::measure::Estimate;
 use serde::{Deserialize, Serialize};
 use std::cmp::Ordering;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     /// The name of its download, without an extension.
     pub name: String,
@@ -17,7 +18,7 @@ pub struct Table {
     pub printed_rows: Option<usize>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
     pub text: Text,
     /// What it sorts by and exports as, if it is a number.
@@ -26,26 +27,28 @@ pub struct Cell {
     pub interval: Option<(f64, f64)>,
 }
 
-impl Cell {
-    pub(crate) fn text(text: impl Into<Text>) -> Self {
+impl<T: Into<Text>> From<T> for Cell {
+    fn from(text: T) -> Self {
         Self { text: text.into(), value: None, interval: None }
     }
+}
 
-    pub(crate) fn empty() -> Self {
-        Self::text(Text::default())
+impl From<Option<Cell>> for Cell {
+    fn from(cell: Option<Cell>) -> Self {
+        cell.unwrap_or_default()
     }
+}
 
+impl From<usize> for Cell {
+    fn from(count: usize) -> Self {
+        Self::number(count as f64, |_| number::count(count))
+    }
+}
+
+impl Cell {
     /// A number, written by one of the functions of [`number`].
     pub(crate) fn number(value: f64, write: impl Fn(f64) -> String) -> Self {
-        if value.is_finite() {
-            Self { value: Some(value), ..Self::text(write(value)) }
-        } else {
-            Self::empty()
-        }
-    }
-
-    pub(crate) fn count(count: usize) -> Self {
-        Self::number(count as f64, |_| number::count(count))
+        value.is_finite().then(|| Self { value: Some(value), ..write(value).into() }).into()
     }
 
     pub(crate) fn percent(share: f64) -> Self {
@@ -56,7 +59,9 @@ impl Cell {
         Self::number(value, |value| number::decimal(value, places))
     }
 
-    pub(crate) fn interval(value: f64, low: f64, high: f64, write: impl Fn(f64) -> String) -> Self {
+    /// A number with its interval.
+    pub(crate) fn estimate(estimate: Estimate, write: impl Fn(f64) -> String) -> Self {
+        let Estimate { estimate: value, low, high } = estimate;
         if !(value.is_finite() && low.is_finite() && high.is_finite()) {
             return Self::number(value, write);
         }
@@ -74,21 +79,49 @@ impl Cell {
     }
 }
 
-impl Table {
-    pub(crate) fn new(
-        name: &str,
-        title: impl Into<String>,
-        headings: impl IntoIterator<Item = impl Into<Text>>,
-        rows: impl IntoIterator<Item = Vec<Cell>>,
+/// A table in the making, which has a row for each item. A column is a heading with its cells.
+pub(crate) struct Columns<T> {
+    items: Vec<T>,
+    table: Table,
+}
+
+impl<T: Clone> Columns<T> {
+    pub(crate) fn column<C: Into<Cell>>(
+        mut self,
+        heading: impl Into<Text>,
+        cell: impl Fn(T) -> C,
     ) -> Self {
-        Self {
-            name: name.into(),
-            title: title.into(),
-            caption: Text::default(),
-            headings: headings.into_iter().map(Into::into).collect(),
-            rows: rows.into_iter().collect(),
-            printed_rows: None,
+        self.table.headings.push(heading.into());
+        for (row, item) in self.table.rows.iter_mut().zip(&self.items) {
+            row.push(cell(item.clone()).into());
         }
+        self
+    }
+
+    /// A column for each heading. `cell` gets the item and the heading's position.
+    pub(crate) fn columns<C: Into<Cell>>(
+        self,
+        headings: impl IntoIterator<Item = impl Into<Text>>,
+        cell: impl Fn(T, usize) -> C,
+    ) -> Self {
+        let add = |table: Self, (at, heading)| table.column(heading, |item| cell(item, at));
+        headings.into_iter().enumerate().fold(self, add)
+    }
+
+    /// `name` is for its download.
+    pub(crate) fn table(self, name: &str, title: impl Into<String>) -> Table {
+        Table { name: name.into(), title: title.into(), ..self.table }
+    }
+}
+
+impl Table {
+    pub(crate) fn over<T>(items: impl IntoIterator<Item = T>) -> Columns<T> {
+        let items = Vec::from_iter(items);
+        Columns { table: Self { rows: vec![vec![]; items.len()], ..Self::default() }, items }
+    }
+
+    pub(crate) fn unless_empty(self) -> Option<Self> {
+        (!self.rows.is_empty()).then_some(self)
     }
 
     pub(crate) fn caption(self, caption: impl Into<Text>) -> Self {
@@ -161,19 +194,19 @@ mod tests {
 
     #[test]
     fn csv_keeps_text_as_text_and_numbers_unrounded() {
-        let rows = [
-            vec![Cell::text("=1+1"), Cell::interval(0.125, -0.5, 1.0, number::percent)],
-            vec![Cell::text("a\"b,c"), Cell::percent(f64::NAN)],
-        ];
+        let rows = [("=1+1", 0.125), ("a\"b,c", f64::NAN)];
+        let auc =
+            |estimate| Cell::estimate(Estimate { estimate, low: -0.5, high: 1.0 }, number::percent);
+        let columns = Table::over(rows).column("@Gene", |it| it.0).column("AUC", |it| auc(it.1));
         assert_eq!(
-            Table::new("t", "T", ["@Gene", "AUC"], rows).csv(),
+            columns.table("t", "T").csv(),
             "'@Gene,AUC,\"AUC, low\",\"AUC, high\"\n'=1+1,0.125,-0.5,1\n\"a\"\"b,c\",,,\n"
         );
     }
 
     #[test]
     fn cells_sort_by_value_before_text() {
-        let mut cells = [Cell::text("B"), Cell::count(10), Cell::text("a"), Cell::count(9)];
+        let mut cells = [Cell::from("B"), 10.into(), "a".into(), 9.into()];
         cells.sort_by(Cell::compare);
         assert_eq!(cells.map(|cell| cell.text.to_string()), ["9", "10", "a", "B"]);
     }

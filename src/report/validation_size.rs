@@ -54,23 +54,18 @@ impl Anticipated {
     pub(super) fn table(self) -> Table {
         const WIDTHS: [f64; 3] = [0.2, 0.1, 0.05];
         let columns = WIDTHS.map(|width| self.requirements(width));
-        let row = |(place, first): (usize, &Requirement)| {
-            let cell = |column: &Vec<Requirement>| {
-                let Requirement { patients, events, .. } = column[place];
+        let within =
+            |width: f64| format!("To within ±{}", decimal(width / 2.0, 3).trim_end_matches('0'));
+        let table = Table::over(columns[0].iter().enumerate())
+            .column("Measure", |(_, it)| it.name.clone())
+            .column("Expected", |(_, it)| Cell::number(it.anticipated, two_places))
+            .columns(WIDTHS.map(within), |(measure, _), width| {
+                let Requirement { patients, events, .. } = columns[width][measure];
                 Cell::number(patients as f64, |_| {
                     format!("{} ({})", count(patients), count(events))
                 })
-            };
-            let named =
-                [Cell::text(first.name.clone()), Cell::number(first.anticipated, two_places)];
-            named.into_iter().chain(columns.iter().map(cell)).collect()
-        };
-        let within =
-            |width: f64| format!("To within ±{}", decimal(width / 2.0, 3).trim_end_matches('0'));
-        let headings =
-            ["Measure".to_owned(), "Expected".into()].into_iter().chain(WIDTHS.map(within));
-        let rows = columns[0].iter().enumerate().map(row);
-        Table::new("validation-size", "Patients (and events) needed", headings, rows).caption(text![
+            });
+        table.table("validation-size", "Patients (and events) needed").caption(text![
             format!("At a prevalence of {}, for a ", percent(self.prevalence)),
             INTERVAL,
             " that reaches this far to each side, or twice as far in the last two rows. Those two matter only if the probabilities will be used. After Riley and others (2021).",

@@ -6,7 +6,7 @@ use crate::cohort::{OutcomeKind, Response};
 use crate::measure::{Measure, Performance, Prediction};
 use crate::model::LockedModel;
 use crate::papers::Details;
-use crate::pipeline::{Gene, Link, Pipeline};
+use crate::pipeline::{Gene, Pipeline};
 use crate::study::{Findings, LabelResult, Results};
 
 /// An error names, in the plural, the part that does not fit.
@@ -32,7 +32,7 @@ pub(super) fn of_model(model: &LockedModel) -> Consistent {
     all_hold([
         ("classes", classes >= 2),
         ("outcomes", outcomes == 1 || model.outcomes.iter().all(|it| it.classes.len() == 2)),
-        ("outcomes", matches!(predictor.link, Link::Labels(_)) == (outcomes > 1)),
+        ("outcomes", (kind == OutcomeKind::Labels) == (outcomes > 1)),
         ("outcomes", predictor.calibrations().len() == outcomes || !kind.is_classes()),
         (
             "classifier's parameters",
@@ -64,7 +64,7 @@ fn measure_all<'a>(
 ) -> bool {
     let of_labels = labels.iter().map(|label| &label.performance);
     let (measures, classes): (&[Measure], _) = match kind {
-        OutcomeKind::Classes => {
+        OutcomeKind::Classes | OutcomeKind::Labels => {
             (&[Measure::BalancedAccuracy, Measure::Accuracy, Measure::Auc, Measure::Mcc], classes)
         }
         OutcomeKind::Survival => {
@@ -92,6 +92,7 @@ pub(super) fn of_findings(findings: &Findings) -> Consistent {
             && it.call.probabilities.len() == classes
     };
     let (kind, responses) = match &findings.response {
+        None if outcomes > 1 => (OutcomeKind::Labels, samples.len()),
         None => (OutcomeKind::Classes, samples.len()),
         Some(Response::Times { times, .. }) => (OutcomeKind::Survival, times.len()),
         Some(Response::Numbers(numbers)) => (OutcomeKind::Number, numbers.len()),

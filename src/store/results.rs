@@ -125,7 +125,7 @@ layout! {
         classes: Vec<ClassSummary> => (|it| it.classes().into(), |it, own| it.outcomes.push(own)),
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         further: Vec<Vec<ClassSummary>> =>
-            (|it| it.outcomes[1..].into(), |it, others| it.outcomes.extend(others)),
+            (|it| it.outcomes[1..].into(), DataEntry::set_further),
         features: usize,
         candidates: usize,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -137,6 +137,16 @@ layout! {
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         cautions: Vec<String>,
         files: Vec<study::FileDigest>,
+    }
+}
+
+impl DataEntry {
+    /// The file gives no kind for classes, whether of one outcome or of several.
+    fn set_further(data: &mut DataSummary, others: Vec<Vec<ClassSummary>>) {
+        if data.kind.is_classes() && !others.is_empty() {
+            data.kind = OutcomeKind::Labels;
+        }
+        data.outcomes.extend(others);
     }
 }
 

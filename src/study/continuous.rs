@@ -1,9 +1,10 @@
 //! What a plan must meet for the time to an event, or for a number.
 
-use super::{Plan, Protocol, StudyError};
+use super::{Plan, Protocol, Results, StudyError};
 use crate::catalogue::METHODS;
+use crate::classify::CLASSIFIERS;
 use crate::cohort::{Response, Target};
-use crate::methods::Recipe;
+use crate::methods::{Recipe, Weighting};
 
 /// With fewer events, or fewer patients with a number, neither genes nor measures mean anything.
 const FEWEST: usize = 10;
@@ -47,5 +48,14 @@ pub(super) fn check_method(recipe: &Recipe) -> Result<(), StudyError> {
         Err(StudyError::NeedsClasses("A choice of classifier"))
     } else {
         Ok(())
+    }
+}
+
+impl Results {
+    /// None if the plan names no classifier that this version knows.
+    pub(crate) fn weighting(&self) -> Option<Weighting> {
+        let asked = self.plan.request.classifier.as_deref()?;
+        let choice = CLASSIFIERS.iter().find(|choice| choice.id == asked)?;
+        Some(Weighting::new(self.data.kind, choice.classifier))
     }
 }

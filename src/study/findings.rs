@@ -1,12 +1,15 @@
 //! What a study found. It fills in while the study runs.
 
+use super::candidates::Candidates;
 use super::participants::exclusions;
 use super::{
     AddedValue, Characteristics, CohortResult, Exclusion, FrequentGene, LabelResult, MultiLabel,
     Plan, SignatureGene, Subgroup, Transfer,
 };
 use crate::checks::Record;
-use crate::cohort::{Feature, FollowUpAccount, OutcomeKind, Reason, Response, Sketch, Target};
+use crate::cohort::{
+    Feature, FollowUpAccount, Labels, OutcomeKind, Question, Reason, Response, Sketch, Target,
+};
 use crate::dataset::Dataset;
 use crate::enrich::Enrichment;
 use crate::knowledge::Mapping;
@@ -124,7 +127,7 @@ pub struct MethodSummary {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct DataSummary {
-    /// Unless this is classes, the classes are the two groups that folds spread evenly.
+    /// For survival and numbers, the classes are the two groups that folds spread evenly.
     pub kind: OutcomeKind,
     pub samples: usize,
     pub patients: usize,
@@ -198,11 +201,27 @@ impl FileDigest {
 }
 
 impl ClassSummary {
-    /// The classes of a target's only outcome.
-    pub(crate) fn each(target: &Target) -> Vec<Self> {
-        let counts = target.labels.counts().into_iter().zip(target.labels.patient_counts());
-        let class = |(name, (samples, patients))| Self { name, samples, patients };
-        target.class_names().iter().cloned().zip(counts).map(class).collect()
+    pub(crate) fn by_outcome(target: &Target) -> Vec<Vec<Self>> {
+        let classes = |(names, labels): (&Vec<String>, Labels)| {
+            let counts = labels.counts().into_iter().zip(labels.patient_counts());
+            let class = |(name, (samples, patients))| Self { name, samples, patients };
+            names.iter().cloned().zip(counts).map(class).collect()
+        };
+        target.outcome_classes.iter().zip(target.labels.each_outcome()).map(classes).collect()
+    }
+}
+
+impl Question {
+    /// The classes of all its outcomes. Of several, each is named after its outcome too.
+    pub(crate) fn named_classes<'c>(
+        &self,
+        outcomes: &'c [Vec<ClassSummary>],
+    ) -> impl Iterator<Item = (String, &'c ClassSummary)> {
+        self.outcomes.iter().zip(outcomes).flat_map(move |(outcome, classes)| {
+            let prefix =
+                if outcomes.len() > 1 { format!("{}: ", outcome.name) } else { String::new() };
+            classes.iter().map(move |class| (format!("{prefix}{}", class.name), class))
+        })
     }
 }
 
@@ -222,7 +241,7 @@ impl DataSummary {
         target: &Target,
         plan: &Plan,
         (scale, level): (Scale, Level),
-        (candidates, unmatched_candidates): (usize, Vec<String>),
+        candidates: &Candidates,
     ) -> Self {
         Self {
             kind: target.kind(),
@@ -231,13 +250,13 @@ impl DataSummary {
             patient_column: target.related.patient_column.clone(),
             joined_by: target.related.reasons(&target.samples),
             without_outcome: target.without_outcome,
-            censored_early: target.censored_early,
+            censored_early: target.follow_up.as_ref().map_or(0, |it| it.censored_early),
             weighted_share: target.labels.shares_despite_censoring().map(|shares| shares[1]),
             follow_up: target.follow_up.clone(),
-            outcomes: target.each_outcome().map(|it| ClassSummary::each(&it)).collect(),
+            outcomes: ClassSummary::by_outcome(target),
             features: dataset.cohort.features.len(),
-            candidates,
-            unmatched_candidates,
+            candidates: candidates.features.len(),
+            unmatched_candidates: candidates.unmatched.clone(),
             exclusions: Some(exclusions(&dataset.cohort, &plan.question, target)),
             mapping: dataset.mapping.clone(),
             scale,

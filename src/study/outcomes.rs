@@ -1,10 +1,8 @@
 //! What a study of several outcomes adds to one of a single outcome.
 
-use super::{Plan, StudyError};
+use super::{ClassSummary, Plan, Results, StudyError};
 use crate::catalogue::MULTI_LABEL;
-use crate::cohort::Target;
 use crate::measure::{LabelMeasures, Performance, Prediction};
-use crate::methods::Recipe;
 use crate::validate::{BaselineKind, HeldOut};
 use serde::{Deserialize, Serialize};
 
@@ -27,18 +25,18 @@ pub struct MultiLabel {
 
 impl LabelResult {
     pub(super) fn each(
-        plan: &Plan,
-        target: &Target,
+        Results { plan, data, .. }: &Results,
         predictions: &[Prediction],
         measure: impl Fn(&[Prediction]) -> Performance,
     ) -> Vec<Self> {
-        let outcomes = plan.question.outcome_names().into_iter().zip(target.each_outcome());
-        let result = |((name, target), own): ((&str, Target), Vec<&Prediction>)| Self {
-            name: name.into(),
-            positive: target.class_names()[1].clone(),
-            base_rate: target.labels.counts()[1] as f64 / target.samples.len() as f64,
-            performance: measure(&own.into_iter().cloned().collect::<Vec<_>>()),
-        };
+        let outcomes = plan.question.outcome_names().into_iter().zip(&data.outcomes);
+        let result =
+            |((name, classes), own): ((&str, &Vec<ClassSummary>), Vec<&Prediction>)| Self {
+                name: name.into(),
+                positive: classes[1].name.clone(),
+                base_rate: classes[1].samples as f64 / data.samples as f64,
+                performance: measure(&own.into_iter().cloned().collect::<Vec<_>>()),
+            };
         outcomes.zip(Prediction::by_outcome(predictions)).map(result).collect()
     }
 }
@@ -64,15 +62,5 @@ impl Plan {
         ];
         let asked = single.into_iter().find(|(asked, _)| *asked);
         asked.map_or(Ok(()), |(_, name)| Err(StudyError::NeedsOneOutcome(name)))
-    }
-}
-
-pub(super) fn check_method(recipe: &Recipe, target: &Target) -> Result<(), StudyError> {
-    if target.response.is_some() {
-        return super::continuous::check_method(recipe);
-    }
-    match !target.has_several_outcomes() || recipe.method.takes_several_outcomes() {
-        true => Ok(()),
-        false => Err(StudyError::SingleLabelMethod(recipe.method.name)),
     }
 }

@@ -142,20 +142,14 @@ impl Characteristics {
             Some((column, Variable::new(column, &target.samples)))
         };
         let mut columns: Vec<_> = plan.clinical.iter().filter_map(describe).collect();
-        let cohorts = plan
-            .question
-            .cohort
-            .as_ref()
-            .or(cohort.cohort_column.as_ref())
-            .and_then(|name| cohort.column(name));
+        let cohorts = cohort.cohorts_in(&plan.question);
         let is_wanted = |(column, variable): &(&Column, Variable)| {
             matches!(column.kind(), ColumnKind::Number | ColumnKind::Category)
                 && variable.levels.len() <= MOST_LEVELS
                 && Some(*column) != cohorts
                 && columns.iter().all(|(chosen, _)| chosen.name != column.name)
         };
-        let offered =
-            if target.has_several_outcomes() { vec![] } else { offered_covariates(cohort, target) };
+        let offered = offered_covariates(cohort, target);
         let others: Vec<_> =
             offered.iter().filter_map(describe).filter(is_wanted).take(MOST_VARIABLES).collect();
         columns.extend(others);

@@ -1,6 +1,6 @@
 //! Everything that the user chose. The same plan on the same files gives the same result.
 
-use super::StudyError;
+use super::{ClassSummary, StudyError};
 use crate::classify::Aim;
 use crate::cohort::{FEWEST_PATIENTS, Question, Target};
 use crate::formats::SignatureTable;
@@ -92,14 +92,13 @@ impl Plan {
         let predictions =
             (target.samples.len() * target.labels.outcomes.len()) as u64 * self.repeats as u64;
         // A saved study must open again, and each prediction takes this many bytes of it at most.
-        let frame = if target.kind().is_classes() { 30 } else { 100 };
-        let most = PREDICTION_BYTES / (frame + 24 * target.class_names().len() as u64);
+
+        let most = PREDICTION_BYTES / (30 + 24 * target.class_names().len() as u64);
         if predictions > most {
             return Err(StudyError::TooManyPredictions { predictions, most });
         }
         let needed = self.patients_needed(target);
-        let mut small = self.patients_by_class(target);
-        small.retain(|&(_, patients)| patients < needed);
+        let small = self.classes_below(target, needed);
         let Some(smallest) = small.iter().map(|&(_, patients)| patients).min() else {
             return Ok(());
         };
@@ -127,16 +126,11 @@ impl Plan {
         }
     }
 
-    /// With several outcomes, each class is named after its outcome too.
-    pub(crate) fn patients_by_class(&self, target: &Target) -> Vec<(String, usize)> {
-        let several = self.question.has_several_outcomes();
-        let outcomes = self.question.outcome_names().into_iter().zip(target.each_outcome());
-        let counts = outcomes.flat_map(|(outcome, target)| {
-            let name = move |class| if several { format!("{outcome}: {class}") } else { class };
-            let patients = target.labels.patient_counts();
-            target.outcome_classes.into_iter().flatten().map(name).zip(patients)
-        });
-        counts.collect()
+    /// The name and the patients of each class that has fewer than `least`.
+    pub(super) fn classes_below(&self, target: &Target, least: usize) -> Vec<(String, usize)> {
+        let outcomes = ClassSummary::by_outcome(target);
+        let classes = self.question.named_classes(&outcomes).map(|(name, it)| (name, it.patients));
+        classes.filter(|&(_, patients)| patients < least).collect()
     }
 
     /// In each class. Joining samples on doubt must not bar a study, so then a fold may lack a class.

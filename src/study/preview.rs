@@ -27,14 +27,10 @@ pub fn preview(dataset: &Dataset, plan: &Plan, source: &dyn Source) -> Result<Pr
     let level = Level::usual(&Level::of_each_sample(cohort, plan.preparation.scale), &scales);
     let scale = (Scale::commonest(&scales), level);
     let candidates = candidates(&plan.question.candidates, &cohort.features, source)?;
-    let candidates = (candidates.features.len(), candidates.unmatched);
+
     Ok(Preview {
-        data: DataSummary::summarise(dataset, &target, plan, scale, candidates),
-        clinical: if target.has_several_outcomes() {
-            vec![]
-        } else {
-            offered_covariates(cohort, &target)
-        },
+        data: DataSummary::summarise(dataset, &target, plan, scale, &candidates),
+        clinical: offered_covariates(cohort, &target),
         collections: usual_collections(cohort),
         obstacle: plan.check(&target).err().map(|error| error.to_string()),
     })

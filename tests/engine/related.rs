@@ -219,7 +219,7 @@ fn a_model_knows_its_training_patients_without_naming_them() {
     let validate = |dataset: &Dataset| {
         let scored = model.score(dataset, Some(&plan("recommended", 1).question)).unwrap();
         let it = scored.validation().unwrap();
-        (it.seen_in_training, it.training_patients, it.predictions.len())
+        (scored.seen_in_training, it.training_patients, it.predictions.len())
     };
     assert_eq!(validate(&training), (true, 0, 20));
     assert!(validate(&part((1..80).step_by(4).collect())).0, "their second samples");

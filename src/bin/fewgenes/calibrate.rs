@@ -5,7 +5,7 @@ use crate::folder::{Contents, Folder};
 use crate::follow_up::ReadingArgs;
 use crate::inputs::Inputs;
 use crate::predict::check_positive;
-use crate::terminal::{print, say};
+use crate::terminal::{note, print, say};
 use crate::{outputs, planning, question};
 use fewgenes::cohort::{ClassRule, Scale};
 use fewgenes::model::RESEARCH_USE;
@@ -54,15 +54,11 @@ pub fn run(args: &Args) -> crate::Outcome {
     else {
         return Err(format!("{name} is not the name of a file. Choose another --out.").into());
     };
-    let contents =
-        Contents { command: "calibrate", names: &[file], figures: "", with_figures: false };
-    let places = args.inputs.places()?;
-    let inputs = places.iter().chain([&args.model]).map(PathBuf::as_path);
-    let out = Folder::open(
-        if parent == Path::new("") { Path::new(".") } else { parent },
-        contents,
-        inputs,
-    )?;
+    let names = [file];
+    let contents = Contents { figures: "", ..Contents::new("calibrate", &names, false) };
+    let inputs = [args.inputs.places()?, vec![args.model.clone()]].concat();
+    let parent = if parent == Path::new("") { Path::new(".") } else { parent };
+    let out = Folder::open(parent, contents, &inputs)?;
     let dataset = args.inputs.open(std::slice::from_ref(&args.outcome), &Bar::new())?;
     let mut truth = question::truth(&args.outcome, &args.class, &args.positive);
     truth.follow_up = match &scorer {
@@ -80,7 +76,7 @@ pub fn run(args: &Args) -> crate::Outcome {
         args.aim.aim(),
     )?;
     out.replace(vec![(file, calibrated.to_json())], vec![])?;
-    dataset.notes.iter().for_each(|note| say(format!("note: {note}")));
+    dataset.notes.iter().for_each(note);
     calibrated.warning().into_iter().for_each(|warning| say(format!("{name}: {warning}")));
     print(&format!("{}\n{RESEARCH_USE}\n", report::model_document(&calibrated).verdict))
 }

@@ -15,6 +15,12 @@ pub struct Contents<'a> {
     pub with_figures: bool,
 }
 
+impl<'a> Contents<'a> {
+    pub fn new(command: &'static str, names: &'a [&'a str], with_figures: bool) -> Self {
+        Self { command, names, figures: "figures", with_figures }
+    }
+}
+
 pub struct Folder {
     path: PathBuf,
     names: Vec<String>,
@@ -26,11 +32,7 @@ pub struct Folder {
 
 impl Folder {
     /// Refuses now what would otherwise fail after the work is done.
-    pub fn open<'p>(
-        path: &Path,
-        contents: Contents,
-        inputs: impl IntoIterator<Item = &'p Path>,
-    ) -> crate::Outcome<Self> {
+    pub fn open(path: &Path, contents: Contents, inputs: &[PathBuf]) -> crate::Outcome<Self> {
         fs::create_dir_all(path)
             .and_then(|()| tempfile::tempfile_in(path))
             .map_err(unwritable(path))?;
@@ -43,7 +45,7 @@ impl Folder {
             names: contents.names.iter().map(|&name| name.into()).collect(),
             list: figures.join(format!(".fewgenes-{}", contents.command)),
             figures,
-            inputs: inputs.into_iter().filter_map(|input| input.canonicalize().ok()).collect(),
+            inputs: inputs.iter().filter_map(|input| input.canonicalize().ok()).collect(),
         };
         folder.earlier_files().iter().try_for_each(|file| folder.may_replace(file))?;
         Ok(folder)

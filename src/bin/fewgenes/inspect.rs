@@ -3,13 +3,13 @@
 use crate::folder::{Contents, Folder};
 use crate::inputs::Inputs;
 use crate::terminal::print;
-use fewgenes::checks::Checks;
+
 use fewgenes::cohort::{Question, Target};
 use fewgenes::dataset::{CohortSummary, Dataset, Summary};
 use fewgenes::progress::Unwatched;
 use fewgenes::report::number::listed;
 use fewgenes::report::{Block, CheckReport};
-use fewgenes::study::Plan;
+use fewgenes::study::{Plan, Prepared};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 
@@ -56,16 +56,14 @@ fn check(args: &Args, dataset: &Dataset, summary: &Summary) -> crate::Outcome<Ch
         plan.question = Question::about(&only.name);
     }
     args.colour.iter().try_for_each(|name| cohort.required_column(name).map(drop))?;
-    let report =
-        CheckReport::new(&Checks::run(cohort, None), cohort, &plan, args.colour.as_deref());
+    let prepared = Prepared::default();
+    let checks = prepared.checks(cohort, plan.preparation);
+    let report = CheckReport::new(checks, cohort, &plan, args.colour.as_deref());
     if let Some(path) = &args.out {
-        let contents = Contents { command: "inspect", names: &[], figures: "", with_figures: true };
-        let folder =
-            Folder::open(path, contents, args.inputs.places()?.iter().map(PathBuf::as_path))?;
-        folder.replace(
-            Vec::<(_, String)>::new(),
-            report.exhibits.iter().filter_map(Block::file).collect(),
-        )?;
+        let contents = Contents { figures: "", ..Contents::new("inspect", &[], true) };
+        let figures = report.exhibits.iter().filter_map(Block::file).collect();
+        Folder::open(path, contents, &args.inputs.places()?)?
+            .replace(Vec::<(_, String)>::new(), figures)?;
     }
     Ok(report)
 }

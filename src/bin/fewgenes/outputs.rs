@@ -1,7 +1,7 @@
 //! The files of a study: writing them, and reading one back.
 
 use crate::folder::{Contents, Folder};
-use crate::terminal::{print, say};
+use crate::terminal::{note, print, say};
 use fewgenes::model::{LockedModel, RESEARCH_USE};
 use fewgenes::report::{self, EXPORTS};
 use fewgenes::store::{FileKind, SavedStudy};
@@ -26,8 +26,8 @@ impl StudyFolder {
         let is_in_place = own.is_some() && own == replayed.and_then(|it| it.canonicalize().ok());
         let mut names: Vec<&str> = EXPORTS.iter().map(|export| export.name).collect();
         names.retain(|&name| !(is_in_place && name == study));
-        let inputs = inputs.iter().map(PathBuf::as_path).chain(replayed);
-        let contents = Contents { command: "run", names: &names, figures: "figures", with_figures };
+        let inputs = &[inputs, replayed.map(PathBuf::from).as_slice()].concat();
+        let contents = Contents::new("run", &names, with_figures);
         Ok(Self { folder: Folder::open(path, contents, inputs)?, names, with_figures })
     }
 
@@ -46,9 +46,7 @@ impl StudyFolder {
         let document = report::document(&study.findings);
         let figures = if self.with_figures { document.files().collect() } else { vec![] };
         self.folder.replace(files, figures)?;
-        report::losses(&study.findings.results.data)
-            .iter()
-            .for_each(|loss| say(format!("note: {loss}")));
+        report::losses(&study.findings.results.data).iter().for_each(note);
         if let Some(warning) = LockedModel::lock(&study.findings).warning() {
             say(format!("model.json: {warning}"));
         }

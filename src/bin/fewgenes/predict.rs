@@ -4,10 +4,10 @@ use crate::bar::Bar;
 use crate::folder::{Contents, Folder};
 use crate::follow_up::ReadingArgs;
 use crate::inputs::Inputs;
-use crate::terminal::{print, say};
+use crate::terminal::{note, print, say};
 use crate::{outputs, question};
 use fewgenes::api::Scoring;
-use fewgenes::cohort::{ClassRule, FollowUp, Patients, Question, Scale};
+use fewgenes::cohort::{ClassRule, FollowUp, OutcomeKind, Patients, Question, Scale};
 use fewgenes::model::{LockedModel, RESEARCH_USE};
 use fewgenes::report;
 use fewgenes::store::Scorer;
@@ -56,20 +56,14 @@ pub struct Args {
 /// The table goes to standard output, and everything else to standard error.
 pub fn run(args: &Args) -> crate::Outcome {
     let scorer = outputs::read(&args.model, Scorer::read)?;
-    let contents = Contents {
-        command: "predict",
-        names: &FILES,
-        figures: "figures",
-        with_figures: args.figures,
-    };
-    let places = args.inputs.places()?;
-    let inputs = places.iter().chain([&args.model]).map(PathBuf::as_path);
-    let out = args.out.as_ref().map(|path| Folder::open(path, contents, inputs)).transpose()?;
+    let contents = Contents::new("predict", &FILES, args.figures);
+    let inputs = [args.inputs.places()?, vec![args.model.clone()]].concat();
+    let out = args.out.as_ref().map(|path| Folder::open(path, contents, &inputs)).transpose()?;
     let mut labels: Vec<String> = args.outcome.iter().cloned().collect();
     let follow_up = match &scorer {
         Scorer::Model(model) => {
             check_positive(model, args.positive.as_deref())?;
-            if model.has_several_outcomes() {
+            if model.kind() == OutcomeKind::Labels {
                 labels.extend(model.outcomes.iter().map(|outcome| outcome.name.clone()));
             }
             args.follow_up.for_model(model)?
@@ -103,7 +97,7 @@ pub fn run(args: &Args) -> crate::Outcome {
         let figures = if args.figures { document.files().collect() } else { vec![] };
         out.replace(files, figures)?;
     }
-    scores.notes().iter().for_each(|note| say(format!("note: {note}")));
+    scores.notes().iter().for_each(note);
     say(format!("{}\n{RESEARCH_USE}", document.verdict));
     print(&table)
 }

@@ -4,10 +4,10 @@ use crate::bar::Bar;
 use crate::inputs::Inputs;
 use crate::outputs::StudyFolder;
 use crate::planning::PlanArgs;
-use crate::terminal::say;
+use crate::terminal::note;
 use fewgenes::dataset::Dataset;
+use fewgenes::dataset::shared_genes;
 use fewgenes::formats::SignatureTable;
-use fewgenes::model::shared_genes;
 use fewgenes::store::SavedStudy;
 use fewgenes::study::RunHistory;
 use std::path::PathBuf;
@@ -78,11 +78,11 @@ pub fn run(args: &Args) -> crate::Outcome {
     {
         let mention = format!("In \"{}\",", column.name);
         let notes = dataset.notes.iter().filter(|note| note.contains(&mention));
-        notes.for_each(|note| say(format!("note: {note}")));
+        notes.for_each(note);
     }
     if dataset.cohort.ignores_censoring(&plan.question) {
-        say(
-            "note: The outcome is a status with a follow-up time beside it. As plain classes, censoring is ignored: a patient seen briefly counts as one who stayed well. Add --survival to predict the time to the event.",
+        note(
+            "The outcome is a status with a follow-up time beside it. As plain classes, censoring is ignored: a patient seen briefly counts as one who stayed well. Add --survival to predict the time to the event.",
         );
     }
     let findings = crate::engine(&bar).run(&study, &mut RunHistory::default(), &|_| ())?;
@@ -96,8 +96,8 @@ fn yes_or_no_columns(dataset: &Dataset, folds: usize) -> crate::Outcome<Vec<Stri
     let columns = dataset.summary().columns.into_iter().filter(|column| column.distinct == 2);
     let (usable, rare): (Vec<_>, Vec<_>) = columns.partition(|column| column.is_yes_or_no(folds));
     for column in rare {
-        say(format!(
-            "note: “{}” is left out, since one of its classes has fewer than {folds} samples.",
+        note(format!(
+            "“{}” is left out, since one of its classes has fewer than {folds} samples.",
             column.name
         ));
     }

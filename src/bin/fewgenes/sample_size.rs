@@ -1,6 +1,6 @@
 //! `fewgenes sample-size`: the patients and events that a validation study needs.
 
-use fewgenes::report::{self, Anticipated, Requirement};
+use fewgenes::report::{Anticipated, Records, Requirement};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -23,13 +23,14 @@ pub struct Args {
 
 pub fn run(args: &Args) -> crate::Outcome {
     let Args { prevalence, auc, sensitivity, specificity, width } = *args;
-    let row = |Requirement { name, anticipated, width, patients, events }| {
-        let numbers = [anticipated, width, patients as f64, events as f64];
-        [name.to_string()].into_iter().chain(numbers.map(|it| it.to_string())).collect()
-    };
-    let header = ["measure", "expected", "width", "patients", "events"].map(String::from).to_vec();
     let needs = Anticipated { prevalence, auc, sensitivity, specificity }.requirements(width);
-    crate::terminal::print(&report::tsv([header].into_iter().chain(needs.into_iter().map(row))))
+    let mut records = Records::<&Requirement>::default();
+    records.column("measure", |it| Some(&it.name));
+    records.column("expected", |it| Some(it.anticipated));
+    records.column("width", |it| Some(it.width));
+    records.column("patients", |it| Some(it.patients));
+    records.column("events", |it| Some(it.events));
+    crate::terminal::print(&records.tsv(&needs))
 }
 
 pub fn share(text: &str) -> Result<f64, &'static str> {

@@ -21,9 +21,8 @@ pub fn run(args: &Args) -> crate::Outcome {
     let files = LaboratoryFiles::for_model(&model)
         .map_err(|why| format!("{}: {why}", args.model.display()))?;
     let names = [LaboratoryFiles::WORKBOOK, LaboratoryFiles::SHEET];
-    let contents =
-        Contents { command: "sheet", names: &names, figures: "figures", with_figures: false };
-    let out = Folder::open(&args.out, contents, [args.model.as_path()])?;
+    let contents = Contents::new("sheet", &names, false);
+    let out = Folder::open(&args.out, contents, std::slice::from_ref(&args.model))?;
     out.replace(names.into_iter().zip([files.workbook, files.sheet.into_bytes()]), vec![])?;
     say(format!(
         "The sheet is {}.\n{RESEARCH_USE}",

@@ -22,3 +22,7 @@ pub fn say(message: impl Display) {
     // There is nowhere left to report a failure to write here.
     writeln!(std::io::stderr(), "{}", printable(&words.join(" "))).ok();
 }
+
+pub fn note(words: impl Display) {
+    say(format!("note: {words}"));
+}

@@ -13,7 +13,7 @@ use fewgenes::progress::Watcher;
 use fewgenes::protocol::{Reply, Request, Sources};
 use fewgenes::store::{FileKind, SavedStudy, Scorer};
 use fewgenes::study::Findings;
-use fewgenes::{catalogue, model, report};
+use fewgenes::{catalogue, report};
 use std::rc::Rc;
 
 /// An error is shown to the user as it is.
@@ -22,6 +22,7 @@ type Answer = Result<Reply, Box<dyn std::error::Error>>;
 /// The page keeps the text of a model or signature, and not the name of its file.
 const IN_USE: &str = "the published signature";
 
+#[derive(Default)]
 pub struct Desk {
     site: Site,
     datasets: Datasets,
@@ -31,12 +32,7 @@ pub struct Desk {
 
 impl Desk {
     pub fn new(site: Site) -> Self {
-        Self {
-            site,
-            datasets: Datasets::default(),
-            study: KeptStudy::default(),
-            prepared: KeptPrepared::default(),
-        }
+        Self { site, ..Self::default() }
     }
 
     pub fn answer(&mut self, request: Request) -> Reply {
@@ -88,7 +84,7 @@ impl Desk {
             Request::SharedGenes { sources, other } => {
                 let other =
                     datasets::read(&other, &Corrections::default(), engine)?.cohort.features;
-                Reply::Genes(model::shared_genes(&open(&sources)?.cohort.features, &other)?)
+                Reply::Genes(dataset::shared_genes(&open(&sources)?.cohort.features, &other)?)
             }
             Request::Reopen(file) => reopen(&ChosenFile::new(&file.0), &mut self.study)?,
             Request::ReadSignature(file) => {

@@ -68,6 +68,7 @@ impl Read for Slices<'_> {
 }
 
 /// The knowledge files of the site at this address.
+#[derive(Default)]
 pub struct Site(pub String);
 
 impl Source for Site {

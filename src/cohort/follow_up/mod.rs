@@ -15,6 +15,7 @@ pub use status::{Status, looks_like_status};
 pub use unit::TimeUnit;
 
 use super::{Cohort, Column, QuestionError};
+use crate::stats::survival::{Observation, had_event_by};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -76,13 +77,8 @@ pub struct SurvivalData {
 }
 
 impl SurvivalTime {
-    /// Not known of a patient who was last seen, without the event, before the horizon.
-    pub(crate) fn had_event_by(self, horizon: f64) -> Option<bool> {
-        if self.had_event && self.years <= horizon {
-            Some(true)
-        } else {
-            (self.years >= horizon).then_some(false)
-        }
+    pub(crate) fn observation(self) -> Observation {
+        (self.years, self.had_event)
     }
 }
 
@@ -143,7 +139,8 @@ impl FollowUp {
         };
         let times = self.survival_times(cohort, status, &events, &mut account)?;
         if let Some(horizon) = self.horizon {
-            let is_early = |time: &&SurvivalTime| time.had_event_by(horizon).is_none();
+            let is_early =
+                |time: &&SurvivalTime| had_event_by(time.observation(), horizon).is_none();
             account.censored_early = times.iter().flatten().filter(is_early).count();
         }
         Ok(SurvivalData { events, times, account })
@@ -184,7 +181,9 @@ impl SurvivalData {
     /// Whether each sample had the event by the horizon or, without one, at all.
     pub fn classes(&self) -> Vec<Option<bool>> {
         match self.account.read_as.horizon {
-            Some(horizon) => self.times.iter().map(|&time| time?.had_event_by(horizon)).collect(),
+            Some(horizon) => {
+                self.times.iter().map(|&time| had_event_by(time?.observation(), horizon)).collect()
+            }
             None => self.events.clone(),
         }
     }

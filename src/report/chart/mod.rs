@@ -31,7 +31,7 @@ pub use ink::Ink;
 pub(crate) use ink::Stroke;
 pub use labels::shortened;
 pub(crate) use network::{Network, Partner};
-pub(crate) use plot::{Dot, Guide, PLOT_HEIGHT, Plot, Scatter};
+pub(crate) use plot::{Dot, Guide, PLOT_HEIGHT, Plot};
 pub use plot::{Line, Tally};
 pub use rows::Row;
 pub(crate) use rows::RowChart;

@@ -32,6 +32,12 @@ impl Line {
         Self { name: name.into(), ink, points, band: Vec::new(), marked: false }
     }
 
+    /// A marked mean inside its band, from each point's x, low, mean and high.
+    pub(crate) fn banded(points: impl Iterator<Item = [f64; 4]>) -> Self {
+        let (points, band) = points.map(|[x, low, mean, high]| ((x, mean), (x, low, high))).unzip();
+        Self { band, marked: true, ..Self::new("", Ink::ACCENT, points) }
+    }
+
     /// Each value holds until the next point, as in a survival curve.
     pub(crate) fn steps(name: impl Into<String>, ink: Ink, points: &[Point]) -> Self {
         let corners = points.windows(2).flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
@@ -41,7 +47,6 @@ impl Line {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Scatter {
-    /// For the legend; may be empty.
     pub(crate) name: String,
     pub(crate) ink: Ink,
     pub(crate) dots: Vec<Dot>,
@@ -53,6 +58,12 @@ pub(crate) struct Dot {
     /// Written beside it where there is room; may be empty.
     pub(crate) label: String,
     pub(crate) tooltip: String,
+}
+
+impl Dot {
+    pub(crate) fn new(x: impl Into<f64>, y: impl Into<f64>, tooltip: &str) -> Self {
+        Self { at: (x.into(), y.into()), label: String::new(), tooltip: tooltip.into() }
+    }
 }
 
 /// A dashed line to compare with.
@@ -70,7 +81,7 @@ pub struct Tally<'a> {
     pub count_at: Box<dyn Fn(f64) -> usize + 'a>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Plot {
     pub(crate) x: Axis,
     pub(crate) y: Axis,
@@ -86,16 +97,19 @@ pub(crate) struct Plot {
 
 impl Plot {
     pub(crate) fn new(x: Axis, y: Axis) -> Self {
-        Self {
-            x,
-            y,
-            width: HALF,
-            height: 270.0,
-            guides: vec![],
-            lines: vec![],
-            scatters: vec![],
-            rug: vec![],
-        }
+        Self { x, y, width: HALF, height: 270.0, ..Self::default() }
+    }
+
+    /// `name` is for the legend, and may be empty.
+    pub(crate) fn scatter(&mut self, name: &str, ink: Ink, dots: impl IntoIterator<Item = Dot>) {
+        self.scatters.push(Scatter { name: name.into(), ink, dots: dots.into_iter().collect() });
+    }
+
+    /// What was observed against what was predicted. A dot on the diagonal is right.
+    pub(crate) fn agreement(x: Axis, y: Axis, dots: impl IntoIterator<Item = Dot>) -> Self {
+        let mut plot = Self { height: 286.0, guides: vec![Guide::Diagonal], ..Self::new(x, y) };
+        plot.scatter("", Ink::ACCENT, dots);
+        plot
     }
 
     pub(crate) fn draw(&self) -> Drawing {

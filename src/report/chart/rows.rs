@@ -34,7 +34,7 @@ impl Row {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct RowChart {
     pub(crate) axis: Axis,
     pub(crate) rows: Vec<Row>,
@@ -48,14 +48,12 @@ pub(crate) struct RowChart {
 
 impl RowChart {
     pub(crate) fn new(axis: Axis, rows: impl IntoIterator<Item = Row>) -> Self {
-        Self {
-            axis,
-            rows: rows.into_iter().collect(),
-            width: HALF,
-            least_height: 0.0,
-            legend: vec![],
-            guide: None,
-        }
+        Self { axis, rows: rows.into_iter().collect(), width: HALF, ..Self::default() }
+    }
+
+    /// Shares of a whole, on an axis that reaches all of it.
+    pub(crate) fn shares(title: &str, rows: impl IntoIterator<Item = Row>) -> Self {
+        Self::new(Axis::percent(title).including([1.0]), rows)
     }
 
     /// Bars from zero. `name` is for its download.

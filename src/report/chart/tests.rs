@@ -12,7 +12,7 @@ fn every_chart(names: &[String], values: &[f64]) -> Vec<String> {
     plot.lines = inks().map(|(name, ink)| Line::steps(name, ink, &points)).take(1).collect();
     let dots = points.iter().map(|&at| Dot { at, ..Dot::default() });
     let dots = dots.chain(names.iter().map(|n| Dot { label: n.clone(), ..Dot::default() }));
-    plot.scatters = vec![Scatter { name: NASTY.into(), ink: Ink::ACCENT, dots: dots.collect() }];
+    plot.scatter(NASTY, Ink::ACCENT, dots);
     let row =
         |((label, ink), &value)| Row { label, value, interval: None, ink, note: NASTY.into() };
     let rows = RowChart::new(Axis::whole(NASTY), inks().zip(values).map(row));

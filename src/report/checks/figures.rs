@@ -1,7 +1,7 @@
 //! The map of the samples, the distribution of each, and the batches.
 
 use crate::checks::{BatchCounts, CheckedSample, Record, SampleGroup};
-use crate::report::chart::{Axis, Dot, Ink, Line, Plot, Point, Scatter};
+use crate::report::chart::{Axis, Dot, Ink, Line, Plot, Point};
 use crate::report::number::{counted, percent};
 use crate::report::terms::Term;
 use crate::report::{Block, Cell, Figure, Table};
@@ -41,12 +41,11 @@ fn map(record: &Record, samples: &[&CheckedSample]) -> Option<Figure> {
         |number, share| Axis::number(format!("Component {number} ({share} of the variation)"));
     let mut plot = Plot::new(axis(1, &first), axis(2, &second));
     let dot = dotter(samples, |sample| sample.is_outlier);
-    let scatter = |(place, group): (usize, &SampleGroup)| Scatter {
-        name: group.name.clone().unwrap_or("other or unknown".into()),
-        ink: if group.name.is_some() { Ink::Series(place) } else { Ink::Faint },
-        dots: group.samples.iter().filter_map(|it| Some(dot(it, it.place?))).collect(),
-    };
-    plot.scatters = record.groups.iter().enumerate().map(scatter).collect();
+    for (place, SampleGroup { name, samples }) in record.groups.iter().enumerate() {
+        let ink = if name.is_some() { Ink::Series(place) } else { Ink::Faint };
+        let dots = samples.iter().filter_map(|it| Some(dot(it, it.place?)));
+        plot.scatter(name.as_deref().unwrap_or("other or unknown"), ink, dots);
+    }
     plot.scatters.retain(|scatter| !scatter.dots.is_empty());
     let by = record.grouping.as_ref().map(|column| format!(", by {column}")).unwrap_or_default();
     let caption = text![
@@ -80,7 +79,7 @@ fn distributions(record: &Record, samples: &[&CheckedSample]) -> Option<Figure> 
     let shifted = drawn().filter(|(sample, ..)| sample.is_shifted);
     let dots: Vec<Dot> = shifted.map(|(sample, x, at)| dot(sample, (x, at[2]))).collect();
     if !dots.is_empty() {
-        plot.scatters.push(Scatter { name: "Unlike the rest".into(), ink: Ink::Series(1), dots });
+        plot.scatter("Unlike the rest", Ink::Series(1), dots);
     }
     let caption = format!(
         "The darker band holds the middle half of each sample’s values, and the lighter one nine tenths. A step or a spike suggests samples that were processed differently. Values were prepared as: {}.",
@@ -93,14 +92,11 @@ fn distributions(record: &Record, samples: &[&CheckedSample]) -> Option<Figure> 
     Some(plot.draw().figure("sample-distributions", "Values of each sample", caption, alt))
 }
 
-fn batches(record: &Record, batches: &BatchCounts, number: usize) -> Table {
-    let row = |(name, counts): &(String, Vec<usize>)| {
-        let cell = |class| counts.get(class).copied().map_or_else(Cell::empty, Cell::count);
-        [Cell::text(name)].into_iter().chain((0..record.classes.len()).map(cell)).collect()
-    };
-    let headings = [&batches.column].into_iter().chain(&record.classes);
-    let title = format!("Samples of each class, by “{}”", batches.column);
-    Table::new(&format!("batches-{number}"), title, headings, batches.counts.iter().map(row))
+fn batches(record: &Record, BatchCounts { column, counts }: &BatchCounts, number: usize) -> Table {
+    Table::over(counts)
+        .column(column, |(name, _)| name)
+        .columns(&record.classes, |(_, counts), class| counts.get(class).copied().map(Cell::from))
+        .table(&format!("batches-{number}"), format!("Samples of each class, by “{column}”"))
         .caption(
             "Ideally every row has the classes in the same proportions. Strength is Cramér’s V.",
         )

@@ -1,7 +1,7 @@
 //! Times of follow-up in a unit that suits their size.
 
 use crate::cohort::{FollowUp, TimeUnit};
-use crate::report::chart::Axis;
+use crate::report::chart::{Axis, Plot, WIDE};
 use crate::report::number::decimal;
 
 /// Times are in years if the data gave their unit, and otherwise as the data had them.
@@ -29,13 +29,15 @@ impl Clock {
         }
     }
 
-    /// An axis for times up to `longest`, and the factor that puts a time on it.
-    pub(crate) fn axis(self, longest: f64) -> (Axis, f64) {
+    /// The axes of survival curves up to `longest`, and the factor that puts a time on them.
+    pub(crate) fn plot(self, longest: f64) -> (Plot, f64) {
         let unit = unit_for(longest / 3.0);
-        match self.has_unit {
-            true => (Axis::number(format!("Follow-up in {}", unit.name())), unit.in_a_year()),
-            false => (Axis::number("Follow-up time"), 1.0),
-        }
+        let (title, factor) = match self.has_unit {
+            true => (format!("Follow-up in {}", unit.name()), unit.in_a_year()),
+            false => ("Follow-up time".into(), 1.0),
+        };
+        let free = Axis::percent("Free of the event").including([0.0]);
+        (Plot { width: WIDE, ..Plot::new(Axis::number(title), free) }, factor)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::Clock;
 use crate::cohort::round_times;
-use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Tally, WIDE};
+use crate::measure::Estimate;
+use crate::report::chart::{Guide, Ink, Line, Tally};
 use crate::report::number::percent;
 use crate::report::terms::Term;
 use crate::report::{Cell, Figure, Table, Text};
@@ -26,7 +27,7 @@ pub fn kaplan_meier(
     clock: Clock,
     about: Text,
 ) -> Figure {
-    let (axis, factor) = clock.axis(longest(curves));
+    let (mut plot, factor) = clock.plot(longest(curves));
     let groups = || curves.iter().enumerate().filter(|(_, curve)| !curve.is_empty());
     let line = |(group, curve): (usize, &Vec<Step>)| {
         let steps = |value: fn(&Step) -> f64| {
@@ -38,12 +39,8 @@ pub fn kaplan_meier(
         let band = bounds.map(|((time, low), (_, high))| (time, low, high)).collect();
         Line { band, ..steps(|step| step.survival) }
     };
-    let plot = Plot {
-        width: WIDE,
-        lines: groups().map(line).collect(),
-        guides: horizon.map(|time| Guide::Vertical(factor * time)).into_iter().collect(),
-        ..Plot::new(axis, Axis::percent("Free of the event").including([0.0]))
-    };
+    plot.lines = groups().map(line).collect();
+    plot.guides.extend(horizon.map(|time| Guide::Vertical(factor * time)));
     let tallies: Vec<_> = groups()
         .map(|(group, curve)| Tally {
             name: names[group].as_ref().into(),
@@ -77,22 +74,24 @@ pub(crate) fn by_time(
     times.extend(horizon);
     times.sort_by(f64::total_cmp);
     times.dedup();
-    let row = |name: &str, curve: &[Step], time: f64| {
-        let still = Some(at_risk(curve, time)).filter(|&still| still > 0)?;
-        let free = match step_at(curve, time).filter(|step| step.survival < 1.0) {
-            Some(step) => Cell::interval(step.survival, step.low, step.high, percent),
-            None => Cell::percent(1.0),
-        };
-        let past = curve.iter().take_while(|step| step.time <= time);
-        let events = Cell::count(past.map(|step| step.events).sum());
-        let when = Cell::number(time, |time| ((time * 100.0).round() / 100.0).to_string());
-        Some(vec![Cell::text(name), when, Cell::count(still), events, free])
-    };
     let rows = times.into_iter().flat_map(|time| {
-        names.iter().zip(curves).filter_map(move |(name, curve)| row(name.as_ref(), curve, time))
+        names.iter().zip(curves).map(move |(name, curve)| (name.as_ref(), curve, time))
     });
     let when = if clock.has_unit { "Years" } else { "Time" };
-    let headings = ["Group", when, "Still at risk", "Events so far", "Free of the event"];
-    Some(Table::new("survival-by-year", "The curves in numbers", headings, rows))
-        .filter(|table| !table.rows.is_empty())
+    let write = |time: f64| ((time * 100.0).round() / 100.0).to_string();
+    Table::over(rows.filter(|&(_, curve, time)| at_risk(curve, time) > 0))
+        .column("Group", |(name, ..)| name)
+        .column(when, |(.., time)| Cell::number(time, write))
+        .column("Still at risk", |(_, curve, time)| at_risk(curve, time))
+        .column("Events so far", |(_, curve, time)| -> usize {
+            curve.iter().take_while(|step| step.time <= time).map(|step| step.events).sum()
+        })
+        .column("Free of the event", |(_, curve, time)| match step_at(curve, time) {
+            Some(&Step { survival: estimate @ ..1.0, low, high, .. }) => {
+                Cell::estimate(Estimate { estimate, low, high }, percent)
+            }
+            _ => Cell::percent(1.0),
+        })
+        .table("survival-by-year", "The curves in numbers")
+        .unless_empty()
 }

@@ -9,11 +9,12 @@ mod prognosis;
 pub use clock::Clock;
 pub(crate) use curves::by_time;
 pub use curves::kaplan_meier;
+pub(crate) use numbers::interval;
 pub(crate) use prognosis::{RISK_GROUPS, RISK_SCORE};
 
-use super::{Block, KeyFigure, Text};
+use super::{Block, Text};
 use crate::cohort::Response;
-use crate::measure::{Measure, Performance, Prediction, Prognosis, ScoreCall};
+use crate::measure::{Performance, Prediction, Prognosis, ScoreCall};
 
 pub(crate) struct ScoreEvaluation<'a> {
     /// The outcome's name.
@@ -29,26 +30,12 @@ pub(crate) struct ScoreEvaluation<'a> {
 }
 
 impl ScoreEvaluation<'_> {
-    pub(crate) fn key_figures(&self) -> Vec<KeyFigure> {
+    /// The key figures, and the plots of what was predicted against what happened.
+    pub(crate) fn overview(&self) -> Vec<Block> {
         match self.prognosis {
-            Some(it) => prognosis::key_figures(it, self.performance, self.clock),
-            None => [Measure::R2, Measure::Spearman, Measure::Mae, Measure::Coverage]
-                .map(|measure| self.performance.key_figure(measure))
-                .into(),
+            Some(it) => prognosis::overview(it, self.performance, self.clock),
+            None => numbers::overview(self),
         }
-    }
-
-    /// The one figure that shows the result: survival by risk group, or observed against predicted.
-    pub(crate) fn main_figure(&self) -> Block {
-        match self.prognosis {
-            Some(it) => prognosis::groups(it, self.clock).into(),
-            None => numbers::observed_against_predicted(self).into(),
-        }
-    }
-
-    /// Whether the predictions can be taken at face value.
-    pub(crate) fn calibration(&self) -> Option<Block> {
-        Some(prognosis::calibration(self.prognosis?, self.clock).into())
     }
 
     /// What the headline measure means in practice, with a space before it.

@@ -2,10 +2,16 @@
 
 use super::ScoreEvaluation;
 use crate::cohort::Response;
-use crate::measure::Measure;
-use crate::report::chart::{Axis, Dot, Guide, Ink, Plot, Scatter};
+use crate::measure::{Estimate, Measure, ScoreCall};
+use crate::report::chart::{Axis, Dot, Plot};
 use crate::report::number::significant;
-use crate::report::{Cell, Figure, Table, Text};
+use crate::report::{Block, Cell, Table, Text};
+
+/// A predicted number with its prediction interval.
+pub(crate) fn interval(call: ScoreCall) -> Estimate {
+    let (estimate, margin) = (call.score(), call.margin());
+    Estimate { estimate, low: estimate - margin, high: estimate + margin }
+}
 
 /// Each sample's name, its observed number, and the mean of its predictions.
 fn pairs<'a>(evaluation: &ScoreEvaluation<'a>) -> Vec<(&'a str, f64, f64)> {
@@ -24,44 +30,36 @@ pub(super) fn in_practice(evaluation: &ScoreEvaluation) -> Text {
     format!(" A prediction was off by {error} on average.").into()
 }
 
-pub(super) fn observed_against_predicted(evaluation: &ScoreEvaluation) -> Figure {
+pub(super) fn overview(evaluation: &ScoreEvaluation) -> Vec<Block> {
+    let measures = [Measure::R2, Measure::Spearman, Measure::Mae, Measure::Coverage];
+    let figures = measures.map(|it| evaluation.performance.key_figure(it)).to_vec();
     let pairs = pairs(evaluation);
-    let dots = pairs.iter().map(|&(name, observed, predicted)| Dot {
-        at: (predicted, observed),
-        tooltip: name.into(),
-        ..Dot::default()
-    });
+    let dots = pairs.iter().map(|&(name, observed, predicted)| Dot::new(predicted, observed, name));
     let axis = |side: &str| {
         let values = pairs.iter().flat_map(|&(_, observed, predicted)| [observed, predicted]);
         Axis::number(format!("{side} {}", evaluation.name)).including(values)
     };
-    let plot = Plot {
-        guides: vec![Guide::Diagonal],
-        scatters: vec![Scatter { name: String::new(), ink: Ink::ACCENT, dots: dots.collect() }],
-        height: 286.0,
-        ..Plot::new(axis("Predicted"), axis("Observed"))
-    };
+    let plot = Plot::agreement(axis("Predicted"), axis("Observed"), dots);
     let repeated = evaluation.predictions.len() > pairs.len();
     let averaged = if repeated { ", at the mean of its held-out predictions" } else { "" };
-    plot.draw().figure(
+    let plot = plot.draw().figure(
         "observed-against-predicted",
         "Observed against predicted",
         format!("One dot for each sample{averaged}. Dots on the dashed line are right."),
         "Each sample's observed number against its predicted one.",
-    )
+    );
+    vec![figures.into(), plot.into()]
 }
 
 pub(super) fn largest_errors(evaluation: &ScoreEvaluation) -> Table {
     let mut pairs = pairs(evaluation);
     pairs.sort_by(|a, b| (b.1 - b.2).abs().total_cmp(&(a.1 - a.2).abs()));
-    let row = |(name, observed, predicted): (&str, f64, f64)| {
-        let numbers = [observed, predicted, predicted - observed];
-        std::iter::once(Cell::text(name))
-            .chain(numbers.map(|it| Cell::number(it, significant)))
-            .collect()
-    };
-    let headings = ["Sample", "Observed", "Predicted", "Error"];
-    Table::new("errors", "Largest errors first", headings, pairs.into_iter().map(row))
+    Table::over(pairs)
+        .column("Sample", |(name, ..)| name)
+        .column("Observed", |(_, observed, _)| Cell::number(observed, significant))
+        .column("Predicted", |(.., predicted)| Cell::number(predicted, significant))
+        .column("Error", |(_, observed, predicted)| Cell::number(predicted - observed, significant))
+        .table("errors", "Largest errors first")
         .caption("A sample far off may be misrecorded or simply unusual. Do not drop it for that: it would flatter the result.")
         .printing(15)
 }

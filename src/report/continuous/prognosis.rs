@@ -1,10 +1,10 @@
 //! Hazard ratios, risk groups and calibration.
 
 use super::{Clock, by_time, kaplan_meier};
-use crate::measure::{CalibrationGroup, Measure, Performance, Prognosis};
-use crate::report::chart::{Axis, Dot, Guide, Ink, Line, Plot, Scatter};
+use crate::measure::{Measure, Performance, Prognosis};
+use crate::report::chart::{Axis, Dot, Ink, Line, Plot};
 use crate::report::number::{counted, decimal, p_equals, percent};
-use crate::report::performance::{estimate_cell, key_figure, range};
+use crate::report::performance::{key_figure, range};
 use crate::report::terms::{PERMUTATION_TEST, Term};
 use crate::report::{Block, Cell, Figure, KeyFigure, Table, Text, Tone};
 use crate::stats::survival::step_at;
@@ -32,11 +32,7 @@ fn ratio(value: f64) -> String {
     decimal(value, if value < 10.0 { 2 } else { 0 })
 }
 
-pub(super) fn key_figures(
-    it: &Prognosis,
-    performance: &Performance,
-    clock: Clock,
-) -> Vec<KeyFigure> {
+pub(super) fn overview(it: &Prognosis, performance: &Performance, clock: Clock) -> Vec<Block> {
     let hazard = |words: &str, estimate: Option<_>| {
         Some(key_figure(text![HAZARD_RATIO.capitalised(), words], estimate?, ratio))
     };
@@ -49,7 +45,8 @@ pub(super) fn key_figures(
             .observed
             .map(|_| KeyFigure { label, ..performance.key_figure(Measure::TimeAuc) }),
     ];
-    figures.into_iter().flatten().collect()
+    let figures: Vec<KeyFigure> = figures.into_iter().flatten().collect();
+    vec![figures.into(), groups(it, clock).into(), calibration(it, clock).into()]
 }
 
 pub(super) fn in_practice(it: &Prognosis, clock: Clock) -> Text {
@@ -75,7 +72,7 @@ pub(super) fn in_practice(it: &Prognosis, clock: Clock) -> Text {
     text![hazard, groups]
 }
 
-pub(super) fn groups(it: &Prognosis, clock: Clock) -> Figure {
+fn groups(it: &Prognosis, clock: Clock) -> Figure {
     let about = text![
         "A patient is at high risk when their ",
         RISK_SCORE,
@@ -84,26 +81,19 @@ pub(super) fn groups(it: &Prognosis, clock: Clock) -> Figure {
     kaplan_meier(&RISK_GROUPS, &it.curves, Some(it.horizon), clock, about)
 }
 
-pub(super) fn calibration(it: &Prognosis, clock: Clock) -> Figure {
+fn calibration(it: &Prognosis, clock: Clock) -> Figure {
     let known = || it.calibration.iter().filter_map(|group| Some((group, group.observed?)));
     let whiskers = known().map(|(group, observed)| {
         let ends = [observed.low, observed.high].map(|end| (group.predicted, end));
         Line::new("", Ink::Faint, ends.into())
     });
-    let dots = known().map(|(group, observed)| Dot {
-        at: (group.predicted, observed.estimate),
-        tooltip: counted(group.patients, "patient"),
-        ..Dot::default()
+    let dots = known().map(|(group, observed)| {
+        Dot::new(group.predicted, observed.estimate, &counted(group.patients, "patient"))
     });
     let by = clock.words(it.horizon);
     let axis = |title: String| Axis::percent(title).including([0.0, 1.0]);
-    let plot = Plot {
-        guides: vec![Guide::Diagonal],
-        lines: whiskers.collect(),
-        scatters: vec![Scatter { name: String::new(), ink: Ink::ACCENT, dots: dots.collect() }],
-        height: 286.0,
-        ..Plot::new(axis(format!("Predicted risk by {by}")), axis("Observed risk".into()))
-    };
+    let (x, y) = (axis(format!("Predicted risk by {by}")), axis("Observed risk".into()));
+    let plot = Plot { lines: whiskers.collect(), ..Plot::agreement(x, y, dots) };
     let overall = it.overall.observed.map(|observed| {
         format!(
             " In all patients together, {} were predicted and {} ({}) observed.",
@@ -149,17 +139,16 @@ pub(super) fn details(it: &Prognosis, clock: Clock) -> Vec<Block> {
             ".",
         ]
     });
-    let row = |group: &CalibrationGroup| {
-        let observed = group.observed.map_or_else(Cell::empty, |it| estimate_cell(it, percent));
-        vec![Cell::count(group.patients), Cell::percent(group.predicted), observed]
-    };
-    let title = format!("Calibration at {}", clock.words(it.horizon));
-    let headings = ["Patients", "Predicted risk", "Observed risk"];
+    let groups = Table::over(&it.calibration)
+        .column("Patients", |group| group.patients)
+        .column("Predicted risk", |group| Cell::percent(group.predicted))
+        .column("Observed risk", |group| Some(Cell::estimate(group.observed?, percent)))
+        .table("calibration", format!("Calibration at {}", clock.words(it.horizon)));
     let blocks = [
         assumption,
         log_rank.map(Block::from),
         by_time(&RISK_GROUPS, &it.curves, Some(it.horizon), clock).map(Block::from),
-        Some(Table::new("calibration", title, headings, it.calibration.iter().map(row)).into()),
+        Some(groups.into()),
     ];
     blocks.into_iter().flatten().collect()
 }

@@ -1,8 +1,7 @@
 //! The printable page. It gives a cut-off on Ct only for a model that was fitted to Ct values.
 
-use crate::cohort::Feature;
 use crate::model::{Entry, Formula, LockedModel, NoFormula, samples_to_calibrate};
-use crate::report::model::{doubt, labels};
+use crate::report::model::{doubt, labels, tally};
 use crate::report::number::{decimal, listed, percent, two_places};
 use crate::report::{Block, Cell, Document, Section, Table, Text, Tone, Verdict};
 use crate::stats::sample_size;
@@ -24,29 +23,18 @@ pub(super) fn document(model: &LockedModel, own: &Formula) -> Result<Document, N
         score(assay, &formula, is_on_ct),
         running(model, &formula, is_on_ct),
     ];
-    Ok(Document {
-        summary: None,
-        title: format!("Laboratory sheet for “{}”", model.outcome().name),
-        verdict: standing(model, is_on_ct),
-        sections,
-    })
+    let title = format!("Laboratory sheet for “{}”", model.outcome().name);
+    Ok(Document::new(title, standing(model, is_on_ct), sections))
 }
 
 /// The platform on which the model's cut-off holds.
 pub(super) fn validity(model: &LockedModel) -> String {
     let scale = model.pipeline.preparation.scale.name();
     match &model.local {
-        Some(local) => {
-            let each = local
-                .samples
-                .iter()
-                .zip(model.class_names())
-                .map(|(count, name)| format!("{count} “{name}”"));
-            format!(
-                "The cut-off was set on {} samples of one laboratory ({scale}). It holds only for that laboratory's platform, assays and protocol.",
-                listed(&Vec::from_iter(each), 2)
-            )
-        }
+        Some(local) => format!(
+            "The cut-off was set on {} samples of one laboratory ({scale}). It holds only for that laboratory's platform, assays and protocol.",
+            tally(model, &local.samples)
+        ),
         None => format!(
             "The cut-off was set on the training data ({scale}). It holds only for values that were measured and processed in the same way."
         ),
@@ -66,60 +54,36 @@ fn standing(model: &LockedModel, is_on_ct: bool) -> Verdict {
     };
     let identity = format!(" Model {}.", model.fingerprint().chars().take(16).collect::<String>());
     let tone = if is_on_ct && doubt(model).is_none() { Tone::Neutral } else { Tone::Caution };
-    Verdict {
-        tone,
-        headline: headline.into(),
-        paragraphs: [text![words, identity]].into_iter().chain(doubt(model)).collect(),
-    }
+    Verdict::new(tone, headline, [Some(text![words, identity]), doubt(model)])
 }
 
 fn genes(model: &LockedModel, formula: &Formula, is_on_ct: bool) -> Section {
     let (classes, references) = (model.class_names(), &model.assay.references);
-    let row = |(place, label): (usize, String)| {
-        let (Feature { id, entrez, .. }, weight) =
-            (&model.pipeline.genes[place].feature, formula.weights[place]);
-        let is_reference = references.iter().any(|it| it.id == *id);
-        let substitute = model.assay.substitutes.get(place).map(|substitute| match substitute {
-            Some(it) => format!("{} ({})", it.feature.name(), two_places(it.correlation)),
-            None => "None close".into(),
-        });
-        let example = |class: usize| {
-            if is_on_ct { Cell::decimal(formula.examples[class][place], 2) } else { Cell::empty() }
-        };
-        vec![
-            Cell::text(Text::strong(&label)),
-            Cell::text(entrez.map(|it| it.to_string())),
-            Cell::text((*id != label).then_some(id)),
-            Cell::text(if is_reference { "Reference" } else { classes[usize::from(weight > 0.0)] }),
-            Cell::decimal(-weight, 4),
-            Cell::text(substitute),
-            example(0),
-            example(1),
-        ]
-    };
-    let headings = [
-        "Gene",
-        "Entrez ID",
-        "Identifier",
-        "More RNA points to",
-        "Weight of Ct",
-        "Substitute (correlation)",
-        "Example A",
-        "Example B",
-    ];
-    let table = Table::new(
-        "assay-genes",
-        "Genes",
-        headings,
-        labels(model).into_iter().enumerate().map(row),
-    );
-    let has_references = model
-        .pipeline
-        .genes
-        .iter()
-        .any(|gene| references.iter().any(|it| it.id == gene.feature.id));
+    let (genes, labels) = (&model.pipeline.genes, labels(model));
+    let is_reference = |gene: usize| references.iter().any(|it| it.id == genes[gene].feature.id);
+    let table = Table::over(0..genes.len())
+        .column("Gene", |gene| Text::strong(&labels[gene]))
+        .column("Entrez ID", |gene| genes[gene].feature.entrez.map(|it| it.to_string()))
+        .column("Identifier", |gene| {
+            Some(&genes[gene].feature.id).filter(|&id| *id != labels[gene])
+        })
+        .column("More RNA points to", |gene| match is_reference(gene) {
+            true => "Reference",
+            false => classes[usize::from(formula.weights[gene] > 0.0)],
+        })
+        .column("Weight of Ct", |gene| Cell::decimal(-formula.weights[gene], 4))
+        .column("Substitute (correlation)", |gene| {
+            Some(match model.assay.substitutes.get(gene)? {
+                Some(it) => format!("{} ({})", it.feature.name(), two_places(it.correlation)),
+                None => "None close".into(),
+            })
+        })
+        .columns(["Example A", "Example B"], |gene, class| {
+            is_on_ct.then(|| Cell::decimal(formula.examples[class][gene], 2))
+        })
+        .table("assay-genes", "Genes");
     let level = match (model.pipeline.predictor.is_ratio(), formula.entry) {
-        (true, _) if has_references => {
+        (true, _) if (0..genes.len()).any(is_reference) => {
             "The reference genes were steady and unrelated to the outcome in the training data. They make the weights add up to zero, so the amount of RNA cancels."
         }
         (true, _) => {
@@ -154,13 +118,15 @@ fn score(model: &LockedModel, formula: &Formula, is_on_ct: bool) -> Section {
     let sum = Vec::from_iter(terms).join(" ");
     let mut rules = vec![];
     if is_on_ct {
-        let aim =
-            model.pipeline.predictor.calibrations()[0].cutoff.map(|it| it.aim).unwrap_or_default();
         let cutoff =
             Text::strong(format!("Call “{}” above {}", classes[1], decimal(formula.cutoff, 2)));
         rules.push(text![
             cutoff,
-            format!(", and otherwise “{}”. The cut-off is set for {}.", classes[0], aim.purpose())
+            format!(
+                ", and otherwise “{}”. The cut-off is set for {}.",
+                classes[0],
+                model.aim().purpose()
+            )
         ]);
         rules.extend(formula.zone.map(|[low, high]| {
             format!(
@@ -215,8 +181,7 @@ fn running(model: &LockedModel, formula: &Formula, is_on_ct: bool) -> Section {
         )
     });
     let each = separation.map_or(USUAL_LOCAL_SAMPLES, samples_to_calibrate);
-    let aim =
-        model.pipeline.predictor.calibrations()[0].cutoff.map(|it| it.aim).unwrap_or_default();
+    let aim = model.aim();
     let asked = aim.sensitivity.map(|it| (it, 1)).or(aim.specificity.map(|it| (it, 0)));
     let for_aim = asked.map(|(share, class)| {
         format!(

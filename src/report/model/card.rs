@@ -13,12 +13,7 @@ use crate::text;
 use crate::validate::Standing;
 
 pub fn model_document(model: &LockedModel) -> Document {
-    let patients: Vec<String> = model
-        .outcome()
-        .classes
-        .iter()
-        .map(|class| format!("{} “{}”", class.samples, class.name))
-        .collect();
+    let samples = Vec::from_iter(model.outcome().classes.iter().map(|class| class.samples));
     let paragraphs = [
         Some(text![
             format!(
@@ -28,10 +23,10 @@ pub fn model_document(model: &LockedModel) -> Document {
             ),
             Text::strong(listed(&labels(model), 12)),
             ".",
-            match model.performance {
-                None => Some(format!(" {}", model.method.description)),
-                _ if model.has_several_outcomes() || model.kind() == OutcomeKind::Number => None,
-                _ => Some(format!(" Its training samples were {}.", listed(&patients, 8))),
+            match model.kind() {
+                _ if model.performance.is_none() => Some(format!(" {}", model.method.description)),
+                OutcomeKind::Labels | OutcomeKind::Number => None,
+                _ => Some(format!(" Its training samples were {}.", tally(model, &samples))),
             },
         ]),
         local::provenance(model),
@@ -39,19 +34,15 @@ pub fn model_document(model: &LockedModel) -> Document {
         doubt(model),
     ];
     let tone = if doubt(model).is_some() { Tone::Caution } else { Tone::Neutral };
-    Document {
-        summary: None,
-        title: format!("Model for {}", subject(model)),
-        verdict: Verdict {
-            tone,
-            headline: format!(
-                "The {}model is ready",
-                if model.local.is_some() { "calibrated " } else { "" }
-            ),
-            paragraphs: paragraphs.into_iter().flatten().collect(),
-        },
-        sections: vec![section(model)],
-    }
+    let calibrated = if model.local.is_some() { "calibrated " } else { "" };
+    let verdict = Verdict::new(tone, format!("The {calibrated}model is ready"), paragraphs);
+    Document::new(format!("Model for {}", subject(model)), verdict, vec![section(model)])
+}
+
+/// A count for each class, as in `12 “no” and 9 “yes”`.
+pub(in crate::report) fn tally(model: &LockedModel, counts: &[usize]) -> String {
+    let each = counts.iter().zip(model.class_names());
+    listed(&Vec::from_iter(each.map(|(count, name)| format!("{count} “{name}”"))), 8)
 }
 
 pub(super) fn subject(model: &LockedModel) -> String {
@@ -119,59 +110,36 @@ pub(super) fn section(model: &LockedModel) -> Section {
         model.made_by,
         model.fingerprint(),
     );
-    let held_out = model.performance.iter().filter(|_| !model.has_several_outcomes()).flat_map(
-        |performance| {
-            [
-                text![HELD_OUT.capitalised(), " performance in the training cohort:"].into(),
-                Block::from(headline_figures(&model.class_names(), performance)),
-            ]
-        },
-    );
+    let held_out = match &model.performance {
+        Some(performance) if model.kind() != OutcomeKind::Labels => vec![
+            text![HELD_OUT.capitalised(), " performance in the training cohort:"].into(),
+            headline_figures(&model.class_names(), performance).into(),
+        ],
+        _ => Vec::from_iter(several::held_out(model).map(Block::from)),
+    };
     Section::folded("model", "The model", explanation)
         .with_all(model.warning().map(|warning| Block::notice(Tone::Caution, warning)))
         .with_all(local::provenance(model))
         .with_all(held_out)
-        .with_all(several::held_out(model))
         .with(Text::from(model.decision().rule))
         .with(genes(model))
         .with_all(pairs(model.classifier(), &labels(model), &model.class_names()))
 }
 
 fn genes(model: &LockedModel) -> Table {
-    let classes = model.class_names();
-    let rows = model.pipeline.genes.iter().zip(&model.pipeline.predictor.scaling).map(
-        |(gene, scaling)| {
-            let mut row = vec![
-                Cell::text(Text::strong(gene.feature.name())),
-                Cell::text(
-                    gene.feature
-                        .symbol
-                        .as_ref()
-                        .filter(|&symbol| *symbol != gene.feature.id)
-                        .map(|_| &gene.feature.id),
-                ),
-                Cell::text(
-                    (!model.has_several_outcomes() && model.kind().is_classes())
-                        .then(|| classes[argmax(&gene.class_means)]),
-                ),
-            ];
-            row.extend(
-                [gene.least, scaling.mean, gene.greatest]
-                    .map(|value| Cell::number(value.into(), significant)),
-            );
-            row
-        },
-    );
-    Table::new(
-        "model-genes",
-        "Its genes",
-        ["Gene", "Identifier", "Highest in", "Least", "Mean", "Greatest"],
-        rows,
-    )
-    .caption(if model.local.is_some() {
-        "Prepared values, as expected in this laboratory."
-    } else {
-        "Prepared values in the training samples."
-    })
-    .without_empty_columns()
+    let (classes, has_classes) = (model.class_names(), model.kind() == OutcomeKind::Classes);
+    let value = |value: f32| Cell::number(value.into(), significant);
+    Table::over(model.pipeline.genes.iter().zip(&model.pipeline.predictor.scaling))
+        .genes(|(gene, _)| &gene.feature)
+        .column("Highest in", |(gene, _)| has_classes.then(|| classes[argmax(&gene.class_means)]))
+        .column("Least", |(gene, _)| value(gene.least))
+        .column("Mean", |(_, scaling)| value(scaling.mean))
+        .column("Greatest", |(gene, _)| value(gene.greatest))
+        .table("model-genes", "Its genes")
+        .caption(if model.local.is_some() {
+            "Prepared values, as expected in this laboratory."
+        } else {
+            "Prepared values in the training samples."
+        })
+        .without_empty_columns()
 }

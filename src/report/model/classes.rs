@@ -1,13 +1,13 @@
 //! The classes that a model gives new samples and, with their true classes, its validation.
 
-use super::scored::{Columns, Sections, Wording, against_training, flags};
+use super::scored::{Sections, Wording, against_training, each_sample};
 use super::{card, external};
 use crate::measure::Measure;
 use crate::model::{Call, LockedModel, Scored, Validation};
-use crate::report::number::{counted, listed, percent, two_places};
+use crate::report::number::{counted, percent, two_places};
 use crate::report::performance::{Evaluation, range, with_interval};
 use crate::report::terms::{AUC, BALANCED_ACCURACY, INDETERMINATE};
-use crate::report::{Cell, Section, Table, Text, spreadsheet_text};
+use crate::report::{Cell, Records, Section, Table, Text};
 use crate::text;
 
 pub(super) fn sections(model: &LockedModel, scored: &Scored) -> (Wording, Sections) {
@@ -50,38 +50,38 @@ pub(super) fn sections(model: &LockedModel, scored: &Scored) -> (Wording, Sectio
     };
     let (headline, summary) = summary(model, scored);
     let remarks = validation.into_iter().flat_map(|it| {
-        [Some(agreement(it, evaluation.as_ref())), external::advice(it), external::unscored(it)]
+        let agreement = agreement(it, evaluation.as_ref(), scored.seen_in_training);
+        [Some(agreement), external::advice(it), external::unscored(it)]
     });
     let wording = Wording {
         headline,
         summary,
         validation: remarks.flatten().collect(),
         objection: validation.and_then(external::headline),
-        beats_chance: evaluation
-            .map(|it| it.performance[Measure::BalancedAccuracy].low > it.chance()),
+        beats_chance: evaluation.map(|it| it.performance.beats_chance()),
     };
     (wording, sections)
 }
 
 /// A sample's call, its true class if known, and its probabilities.
-pub(super) fn columns(model: &LockedModel, scored: &Scored) -> Columns {
-    let (classes, zone) = (model.class_names(), model.decision().indeterminate);
-    let mut header = vec!["predicted".to_owned(), "probability".into()];
-    header.extend(scored.validation().map(|_| "truth".into()));
-    header.extend(classes.iter().map(|class| format!("p_{class}")));
-    header.extend(zone.map(|_| "indeterminate".into()));
-    let name = |class: Option<usize>| spreadsheet_text(class.map_or("", |it| classes[it])).into();
-    let rows = scored.samples.iter().enumerate().map(|(index, sample)| {
-        let truth = scored.validation().map(|validation| name(validation.truth[index]));
-        let Some(call) = sample.calls.first() else {
-            return [String::new(), String::new()].into_iter().chain(truth).collect();
-        };
-        let mut row = vec![name(Some(call.class)), call.probabilities[call.class].to_string()];
-        row.extend(truth.into_iter().chain(call.probabilities.iter().map(f64::to_string)));
-        row.extend(zone.map(|_| if model.is_indeterminate(call) { "yes" } else { "no" }.into()));
-        row
-    });
-    Columns { header, rows: rows.collect() }
+pub(super) fn columns<'a>(
+    model: &'a LockedModel,
+    scored: &'a Scored,
+    records: &mut Records<'a, usize>,
+) {
+    let name = |class: usize| &model.outcome().classes[class].name;
+    records.column("predicted", move |it| Some(name(scored.call(it)?.class)));
+    records.column("probability", |it| scored.call(it).map(|call| call.probabilities[call.class]));
+    if let Some(validation) = scored.validation() {
+        records.column("truth", move |it| validation.truth[it].map(name));
+    }
+    for (class, name) in model.class_names().into_iter().enumerate() {
+        records.column(format!("p_{name}"), move |it| Some(scored.call(it)?.probabilities[class]));
+    }
+    if model.decision().indeterminate.is_some() {
+        let answer = |call| if model.is_indeterminate(call) { "yes" } else { "no" };
+        records.column("indeterminate", move |it| scored.call(it).map(answer));
+    }
 }
 
 /// The headline and the first paragraph, where no class is known.
@@ -110,15 +110,13 @@ fn summary(model: &LockedModel, scored: &Scored) -> (String, Text) {
             ],
         ),
         _ => {
-            let tally = |(class, name): (usize, &&str)| {
-                format!("{} “{name}”", calls.iter().filter(|call| call.class == class).count())
-            };
+            let count = |class| calls.iter().filter(|call| call.class == class).count();
+            let counts = Vec::from_iter((0..classes.len()).map(count));
             let open = calls.iter().filter(|call| model.is_indeterminate(call)).count();
-            let tallies: Vec<String> = classes.iter().enumerate().map(tally).collect();
             (
                 format!("{} scored", counted(calls.len(), "sample")),
                 text![
-                    format!("Predicted: {}.", listed(&tallies, 8)),
+                    format!("Predicted: {}.", card::tally(model, &counts)),
                     (open > 0).then(|| text![
                         format!(" Of these, {open} fell in the "),
                         INDETERMINATE,
@@ -130,12 +128,13 @@ fn summary(model: &LockedModel, scored: &Scored) -> (String, Text) {
     }
 }
 
-fn agreement(validation: &Validation, evaluation: Option<&Evaluation>) -> Text {
+fn agreement(validation: &Validation, evaluation: Option<&Evaluation>, is_seen: bool) -> Text {
     let compared = validation.predictions.len();
     let right = validation.predictions.iter().filter(|p| p.call.truth == p.call.predicted).count();
     let unknown = validation.truth.iter().filter(|truth| truth.is_none()).count();
     let measures = evaluation.map(|evaluation| {
-        let (performance, chance) = (evaluation.performance, percent(evaluation.chance()));
+        let (performance, chance) =
+            (evaluation.performance, percent(evaluation.performance.chance()));
         let auc = performance[Measure::Auc];
         text![
             " The ",
@@ -152,38 +151,26 @@ fn agreement(validation: &Validation, evaluation: Option<&Evaluation>) -> Text {
         measures.unwrap_or(" The other measures need samples of every class.".into()),
         (unknown > 0).then(|| format!(" Left out for having none of the model's classes: {}.", counted(unknown, "sample"))),
         (validation.training_patients > 0).then(|| format!(" Left out for seeming to come from training patients: {}.", counted(validation.training_patients, "sample"))),
-        validation.seen_in_training.then_some(" A model always does well on the samples that it learned from; report its held-out figures instead."),
+        is_seen.then_some(" A model always does well on the samples that it learned from; report its held-out figures instead."),
     ]
 }
 
 fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
-    let (classes, genes) = (model.class_names(), card::labels(model));
-    let headings =
-        ["Sample", "Predicted", "Its probability", "Runner-up", "Recorded class", "Flags"];
-    let rows = scored.samples.iter().enumerate().map(|(index, sample)| {
-        let call = sample.calls.first();
-        let truth = scored.validation().and_then(|validation| validation.truth[index]);
-        let runner_up = call.filter(|_| classes.len() > 2);
-        vec![
-            Cell::text(&sample.name),
-            Cell::text(call.map(|call| match model.is_indeterminate(call) {
-                true => text![
-                    INDETERMINATE.worded("Indeterminate"),
-                    format!(", nearer {}", classes[call.class])
-                ],
-                false => Text::strong(classes[call.class]),
-            })),
-            call.map_or_else(Cell::empty, |call| Cell::percent(call.probabilities[call.class])),
-            Cell::text(runner_up.map(|call| {
-                format!(
-                    "{} ({})",
-                    classes[call.runner_up],
-                    percent(call.probabilities[call.runner_up])
-                )
-            })),
-            Cell::text(truth.map(|class| classes[class])),
-            Cell::text(flags(model, sample, &genes)),
-        ]
-    });
-    Table::new("predictions", "Each sample", headings, rows).without_empty_columns()
+    let classes = model.class_names();
+    let predicted = |call: &Call| match model.is_indeterminate(call) {
+        true => text![INDETERMINATE.worded("Indeterminate"), ", nearer ", classes[call.class]],
+        false => Text::strong(classes[call.class]),
+    };
+    let runner_up = |&Call { runner_up, ref probabilities, .. }: &Call| {
+        format!("{} ({})", classes[runner_up], percent(probabilities[runner_up]))
+    };
+    each_sample(model, scored, |columns| {
+        columns
+            .column("Predicted", |it| scored.call(it).map(predicted))
+            .column("Its probability", |it| {
+                scored.call(it).map(|call| Cell::percent(call.probabilities[call.class]))
+            })
+            .column("Runner-up", |it| scored.call(it).filter(|_| classes.len() > 2).map(runner_up))
+            .column("Recorded class", |it| Some(classes[scored.validation()?.truth[it]?]))
+    })
 }

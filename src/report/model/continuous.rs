@@ -1,16 +1,15 @@
 //! The risks or numbers that a model gives new samples and, with their outcomes, its validation.
 
-use super::card;
-use super::scored::{Columns, Sections, Wording, against_training, flags};
+use super::scored::{Sections, Wording, against_training, each_sample};
 use crate::cohort::Response;
-use crate::measure::ScoreCall;
+use crate::measure::{Estimate, ScoreCall};
 use crate::model::{LockedModel, ScoreValidation, Scored};
 use crate::pipeline::Hazard;
-use crate::report::chart::{Axis, Ink, Line, Plot, WIDE};
-use crate::report::continuous::{Clock, RISK_GROUPS, RISK_SCORE, ScoreEvaluation};
+use crate::report::chart::{Ink, Line};
+use crate::report::continuous::{Clock, RISK_GROUPS, RISK_SCORE, ScoreEvaluation, interval};
 use crate::report::number::{counted, decimal, listed, percent, significant};
 use crate::report::terms::Term;
-use crate::report::{Cell, Figure, Section, Table, Text};
+use crate::report::{Cell, Figure, Records, Section, Table, Text};
 use crate::text;
 
 const PREDICTION_INTERVAL: Term = Term::new(
@@ -53,11 +52,7 @@ pub(super) fn sections(model: &LockedModel, scored: &Scored) -> (Wording, Sectio
     let calls = Section::open("calls", "Predictions", model.decision().rule)
         .with_all(model.hazard().map(|hazard| curves(hazard, scored, clock(model))))
         .with(calls_table(model, scored));
-    let against = |it: &ScoreEvaluation| {
-        let figures =
-            [it.key_figures().into(), it.main_figure()].into_iter().chain(it.calibration());
-        against_training(model, it.performance, figures.collect(), "")
-    };
+    let against = |it: &ScoreEvaluation| against_training(model, it.performance, it.overview(), "");
     let sections = Sections {
         external: evaluation.iter().map(against).collect(),
         calls,
@@ -71,88 +66,43 @@ pub(super) fn sections(model: &LockedModel, scored: &Scored) -> (Wording, Sectio
 }
 
 /// A sample's prediction, and its outcome if known.
-pub(super) fn columns(model: &LockedModel, scored: &Scored) -> Columns {
-    let validation = scored.score_validation.as_ref();
+pub(super) fn columns<'a>(
+    model: &'a LockedModel,
+    scored: &'a Scored,
+    records: &mut Records<'a, usize>,
+) {
+    let call = |it| scored.call(it)?.score;
+    records.score(model.kind(), call);
     let unit = if clock(model).has_unit { "y" } else { "" };
-    let (own, truth): (&[&str], &[&str]) = match model.hazard() {
-        Some(_) => (&["risk", "risk_group"], &["time", "event"]),
-        None => (&["predicted", "low", "high"], &["truth"]),
-    };
-    let mut header: Vec<String> = own.iter().map(|&name| name.into()).collect();
-    header.extend(
-        scored.times.iter().map(|time| format!("survival_{}{unit}", (time * 1e3).round() / 1e3)),
-    );
-    let predicted = header.len();
-    header.extend(truth.iter().filter(|_| validation.is_some()).map(|&name| name.into()));
-    let rows = scored.samples.iter().enumerate().map(|(index, sample)| {
-        let mut row = vec![];
-        match (sample.calls.first().and_then(|call| call.score), model.hazard()) {
-            (Some(call), Some(hazard)) => {
-                row.extend([
-                    call.score().to_string(),
-                    if call.is_high_risk() { "high" } else { "low" }.into(),
-                ]);
-                row.extend(
-                    scored.times.iter().map(|&it| hazard.survival(call.score(), it).to_string()),
-                );
-            }
-            (Some(call), None) => {
-                row.extend(
-                    [0.0, -1.0, 1.0].map(|side| (call.score() + side * call.margin()).to_string()),
-                );
-            }
-            (None, _) => row.resize(predicted, String::new()),
+    for &time in &scored.times {
+        let heading = format!("survival_{}{unit}", (time * 1e3).round() / 1e3);
+        records.column(heading, move |it| Some(model.hazard()?.survival(call(it)?.score(), time)));
+    }
+    let Some(ScoreValidation { samples, response, .. }) = &scored.score_validation else { return };
+    let place = |it| samples.binary_search(&it).ok();
+    match response {
+        Response::Times { times, .. } => {
+            records.column("time", move |it| Some(times[place(it)?].0));
+            records.column("event", move |it| Some(u8::from(times[place(it)?].1)));
         }
-        row.extend(validation.iter().flat_map(|it| outcome_of(it, index)).map(|it| it.to_string()));
-        row
-    });
-    Columns { header, rows: rows.collect() }
-}
-
-/// A sample's time and event, or its number; nothing if it is not known.
-fn outcome_of(validation: &ScoreValidation, sample: usize) -> Vec<f64> {
-    match (validation.samples.binary_search(&sample), &validation.response) {
-        (Ok(it), Response::Times { times, .. }) => vec![times[it].0, times[it].1.into()],
-        (Ok(it), Response::Numbers(numbers)) => vec![numbers[it]],
-        (Err(_), _) => vec![],
+        Response::Numbers(numbers) => records.column("truth", move |it| Some(numbers[place(it)?])),
     }
 }
 
 fn calls_table(model: &LockedModel, scored: &Scored) -> Table {
-    let genes = card::labels(model);
-    let mut headings: Vec<Text> = match model.hazard() {
-        Some(_) => vec!["Sample".into(), "Group".into(), RISK_SCORE.capitalised()],
-        None => vec!["Sample".into(), text!["Predicted (", PREDICTION_INTERVAL, ")"]],
-    };
-    headings.extend(
-        scored.times.iter().map(|&it| format!("Event-free at {}", clock(model).words(it)).into()),
-    );
-    let width = headings.len();
-    headings.push("Flags".into());
-    let rows = scored.samples.iter().map(|sample| {
-        let mut row = vec![Cell::text(&sample.name)];
-        match (sample.calls.first().and_then(|call| call.score), model.hazard()) {
-            (Some(call), Some(hazard)) => {
-                row.extend([Cell::text(Text::strong(group(call))), Cell::decimal(call.score(), 2)]);
-                row.extend(
-                    scored.times.iter().map(|&it| Cell::percent(hazard.survival(call.score(), it))),
-                );
-            }
-            (Some(call), None) => {
-                let (predicted, margin) = (call.score(), call.margin());
-                row.push(Cell::interval(
-                    predicted,
-                    predicted - margin,
-                    predicted + margin,
-                    significant,
-                ));
-            }
-            (None, _) => row.resize_with(width, Cell::empty),
-        }
-        row.push(Cell::text(flags(model, sample, &genes)));
-        row
-    });
-    Table::new("predictions", "Each sample", headings, rows).without_empty_columns()
+    let call = |it| scored.call(it)?.score;
+    let times = scored.times.iter().map(|&it| format!("Event-free at {}", clock(model).words(it)));
+    each_sample(model, scored, |columns| match model.hazard() {
+        Some(hazard) => columns
+            .column("Group", |it| call(it).map(group).map(Text::strong))
+            .column(RISK_SCORE.capitalised(), |it| Some(Cell::decimal(call(it)?.score(), 2)))
+            .columns(times, |it, at| {
+                Some(Cell::percent(hazard.survival(call(it)?.score(), scored.times[at])))
+            }),
+        None => columns.column(text!["Predicted (", PREDICTION_INTERVAL, ")"], |it| {
+            Some(Cell::estimate(interval(call(it)?), significant))
+        }),
+    })
 }
 
 fn curves(hazard: &Hazard, scored: &Scored, clock: Clock) -> Figure {
@@ -162,24 +112,16 @@ fn curves(hazard: &Hazard, scored: &Scored, clock: Clock) -> Figure {
         shown.sort_by(|a, b| a.1.score().total_cmp(&b.1.score()));
         shown = [0, shown.len() / 2, shown.len() - 1].map(|place| shown[place]).into();
     }
-    let (axis, factor) = clock.axis(hazard.longest);
+    let (mut plot, factor) = clock.plot(hazard.longest);
     let line = |name: &str, ink: Ink, risk: f64| {
         let times = hazard.baseline.iter().map(|step| step.0).chain([hazard.longest]);
         let points = times.map(|time| (factor * time, hazard.survival(risk, time)));
         Line::steps(name, ink, &std::iter::once((0.0, 1.0)).chain(points).collect::<Vec<_>>())
     };
-    let mut lines = vec![line("Median training patient", Ink::Faint, hazard.cut)];
-    lines.extend(
-        shown
-            .iter()
-            .enumerate()
-            .map(|(it, (name, call))| line(name, Ink::Series(it), call.score())),
-    );
-    let plot = Plot {
-        width: WIDE,
-        lines,
-        ..Plot::new(axis, Axis::percent("Free of the event").including([0.0]))
-    };
+    plot.lines.push(line("Median training patient", Ink::Faint, hazard.cut));
+    for (place, (name, call)) in shown.into_iter().enumerate() {
+        plot.lines.push(line(name, Ink::Series(place), call.score()));
+    }
     let caption = text![
         "The predicted probability of staying free of the event, for a patient who is treated as those in training were. The late part rests on few patients.",
         is_batch
@@ -217,8 +159,8 @@ fn summary(model: &LockedModel, scored: &Scored) -> (String, Text) {
             )
         }
         (&[(name, call)], None) => {
-            let [predicted, low, high] =
-                [0.0, -1.0, 1.0].map(|side| significant(call.score() + side * call.margin()));
+            let Estimate { estimate, low, high } = interval(call);
+            let [predicted, low, high] = [estimate, low, high].map(significant);
             (
                 format!("For {name}, “{}” is predicted to be {predicted}", model.outcome().name),
                 text!["The ", PREDICTION_INTERVAL, format!(" is {low} to {high}.")],

@@ -22,7 +22,7 @@ pub(super) fn section(model: &LockedModel, scored: &Scored) -> Section {
     let called: Vec<(&str, &Call)> =
         scored.samples.iter().filter_map(|s| Some((s.name.as_str(), s.calls.first()?))).collect();
     let score = match model.kind() {
-        OutcomeKind::Classes => None,
+        OutcomeKind::Classes | OutcomeKind::Labels => None,
         OutcomeKind::Survival => Some("risk score"),
         OutcomeKind::Number => Some("predicted number"),
     };
@@ -58,18 +58,17 @@ pub(super) fn section(model: &LockedModel, scored: &Scored) -> Section {
         return section.with_all(called.iter().enumerate().map(figure));
     }
     let write = if score.is_some() { significant } else { |value| decimal(value, 1) };
-    let row = |&(name, call): &(&str, &Call)| {
-        let class = Cell::text(score.is_none().then(|| classes[call.class]));
-        let parts =
-            call.contributions.iter().take(CHARTED_GENES).map(|&it| Cell::number(it, write));
-        [Cell::text(name), class].into_iter().chain(parts).collect()
-    };
-    let names = genes.iter().take(CHARTED_GENES).map(String::as_str);
-    let headings = ["Sample", "Predicted"].into_iter().chain(names);
+
     let cut = (genes.len() > CHARTED_GENES)
         .then(|| format!("The first {CHARTED_GENES} genes; the file of predictions has them all."));
     let title = score.map_or("In log odds".into(), |score| format!("To the {score}"));
-    let table = Table::new("contributions", title, headings, called.iter().map(row));
+    let table = Table::over(called)
+        .column("Sample", |(name, _)| name)
+        .column("Predicted", |(_, call)| score.is_none().then(|| classes[call.class]))
+        .columns(genes.iter().take(CHARTED_GENES), |(_, call), gene| {
+            Cell::number(call.contributions[gene], write)
+        })
+        .table("contributions", title);
     let table = Table { printed_rows: score.map(|_| 20), ..table.caption(cut) };
     Section { folded: true, ..section }.with(table.without_empty_columns())
 }

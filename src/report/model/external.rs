@@ -1,12 +1,11 @@
 //! What an external validation shows: ranking apart from threshold, and cohort by cohort.
 
-use crate::measure::{Measure, Performance};
+use crate::measure::Measure;
 use crate::model::{CohortValidation, Validation, threshold_has_moved};
-use crate::report::chart::{Ink, Row, RowChart};
-use crate::report::number::{counted, listed, percent, two_places};
-use crate::report::performance::estimate_cell;
-use crate::report::terms::{AUC, BALANCED_ACCURACY};
-use crate::report::{Block, Cell, Section, Table, Text};
+use crate::report::chart::Ink;
+use crate::report::number::{counted, listed, two_places};
+
+use crate::report::{Block, Section, Table, Text};
 use crate::text;
 
 /// The cohorts in which the model ranks well and calls badly.
@@ -67,43 +66,29 @@ pub(super) fn cohorts(validation: &Validation) -> Option<Section> {
 
 fn forest(validation: &Validation, measure: Measure, name: &str, title: &str) -> Option<Block> {
     let overall = validation.performance.as_ref()?;
-    let row = |label: &str, it: &Performance, ink| {
-        Row::estimate(label.into(), it[measure], ink, measure.writer())
-    };
-    let own = |it: &CohortValidation| Some(row(&it.name, it.performance.as_ref()?, Ink::Muted));
-    let rows =
-        validation.cohorts.iter().filter_map(own).chain([row("Overall", overall, Ink::ACCENT)]);
-    let chance = if measure == Measure::Auc { 0.5 } else { overall.chance() };
-    let chart =
-        RowChart { guide: Some(chance), ..RowChart::new(measure.axis().including([1.0]), rows) };
+    let own = validation
+        .cohorts
+        .iter()
+        .filter_map(|it| Some((&it.name[..], it.performance.as_ref()?[measure], Ink::Muted)));
+    let chart = overall.forest(measure, own.chain([("Overall", overall[measure], Ink::ACCENT)]));
     let caption = text![measure.with_its_interval(), ". The dashed line is chance."];
     Some(chart.intervals(name, title, caption).into())
 }
 
 fn table(validation: &Validation) -> Table {
-    let finding = |performance: &Performance| match performance {
-        it if threshold_has_moved(it) => "Ranks well, but the threshold has moved",
-        it if it.beats_chance() => "Beats guessing",
-        _ => "Not clearly better than guessing",
-    };
-    let row = |cohort: &CohortValidation| {
-        let performance = cohort.performance.as_ref();
-        let gap = if cohort.unscored > 0 { "Too few were scored" } else { "Lacks a class" };
-        let cell = |measure, write| {
-            performance.map_or_else(Cell::empty, |it| estimate_cell(it[measure], write))
-        };
-        vec![
-            Cell::text(&cohort.name),
-            Cell::count(cohort.samples),
-            Cell::count(cohort.unscored),
-            Cell::count(cohort.foreign),
-            cell(Measure::Auc, two_places),
-            cell(Measure::BalancedAccuracy, percent),
-            Cell::text(performance.map_or(gap, finding)),
-        ]
-    };
-    let counts = ["Cohort", "Samples", "Not scored", "Foreign"].map(Text::from).into_iter();
-    let headings = counts.chain([AUC.into(), BALANCED_ACCURACY.capitalised(), "Finding".into()]);
-    Table::new("external-cohorts", "Each new cohort", headings, validation.cohorts.iter().map(row))
+    Table::over(&validation.cohorts)
+        .column("Cohort", |it| &it.name)
+        .column("Samples", |it| it.samples)
+        .column("Not scored", |it| it.unscored)
+        .column("Foreign", |it| it.foreign)
+        .measures(&[Measure::Auc, Measure::BalancedAccuracy], |it| it.performance.as_ref())
+        .column("Finding", |cohort| match &cohort.performance {
+            Some(it) if threshold_has_moved(it) => "Ranks well, but the threshold has moved",
+            Some(it) if it.beats_chance() => "Beats guessing",
+            Some(_) => "Not clearly better than guessing",
+            None if cohort.unscored > 0 => "Too few were scored",
+            None => "Lacks a class",
+        })
+        .table("external-cohorts", "Each new cohort")
         .caption("Of the samples with a known class.")
 }

@@ -1,8 +1,9 @@
 //! What a report says of samples from another laboratory, and of a model calibrated for one.
 
-use crate::model::{Flag, LocalCalibration, LockedModel, Scored, ThresholdError};
+use super::card::tally;
+use crate::model::{Flag, LocalCalibration, LockedModel, Scored, ThresholdError, separation_error};
 use crate::report::Text;
-use crate::report::number::{counted, decimal, listed, percent};
+use crate::report::number::{counted, decimal, percent};
 use crate::report::terms::INTERVAL;
 use crate::text;
 
@@ -52,8 +53,7 @@ pub(super) fn foreign(model: &LockedModel, scored: &Scored) -> Option<Text> {
 /// Where a calibrated model comes from, and how sure its threshold is.
 pub(super) fn provenance(model: &LockedModel) -> Option<Text> {
     let LocalCalibration { parent, samples, correct, threshold, .. } = model.local.as_ref()?;
-    let classes =
-        samples.iter().zip(model.class_names()).map(|(count, name)| format!("{count} “{name}”"));
+
     let all: usize = samples.iter().sum();
     let threshold = threshold.zip(model.decision().threshold).map(|(error, threshold)| {
         text![
@@ -70,7 +70,7 @@ pub(super) fn provenance(model: &LockedModel) -> Option<Text> {
         format!(
             "It was calibrated on {} ({}), with the genes and weights of model {parent}. It calls {correct} of them correctly, which is no test, since they set its threshold.",
             counted(all, "local sample"),
-            listed(&Vec::from_iter(classes), 8),
+            tally(model, samples),
         ),
         threshold,
     ])
@@ -79,9 +79,11 @@ pub(super) fn provenance(model: &LockedModel) -> Option<Text> {
 /// A reason to distrust a calibration.
 pub(super) fn doubt(model: &LockedModel) -> Option<Text> {
     let local = model.local.as_ref()?;
-    let error = local.samples.iter().map(|&count| 1.0 / count as f64).sum::<f64>().sqrt();
+
     match local.threshold {
-        Some(ThresholdError { separation, .. }) if separation < 2.0 * error => {
+        Some(ThresholdError { separation, .. })
+            if separation < 2.0 * separation_error(&local.samples) =>
+        {
             Some(Text::strong(format!(
                 "The local samples' classes are not clearly apart ({} standard deviations), so the signature may not work at this site. Calibrate on more samples.",
                 decimal(separation, 1)

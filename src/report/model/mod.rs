@@ -10,5 +10,5 @@ mod scored;
 mod several;
 
 pub use card::model_document;
-pub(super) use card::{doubt, labels};
+pub(super) use card::{doubt, labels, tally};
 pub use scored::{scored_document, scored_tsv};

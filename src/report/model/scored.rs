@@ -7,9 +7,7 @@ use crate::model::{Flag, LockedModel, Scored, ScoredSample};
 use crate::report::number::{counted, listed};
 use crate::report::performance::{beside, overall};
 use crate::report::shared::{files, titled_list};
-use crate::report::{
-    Block, Cell, Document, Section, Table, Text, Tone, Verdict, spreadsheet_text, tsv,
-};
+use crate::report::{Block, Columns, Document, Records, Section, Table, Text, Tone, Verdict};
 use crate::text;
 
 /// A kind of outcome's part of the verdict.
@@ -32,15 +30,9 @@ pub(super) struct Sections {
     pub measures: Option<Vec<Block>>,
 }
 
-/// Its part of the table. A row may end early, where a sample has no call.
-pub(super) struct Columns {
-    pub header: Vec<String>,
-    pub rows: Vec<Vec<String>>,
-}
-
 pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
     let (wording, Sections { external: mut sections, calls, measures }) = match model.kind() {
-        _ if model.has_several_outcomes() => return several::document(model, scored),
+        OutcomeKind::Labels => return several::document(model, scored),
         OutcomeKind::Classes => classes::sections(model, scored),
         OutcomeKind::Survival | OutcomeKind::Number => continuous::sections(model, scored),
     };
@@ -50,30 +42,40 @@ pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
     }));
     sections.extend([card::section(model), reading(model, scored)]);
     let title = format!("Predictions of “{}”", model.outcome().name);
-    Document { summary: None, title, verdict: verdict(model, scored, wording), sections }
+    Document::new(title, verdict(model, scored, wording), sections)
 }
 
 /// One row for each sample: its prediction, its outcome if known, its flags and each gene's part.
 pub fn scored_tsv(model: &LockedModel, scored: &Scored) -> String {
-    let Columns { mut header, rows } = match model.kind() {
-        _ if model.has_several_outcomes() => return several::table(model, scored),
-        OutcomeKind::Classes => classes::columns(model, scored),
-        OutcomeKind::Survival | OutcomeKind::Number => continuous::columns(model, scored),
-    };
-    let (genes, own) = (card::labels(model), header.len());
-    header.insert(0, "sample".into());
-    header.push("flags".into());
-    header.extend(genes.iter().map(|gene| format!("contribution_{gene}")));
-    let width = header.len();
-    let rows = scored.samples.iter().zip(rows).map(|(sample, mut row)| {
-        row.resize(own, String::new());
-        row.insert(0, spreadsheet_text(&sample.name).into());
-        row.push(flags(model, sample, &genes));
-        row.extend(sample.calls.iter().flat_map(|call| &call.contributions).map(f64::to_string));
-        row.resize(width, String::new());
-        row
-    });
-    tsv(std::iter::once(header).chain(rows))
+    let genes = card::labels(model);
+    let mut records = Records::<usize>::default();
+    records.column("sample", |it| Some(&scored.samples[it].name));
+    match model.kind() {
+        OutcomeKind::Labels => return several::table(model, scored),
+        OutcomeKind::Classes => classes::columns(model, scored, &mut records),
+        OutcomeKind::Survival | OutcomeKind::Number => {
+            continuous::columns(model, scored, &mut records)
+        }
+    }
+    records.column("flags", |it| Some(flags(model, &scored.samples[it], &genes)));
+    for (gene, name) in genes.iter().enumerate() {
+        let contribution = move |it| scored.call(it)?.contributions.get(gene);
+        records.column(format!("contribution_{name}"), contribution);
+    }
+    records.tsv(0..scored.samples.len())
+}
+
+/// Each sample's name and flags, with the columns that `calls` adds between them.
+pub(super) fn each_sample(
+    model: &LockedModel,
+    scored: &Scored,
+    calls: impl FnOnce(Columns<usize>) -> Columns<usize>,
+) -> Table {
+    let (samples, genes) = (&scored.samples, card::labels(model));
+    calls(Table::over(0..samples.len()).column("Sample", |it| &samples[it].name))
+        .column("Flags", |it| flags(model, &samples[it], &genes))
+        .table("predictions", "Each sample")
+        .without_empty_columns()
 }
 
 pub(super) fn flags(model: &LockedModel, sample: &ScoredSample, genes: &[String]) -> String {
@@ -128,7 +130,7 @@ fn verdict(model: &LockedModel, scored: &Scored, wording: Wording) -> Verdict {
     let unless_doubted =
         |tone| if cautions.iter().any(Option::is_some) { Tone::Caution } else { tone };
     let (tone, headline) = match (wording.objection, wording.beats_chance) {
-        _ if scored.seen_in_training() => {
+        _ if scored.seen_in_training => {
             (Tone::Caution, "These are the training patients, so this is no validation".into())
         }
         (Some(objection), _) => (Tone::Caution, objection),
@@ -162,35 +164,18 @@ pub(super) fn against_training(
     Section::open("external", "External validation", explanation)
         .with_all(figures)
         .with(beside(&rows, "against-training", "Against the training cohort", caption))
-        .with(overall(rows))
+        .with(overall(&rows))
 }
 
 pub(super) fn reading(model: &LockedModel, scored: &Scored) -> Section {
-    let renamed = model
-        .pipeline
-        .genes
-        .iter()
-        .zip(&scored.matched)
-        .filter(|(gene, ids)| ids[..] != [gene.feature.id.as_str()]);
-    let rows: Vec<Vec<Cell>> = renamed
-        .map(|(gene, ids)| {
-            vec![
-                Cell::text(gene.feature.name()),
-                Cell::text(&gene.feature.id),
-                Cell::text(ids.join(", ")),
-            ]
-        })
-        .collect();
-    let matches = (!rows.is_empty()).then(|| {
-        Block::from(Table::new(
-            "matches",
-            "Genes found under another identifier",
-            ["Gene", "In the model", "In the file"],
-            rows,
-        ))
-    });
+    let genes = model.pipeline.genes.iter().map(|gene| &gene.feature).zip(&scored.matched);
+    let matches = Table::over(genes.filter(|(gene, ids)| ids[..] != [gene.id.as_str()]))
+        .column("Gene", |(gene, _)| gene.name())
+        .column("In the model", |(gene, _)| &gene.id)
+        .column("In the file", |(_, ids)| ids.join(", "))
+        .table("matches", "Genes found under another identifier");
     Section::folded("reading", "The files and every repair", "How the new samples were read.")
         .with_all(titled_list("Guesses and repairs", &scored.notes))
-        .with_all(matches)
+        .with_all(matches.unless_empty())
         .with(files(&scored.files))
 }

@@ -193,21 +193,12 @@ fn calibration_points(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::measure::ClassCall;
 
     fn predictions() -> [Prediction; 5] {
         [(1, 0.9), (0, 0.7), (1, 0.7), (1, 0.4), (0, 0.2)].map(|(truth, p)| {
-            let probabilities = vec![1.0 - p, p];
-            Prediction {
-                sample: 0,
-                repeat: 0,
-                fold: 0,
-                outcome: 0,
-                call: crate::measure::ClassCall {
-                    truth,
-                    predicted: 0,
-                    probabilities: probabilities.into(),
-                },
-            }
+            let call = ClassCall { truth, predicted: 0, probabilities: vec![1.0 - p, p].into() };
+            Prediction { sample: 0, repeat: 0, fold: 0, outcome: 0, call }
         })
     }
 

@@ -1,11 +1,11 @@
 //! The measures as numbers.
 
-use super::{Evaluation, estimate_cell, key_figure};
+use super::{Evaluation, key_figure};
 use crate::measure::{Confusion, Measure, Performance};
 use crate::report::chart::Matrix;
 use crate::report::number::{counted, decimal, percent, two_places};
 use crate::report::terms::*;
-use crate::report::{Block, Cell, Figure, KeyFigure, Table, Text};
+use crate::report::{Block, Cell, Figure, KeyFigure, Table};
 use crate::text;
 
 pub(crate) fn headline_figures(names: &[&str], performance: &Performance) -> Vec<KeyFigure> {
@@ -42,30 +42,16 @@ impl Evaluation<'_> {
 
     fn by_class(&self) -> Table {
         let given = self.prevalence.filter(|_| self.classes.len() == 2);
-        let headings: [Text; 7] = [
-            "Class".into(),
-            SENSITIVITY.capitalised(),
-            SPECIFICITY.capitalised(),
-            AUC.into(),
-            PREVALENCE.capitalised(),
-            PPV.capitalised(),
-            NPV.capitalised(),
-        ];
-        let row = |class: usize| {
-            let measures = &self.performance.classes[class];
-            let prevalence = given.unwrap_or_else(|| self.despite_censoring(self.share(class)));
-            let (positive, negative) = measures.predictive_values(prevalence);
-            vec![
-                Cell::text(self.classes[class]),
-                estimate_cell(measures.sensitivity, percent),
-                estimate_cell(measures.specificity, percent),
-                estimate_cell(measures.auc, two_places),
-                Cell::percent(prevalence),
-                estimate_cell(positive, percent),
-                estimate_cell(negative, percent),
-            ]
-        };
-        Table::new("measures-by-class", "By class", headings, self.shown_classes().map(row)).caption(match given {
+        let prevalence = |class| given.unwrap_or_else(|| self.despite_censoring(self.share(class)));
+        let measures = |class: usize| &self.performance.classes[class];
+        Table::over(self.shown_classes())
+            .column("Class", |class| self.classes[class])
+            .sensitivity_and_specificity(measures)
+            .column(AUC, |class| Cell::estimate(measures(class).auc, two_places))
+            .column(PREVALENCE.capitalised(), |class| Cell::percent(prevalence(class)))
+            .predictive_values(|class| measures(class).predictive_values(prevalence(class)))
+            .table("measures-by-class", "By class")
+            .caption(match given {
             Some(_) => "The predictive values are for the prevalence that you gave.",
             None if self.weighted_share.is_some() => "The prevalence is the Kaplan-Meier estimate, which allows for the patients lost before the horizon. The predictive values hold only where it does.",
             None => "The predictive values hold only where a class is as common as in these samples.",

@@ -8,7 +8,7 @@ pub(crate) use measures::headline_figures;
 pub(crate) use wording::{beside, overall};
 
 use crate::measure::{Estimate, Performance, Prediction};
-use crate::report::{Cell, KeyFigure, Text};
+use crate::report::{KeyFigure, Text};
 use crate::text;
 
 pub(crate) struct Evaluation<'a> {
@@ -23,11 +23,6 @@ pub(crate) struct Evaluation<'a> {
 }
 
 impl Evaluation<'_> {
-    /// The balanced accuracy of guessing.
-    pub(crate) fn chance(&self) -> f64 {
-        1.0 / self.classes.len() as f64
-    }
-
     /// Each class, or of two only the positive one, since the other is its mirror image.
     fn shown_classes(&self) -> std::ops::Range<usize> {
         usize::from(self.classes.len() == 2)..self.classes.len()
@@ -61,11 +56,7 @@ pub(crate) fn with_interval(value: Estimate, write: fn(f64) -> String) -> Text {
     text![Text::strong(write(value.estimate)), " (", super::terms::INTERVAL, range]
 }
 
-pub(crate) fn estimate_cell(estimate: Estimate, write: fn(f64) -> String) -> Cell {
-    Cell::interval(estimate.estimate, estimate.low, estimate.high, write)
-}
-
 pub(crate) fn key_figure(label: Text, estimate: Estimate, write: fn(f64) -> String) -> KeyFigure {
     let detail = format!("95% interval {}", range(estimate, write));
-    KeyFigure { label, value: write(estimate.estimate), detail }
+    KeyFigure::new(label, write(estimate.estimate), detail)
 }

@@ -1,11 +1,13 @@
 //! How each measure is named, written and drawn, whatever the kind of outcome.
 
-use super::{estimate_cell, key_figure, with_interval};
-use crate::measure::{Measure, Performance};
+use super::{key_figure, with_interval};
+use crate::measure::{ClassPerformance, Estimate, Measure, Performance};
 use crate::report::chart::{Axis, Ink, PLOT_HEIGHT, Row, RowChart};
 use crate::report::number::{decimal, percent, significant, two_places};
-use crate::report::terms::{ACCURACY, AUC, BALANCED_ACCURACY, INTERVAL, MCC, Term};
-use crate::report::{Cell, Figure, KeyFigure, Table, Text};
+use crate::report::terms::{
+    ACCURACY, AUC, BALANCED_ACCURACY, INTERVAL, MCC, NPV, PPV, SENSITIVITY, SPECIFICITY, Term,
+};
+use crate::report::{Cell, Columns, Figure, KeyFigure, Table, Text};
 use crate::text;
 
 const C_INDEX: Term = Term::new(
@@ -98,6 +100,20 @@ impl Performance {
         key_figure(measure.term().capitalised(), self[measure], measure.writer())
     }
 
+    /// Named estimates of one measure, with a dashed line where guessing would put them.
+    pub(crate) fn forest(
+        &self,
+        measure: Measure,
+        rows: impl IntoIterator<Item = (impl Into<String>, Estimate, Ink)>,
+    ) -> RowChart {
+        let (ranking, by_chance) = self.ranking();
+        let guide = Some(if measure == ranking { by_chance } else { self.chance() });
+        let rows = rows
+            .into_iter()
+            .map(|(label, it, ink)| Row::estimate(label.into(), it, ink, measure.writer()));
+        RowChart { guide, ..RowChart::new(measure.axis().including([1.0]), rows) }
+    }
+
     /// "a C index of 0.66 (95% interval 0.58 to 0.73), where guessing gives 0.50"
     pub(crate) fn in_words(&self) -> Text {
         let (measure, value) = self.headline();
@@ -119,32 +135,46 @@ pub(crate) fn beside(
     caption: Text,
 ) -> Figure {
     let (measure, _) = rows[0].1.headline();
-    let row = |(place, (label, performance)): (usize, &(String, &Performance))| {
-        let ink = if place == 0 { Ink::ACCENT } else { Ink::Muted };
-        Row::estimate(label.clone(), performance[measure], ink, measure.writer())
-    };
-    let chart = RowChart {
-        guide: Some(rows[0].1.chance()),
-        least_height: PLOT_HEIGHT,
-        ..RowChart::new(measure.axis().including([1.0]), rows.iter().enumerate().map(row))
-    };
+    let inks = std::iter::once(Ink::ACCENT).chain(std::iter::repeat(Ink::Muted));
+    let estimates = rows.iter().zip(inks).map(|((label, it), ink)| (label, it[measure], ink));
+    let chart = RowChart { least_height: PLOT_HEIGHT, ..rows[0].1.forest(measure, estimates) };
     chart.intervals(name, title, caption)
 }
 
 /// The overall measures of each named set of predictions.
-pub(crate) fn overall<'p>(rows: impl IntoIterator<Item = (String, &'p Performance)>) -> Table {
-    let rows: Vec<_> = rows.into_iter().collect();
-    let measures: Vec<Measure> =
-        rows.iter().take(1).flat_map(|it| it.1.measures.keys()).copied().collect();
-    let terms = measures.iter().map(|measure| measure.term().capitalised());
-    let row = |(name, performance): (String, &Performance)| {
-        let cells = measures.iter().map(|&it| estimate_cell(performance[it], it.writer()));
-        std::iter::once(Cell::text(name)).chain(cells).collect()
-    };
-    let headings = std::iter::once("Prediction from".into()).chain(terms);
-    Table::new("measures", "Overall", headings, rows.into_iter().map(row)).caption(text![
-        "In brackets: the ",
-        INTERVAL,
-        "."
-    ])
+pub(crate) fn overall(rows: &[(String, &Performance)]) -> Table {
+    let measures = rows.iter().take(1).flat_map(|it| it.1.measures.keys());
+    Table::over(rows)
+        .column("Prediction from", |(name, _)| name)
+        .measures(&Vec::from_iter(measures.copied()), |(_, performance)| Some(performance))
+        .table("measures", "Overall")
+        .caption(text!["In brackets: the ", INTERVAL, "."])
+}
+
+impl<T: Clone> Columns<T> {
+    /// A column for each measure, with its interval.
+    pub(crate) fn measures<'p>(
+        self,
+        measures: &[Measure],
+        performance: impl Fn(T) -> Option<&'p Performance>,
+    ) -> Self {
+        self.columns(measures.iter().map(|it| it.term().capitalised()), |item, at| {
+            let estimate = performance(item)?.measures.get(&measures[at])?;
+            Some(Cell::estimate(*estimate, measures[at].writer()))
+        })
+    }
+
+    pub(crate) fn sensitivity_and_specificity<'p>(
+        self,
+        class: impl Fn(T) -> &'p ClassPerformance,
+    ) -> Self {
+        self.column(SENSITIVITY.capitalised(), |it| Cell::estimate(class(it).sensitivity, percent))
+            .column(SPECIFICITY.capitalised(), |it| Cell::estimate(class(it).specificity, percent))
+    }
+
+    /// The positive one and the negative one.
+    pub(crate) fn predictive_values(self, values: impl Fn(T) -> (Estimate, Estimate)) -> Self {
+        self.column(PPV.capitalised(), |it| Cell::estimate(values(it).0, percent))
+            .column(NPV.capitalised(), |it| Cell::estimate(values(it).1, percent))
+    }
 }

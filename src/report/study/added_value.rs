@@ -56,7 +56,7 @@ pub(super) fn section(results: &Results) -> Option<Section> {
         ", on the same folds. These intervals may overlap even where the paired gain is clear."
     ];
     let effect = match results.data.kind {
-        OutcomeKind::Classes => "Adjusted odds ratio",
+        OutcomeKind::Classes | OutcomeKind::Labels => "Adjusted odds ratio",
         OutcomeKind::Survival => "Adjusted hazard ratio",
         OutcomeKind::Number => "Adjusted change",
     };

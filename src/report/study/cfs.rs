@@ -1,6 +1,7 @@
 //! What multi-label CFS saw in its genes: their correlations, and their pathways.
 
 use super::{class_names, is_negative, signature_labels};
+use crate::cohort::OutcomeKind;
 use crate::papers::Details;
 use crate::papers::ml_cfs::{CfsDetails, ListedPathway};
 use crate::report::chart::Crosstab;
@@ -29,11 +30,9 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
 }
 
 fn correlations(results: &Results, details: &CfsDetails) -> Block {
-    let question = &results.plan.question;
-    let names = if question.has_several_outcomes() {
-        question.outcome_names()
-    } else {
-        class_names(results)
+    let names = match results.data.kind {
+        OutcomeKind::Labels => results.plan.question.outcome_names(),
+        _ => class_names(results),
     };
     let strongest =
         details.correlations.iter().flatten().fold(f32::EPSILON, |most, r| r.abs().max(most));

@@ -1,11 +1,12 @@
 //! The topics of the TRIPOD+AI reporting guideline, answered where the program knows the answer.
 
+use super::guidelines::{self, Item, numbered};
 use super::{cohorts, data, subject};
 use crate::cohort::OutcomeKind;
 use crate::measure::{Estimate, Measure};
+use crate::report::Section;
 use crate::report::number::counted;
 use crate::report::performance::range;
-use crate::report::{Cell, Section, Table};
 use crate::study::{Findings, Results};
 
 pub(super) fn section(findings: &Findings) -> Option<Section> {
@@ -18,7 +19,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         subject(results)
     );
     let (outcome, counted_in, output) = match data.kind {
-        OutcomeKind::Classes => (
+        OutcomeKind::Classes | OutcomeKind::Labels => (
             format!("in {} classes", data.classes().len()),
             format!("; {smallest} in the smallest class"),
             "A probability for each class; the call is the class most probable relative to its prevalence.",
@@ -33,11 +34,9 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         }
     };
     let outcome = format!("{}, {outcome}.", subject(results));
-    let imbalance = match data.kind {
-        OutcomeKind::Classes => {
-            "No resampling to balance classes; the decision rule gives them equal weight."
-        }
-        _ => "Does not apply.",
+    let imbalance = match data.kind.is_classes() {
+        true => "No resampling to balance classes; the decision rule gives them equal weight.",
+        false => "Does not apply.",
     };
     let predictors = format!(
         "{} were candidates; selection was repeated in each fold.",
@@ -93,7 +92,7 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     let meaning = format!("{}.", findings.results.verdict.headline);
 
     #[rustfmt::skip]
-    let items: [(&str, &str, &str); 27] = [
+    let items: [Item; 27] = [
         ("Title", "", "Name the population, the outcome, and that a model was developed."),
         ("Abstract", "", "Summarise the design, the data and the held-out results."),
         ("Background", "", "The clinical need, who would use the model, and known inequalities."),
@@ -122,18 +121,15 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
         ("Limitations", if cohorts::were_left_out(results) { "The final model, fitted on all cohorts, has had no external test." } else { "Validation is internal only." }, "Bias, representativeness and sample size."),
         ("Use in practice", "For research use only.", "Handling of poor samples, the expertise needed, and next steps."),
     ];
-    let row = |(index, (topic, known, open)): (usize, (&str, &str, &str))| {
-        vec![Cell::count(index + 1), Cell::text(topic), Cell::text(known), Cell::text(open)]
-    };
-    let headings = ["Item", "Topic", "From this analysis", "For you to add"];
-    let table = Table::new("tripod-ai", "TRIPOD+AI, for a prediction model", headings, items.into_iter().enumerate().map(row))
-        .caption("The topics are paraphrased. Journals ask for the official form: Collins GS, Moons KGM, Dhiman P, et al. TRIPOD+AI statement. BMJ 2024;385:e078378.");
+    let source =
+        "Collins GS, Moons KGM, Dhiman P, et al. TRIPOD+AI statement. BMJ 2024;385:e078378.";
+    let table = numbered("tripod-ai", "TRIPOD+AI, for a prediction model", &items, source);
     let explanation =
         "What a report of a prediction model should say, filled in as far as this analysis can.";
     Some(
         Section::folded("checklist", "TRIPOD+AI checklist", explanation)
             .with(table)
-            .with_all(super::guidelines::table(results)),
+            .with_all(guidelines::table(results)),
     )
 }
 

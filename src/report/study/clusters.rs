@@ -2,7 +2,7 @@
 
 use crate::papers::Details;
 use crate::papers::clustering::{Atlas, AtlasGene, TreeResult};
-use crate::report::chart::{Axis, Dendrogram, Dot, Guide, Ink, Line, Plot, Scatter};
+use crate::report::chart::{Axis, Dendrogram, Dot, Guide, Ink, Line, Plot};
 use crate::report::number::{counted, listed, percent};
 use crate::report::terms::Term;
 use crate::report::{Cell, Figure, Section, Table, Text};
@@ -41,32 +41,18 @@ pub(super) fn section(results: &Results) -> Option<Section> {
 }
 
 fn table(name: &str, title: &str, trees: &[TreeResult]) -> Table {
-    let headings: [Text; 7] = [
-        "Tree".into(),
-        text!["Mean ", SILHOUETTE],
-        "Best silhouette".into(),
-        "Clusters at best".into(),
-        "Clusters cut".into(),
-        "Genes".into(),
-        SUBSET_ACCURACY.capitalised(),
-    ];
-    let row = |tree: &TreeResult| {
-        let name = tree.linkage.name();
-        vec![
-            Cell::text(if tree.chosen {
-                Text::strong(format!("{name} (chosen)"))
-            } else {
-                name.into()
-            }),
-            Cell::decimal(tree.mean_silhouette, 3),
-            Cell::decimal(tree.best_silhouette, 3),
-            Cell::count(tree.best_level),
-            Cell::count(tree.clusters),
-            Cell::count(tree.genes),
-            Cell::percent(tree.accuracy),
-        ]
-    };
-    Table::new(name, title, headings, trees.iter().map(row))
+    Table::over(trees)
+        .column("Tree", |tree| match tree.chosen {
+            true => Text::strong(format!("{} (chosen)", tree.linkage.name())),
+            false => tree.linkage.name().into(),
+        })
+        .column(text!["Mean ", SILHOUETTE], |tree| Cell::decimal(tree.mean_silhouette, 3))
+        .column("Best silhouette", |tree| Cell::decimal(tree.best_silhouette, 3))
+        .column("Clusters at best", |tree| tree.best_level)
+        .column("Clusters cut", |tree| tree.clusters)
+        .column("Genes", |tree| tree.genes)
+        .column(SUBSET_ACCURACY.capitalised(), |tree| Cell::percent(tree.accuracy))
+        .table(name, title)
         .caption("The most accurate subset is chosen, and the smallest on a tie.")
 }
 
@@ -102,19 +88,18 @@ fn scatter(atlas: &Atlas) -> Figure {
     let tree = &atlas.trees[atlas.chosen.0].tree;
     let clusters = tree.clusters(atlas.chosen.1).into_iter().map(|run| &tree.order[run]);
     let (large, small): (Vec<_>, Vec<_>) = clusters.partition(|genes| genes.len() > atlas.small);
-    let dots = |name: &str, ink, points: &[usize]| {
-        let dot = |&point: &usize| {
-            let AtlasGene { name, position: [x, y, _], .. } = &atlas.genes[point];
-            Dot { at: ((*x).into(), (*y).into()), tooltip: name.clone(), ..Dot::default() }
-        };
-        Scatter { name: name.into(), ink, dots: points.iter().map(dot).collect() }
+    let dot = |&point: &usize| {
+        let AtlasGene { name, position: [x, y, _], .. } = &atlas.genes[point];
+        Dot::new(*x, *y, name)
     };
     let axis = |axis: usize| {
         Axis::number(format!("Component {} ({})", axis + 1, percent(atlas.shares[axis].into())))
     };
     let mut plot = Plot::new(axis(0), axis(1));
-    plot.scatters.extend(large.iter().zip(0..).map(|(genes, n)| dots("", Ink::Series(n), genes)));
-    plot.scatters.push(dots("Small clusters", Ink::Faint, &small.concat()));
+    for (place, genes) in large.iter().enumerate() {
+        plot.scatter("", Ink::Series(place), genes.iter().map(dot));
+    }
+    plot.scatter("Small clusters", Ink::Faint, small.concat().iter().map(dot));
     plot.draw().figure(
         "gene-cloud",
         "The genes in two dimensions",

@@ -1,10 +1,10 @@
 //! Several cohorts: a forest plot, each gene's effect in each, and whether the signature transfers.
 
-use super::signature_labels;
+use super::each_gene;
 use crate::measure::{Estimate, Measure, Pooled};
-use crate::report::chart::{Ink, Row, RowChart};
+use crate::report::chart::{Ink, Row};
 use crate::report::number::{counted, listed, percent, two_places};
-use crate::report::performance::{estimate_cell, range};
+use crate::report::performance::range;
 use crate::report::terms::{FOLD, Term};
 use crate::report::{Cell, Figure, Section, Table, Text};
 use crate::resample::Resampling;
@@ -112,25 +112,18 @@ pub(super) fn section(results: &Results, shows_genes: bool) -> Option<Section> {
 
 fn forest(results: &Results, measure: Measure, pooled: &Pooled) -> Option<Figure> {
     let (overall, write) = (results.performance.as_ref()?, measure.writer());
-    let row = |label, it, ink| Row::estimate(label, it, ink, write);
     let own = |cohort: &CohortResult| {
         let estimate = *cohort.unseen(were_left_out(results))?.measures.get(&measure)?;
-        Some(row(format!("{} ({})", cohort.name, cohort.patients), estimate, Ink::Muted))
+        Some((format!("{} ({})", cohort.name, cohort.patients), estimate, Ink::Muted))
     };
-    let expected = pooled.new_cohort.map(|(low, high)| Row {
-        note: format!("{} to {}", write(low), write(high)),
-        ..row("A new cohort".into(), Estimate { low, high, ..pooled.mean }, Ink::Faint)
-    });
-    let rows = results.cohorts.iter().filter_map(own).chain([row(
-        "Pooled".into(),
-        pooled.mean,
-        Ink::ACCENT,
-    )]);
-    let (ranking, chance) = overall.ranking();
-    let chart = RowChart {
-        guide: Some(if measure == ranking { chance } else { overall.chance() }),
-        ..RowChart::new(measure.axis().including([1.0]), rows.chain(expected))
-    };
+    let rows = results.cohorts.iter().filter_map(own);
+    let mut chart =
+        overall.forest(measure, rows.chain([("Pooled".into(), pooled.mean, Ink::ACCENT)]));
+    if let Some((low, high)) = pooled.new_cohort {
+        let expected = Estimate { low, high, ..pooled.mean };
+        let row = Row::estimate("A new cohort".into(), expected, Ink::Faint, write);
+        chart.rows.push(Row { note: range(expected, write), ..row });
+    }
     let caption = text![
         measure.with_its_interval(),
         format!(
@@ -143,7 +136,7 @@ fn forest(results: &Results, measure: Measure, pooled: &Pooled) -> Option<Figure
         pooled.new_cohort.map(|_| text![" The last row is the ", PREDICTION_INTERVAL, "."]),
         " The dashed line is chance.",
     ];
-    let (name, title) = if measure == ranking {
+    let (name, title) = if measure == overall.ranking().0 {
         ("forest-ranking", "How well it ranks in each cohort")
     } else {
         ("forest-calls", "How well it calls in each cohort")
@@ -158,20 +151,15 @@ fn table(results: &Results) -> Table {
         .flat_map(|it| [it.ranking().0, it.headline().0])
         .collect::<Vec<_>>();
     measures.dedup();
-    let row = |cohort: &CohortResult| {
-        let cell = |measure: &Measure| {
-            let estimate = cohort.performance.as_ref().and_then(|it| it.measures.get(measure));
-            estimate.map_or_else(Cell::empty, |&it| estimate_cell(it, measure.writer()))
-        };
-        let counts =
-            [Cell::text(&cohort.name), Cell::count(cohort.samples), Cell::count(cohort.patients)];
-        counts.into_iter().chain(measures.iter().map(cell)).collect()
-    };
-    let headings = ["Cohort", "Samples", "Patients"].map(Text::from).into_iter();
-    let headings = headings.chain(measures.iter().map(|it| it.term().capitalised()));
+
     let unmeasured: Vec<_> =
         results.cohorts.iter().filter(|it| it.performance.is_none()).map(|it| &it.name).collect();
-    Table::new("cohorts", "Each cohort, held out", headings, results.cohorts.iter().map(row))
+    Table::over(&results.cohorts)
+        .column("Cohort", |it| &it.name)
+        .column("Samples", |it| it.samples)
+        .column("Patients", |it| it.patients)
+        .measures(&measures, |it| it.performance.as_ref())
+        .table("cohorts", "Each cohort, held out")
         .caption(text![
             (unmeasured.len() < results.cohorts.len()).then_some(
                 "The study's overall figures are the means of these, weighted by size. "
@@ -188,18 +176,12 @@ fn effects(results: &Results) -> Option<Table> {
     let cohorts: Vec<_> =
         results.cohorts.iter().filter(|it| it.effects.iter().any(Option::is_some)).collect();
     cohorts.get(1)?;
-    let row = |(gene, label): (usize, String)| {
-        let effects = cohorts.iter().map(|cohort| *cohort.effects.get(gene)?);
-        let known: Vec<f64> = effects.clone().flatten().collect();
+    let effect = |gene: usize, cohort: usize| *cohorts[cohort].effects.get(gene)?;
+    let agreeing = |gene: usize| {
+        let known: Vec<f64> = (0..cohorts.len()).filter_map(|it| effect(gene, it)).collect();
         let higher = known.iter().filter(|&&effect| effect > 0.0).count();
-        let agreeing =
-            Cell::text(format!("{} of {}", higher.max(known.len() - higher), known.len()));
-        let cells = effects
-            .map(|effect| effect.map_or_else(Cell::empty, |it| Cell::number(it, two_places)));
-        [Cell::text(Text::strong(label))].into_iter().chain(cells).chain([agreeing]).collect()
+        format!("{} of {}", higher.max(known.len() - higher), known.len())
     };
-    let names = cohorts.iter().map(|cohort| cohort.name.as_str());
-    let headings = ["Gene"].into_iter().chain(names).chain(["Same direction"]);
     let contrast = match results.data.classes() {
         [negative, positive] => format!("“{}” than in “{}”", positive.name, negative.name),
         _ => "its highest class than in the others".into(),
@@ -207,6 +189,10 @@ fn effects(results: &Results) -> Option<Table> {
     let caption = format!(
         "How many standard deviations higher a gene is in {contrast}. The genes were chosen on these same cohorts, which flatters the agreement."
     );
-    let rows = signature_labels(results).into_iter().enumerate().map(row);
-    Some(Table::new("cohort-effects", "Each gene in each cohort", headings, rows).caption(caption))
+    let table = each_gene(results)
+        .columns(cohorts.iter().map(|it| &it.name), |gene, cohort| {
+            Some(Cell::number(effect(gene, cohort)?, two_places))
+        })
+        .column("Same direction", agreeing);
+    Some(table.table("cohort-effects", "Each gene in each cohort").caption(caption))
 }

@@ -2,9 +2,9 @@
 
 use super::{enrichment, gene_labels};
 use crate::measure::Measure;
-use crate::report::chart::{Axis, Dot, Ink, Matrix, Plot, Scatter};
+use crate::report::chart::{Axis, Dot, Ink, Matrix, Plot};
 use crate::report::number::{listed, two_places};
-use crate::report::performance::{estimate_cell, key_figure};
+use crate::report::performance::key_figure;
 use crate::report::terms::{BIAS_CORRECTED, INTERVAL, NOGUEIRA};
 use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
 use crate::stats::summary::ratio;
@@ -17,11 +17,11 @@ pub(super) fn section(results: &Results) -> Option<Section> {
     let best = &methods[*winner];
     let (measure, highest) = best.performance.headline();
     let figures = vec![
-        KeyFigure {
-            label: format!("Highest {}", measure.name()).into(),
-            value: measure.writer()(highest.estimate),
-            detail: best.name.clone(),
-        },
+        KeyFigure::new(
+            format!("Highest {}", measure.name()),
+            measure.writer()(highest.estimate),
+            &best.name,
+        ),
         key_figure(
             text!["Its ", BIAS_CORRECTED, ", the figure to report"],
             *corrected,
@@ -57,34 +57,21 @@ fn tag((place, method): (usize, &Compared)) -> String {
 }
 
 fn table(methods: &[Compared]) -> Table {
-    let measures = match methods[0].performance.headline().0 {
+    let [first, second, third] = match methods[0].performance.headline().0 {
         Measure::CIndex => [Measure::CIndex, Measure::TimeAuc, Measure::Brier],
         Measure::R2 => [Measure::R2, Measure::Spearman, Measure::Mae],
         _ => [Measure::BalancedAccuracy, Measure::Auc, Measure::Mcc],
     };
-    let [first, second, third] = measures.map(|measure| measure.term().capitalised());
-    let headings: [Text; 7] = [
-        "No.".into(),
-        "Method".into(),
-        first,
-        second,
-        third,
-        NOGUEIRA.capitalised(),
-        "Genes".into(),
-    ];
-    let row = |(place, method): (usize, &Compared)| {
-        let cell = |measure: Measure| estimate_cell(method.performance[measure], measure.writer());
-        vec![
-            Cell::count(place + 1),
-            Cell::text(&method.name),
-            cell(measures[0]),
-            cell(measures[1]),
-            Cell::number(method.performance[measures[2]].estimate, measures[2].writer()),
-            Cell::number(method.stability.nogueira, two_places),
-            Cell::count(method.signature.len()),
-        ]
-    };
-    Table::new("comparison", "On the same patients", headings, methods.iter().enumerate().map(row))
+    Table::over(methods.iter().zip(1usize..))
+        .column("No.", |(_, number)| number)
+        .column("Method", |(it, _)| &it.name)
+        .measures(&[first, second], |(it, _)| Some(&it.performance))
+        .column(third.term().capitalised(), |(it, _)| {
+            Cell::number(it.performance[third].estimate, third.writer())
+        })
+        .column(NOGUEIRA.capitalised(), |(it, _)| Cell::number(it.stability.nogueira, two_places))
+        .column("Genes", |(it, _)| it.signature.len())
+        .table("comparison", "On the same patients")
         .caption(text!["In brackets: the ", INTERVAL, "."])
 }
 
@@ -99,11 +86,7 @@ fn accuracy_against_stability(methods: &[Compared]) -> Figure {
         Axis::number("Stability").including([0.0, 1.0]),
         measure.axis().including([0.9, 1.0]),
     );
-    plot.scatters.push(Scatter {
-        name: String::new(),
-        ink: Ink::ACCENT,
-        dots: methods.iter().enumerate().map(dot).collect(),
-    });
+    plot.scatter("", Ink::ACCENT, methods.iter().enumerate().map(dot));
     let caption = "Numbered as in the table. The top right is best: accurate, with genes that do not depend on the patients drawn.";
     plot.draw().figure(
         "accuracy-against-stability",

@@ -1,17 +1,15 @@
 //! The sections and sentences of a study of the time to an event, or of a number.
 
-use super::{subject, validation};
+use super::subject;
 use crate::cohort::{OutcomeKind, Response};
+use crate::methods::Weighting;
 use crate::report::continuous::{Clock, ScoreEvaluation};
 use crate::report::number::{counted, significant};
-use crate::report::performance::overall;
-use crate::report::{Block, Section};
 use crate::stats::summary::quantile;
 use crate::stats::survival::kaplan_meier;
 use crate::study::{Findings, Results};
-use crate::text;
 
-fn clock(results: &Results) -> Clock {
+pub(super) fn clock(results: &Results) -> Clock {
     Clock::new(results.plan.question.follow_up.as_ref())
 }
 
@@ -37,37 +35,6 @@ pub(super) fn task(results: &Results) -> String {
         }
         _ => format!("predict {}", subject(results)),
     }
-}
-
-/// The blocks of the first section.
-pub(super) fn headline(findings: &Findings, evaluation: &ScoreEvaluation) -> Vec<Block> {
-    let blocks = [
-        Some(evaluation.key_figures().into()),
-        Some(evaluation.main_figure()),
-        evaluation.calibration(),
-        Some(validation::baselines(&findings.results).into()),
-    ];
-    blocks.into_iter().flatten().collect()
-}
-
-pub(super) fn measures(findings: &Findings) -> Option<Section> {
-    let evaluation = evaluation(findings)?;
-    let horizon = evaluation.prognosis.map(|it| {
-        format!(
-            " The horizon is {}; it plays no part in choosing or weighting the genes.",
-            evaluation.clock.words(it.horizon)
-        )
-    });
-    let section = Section::folded(
-        "measures",
-        "All measures",
-        text!["Every measure with its interval.", horizon],
-    );
-    Some(
-        section
-            .with(overall(validation::contenders(&findings.results)))
-            .with_all(evaluation.details()),
-    )
 }
 
 /// What the outcome was like, as a sentence.
@@ -106,7 +73,7 @@ pub(super) fn model(results: &Results) -> String {
     if results.data.kind == OutcomeKind::Number {
         return "The genes were weighted by ridge regression, with the penalty chosen by generalised cross-validation. On inner folds that repeated the selection, predictions were shrunk towards the mean by their calibration slope, and the 95% prediction interval was taken from the absolute errors.".into();
     }
-    let weights = if results.method.classifier == crate::methods::COX_REGRESSION {
+    let weights = if results.weighting() == Some(Weighting::Cox) {
         "by Cox regression with a normal prior of standard deviation 0.25 on each standardised coefficient"
     } else {
         "by their score tests, adjusted for their shrunk correlations and, with as many genes in each direction, constrained to sum to zero"

@@ -3,9 +3,9 @@
 use super::class_names;
 use crate::measure::ClassPerformance;
 use crate::report::number::percent;
-use crate::report::performance::{estimate_cell, with_interval};
-use crate::report::terms::{HELD_OUT, INDETERMINATE, NPV, PPV, SENSITIVITY, SPECIFICITY};
-use crate::report::{Block, Cell, Section, Table, Text, Tone};
+use crate::report::performance::with_interval;
+use crate::report::terms::{HELD_OUT, INDETERMINATE, SENSITIVITY, SPECIFICITY};
+use crate::report::{Block, Section, Table, Text, Tone};
 use crate::study::Results;
 use crate::text;
 use crate::validate::{CutoffResult, ZoneResult};
@@ -82,13 +82,10 @@ fn table(results: &Results, cutoff: &CutoffResult, chosen: &ClassPerformance) ->
         rows.push(("Lower edge of the zone, to rule out", &zone.lower_edge));
         rows.push(("Upper edge of the zone, to rule in", &zone.upper_edge));
     }
-    let row = |(name, measures): (&str, &ClassPerformance)| {
-        let (positive, negative) = measures.predictive_values(prevalence);
-        let figures = [measures.sensitivity, measures.specificity, positive, negative];
-        [Cell::text(name)].into_iter().chain(figures.map(|it| estimate_cell(it, percent))).collect()
-    };
-    let measures = [SENSITIVITY, SPECIFICITY, PPV, NPV].map(|term| term.capitalised());
-    let headings = [Text::from("Threshold")].into_iter().chain(measures);
-    Table::new("threshold", "At each threshold", headings, rows.into_iter().map(row))
+    Table::over(rows)
+        .column("Threshold", |(name, _)| name)
+        .sensitivity_and_specificity(|(_, measures)| measures)
+        .predictive_values(|(_, measures)| measures.predictive_values(prevalence))
+        .table("threshold", "At each threshold")
         .caption(format!("The predictive values are for a prevalence of {}.", percent(prevalence)))
 }

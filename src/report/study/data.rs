@@ -1,7 +1,8 @@
 //! What went in, and what it takes to get the same out again.
 
-use super::{is_multi_label, subject};
+use super::subject;
 use crate::catalogue::catalogue;
+use crate::cohort::OutcomeKind;
 use crate::methods::{SettingCard, SettingKind};
 use crate::report::number::{counted, listed};
 use crate::report::shared::{files, titled_list};
@@ -11,26 +12,15 @@ use crate::text;
 
 pub(super) fn section(results: &Results) -> Section {
     let data = &results.data;
-    let row = |(name, class): (String, &ClassSummary)| {
-        let share = class.samples as f64 / data.samples as f64;
-        vec![
-            Cell::text(name),
-            Cell::count(class.samples),
-            Cell::count(class.patients),
-            Cell::percent(share),
-        ]
-    };
-    let headings = ["Class", "Samples", "Patients", "Share of samples"];
-    let classes = Table::new(
-        "classes",
-        format!(
-            "{} of {}",
-            if data.kind.is_classes() { "Classes" } else { "Groups" },
-            subject(results)
-        ),
-        headings,
-        named_classes(results).into_iter().map(row),
-    );
+    let groups = if data.kind.is_classes() { "Classes" } else { "Groups" };
+    let classes = Table::over(named_classes(results))
+        .column("Class", |(name, _)| name)
+        .column("Samples", |(_, class)| class.samples)
+        .column("Patients", |(_, class)| class.patients)
+        .column("Share of samples", |(_, class)| {
+            Cell::percent(class.samples as f64 / data.samples as f64)
+        })
+        .table("classes", format!("{groups} of {}", subject(results)));
     let explanation = format!(
         "{} from {}, with {}.",
         counted(data.samples, "sample"),
@@ -44,22 +34,15 @@ pub(super) fn section(results: &Results) -> Section {
         .with_all(titled_list(&format!("Preparation ({})", data.scale.name()), &data.preparation))
 }
 
-/// With several outcomes, a class is named after its outcome too.
+/// The classes of every outcome.
 pub(super) fn named_classes(results: &Results) -> Vec<(String, &ClassSummary)> {
-    let mut named = vec![];
-    for (outcome, classes) in
-        results.plan.question.outcome_names().iter().zip(&results.data.outcomes)
-    {
-        let prefix = if is_multi_label(results) { format!("{outcome}: ") } else { String::new() };
-        named.extend(classes.iter().map(|class| (format!("{prefix}{}", class.name), class)));
-    }
-    named
+    results.plan.question.named_classes(&results.data.outcomes).collect()
 }
 
 /// Sentences, which the methods paragraph uses too.
 pub(super) fn inclusion(results: &Results) -> Vec<String> {
     let DataSummary { without_outcome, features, candidates, mapping, .. } = &results.data;
-    let question = &results.plan.question;
+    let (question, is_several) = (&results.plan.question, results.data.kind == OutcomeKind::Labels);
     let subsets = question.subset.iter().map(|filter| {
         format!("Samples were kept where “{}” is {}.", filter.column, filter.levels.join(" or "))
     });
@@ -71,10 +54,10 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
         question
             .outcome()
             .threshold
-            .filter(|_| !is_multi_label(results))
+            .filter(|_| !is_several)
             .map(|threshold| format!("The outcome was split at {threshold}.")),
         (*without_outcome > 0 && results.data.follow_up.is_none()).then(|| {
-            let lack = if is_multi_label(results) { "lacking an" } else { "having no" };
+            let lack = if is_several { "lacking an" } else { "having no" };
             format!("Left out for {lack} outcome: {}.", counted(*without_outcome, "sample"))
         }),
         kept_together(&results.data)
@@ -128,11 +111,11 @@ pub(super) fn provenance(results: &Results) -> Section {
     ];
     let general = general.map(|(label, value)| (label.to_owned(), value));
     let settings = general.into_iter().chain(method_settings(results));
-    let rows = settings.map(|(label, value)| vec![Cell::text(label), Cell::text(value)]);
+    let settings = Table::over(settings).column("Setting", |it| it.0).column("Value", |it| it.1);
     let explanation = text![
         "The same version, files and settings give the same result, on the page or the command line."
     ];
     Section::folded("provenance", "Settings and input files", explanation)
-        .with(Table::new("settings", "Settings", ["Setting", "Value"], rows))
+        .with(settings.table("settings", "Settings"))
         .with(files(&results.data.files))
 }

@@ -1,7 +1,8 @@
 //! What the signature's genes are, and the gene sets that they share or follow.
 
-use super::{class_names, is_multi_label, is_negative, signature_labels};
-use crate::enrich::{CollectionResult, EnrichedCounts, Gsea, GseaRow, PERMUTATIONS, SET_SIZES};
+use super::{class_names, each_gene, is_negative};
+use crate::cohort::OutcomeKind;
+use crate::enrich::{CollectionResult, Gsea, GseaRow, PERMUTATIONS, SET_SIZES};
 use crate::knowledge::{Collection, collection};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot};
 use crate::report::number::{count, counted, decimal, listed, p_value};
@@ -42,22 +43,14 @@ pub(super) fn genes(findings: &Findings) -> Option<Section> {
     let results = worth_explaining(findings)?;
     let notes = &results.enrichment.genes;
     notes.iter().find(|note| note.full_name.is_some() || !note.pathways.is_empty())?;
-    let classes = class_names(results);
-    let genes = signature_labels(results).into_iter().zip(&results.signature).zip(notes);
-    let rows = genes.map(|((label, gene), note)| {
-        vec![
-            Cell::text(Text::strong(label)),
-            Cell::text(note.full_name.as_ref()),
-            Cell::text((!is_multi_label(results)).then_some(classes[gene.highest_in])),
-            Cell::text(note.pathways.join("; ")),
-        ]
-    });
-    let table = Table::new(
-        "gene-meanings",
-        "Names and pathways",
-        ["Gene", "Full name", "Highest in", "Pathways"],
-        rows,
-    );
+    let (classes, has_direction) = (class_names(results), results.data.kind != OutcomeKind::Labels);
+    let table = each_gene(results)
+        .column("Full name", |gene| notes.get(gene)?.full_name.as_ref())
+        .column("Highest in", |gene| {
+            has_direction.then_some(classes[results.signature[gene].highest_in])
+        })
+        .column("Pathways", |gene| Some(notes.get(gene)?.pathways.join("; ")))
+        .table("gene-meanings", "Names and pathways");
     let explanation = "A gene can mark a class without causing it, and many others might have stood in its place.";
     let caption = "Pathways come from the first collection below that has any for the gene, the most specific first.";
     Some(
@@ -123,37 +116,23 @@ fn are(sets: usize) -> String {
 fn over_represented(
     CollectionResult { collection, over_representation: over, .. }: &CollectionResult,
 ) -> Option<Table> {
-    over.rows.first()?;
-    let rows = over.rows.iter().map(|row| {
-        vec![
-            Cell::text(&row.name),
-            Cell::text((row.id != row.name).then_some(&row.id)),
-            Cell::count(row.size),
-            Cell::text(row.genes.join(", ")),
-            Cell::number(row.p_value, p_value),
-            Cell::number(row.fdr, p_value),
-        ]
-    });
-    let headings: [Text; 6] = [
-        "Set".into(),
-        "ID".into(),
-        "Measured genes".into(),
-        "In the signature".into(),
-        "p".into(),
-        FDR.into(),
-    ];
     let caption = format!(
         "The strongest sets with two or more of the signature's {}, against a background of {} measured genes.",
         counted(over.signature, "recognised gene"),
         count(over.background),
     );
-    let table = Table::new(
-        &format!("over-representation-{collection}"),
-        "Sets that the genes share",
-        headings,
-        rows,
-    );
-    Some(table.caption(caption).printing(ROWS_PRINTED).without_empty_columns())
+    Table::over(&over.rows)
+        .column("Set", |it| &it.name)
+        .column("ID", |it| (it.id != it.name).then_some(&it.id))
+        .column("Measured genes", |it| it.size)
+        .column("In the signature", |it| it.genes.join(", "))
+        .column("p", |it| Cell::number(it.p_value, p_value))
+        .column(FDR, |it| Cell::number(it.fdr, p_value))
+        .table(&format!("over-representation-{collection}"), "Sets that the genes share")
+        .caption(caption)
+        .printing(ROWS_PRINTED)
+        .without_empty_columns()
+        .unless_empty()
 }
 
 fn direction(row: &GseaRow, classes: &[&str]) -> String {
@@ -164,39 +143,23 @@ fn followers(
     CollectionResult { collection, gsea, .. }: &CollectionResult,
     classes: &[&str],
 ) -> Option<Table> {
-    gsea.rows.first()?;
-    let rows = gsea.rows.iter().map(|row| {
-        vec![
-            Cell::text(&row.name),
-            Cell::text(direction(row, classes)),
-            Cell::count(row.size),
-            Cell::decimal(row.normalised, 2),
-            Cell::number(row.p_value, p_value),
-            Cell::number(row.fdr, p_value),
-            Cell::text(listed(&row.leading_edge, NAMES_LISTED)),
-        ]
-    });
-    let headings: [Text; 7] = [
-        "Set".into(),
-        "Direction".into(),
-        "Genes".into(),
-        NES.into(),
-        "p".into(),
-        FDR.into(),
-        LEADING_EDGE.capitalised(),
-    ];
     let caption = format!(
         "The strongest sets of {} to {} genes, against {PERMUTATIONS} shuffles of the patients. The signature's own genes are left out of the ranking. The whole leading edges are in result.json.",
         SET_SIZES.start(),
         SET_SIZES.end(),
     );
-    let table = Table::new(
-        &format!("gsea-{collection}"),
-        "Sets that follow the signature's score",
-        headings,
-        rows,
-    );
-    Some(table.caption(caption).printing(ROWS_PRINTED))
+    Table::over(&gsea.rows)
+        .column("Set", |it| &it.name)
+        .column("Direction", |it| direction(it, classes))
+        .column("Genes", |it| it.size)
+        .column(NES, |it| Cell::decimal(it.normalised, 2))
+        .column("p", |it| Cell::number(it.p_value, p_value))
+        .column(FDR, |it| Cell::number(it.fdr, p_value))
+        .column(LEADING_EDGE.capitalised(), |it| listed(&it.leading_edge, NAMES_LISTED))
+        .table(&format!("gsea-{collection}"), "Sets that follow the signature's score")
+        .caption(caption)
+        .printing(ROWS_PRINTED)
+        .unless_empty()
 }
 
 fn running_sum(name: &str, row: &GseaRow, ranked: usize, classes: &[&str]) -> Figure {
@@ -229,32 +192,22 @@ fn running_sum(name: &str, row: &GseaRow, ranked: usize, classes: &[&str]) -> Fi
 
 /// How many sets each compared method's signature is enriched in.
 pub(super) fn counts(methods: &[Compared]) -> Option<Table> {
-    let row = |place: usize, method: &Compared, counts: &EnrichedCounts| {
-        let name = collection(&counts.collection).map_or("", |collection| collection.name);
-        let tallies = [counts.over_represented, counts.gsea].into_iter();
-        let cells = [
-            Cell::text(format!("{name}{}", if counts.circular { " (circular)" } else { "" })),
-            Cell::text(format!("{}. {}", place + 1, method.name)),
-        ];
-        let numbers = tallies.flat_map(|tally| [tally.nominal, tally.corrected]).map(Cell::count);
-        cells.into_iter().chain(numbers).collect::<Vec<_>>()
-    };
-    let mut all: Vec<_> = methods
-        .iter()
-        .enumerate()
-        .flat_map(|(place, m)| m.enriched.iter().map(move |c| (place, m, c)))
-        .collect();
-    all.sort_by_key(|(_, _, counts)| &counts.collection);
-    let headings = [
-        "Collection".into(),
-        "Method".into(),
-        text![OVER_REPRESENTED.capitalised(), ", p < 0.05"],
-        text![FDR, " < 5%"],
-        text![GSEA, ", p < 0.05"],
-        text![FDR, " < 25%"],
-    ];
-    let rows = all.iter().map(|&(place, method, counts)| row(place, method, counts));
-    let caption = "Counts by p alone include lucky sets. “Circular” marks a collection that guided the method, where enrichment is no evidence.";
-    (!all.is_empty())
-        .then(|| Table::new("enriched-sets", "Enriched gene sets", headings, rows).caption(caption))
+    let mut rows = vec![];
+    for (method, number) in methods.iter().zip(1..) {
+        rows.extend(method.enriched.iter().map(|it| (format!("{number}. {}", method.name), it)));
+    }
+    rows.sort_by_key(|(_, counts)| &counts.collection);
+    Table::over(rows)
+        .column("Collection", |(_, it)| {
+            let name = collection(&it.collection).map_or("", |collection| collection.name);
+            format!("{name}{}", if it.circular { " (circular)" } else { "" })
+        })
+        .column("Method", |(method, _)| method)
+        .column(text![OVER_REPRESENTED.capitalised(), ", p < 0.05"], |(_, it)| it.over_represented.nominal)
+        .column(text![FDR, " < 5%"], |(_, it)| it.over_represented.corrected)
+        .column(text![GSEA, ", p < 0.05"], |(_, it)| it.gsea.nominal)
+        .column(text![FDR, " < 25%"], |(_, it)| it.gsea.corrected)
+        .table("enriched-sets", "Enriched gene sets")
+        .caption("Counts by p alone include lucky sets. “Circular” marks a collection that guided the method, where enrichment is no evidence.")
+        .unless_empty()
 }

@@ -1,13 +1,12 @@
 //! REMARK for a prognosis and STARD for a diagnosis, answered where the program knows the answer.
 
 use super::{cohorts, subject, survival};
-use crate::cohort::OutcomeKind;
+use crate::report::Table;
 use crate::report::number::counted;
-use crate::report::{Cell, Table};
 use crate::study::Results;
 
 /// A topic, what this analysis says of it, and what its authors must add.
-type Item<'a> = (&'a str, &'a str, &'a str);
+pub(super) type Item<'a> = (&'a str, &'a str, &'a str);
 
 const FLOW: &str = "See the flow of samples, under The patients.";
 
@@ -16,18 +15,20 @@ pub(super) fn table(results: &Results) -> Option<Table> {
     if results.plan.question.follow_up.is_some() {
         Some(remark(results))
     } else {
-        (results.data.kind == OutcomeKind::Classes).then(|| stard(results))
+        results.data.kind.is_classes().then(|| stard(results))
     }
 }
 
-fn numbered(name: &str, title: &str, items: &[Item], source: &str) -> Table {
-    let row = |(index, &(topic, known, open)): (usize, &Item)| {
-        vec![Cell::count(index + 1), Cell::text(topic), Cell::text(known), Cell::text(open)]
-    };
-    let headings = ["Item", "Topic", "From this analysis", "For you to add"];
-    Table::new(name, title, headings, items.iter().enumerate().map(row)).caption(format!(
-        "The topics are paraphrased. Journals ask for the official form: {source}"
-    ))
+pub(super) fn numbered(name: &str, title: &str, items: &[Item], source: &str) -> Table {
+    Table::over(items.iter().zip(1usize..))
+        .column("Item", |(_, number)| number)
+        .column("Topic", |(item, _)| item.0)
+        .column("From this analysis", |(item, _)| item.1)
+        .column("For you to add", |(item, _)| item.2)
+        .table(name, title)
+        .caption(format!(
+            "The topics are paraphrased. Journals ask for the official form: {source}"
+        ))
 }
 
 /// The words, if the analysis has the part that they point to.

@@ -3,7 +3,7 @@
 use super::{class_names, gene_labels};
 use crate::papers::Details;
 use crate::papers::irda::{IrdaDetails, RatioPlot, SubsetGene};
-use crate::report::chart::{Axis, Dot, Guide, Ink, Network, Partner, Plot, Row, RowChart, Scatter};
+use crate::report::chart::{Axis, Dot, Guide, Ink, Network, Partner, Plot, Row, RowChart};
 use crate::report::number::{count, counted, decimal, percent};
 use crate::report::terms::Term;
 use crate::report::{Block, Cell, Figure, Section, Table, Text, Tone};
@@ -87,38 +87,26 @@ fn scatter(findings: &Findings, (x, x_name): (usize, &str), (y, y_name): (usize,
     let mut plot = Plot::new(Axis::number(x_name), Axis::number(y_name));
     for (class, name) in class_names(&findings.results).into_iter().enumerate() {
         let members = findings.samples.iter().filter(|sample| sample.class == class);
-        let dots =
-            members.map(|s| Dot { at: (s.values[x].into(), s.values[y].into()), ..Dot::default() });
-        plot.scatters.push(Scatter {
-            name: name.into(),
-            ink: Ink::Series(class),
-            dots: dots.collect(),
-        });
+        plot.scatter(
+            name,
+            Ink::Series(class),
+            members.map(|it| Dot::new(it.values[x], it.values[y], "")),
+        );
     }
     plot
 }
 
 fn subsets(irda: &IrdaDetails) -> Table {
-    let row = |subset: &Vec<SubsetGene>| {
-        let names = labels(subset);
-        vec![
-            Cell::text(Text::strong(&names[0])),
-            Cell::decimal(subset[0].relevance, 3),
-            Cell::text(names[1..].join(", ")),
-            Cell::count(subset.iter().filter(|gene| gene.place.is_some()).count()),
-        ]
-    };
-    let headings = [
-        SEED.capitalised(),
-        RELEVANCE.capitalised(),
-        "Partners".into(),
-        "Genes in the signature".into(),
-    ];
     let caption = text![
         "Those of the strongest seeds.",
         irda.threshold.map(|bar| format!(" A pair's relevance had to exceed {}.", decimal(bar, 3))),
     ];
-    Table::new("irda-subsets", "Subsets", headings, irda.subsets.iter().map(row))
+    Table::over(&irda.subsets)
+        .column(SEED.capitalised(), |subset| Text::strong(&labels(subset)[0]))
+        .column(RELEVANCE.capitalised(), |subset| Cell::decimal(subset[0].relevance, 3))
+        .column("Partners", |subset| labels(subset)[1..].join(", "))
+        .column("Genes in the signature", |subset| subset.iter().flat_map(|it| it.place).count())
+        .table("irda-subsets", "Subsets")
         .caption(caption)
         .printing(8)
 }
@@ -153,8 +141,7 @@ fn ratio_plot(ratios: &RatioPlot) -> Figure {
     plot.guides.push(Guide::Horizontal(0.0));
     let kinds = [("Mean of the two genes", Ink::HIGH), ("The pair as one", Ink::LOW)];
     for (cloud, (name, ink)) in ratios.clouds.iter().zip(kinds) {
-        let dots = cloud.iter().map(|&(x, y)| Dot { at: (x.into(), y.into()), ..Dot::default() });
-        plot.scatters.push(Scatter { name: name.into(), ink, dots: dots.collect() });
+        plot.scatter(name, ink, cloud.iter().map(|&(x, y)| Dot::new(x, y, "")));
     }
     let summary = format!(
         "Of {} random pairs, {} are more relevant than the mean of their two genes.",

@@ -1,6 +1,7 @@
 //! A methods paragraph for a manuscript, with one sentence for each step that ran.
 
-use super::{cohorts, continuous, data, is_multi_label, published, references, subject};
+use super::{cohorts, continuous, data, published, references, subject};
+use crate::cohort::OutcomeKind;
 use crate::knowledge;
 use crate::report::number::{counted, listed};
 use crate::report::shared::titled_list;
@@ -131,7 +132,7 @@ fn validation(results: &Results) -> Vec<String> {
     });
     let sentences = [
         Some(design(results)),
-        is_multi_label(results).then(|| "Folds were stratified over all outcomes (after Sechidis et al., 2011), measures were averaged over them, and a patient's outcomes were permuted together.".into()),
+        (results.data.kind == OutcomeKind::Labels).then(|| "Folds were stratified over all outcomes (after Sechidis et al., 2011), measures were averaged over them, and a patient's outcomes were permuted together.".into()),
         continuous::measurement(results),
         (!results.cohorts.is_empty() && results.transfer.as_ref().is_none_or(|it| it.finding != TransferFinding::Confounded)).then(|| "Measures were taken within each cohort and averaged by cohort size, and outcomes were permuted only within a cohort.".into()),
         Some(intervals(results)),

@@ -34,7 +34,7 @@ mod verdict;
 
 use super::performance::Evaluation;
 use super::shared::{gene_labels, outcomes_in_words};
-use super::{Document, Section, checks, spreadsheet_text};
+use super::{Columns, Document, Section, Table, Text, checks, spreadsheet_text};
 use crate::cohort::OutcomeKind;
 use crate::study::{Findings, Results};
 
@@ -145,13 +145,9 @@ fn is_negative(findings: &Findings) -> bool {
     findings.results.verdict.standing.is_negative()
 }
 
-fn is_multi_label(results: &Results) -> bool {
-    results.plan.question.has_several_outcomes()
-}
-
 fn class_names(results: &Results) -> Vec<&str> {
     match results.data.kind {
-        OutcomeKind::Classes => {
+        OutcomeKind::Classes | OutcomeKind::Labels => {
             results.data.classes().iter().map(|class| class.name.as_str()).collect()
         }
         // These only say which way a gene or a gene set points.
@@ -178,4 +174,10 @@ fn evaluation(findings: &Findings) -> Option<Evaluation<'_>> {
 
 fn signature_labels(results: &Results) -> Vec<String> {
     gene_labels(results.signature.iter().map(|gene| &gene.feature))
+}
+
+/// A table of the signature's genes, by their positions, which begins with their labels.
+fn each_gene(results: &Results) -> Columns<usize> {
+    let labels = signature_labels(results);
+    Table::over(0..labels.len()).column("Gene", |gene| Text::strong(&labels[gene]))
 }

@@ -1,7 +1,7 @@
 //! Planning the next study: the size of a validation, and whether more training patients would help.
 
 use super::class_names;
-use crate::report::chart::{Axis, Ink, Line, Plot};
+use crate::report::chart::{Axis, Line, Plot};
 use crate::report::number::{counted, decimal, percent};
 use crate::report::terms::{AUC, HELD_OUT};
 use crate::report::{Anticipated, Block, Figure, Section, Text};
@@ -58,14 +58,12 @@ fn validation(results: &Results, anticipated: Anticipated) -> Vec<Block> {
 
 fn learning_curve(curve: &LearningCurve) -> Figure {
     let name = curve.measure.term().capitalised();
-    let spread = |it: &LearningPoint| {
-        (it.patients, it.estimate - it.deviation, (it.estimate + it.deviation).min(1.0))
+    let spread = |&LearningPoint { patients, estimate, deviation, .. }: &LearningPoint| {
+        [patients, estimate - deviation, estimate, (estimate + deviation).min(1.0)]
     };
-    let points = curve.points.iter().map(|it| (it.patients, it.estimate)).collect();
     let mut plot =
         Plot::new(Axis::whole("Training patients"), curve.measure.axis().including([0.5, 1.0]));
-    let band = curve.points.iter().map(spread).collect();
-    plot.lines.push(Line { band, marked: true, ..Line::new("", Ink::ACCENT, points) });
+    plot.lines.push(Line::banded(curve.points.iter().map(spread)));
     let reading = match curve.gain_from_doubling() {
         None => "There are too few patients to train on half of them.".into(),
         Some(gain) if gain >= NOTABLE_GAIN => format!(

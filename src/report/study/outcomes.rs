@@ -1,11 +1,12 @@
 //! Several outcomes: each one alone, and all of them together.
 
 use super::validation::baseline_name;
-use crate::measure::{LabelMeasures, Measure};
+use crate::measure::{Measure, Performance};
 use crate::papers::ml_cfs::Contender;
-use crate::report::chart::{Axis, Ink, PLOT_HEIGHT, Row, RowChart};
+use crate::report::chart::{Ink, PLOT_HEIGHT, RowChart};
 use crate::report::number::{count, listed, percent, two_places};
-use crate::report::performance::estimate_cell;
+use crate::stats::summary::mean;
+
 use crate::report::terms::*;
 use crate::report::{Cell, Figure, Section, Table, Text};
 use crate::study::{LabelResult, Results};
@@ -17,7 +18,7 @@ const BASE_RATE: Term = Term::new(
     "base rate",
     "The share of samples in the outcome's positive class: what you would believe of a patient without the genes.",
 );
-/// In the order of [`LabelMeasures::values`].
+/// In the order of [`LabelMeasures::values`](crate::measure::LabelMeasures::values).
 const MEASURES: [Term; 5] = [
     Term::new(
         "Hamming loss",
@@ -41,16 +42,12 @@ const MEASURES: [Term; 5] = [
     ),
 ];
 
-fn beats_guessing(label: &LabelResult) -> bool {
-    label.performance.beats_chance()
-}
-
 /// A signal need not be in every outcome.
 pub(super) fn summary(results: &Results) -> Option<String> {
     let labels = &results.labels;
     labels.first()?;
     let clear: Vec<&String> =
-        labels.iter().filter(|it| beats_guessing(it)).map(|it| &it.name).collect();
+        labels.iter().filter(|it| it.performance.beats_chance()).map(|it| &it.name).collect();
     Some(match clear.len() {
         0 => " Taken alone, no outcome is clearly predicted better than by guessing.".into(),
         all if all == labels.len() => {
@@ -64,21 +61,14 @@ pub(super) fn summary(results: &Results) -> Option<String> {
     })
 }
 
-pub(super) fn chart(results: &Results) -> Figure {
-    let labels = &results.labels;
-    let row = |label: &LabelResult| {
-        let ink = if beats_guessing(label) { Ink::ACCENT } else { Ink::Muted };
-        Row::estimate(
-            label.name.clone(),
-            label.performance[Measure::BalancedAccuracy],
-            ink,
-            percent,
-        )
-    };
-    let rows = labels.iter().take(CHARTED_OUTCOMES).map(row);
-    let axis = Axis::percent("Balanced accuracy").including([1.0]);
+pub(super) fn chart(labels: &[LabelResult], overall: &Performance) -> Figure {
+    let rows =
+        labels.iter().take(CHARTED_OUTCOMES).map(|LabelResult { name, performance, .. }| {
+            let ink = if performance.beats_chance() { Ink::ACCENT } else { Ink::Muted };
+            (name, performance[Measure::BalancedAccuracy], ink)
+        });
     let chart =
-        RowChart { guide: Some(0.5), least_height: PLOT_HEIGHT, ..RowChart::new(axis, rows) };
+        RowChart { least_height: PLOT_HEIGHT, ..overall.forest(Measure::BalancedAccuracy, rows) };
     let caption = text![
         Measure::BalancedAccuracy.with_its_interval(),
         ". Grey intervals reach the dashed line of guessing. Among many outcomes, one in forty may clear it by luck.",
@@ -89,71 +79,38 @@ pub(super) fn chart(results: &Results) -> Figure {
 }
 
 pub(super) fn table(results: &Results) -> Table {
-    let headings: [Text; 7] = [
-        "Outcome".into(),
-        "Positive class".into(),
-        BASE_RATE.capitalised(),
-        PPV.capitalised(),
-        SENSITIVITY.capitalised(),
-        SPECIFICITY.capitalised(),
-        AUC.into(),
-    ];
-    let row = |label: &LabelResult| {
-        let positive = &label.performance.classes[1];
-        vec![
-            Cell::text(Text::strong(&label.name)),
-            Cell::text(&label.positive),
-            Cell::percent(label.base_rate),
-            estimate_cell(positive.predictive_values(label.base_rate).0, percent),
-            estimate_cell(positive.sensitivity, percent),
-            estimate_cell(positive.specificity, percent),
-            estimate_cell(positive.auc, two_places),
-        ]
-    };
-    let caption =
-        "A positive call is informative as far as its predictive value exceeds the base rate.";
-    Table::new(
-        "outcomes",
-        "Each outcome against its base rate",
-        headings,
-        results.labels.iter().map(row),
-    )
-    .caption(caption)
+    Table::over(results.labels.iter().map(|label| (label, &label.performance.classes[1])))
+        .column("Outcome", |(label, _)| Text::strong(&label.name))
+        .column("Positive class", |(label, _)| &label.positive)
+        .column(BASE_RATE.capitalised(), |(label, _)| Cell::percent(label.base_rate))
+        .column(PPV.capitalised(), |(label, positive)| {
+            Cell::estimate(positive.predictive_values(label.base_rate).0, percent)
+        })
+        .sensitivity_and_specificity(|(_, positive)| positive)
+        .column(AUC, |(_, positive)| Cell::estimate(positive.auc, two_places))
+        .table("outcomes", "Each outcome against its base rate")
+        .caption(
+            "A positive call is informative as far as its predictive value exceeds the base rate.",
+        )
 }
 
 pub(super) fn measures(results: &Results) -> Option<Table> {
     let together = results.multi_label.as_ref()?;
     let baselines = together.baselines.iter().map(|(kind, it)| (baseline_name(*kind), it));
-    let row = |(name, measures): (&str, &LabelMeasures)| {
-        [Cell::text(name)]
-            .into_iter()
-            .chain(measures.values().map(|v| Cell::decimal(v, 3)))
-            .collect()
-    };
-    let rows = [("The chosen genes", &together.measures)].into_iter().chain(baselines).map(row);
-    let headings = ["Prediction from".into()].into_iter().chain(MEASURES.map(Term::capitalised));
+    let table =
+        Table::over([("The chosen genes", &together.measures)].into_iter().chain(baselines))
+            .column("Prediction from", |(name, _)| name)
+            .columns(MEASURES.map(Term::capitalised), |(_, it), at| {
+                Cell::decimal(it.values()[at], 3)
+            });
     let caption = "“The largest class” gives every sample the base rates; where those are equal it ranks badly, since a tie counts as a mistake. The last four measures ask which of a sample's outcomes are the more likely, and leave out samples that have all or none.";
-    Some(
-        Table::new("multi-label-measures", "The five multi-label measures", headings, rows)
-            .caption(caption),
-    )
+    Some(table.table("multi-label-measures", "The five multi-label measures").caption(caption))
 }
 
 pub(super) fn ranks(results: &Results) -> Option<Section> {
     let ranks = results.paper.average_ranks.as_ref()?;
     let mut contenders: Vec<&Contender> = ranks.contenders.iter().collect();
     contenders.sort_by(|a, b| a.average_rank.total_cmp(&b.average_rank));
-    let row = |Contender { name, average_rank, mean_genes, measures }: &Contender| {
-        let mean =
-            |place: usize| crate::stats::summary::mean(measures.iter().map(|m| m.values()[place]));
-        let own =
-            [Cell::text(name), Cell::decimal(*average_rank, 2), Cell::decimal(*mean_genes, 0)];
-        own.into_iter()
-            .chain((0..MEASURES.len()).map(|place| Cell::decimal(mean(place), 3)))
-            .collect()
-    };
-    let headings = ["Method", "Average rank", "Genes"].map(Text::from);
-    let headings = headings.into_iter().chain(MEASURES.map(Term::capitalised));
     let sizes: Vec<String> = ranks.pool_sizes.iter().map(|&size| count(size)).collect();
     let explanation = text![
         "Each method chose from the most relevant ",
@@ -162,7 +119,12 @@ pub(super) fn ranks(results: &Results) -> Option<Section> {
         HELD_OUT,
         " patients of one repeat. Rank 1 is the best.",
     ];
-    let table = Table::new("average-ranks", "Average ranks", headings, contenders.into_iter().map(row))
+    let table = Table::over(contenders)
+        .column("Method", |it| &it.name)
+        .column("Average rank", |it| Cell::decimal(it.average_rank, 2))
+        .column("Genes", |it| Cell::decimal(it.mean_genes, 0))
+        .columns(MEASURES.map(Term::capitalised), |it, at| Cell::decimal(mean(it.measures.iter().map(|pool| pool.values()[at])), 3))
+        .table("average-ranks", "Average ranks")
         .caption("Averaged over the measures and the pools. Ranks hide how small the differences are, and the winner is partly lucky.");
     Some(Section::open("average-ranks", "Versions and baselines", explanation).with(table))
 }

@@ -3,7 +3,7 @@
 use super::data::named_classes;
 use crate::report::chart::{Card, Funnel, Ink};
 use crate::report::number::{count, counted, listed, percent, significant};
-use crate::report::{Cell, Figure, Section, Table};
+use crate::report::{Figure, Section, Table};
 use crate::study::{Characteristics, DataSummary, Distribution, Exclusion, Group, Results};
 
 pub(super) fn section(results: &Results) -> Option<Section> {
@@ -70,12 +70,8 @@ fn flow(results: &Results, exclusions: &[Exclusion]) -> Figure {
 
 fn table(name: &str, by: &str, all: &Characteristics, groups: &[Group]) -> Table {
     let groups: Vec<&Group> = [&all.all].into_iter().chain(groups).collect();
-    let row = |heading: String, cell: &dyn Fn(&Group) -> Option<String>| -> Vec<Cell> {
-        [heading]
-            .into_iter()
-            .chain(groups.iter().map(|group| cell(group).unwrap_or_default()))
-            .map(Cell::text)
-            .collect()
+    let row = |heading: String, cell: &dyn Fn(&Group) -> Option<String>| {
+        (heading, Vec::from_iter(groups.iter().map(|group| cell(group))))
     };
     let mut rows = vec![row("Patients".into(), &|group| Some(count(group.patients)))];
     for (at, variable) in all.variables.iter().enumerate() {
@@ -94,9 +90,10 @@ fn table(name: &str, by: &str, all: &Characteristics, groups: &[Group]) -> Table
             }));
         }
     }
-    let headings =
-        ["Characteristic"].into_iter().chain(groups.iter().map(|group| group.name.as_str()));
-    Table::new(name, format!("Patients' characteristics by {by}"), headings, rows).caption(
+    let table = Table::over(&rows)
+        .column("Characteristic", |(heading, _)| heading)
+        .columns(groups.iter().map(|group| &group.name), |(_, cells), group| cells[group].as_ref());
+    table.table(name, format!("Patients' characteristics by {by}")).caption(
         "A measurement is given as its median, with the lower and upper quartiles, where at least six patients have it. A category is given as a count of patients, with their share of those who have a value. A patient with several samples counts once in a column.",
     )
 }

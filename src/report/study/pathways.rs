@@ -49,49 +49,37 @@ fn reach(ranking: &PathwayTable, results: &Results) -> Text {
     ]
 }
 
-fn name(pathway: &PathwayRow) -> Cell {
+fn name(pathway: &PathwayRow) -> Text {
     let id = (pathway.id != pathway.name).then(|| format!(" ({})", pathway.id));
     let name = if pathway.chosen { Text::strong(&pathway.name) } else { text![&pathway.name] };
-    Cell::text(name.then(id))
+    name.then(id)
 }
 
 fn ranks(ranking: &PathwayTable, collection: &str, results: &Results) -> Table {
-    let headings: [Text; 7] = [
-        "Rank".into(),
-        "Pathway".into(),
-        "Chosen".into(),
-        "Features".into(),
-        RANKING_ACCURACY.capitalised(),
-        "Keywords".into(),
-        "Signature genes".into(),
-    ];
-    let row = |(rank, pathway): (usize, &PathwayRow)| {
-        let held =
-            results.signature.iter().filter(|gene| pathway.signature.contains(&gene.feature.id));
-        vec![
-            Cell::count(rank + 1),
-            name(pathway),
-            Cell::text(pathway.chosen.then_some("Yes")),
-            Cell::count(pathway.features),
-            Cell::percent(pathway.accuracy),
-            if ranking.keywords.is_empty() {
-                Cell::empty()
-            } else {
-                Cell::count(pathway.hits.len())
-            },
-            Cell::text(held.map(|gene| gene.feature.name()).collect::<Vec<_>>().join(", ")),
-        ]
+    let held = |pathway: &PathwayRow| {
+        let genes = results.signature.iter().map(|gene| &gene.feature);
+        let held = genes.filter(|gene| pathway.signature.contains(&gene.id));
+        Vec::from_iter(held.map(|gene| gene.name())).join(", ")
     };
+    let has_keywords = !ranking.keywords.is_empty();
     let mut rows: Vec<_> = ranking.rows.iter().enumerate().collect();
     rows.sort_by_key(|(_, pathway)| !pathway.chosen);
-    Table::new("pathways", format!("Pathways ({collection})"), headings, rows.into_iter().map(row))
+    Table::over(rows)
+        .column("Rank", |(rank, _)| rank + 1)
+        .column("Pathway", |(_, it)| name(it))
+        .column("Chosen", |(_, it)| it.chosen.then_some("Yes"))
+        .column("Features", |(_, it)| it.features)
+        .column(RANKING_ACCURACY.capitalised(), |(_, it)| Cell::percent(it.accuracy))
+        .column("Keywords", |(_, it)| has_keywords.then(|| Cell::from(it.hits.len())))
+        .column("Signature genes", |(_, it)| held(it))
+        .table("pathways", format!("Pathways ({collection})"))
         .caption("The chosen pathways come first, then the others by rank.")
         .printing(15)
         .without_empty_columns()
 }
 
 fn keyword_matches(ranking: &PathwayTable) -> Table {
-    let row = |pathway: &PathwayRow| {
+    let phrases = |pathway: &PathwayRow| {
         let mut by_phrase = BTreeMap::<&str, Vec<&str>>::new();
         pathway
             .hits
@@ -99,23 +87,16 @@ fn keyword_matches(ranking: &PathwayTable) -> Table {
             .for_each(|hit| by_phrase.entry(&hit.phrase).or_default().push(&hit.keyword));
         let phrases =
             by_phrase.iter().map(|(phrase, words)| format!("“{phrase}” ({})", words.join(", ")));
-        vec![
-            name(pathway),
-            Cell::count(pathway.hits.len()),
-            Cell::text(phrases.collect::<Vec<_>>().join("; ")),
-        ]
+        Vec::from_iter(phrases).join("; ")
     };
     let mut rows: Vec<_> = ranking.rows.iter().filter(|pathway| !pathway.hits.is_empty()).collect();
     rows.sort_by_key(|pathway| Reverse(pathway.hits.len()));
     let none = rows.is_empty().then_some(" None was found.");
-    let headings =
-        ["Pathway".into(), "Keywords".into(), text!["Phrases of its ", DERIVED_ANNOTATION]];
-    Table::new(
-        "keyword-matches",
-        "Where the keywords were found",
-        headings,
-        rows.into_iter().map(row),
-    )
-    .caption(text![format!("The keywords were {}.", listed(&ranking.keywords, 40)), none])
-    .printing(8)
+    Table::over(rows)
+        .column("Pathway", name)
+        .column("Keywords", |it| it.hits.len())
+        .column(text!["Phrases of its ", DERIVED_ANNOTATION], phrases)
+        .table("keyword-matches", "Where the keywords were found")
+        .caption(text![format!("The keywords were {}.", listed(&ranking.keywords, 40)), none])
+        .printing(8)
 }

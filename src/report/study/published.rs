@@ -31,36 +31,24 @@ pub(super) fn section(results: &Results) -> Option<Section> {
             },
         },
     ];
-    let row = |name: &str, accuracy, genes, robustness: Option<f64>| {
-        vec![
-            Cell::text(name),
-            Cell::number(accuracy, tenths_of_percent),
-            Cell::decimal(genes, 1),
-            robustness.map_or_else(Cell::empty, |share| Cell::decimal(share, 3)),
-        ]
-    };
+    let accuracy = held_out[Measure::Accuracy].estimate;
     let rows = [
-        row(
-            "Held-out",
-            held_out[Measure::Accuracy].estimate,
-            stability.mean_genes,
-            Some(stability.robustness),
-        ),
-        row(
-            "Published (optimistic)",
-            published.accuracy,
-            published.mean_genes,
-            published.robustness,
-        ),
+        ("Held-out", accuracy, stability.mean_genes, Some(stability.robustness)),
+        ("Published (optimistic)", published.accuracy, published.mean_genes, published.robustness),
     ];
-    let headings =
-        ["Protocol".into(), ACCURACY.capitalised(), "Mean genes".into(), ROBUSTNESS.capitalised()];
+    let table = Table::over(rows)
+        .column("Protocol", |(name, ..)| name)
+        .column(ACCURACY.capitalised(), |(_, accuracy, ..)| {
+            Cell::number(accuracy, tenths_of_percent)
+        })
+        .column("Mean genes", |(.., genes, _)| Cell::decimal(genes, 1))
+        .column(ROBUSTNESS.capitalised(), |(.., share)| Some(Cell::decimal(share?, 3)));
     let section = Section::open(
         "published",
         "The paper's own evaluation (optimistic)",
         protocol(published.protocol),
     );
-    Some(section.with(figures).with(Table::new("protocols", "Both protocols", headings, rows)))
+    Some(section.with(figures).with(table.table("protocols", "Both protocols")))
 }
 
 pub(super) fn protocol(protocol: PublishedProtocol) -> &'static str {

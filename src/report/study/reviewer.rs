@@ -1,18 +1,18 @@
 //! What a statistical reviewer asks for: calibration, a decision curve, subgroups and the equation.
 
-use super::{class_names, signature_labels};
-use crate::measure::{Estimate, Measure, RiskAccuracy};
+use super::{class_names, continuous, signature_labels};
+use crate::measure::{Estimate, RiskAccuracy};
 use crate::pipeline::Link;
-use crate::report::chart::{Axis, Ink, Line, Plot, Row, RowChart, WIDE};
+use crate::report::chart::{Axis, Ink, Line, Plot, RowChart, WIDE};
 use crate::report::number::{counted, decimal, listed, significant, two_places};
-use crate::report::performance::estimate_cell;
+
 use crate::report::{Cell, Figure, Section, Table};
 use crate::study::{Findings, Results, Subgroup};
 
 pub(super) fn probabilities(results: &Results) -> Option<Section> {
     let (risk, positive) = (results.probabilities.as_ref()?, *class_names(results).get(1)?);
     let cell = |it: Option<Estimate>| {
-        it.map_or(Cell::text("Cannot be estimated"), |it| estimate_cell(it, two_places))
+        it.map_or("Cannot be estimated".into(), |it| Cell::estimate(it, two_places))
     };
     let brier = format!(
         "The mean squared error of the probabilities. Giving everyone the prevalence scores {}, and lower is better.",
@@ -31,9 +31,11 @@ pub(super) fn probabilities(results: &Results) -> Option<Section> {
         ),
         ("Brier score", Cell::decimal(risk.brier, 3), &brier),
     ];
-    let rows =
-        rows.map(|(name, value, meaning)| vec![Cell::text(name), value, Cell::text(meaning)]);
-    let table = Table::new("calibration-measures", "Calibration in numbers", ["Measure", "Held out (95% interval)", "How to read it"], rows)
+    let table = Table::over(rows)
+        .column("Measure", |(name, ..)| name)
+        .column("Held out (95% interval)", |(_, value, _)| value)
+        .column("How to read it", |(.., meaning)| meaning)
+        .table("calibration-measures", "Calibration in numbers")
         .caption("The slope and the intercept come from a logistic regression of the outcome on the predicted log odds, with the slope held at 1 for the intercept. Neither slope nor interval exists where the classes are parted completely.");
     let explanation = format!(
         "Whether the probability of “{positive}” can be taken at face value, and whether acting on it would help."
@@ -72,22 +74,17 @@ fn decision_curve(risk: &RiskAccuracy) -> Figure {
 
 pub(super) fn subgroups(results: &Results) -> Option<Section> {
     let overall = results.performance.as_ref().filter(|_| !results.subgroups.is_empty())?;
-    let (measure, _): (Measure, _) = overall.ranking();
+    let (measure, _) = overall.ranking();
     let name = |it: &Subgroup| {
         format!("{}: {} ({})", it.variable, it.level, counted(it.patients, "patient"))
     };
-    let row = |label, it, ink| Row::estimate(label, it, ink, measure.writer());
     let own = |it: &Subgroup| {
-        Some(row(name(it), *it.performance.as_ref()?.measures.get(&measure)?, Ink::Muted))
+        Some((name(it), *it.performance.as_ref()?.measures.get(&measure)?, Ink::Muted))
     };
-    let rows = [row("Everyone".into(), overall[measure], Ink::ACCENT)]
-        .into_iter()
-        .chain(results.subgroups.iter().filter_map(own));
-    let chart = RowChart {
-        width: WIDE,
-        guide: Some(overall[measure].estimate),
-        ..RowChart::new(measure.axis().including([1.0]), rows)
-    };
+    let everyone = [("Everyone".into(), overall[measure], Ink::ACCENT)];
+    let rows = everyone.into_iter().chain(results.subgroups.iter().filter_map(own));
+    let guide = Some(overall[measure].estimate);
+    let chart = RowChart { width: WIDE, guide, ..overall.forest(measure, rows) };
     let small: Vec<String> =
         results.subgroups.iter().filter(|it| it.performance.is_none()).map(name).collect();
     let mut caption = "The same held-out predictions, with 95% intervals. A measurement is split at its median. Small subgroups differ by chance, so look for an interval that misses the dashed line.".to_owned();
@@ -109,16 +106,8 @@ pub(super) fn equation(findings: &Findings) -> Option<Section> {
             vec!["Coefficient".into()],
             format!(
                 "The sum is the risk score. The probability of no event by a follow-up time of {} is {} raised to the power exp({} × risk score). The model file has the baseline for every other time.",
-                format_args!(
-                    "{}{}",
-                    significant(hazard.horizon),
-                    if results.plan.question.follow_up.as_ref().is_some_and(|it| it.unit.is_some())
-                    {
-                        " years"
-                    } else {
-                        ""
-                    }
-                ),
+                significant(hazard.horizon)
+                    + if continuous::clock(results).has_unit { " years" } else { "" },
                 decimal(hazard.survival(0.0, hazard.horizon), 4),
                 decimal(hazard.slope, 4)
             ),
@@ -137,31 +126,20 @@ pub(super) fn equation(findings: &Findings) -> Option<Section> {
         None => it.column.clone(),
     });
     let number = |value: f64| Cell::decimal(value, 5);
-    let row = |name: String, values: Vec<f64>, mean: Cell| -> Vec<Cell> {
-        let values = values.into_iter().map(number).take(headings.len());
-        [Cell::text(name)].into_iter().chain(values).chain([mean]).collect()
-    };
-    let mut rows = vec![row(
-        "Intercept".into(),
-        equations.iter().map(|it| it.intercept).collect(),
-        Cell::empty(),
-    )];
-    let inputs = signature_labels(results).into_iter().chain(clinical).zip(&predictor.scaling);
-    for (at, (name, scaling)) in inputs.enumerate() {
-        rows.push(row(
-            name,
-            equations.iter().map(|it| it.coefficients[at]).collect(),
-            number(scaling.mean.into()),
-        ));
-    }
-    let headings = ["Term".to_owned()]
-        .into_iter()
-        .chain(headings.iter().cloned())
-        .chain(["Value if missing".into()]);
+    let names = signature_labels(results).into_iter().chain(clinical).take(predictor.scaling.len());
+    let inputs = names.enumerate().map(|(input, name)| (name, Some(input)));
+    let table = Table::over([("Intercept".into(), None)].into_iter().chain(inputs))
+        .column("Term", |(name, _)| name)
+        .columns(headings.iter().take(equations.len()), |(_, input), class| {
+            number(input.map_or(equations[class].intercept, |it| equations[class].coefficients[it]))
+        })
+        .column("Value if missing", |(_, input)| {
+            Some(number(predictor.scaling[input?].mean.into()))
+        });
     let caption = format!(
         "Multiply each prepared value by its coefficient, and add them to the intercept. {rule} The values must be prepared as described under the data."
     );
-    let table = Table::new("equation", "Coefficients", headings, rows).caption(caption);
+    let table = table.table("equation", "Coefficients").caption(caption);
     Some(
         Section::folded(
             "equation",

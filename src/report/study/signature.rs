@@ -1,15 +1,15 @@
 //! The genes, and their values in the patients.
 
-use super::{class_names, is_multi_label, is_negative, signature_labels};
+use super::{class_names, is_negative, signature_labels};
 use crate::cohort::{OutcomeKind, Response};
 use crate::report::chart::{Heatmap, StripPanel, Strips};
 use crate::report::continuous::{RISK_GROUPS, RISK_SCORE};
 use crate::report::number::significant;
 use crate::report::shared::pairs;
 use crate::report::terms::FREQUENCY;
-use crate::report::{Block, Cell, Figure, Section, Table, Text, Tone};
+use crate::report::{Block, Cell, Columns, Figure, Section, Table, Text, Tone};
 use crate::stats::summary::{mean, ratio, variance};
-use crate::study::{Findings, Results, SignatureGene};
+use crate::study::{Findings, SignatureGene};
 use crate::text;
 
 const HEATMAP_GENES: usize = 50;
@@ -33,62 +33,47 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     };
     let (model, classes) = (&findings.pipeline.predictor.model, class_names(results));
     let rules = pairs(model, &signature_labels(results), &classes);
-    let heatmap = (!is_multi_label(results)).then(|| heatmap(findings));
-    let table =
-        if results.data.kind.is_classes() { differences(results) } else { weights(results) };
+    let genes = Table::over(&results.signature).genes(|gene| &gene.feature);
+    let ((genes, caption), heatmap) = match results.data.kind {
+        OutcomeKind::Labels => ((genes, Text::default()), None),
+        OutcomeKind::Classes => (differences(genes, &classes), Some(heatmap(findings))),
+        kind => (weights(genes, kind), Some(heatmap(findings))),
+    };
+    let table = genes
+        .column(FREQUENCY.capitalised(), |gene| gene.frequency.map(Cell::percent))
+        .table("signature", "Gene list")
+        .caption(caption)
+        .without_empty_columns();
     Some(section.with(table).with_all(rules).with_all(heatmap))
 }
 
-/// Each gene with two cells of its own: its direction, and the size of its effect.
-fn table(
-    results: &Results,
-    [direction, effect]: [&str; 2],
-    cells: impl Fn(&SignatureGene) -> [Cell; 2],
-) -> Table {
-    let headings = ["Gene", "Identifier", direction, effect].map(Text::from);
-    let headings = headings.into_iter().chain([FREQUENCY.capitalised()]);
-    let row = |gene: &SignatureGene| {
-        let (feature, [direction, effect]) = (&gene.feature, cells(gene));
-        let id = Cell::text((feature.id != feature.name()).then_some(&feature.id));
-        let frequency = gene.frequency.map_or_else(Cell::empty, Cell::percent);
-        vec![Cell::text(Text::strong(feature.name())), id, direction, effect, frequency]
-    };
-    let rows = results.signature.iter().map(row);
-    Table::new("signature", "Gene list", headings, rows).without_empty_columns()
-}
+type Genes<'a> = Columns<&'a SignatureGene>;
 
-fn differences(results: &Results) -> Table {
-    let classes = class_names(results);
-    let difference = match classes[..] {
+/// Adds the direction and the size of each gene's effect, with a caption for them.
+fn differences<'a>(genes: Genes<'a>, classes: &[&str]) -> (Genes<'a>, Text) {
+    let heading = match classes {
         [negative, positive] => format!("Difference ({positive} − {negative})"),
         _ => "Lead over the other classes".into(),
     };
-    let headings = ["Highest in", &difference];
-    if is_multi_label(results) {
-        return table(results, headings, |_| [Cell::empty(), Cell::empty()]);
-    }
-    let cells = |SignatureGene { class_means: means, highest_in, .. }: &SignatureGene| {
+    let difference = |SignatureGene { class_means: means, highest_in, .. }: &SignatureGene| {
         let subject = if classes.len() == 2 { 1 } else { *highest_in };
         let others = mean((0..means.len()).filter(|&it| it != subject).map(|it| means[it]));
-        [Cell::text(classes[*highest_in]), Cell::number(means[subject] - others, significant)]
+        Cell::number(means[subject] - others, significant)
     };
-    table(results, headings, cells).caption("Differences are between class means of the prepared values. On a log2 scale, a difference of 1 is a doubling.")
+    let caption = "Differences are between class means of the prepared values. On a log2 scale, a difference of 1 is a doubling.";
+    let genes = genes.column("Highest in", |gene| classes[gene.highest_in]);
+    (genes.column(heading, difference), caption.into())
 }
 
-fn weights(results: &Results) -> Table {
-    let (directions, sum) = match results.data.kind {
+fn weights(genes: Genes, kind: OutcomeKind) -> (Genes, Text) {
+    let (directions, sum) = match kind {
         OutcomeKind::Survival => (["Lower risk", "Higher risk"], text!["the ", RISK_SCORE]),
         _ => (["A lower number", "A higher number"], "the predicted number".into()),
     };
-    let cells = |gene: &SignatureGene| {
-        let weight = gene.weight.unwrap_or(f64::NAN);
-        [Cell::text(directions[usize::from(weight > 0.0)]), Cell::number(weight, significant)]
-    };
-    table(results, ["More of it means", "Weight"], cells).caption(text![
-        "A weight is what one standard deviation of the gene adds to ",
-        sum,
-        "."
-    ])
+    let genes = genes
+        .column("More of it means", |gene| directions[usize::from(gene.weight > Some(0.0))])
+        .column("Weight", |gene| Some(Cell::number(gene.weight?, significant)));
+    (genes, text!["A weight is what one standard deviation of the gene adds to ", sum, "."])
 }
 
 fn heatmap(findings: &Findings) -> Figure {
@@ -144,7 +129,7 @@ fn heatmap(findings: &Findings) -> Figure {
 
 pub(super) fn by_class(findings: &Findings) -> Option<Section> {
     let (labels, classes) = (signature_labels(&findings.results), class_names(&findings.results));
-    let has_classes = findings.results.data.kind.is_classes() && !is_multi_label(&findings.results);
+    let has_classes = findings.results.data.kind == OutcomeKind::Classes;
     if labels.is_empty() || !has_classes || is_negative(findings) {
         return None;
     }

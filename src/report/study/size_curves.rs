@@ -4,7 +4,7 @@ use crate::papers::irda::{SizeCurve, SizePoint};
 use crate::report::chart::{Axis, Ink, Line, Plot};
 use crate::report::number::{percent, two_places};
 use crate::report::terms::{AUC, HELD_OUT, MCC, PUBLISHED};
-use crate::report::{Cell, Figure, Section, Table, Text};
+use crate::report::{Cell, Figure, Section, Table};
 use crate::study::Results;
 use crate::text;
 
@@ -65,31 +65,24 @@ fn figure(measure: &Measure, protocol: &str, curves: &[SizeCurve], range: &[f64]
 }
 
 fn table(protocols: &[(&str, &[SizeCurve])]) -> Table {
-    let row = |protocol: &str, curve: &SizeCurve| {
-        let best = |measure: &Measure| {
-            let sign = if measure.is_error { 1.0 } else { -1.0 };
-            let values = curve.points.iter().map(measure.of).zip(1..);
-            let (value, size) = values.min_by(|a, b| (sign * a.0).total_cmp(&(sign * b.0)))?;
-            let write = if measure.is_error { percent } else { two_places };
-            Some([Cell::number(value, write), Cell::count(size)])
-        };
-        let cells =
-            MEASURES.iter().flat_map(|it| best(it).unwrap_or([Cell::empty(), Cell::empty()]));
-        [Cell::text(&curve.filter), Cell::text(protocol)].into_iter().chain(cells).collect()
-    };
     let rows = protocols
         .iter()
-        .flat_map(|(protocol, curves)| curves.iter().map(|curve| row(protocol, curve)));
-    let headings: [Text; 8] = [
-        "Filter".into(),
-        "Protocol".into(),
-        "Lowest error".into(),
-        "At genes".into(),
-        text!["Highest ", AUC],
-        "At genes".into(),
-        text!["Highest ", MCC],
-        "At genes".into(),
-    ];
-    Table::new("filters-best", "Each filter at its best size", headings, rows)
+        .flat_map(|&(protocol, curves)| curves.iter().map(move |it| (it, protocol)));
+    let mut table = Table::over(rows)
+        .column("Filter", |(curve, _)| &curve.filter)
+        .column("Protocol", |it| it.1);
+    let headings = ["Lowest error".into(), text!["Highest ", AUC], text!["Highest ", MCC]];
+    for (measure, heading) in MEASURES.iter().zip(headings) {
+        let sign = if measure.is_error { 1.0 } else { -1.0 };
+        let best = |curve: &SizeCurve| {
+            let values = curve.points.iter().map(measure.of).zip(1usize..);
+            values.min_by(|a, b| (sign * a.0).total_cmp(&(sign * b.0)))
+        };
+        let write = if measure.is_error { percent } else { two_places };
+        table = table
+            .column(heading, |(curve, _)| Some(Cell::number(best(curve)?.0, write)))
+            .column("At genes", |(curve, _)| Some(Cell::from(best(curve)?.1)));
+    }
+    table.table("filters-best", "Each filter at its best size")
         .caption("The best size is picked after seeing the results, so even the held-out rows are a little optimistic.")
 }

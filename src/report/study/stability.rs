@@ -1,11 +1,11 @@
 //! Whether other patients would have given the same genes, and how few would do.
 
-use super::{gene_labels, is_negative, signature_labels};
+use super::{each_gene, gene_labels, is_negative};
 use crate::report::chart::{Axis, Guide, Ink, Line, Plot, Row, RowChart};
 use crate::report::number::{counted, decimal, two_places};
 use crate::report::terms::{FREQUENCY, NOGUEIRA, ROBUSTNESS, SUBSTITUTE};
-use crate::report::{Cell, Figure, KeyFigure, Section, Table, Text};
-use crate::study::{Findings, FrequentGene, Results, SignatureGene, Substitute};
+use crate::report::{Figure, KeyFigure, Section, Table};
+use crate::study::{Findings, FrequentGene, Results, Substitute};
 use crate::text;
 use crate::validate::PanelSize;
 
@@ -15,21 +15,13 @@ pub(super) fn section(findings: &Findings) -> Option<Section> {
     let results = &findings.results;
     let stability = results.stability.as_ref()?;
     let figures = vec![
-        KeyFigure {
-            label: NOGUEIRA.capitalised(),
-            value: two_places(stability.nogueira),
-            detail: "among these folds".into(),
-        },
-        KeyFigure {
-            label: ROBUSTNESS.capitalised(),
-            value: two_places(stability.robustness),
-            detail: "1 is the same genes every time".into(),
-        },
-        KeyFigure {
-            label: "Genes in a fold".into(),
-            value: decimal(stability.mean_genes, 1),
-            detail: "on average".into(),
-        },
+        KeyFigure::new(NOGUEIRA.capitalised(), two_places(stability.nogueira), "among these folds"),
+        KeyFigure::new(
+            ROBUSTNESS.capitalised(),
+            two_places(stability.robustness),
+            "1 is the same genes every time",
+        ),
+        KeyFigure::new("Genes in a fold", decimal(stability.mean_genes, 1), "on average"),
     ];
     let explanation = text![
         "Each fold chose its own genes from a different part of the patients. The folds share most of their patients, so ",
@@ -57,7 +49,7 @@ fn frequencies(results: &Results) -> Option<Figure> {
         Row::share(label, gene.frequency, if gene.in_signature { Ink::ACCENT } else { Ink::Faint })
     };
     let rows = genes.iter().zip(gene_labels(genes.iter().map(|gene| &gene.feature))).map(row);
-    let mut chart = RowChart::new(Axis::percent("Share of folds").including([1.0]), rows);
+    let mut chart = RowChart::shares("Share of folds", rows);
     chart.legend =
         vec![("In the final list".into(), Ink::ACCENT), ("Not in it".into(), Ink::Faint)];
     let caption = text!["The genes with the highest ", FREQUENCY, "."];
@@ -71,17 +63,14 @@ fn panel_sizes(results: &Results) -> Option<Figure> {
         sizes.iter().max_by(|a, b| score(a).total_cmp(&score(b))).filter(|_| sizes.len() > 1)?;
     let enough = sizes.iter().find(|size| score(size) >= score(best) - 0.01)?;
     let (measure, _) = best.performance.headline();
-    let points = sizes.iter().map(|size| (size.genes as f64, score(size))).collect();
+
     let spread = |size: &PanelSize| {
         let (mean, deviation) = (score(size), size.deviation);
-        (size.genes as f64, (mean - deviation).max(mean.min(0.0)), (mean + deviation).min(1.0))
+        let low = (mean - deviation).max(mean.min(0.0));
+        [size.genes as f64, low, mean, (mean + deviation).min(1.0)]
     };
     let mut plot = Plot::new(Axis::whole("Genes kept"), measure.axis().including([1.0]));
-    plot.lines.push(Line {
-        band: sizes.iter().map(spread).collect(),
-        marked: true,
-        ..Line::new("", Ink::ACCENT, points)
-    });
+    plot.lines.push(Line::banded(sizes.iter().map(spread)));
     plot.guides.push(Guide::Horizontal(results.performance.as_ref()?.chance()));
     let summary = format!(
         "With {} it is {}, within one point of the best.",
@@ -105,7 +94,8 @@ fn panel_sizes(results: &Results) -> Option<Figure> {
 
 fn substitutes(results: &Results) -> Option<Table> {
     results.signature.iter().find(|gene| !gene.substitutes.is_empty())?;
-    let row = |(gene, label): (&SignatureGene, String)| {
+    let closest = |gene: usize| {
+        let gene = &results.signature[gene];
         let describe = |Substitute { feature, correlation }: &Substitute| {
             let same_gene = feature.name() == gene.feature.name();
             let name =
@@ -113,19 +103,10 @@ fn substitutes(results: &Results) -> Option<Table> {
             format!("{name} ({})", two_places(*correlation))
         };
         let described: Vec<String> = gene.substitutes.iter().map(describe).collect();
-        vec![
-            Cell::text(Text::strong(label)),
-            Cell::text(if described.is_empty() {
-                "None close".into()
-            } else {
-                described.join(", ")
-            }),
-        ]
+        if described.is_empty() { "None close".into() } else { described.join(", ") }
     };
-    let rows = results.signature.iter().zip(signature_labels(results)).map(row);
-    let table =
-        Table::new("stand-ins", "Substitutes", ["Gene", "Closest other genes (correlation)"], rows);
-    Some(table.caption(text![
+    let table = each_gene(results).column("Closest other genes (correlation)", closest);
+    Some(table.table("stand-ins", "Substitutes").caption(text![
         "A gene with a close ",
         SUBSTITUTE,
         " is easily displaced by it, which lowers stability without harming accuracy."

@@ -5,10 +5,10 @@ use super::{class_names, gene_labels};
 use crate::papers::pathway_ga::{
     GeneShare, Membership, Strategy, StrategyComparison, StrategyResult,
 };
-use crate::report::chart::{Axis, Dot, Ink, PLOT_HEIGHT, Plot, Row, RowChart, Scatter};
+use crate::report::chart::{Axis, Dot, Ink, PLOT_HEIGHT, Plot, Row, RowChart};
 use crate::report::number::{p_value, percent, tenths_of_percent, two_places};
 use crate::report::terms::{ACCURACY, HELD_OUT, NOGUEIRA, PUBLISHED, ROBUSTNESS};
-use crate::report::{Cell, Figure, Section, Table, Text};
+use crate::report::{Cell, Figure, Section, Table};
 use crate::study::Results;
 use crate::text;
 
@@ -70,54 +70,33 @@ fn table(
     comparison: &StrategyComparison,
     held_out: Option<&StrategyComparison>,
 ) -> Table {
-    let headings: [Text; 11] = [
-        "Strategy".into(),
-        "Usual pathway".into(),
-        if held_out.is_some() {
-            PUBLISHED.worded("Optimistic accuracy")
-        } else {
-            ACCURACY.capitalised()
-        },
-        "SD".into(),
-        "p-value".into(),
-        HELD_OUT.worded("Held-out accuracy"),
-        "Held-out folds that chose it".into(),
-        "Mean genes".into(),
-        "In pathway".into(),
-        ROBUSTNESS.capitalised(),
-        NOGUEIRA.capitalised(),
-    ];
-    let row = |result: &StrategyResult| {
-        // A place among the chosen holds different pathways in different folds, so the ID decides.
-        let beside = held_out.and_then(|other| match &result.pathway {
-            Some((id, _)) => other
-                .pathways
-                .iter()
-                .find(|it| it.id == *id)
-                .map(|it| (it.accuracy, Some(it.folds))),
-            None => other
-                .strategies
-                .iter()
-                .find(|it| it.strategy == result.strategy)
-                .map(|it| (it.accuracy, None)),
-        });
-        vec![
-            Cell::text(&result.name),
-            Cell::text(usual_pathway(result)),
-            Cell::number(result.accuracy, tenths_of_percent),
-            Cell::number(result.deviation, tenths_of_percent),
-            result.p_value.map_or_else(Cell::empty, |p| Cell::number(p, p_value)),
-            beside.map_or_else(Cell::empty, |(accuracy, _)| {
-                Cell::number(accuracy, tenths_of_percent)
-            }),
-            beside.and_then(|(_, folds)| folds).map_or_else(Cell::empty, Cell::percent),
-            Cell::decimal(result.stability.mean_genes, 1),
-            result.share_in_pathway.map_or_else(Cell::empty, Cell::percent),
-            Cell::number(result.stability.robustness, two_places),
-            Cell::number(result.stability.nogueira, two_places),
-        ]
+    // A place among the chosen holds different pathways in different folds, so the ID decides.
+    let pathway = |result: &StrategyResult| {
+        let (id, _) = result.pathway.as_ref()?;
+        held_out?.pathways.iter().find(|it| it.id == *id)
     };
-    Table::new(name, "Strategies", headings, comparison.strategies.iter().map(row))
+    let beside = |result: &StrategyResult| match result.pathway {
+        Some(_) => Some(pathway(result)?.accuracy),
+        None => {
+            Some(held_out?.strategies.iter().find(|it| it.strategy == result.strategy)?.accuracy)
+        }
+    };
+    let accuracy =
+        held_out.map_or(ACCURACY.capitalised(), |_| PUBLISHED.worded("Optimistic accuracy"));
+    let share = |share| Cell::number(share, tenths_of_percent);
+    Table::over(&comparison.strategies)
+        .column("Strategy", |it| &it.name)
+        .column("Usual pathway", usual_pathway)
+        .column(accuracy, |it| share(it.accuracy))
+        .column("SD", |it| share(it.deviation))
+        .column("p-value", |it| Some(Cell::number(it.p_value?, p_value)))
+        .column(HELD_OUT.worded("Held-out accuracy"), |it| beside(it).map(share))
+        .column("Held-out folds that chose it", |it| Some(Cell::percent(pathway(it)?.folds)))
+        .column("Mean genes", |it| Cell::decimal(it.stability.mean_genes, 1))
+        .column("In pathway", |it| it.share_in_pathway.map(Cell::percent))
+        .column(ROBUSTNESS.capitalised(), |it| Cell::number(it.stability.robustness, two_places))
+        .column(NOGUEIRA.capitalised(), |it| Cell::number(it.stability.nogueira, two_places))
+        .table(name, "Strategies")
         .without_empty_columns()
 }
 
@@ -130,24 +109,19 @@ fn usual_pathway(result: &StrategyResult) -> Option<String> {
 }
 
 fn accuracy_against_robustness(strategies: &[StrategyResult]) -> Figure {
-    let scatter = |(guided, name, ink): (bool, &str, Ink)| {
-        let dot = |s: &StrategyResult| Dot {
-            at: (s.stability.robustness, s.accuracy),
-            label: match s.strategy {
-                Strategy::Pathway(place) => format!("Pathway {}", place + 1),
-                _ => s.name.clone(),
-            },
-            tooltip: usual_pathway(s).unwrap_or_default(),
-        };
-        let dots = strategies.iter().filter(|s| s.pathway.is_some() == guided).map(dot).collect();
-        Scatter { name: name.into(), ink, dots }
+    let dot = |s: &StrategyResult| Dot {
+        at: (s.stability.robustness, s.accuracy),
+        label: match s.strategy {
+            Strategy::Pathway(place) => format!("Pathway {}", place + 1),
+            _ => s.name.clone(),
+        },
+        tooltip: usual_pathway(s).unwrap_or_default(),
     };
+    let dots = |guided| strategies.iter().filter(move |it| it.pathway.is_some() == guided).map(dot);
     let mut plot =
         Plot::new(Axis::number("Robustness").including([0.0]), Axis::percent("Held-out accuracy"));
-    plot.scatters =
-        [(true, "Guided by a pathway", Ink::ACCENT), (false, "Not guided", Ink::Series(1))]
-            .map(scatter)
-            .into();
+    plot.scatter("Guided by a pathway", Ink::ACCENT, dots(true));
+    plot.scatter("Not guided", Ink::Series(1), dots(false));
     let caption = text!["The top right is best: high accuracy and high ", ROBUSTNESS, "."];
     plot.draw().figure(
         "accuracy-against-robustness",
@@ -161,10 +135,8 @@ fn share_in_pathway(strategies: &[StrategyResult]) -> Option<Figure> {
     let rows = strategies
         .iter()
         .filter_map(|s| Some(Row::share(s.name.clone(), s.share_in_pathway?, Ink::ACCENT)));
-    let chart = RowChart {
-        least_height: PLOT_HEIGHT,
-        ..RowChart::new(Axis::percent("Share of selected genes").including([1.0]), rows)
-    };
+    let chart =
+        RowChart { least_height: PLOT_HEIGHT, ..RowChart::shares("Share of selected genes", rows) };
     chart.rows.first()?;
     let caption =
         "The search favours its pathway's genes, but may take others that classify better.";
@@ -181,10 +153,7 @@ fn most_selected(place: usize, strategy: &StrategyResult, classes: &[&str]) -> F
         }
     };
     let labels = gene_labels(strategy.genes.iter().map(|gene| &gene.feature));
-    let mut chart = RowChart::new(
-        Axis::percent("Share of folds").including([1.0]),
-        strategy.genes.iter().zip(labels).map(row),
-    );
+    let mut chart = RowChart::shares("Share of folds", strategy.genes.iter().zip(labels).map(row));
     let used =
         MEMBERSHIPS.iter().filter(|key| strategy.genes.iter().any(|gene| gene.membership == key.0));
     chart.legend = used.map(|&(_, name, ink)| (name.into(), ink)).collect();

@@ -7,7 +7,7 @@ use crate::papers::pafs::{BestSubset, BestSubsets, NodeDetails, TreeDetails};
 use crate::report::chart::{Card, Flow, Ink};
 use crate::report::number::{counted, decimal, listed, percent, tenths_of_percent};
 use crate::report::terms::{ACCURACY, AUC, HELD_OUT, MCC, Term};
-use crate::report::{Block, Cell, Figure, Section, Table, Text};
+use crate::report::{Block, Cell, Columns, Figure, Section, Table, Text};
 use crate::select::pafs::Parameters;
 use crate::study::Results;
 use crate::text;
@@ -91,22 +91,15 @@ fn parameters(parameters: Parameters) -> Option<String> {
     }
 }
 
-fn headings() -> [Text; 4] {
-    [
-        "Genes".into(),
-        PARAMETERS.capitalised(),
-        OWN_SCORE.worded("Own accuracy"),
-        OWN_SCORE.worded("Own MCC"),
-    ]
-}
-
-fn cells(subset: &BestSubset) -> Vec<Cell> {
-    vec![
-        Cell::text(gene_labels(subset.genes.iter()).join(", ")),
-        Cell::text(parameters(subset.parameters)),
-        Cell::number(subset.merit.accuracy, tenths_of_percent),
-        Cell::decimal(subset.merit.mcc, 3),
-    ]
+/// Adds each subset's genes, parameters and scores.
+fn scored<'s, T: Clone>(columns: Columns<T>, subset: fn(T) -> &'s BestSubset) -> Columns<T> {
+    columns
+        .column("Genes", |it| gene_labels(subset(it).genes.iter()).join(", "))
+        .column(PARAMETERS.capitalised(), |it| parameters(subset(it).parameters))
+        .column(OWN_SCORE.worded("Own accuracy"), |it| {
+            Cell::number(subset(it).merit.accuracy, tenths_of_percent)
+        })
+        .column(OWN_SCORE.worded("Own MCC"), |it| Cell::decimal(subset(it).merit.mcc, 3))
 }
 
 fn subsets(name: &str, best: &BestSubsets) -> Table {
@@ -115,7 +108,8 @@ fn subsets(name: &str, best: &BestSubsets) -> Table {
         AUC,
         format!(" of {}.", decimal(best.auc, 3))
     ];
-    Table::new(name, "Subsets with the highest score", headings(), best.subsets.iter().map(cells))
+    scored(Table::over(&best.subsets), |it| it)
+        .table(name, "Subsets with the highest score")
         .caption(caption)
         .without_empty_columns()
         .printing(PRINTED_SUBSETS)
@@ -124,12 +118,8 @@ fn subsets(name: &str, best: &BestSubsets) -> Table {
 fn tree_tables(name: &str, tree: &TreeDetails, results: &Results) -> Vec<Block> {
     let classes = class_names(results);
     let table = |suffix: &str, title: &str, rows: Vec<(&NodeDetails, &BestSubset)>| {
-        let row = |(node, subset): (&NodeDetails, _)| {
-            [vec![Cell::text(classes[node.class])], cells(subset)].concat()
-        };
-        let headings = ["Class".into()].into_iter().chain(headings());
-        Table::new(&format!("{name}-{suffix}"), title, headings, rows.into_iter().map(row))
-            .without_empty_columns()
+        let columns = Table::over(rows).column("Class", |(node, _)| classes[node.class]);
+        scored(columns, |it| it.1).table(&format!("{name}-{suffix}"), title).without_empty_columns()
     };
     let chosen = tree.nodes.iter().map(|node| (node, node.best.chosen())).collect();
     let caption = format!(
@@ -142,7 +132,7 @@ fn tree_tables(name: &str, tree: &TreeDetails, results: &Results) -> Vec<Block> 
         tree.nodes.iter().flat_map(|node| node.best.subsets[1..].iter().map(move |s| (node, s)));
     let ties = table("ties", "Other subsets that scored as well", ties.collect());
     let tables = [nodes, ties.printing(PRINTED_SUBSETS)].into_iter();
-    tables.filter(|table| !table.rows.is_empty()).map(Block::from).collect()
+    tables.filter_map(Table::unless_empty).map(Block::from).collect()
 }
 
 fn flow_chart(tree: &TreeDetails, classes: &[&str], held_out: &Performance) -> Figure {

@@ -1,11 +1,12 @@
 //! How well the procedure classified patients that it had not seen.
 
-use super::{class_names, continuous, evaluation, is_multi_label, is_negative, outcomes};
+use super::{class_names, continuous, evaluation, is_negative, outcomes};
+use crate::cohort::OutcomeKind;
 use crate::measure::{Measure, Performance};
 use crate::report::number::{counted, listed, percent};
 use crate::report::performance::{beside, key_figure, overall};
 use crate::report::terms::HELD_OUT;
-use crate::report::{Block, Cell, Figure, Section, Table, Tone};
+use crate::report::{Block, Cell, Figure, Section, Table, Text, Tone};
 use crate::stats::summary::argmax;
 use crate::study::{Findings, Results};
 use crate::text;
@@ -24,7 +25,7 @@ pub(super) fn headline(findings: &Findings) -> Section {
     let section =
         Section::open("performance", format!("How well it {verb} new patients"), explanation);
     if let Some(evaluation) = continuous::evaluation(findings) {
-        return section.with_all(continuous::headline(findings, &evaluation));
+        return section.with_all(evaluation.overview()).with(baselines(results));
     }
     let Some(evaluation) = evaluation(findings) else {
         return section
@@ -37,7 +38,7 @@ pub(super) fn headline(findings: &Findings) -> Section {
             format!("In {folds} the method picked no gene, and predicted the largest class."),
         )
     });
-    if is_multi_label(results) {
+    if results.data.kind == OutcomeKind::Labels {
         let mean = |it: Measure| {
             key_figure(text!["Mean ", it.term()], evaluation.performance[it], it.writer())
         };
@@ -45,7 +46,7 @@ pub(super) fn headline(findings: &Findings) -> Section {
         return section
             .with(means)
             .with_all(empty_folds)
-            .with(outcomes::chart(results))
+            .with(outcomes::chart(&results.labels, evaluation.performance))
             .with(baselines(results))
             .with(outcomes::table(results));
     }
@@ -57,18 +58,27 @@ pub(super) fn headline(findings: &Findings) -> Section {
 }
 
 pub(super) fn measures(findings: &Findings) -> Option<Section> {
-    let Some(evaluation) = evaluation(findings) else { return continuous::measures(findings) };
-    if let Some(together) = outcomes::measures(&findings.results) {
-        let section = Section::folded(
-            "measures",
-            "All measures",
-            "The mean over the outcomes, and how well each sample's outcomes are ranked.",
-        );
-        return Some(section.with(overall(contenders(&findings.results))).with(together));
-    }
-    let explanation = "Every measure with its interval, where the mistakes fall, and whether the probabilities can be taken at face value.";
+    let results = &findings.results;
+    let (explanation, details): (Text, Vec<Block>) = match results.data.kind {
+        OutcomeKind::Classes => (
+            "Every measure with its interval, where the mistakes fall, and whether the probabilities can be taken at face value.".into(),
+            evaluation(findings)?.details().into(),
+        ),
+        OutcomeKind::Labels => (
+            "The mean over the outcomes, and how well each sample's outcomes are ranked.".into(),
+            vec![outcomes::measures(results)?.into()],
+        ),
+        OutcomeKind::Survival | OutcomeKind::Number => {
+            let evaluation = continuous::evaluation(findings)?;
+            let horizon = evaluation.prognosis.map(|it| {
+                let horizon = evaluation.clock.words(it.horizon);
+                format!(" The horizon is {horizon}; it plays no part in choosing or weighting the genes.")
+            });
+            (text!["Every measure with its interval.", horizon], evaluation.details())
+        }
+    };
     let section = Section::folded("measures", "All measures", explanation);
-    Some(section.with(overall(contenders(&findings.results))).with_all(evaluation.details()))
+    Some(section.with(overall(&contenders(results))).with_all(details))
 }
 
 pub(super) fn baseline_name(kind: BaselineKind) -> &'static str {
@@ -81,21 +91,18 @@ pub(super) fn baseline_name(kind: BaselineKind) -> &'static str {
 }
 
 /// The method, then its baselines.
-pub(super) fn contenders(results: &Results) -> impl Iterator<Item = (String, &Performance)> {
+fn contenders(results: &Results) -> Vec<(String, &Performance)> {
     let name = |kind| match kind {
         BaselineKind::Majority if !results.data.kind.is_classes() => "The same for everyone",
         _ => baseline_name(kind),
     };
     let baselines = results.baselines.iter().map(move |it| (name(it.kind).into(), &it.performance));
-    results
-        .performance
-        .iter()
-        .map(|performance| ("The chosen genes".into(), performance))
-        .chain(baselines)
+    let own = results.performance.iter().map(|it| ("The chosen genes".into(), it));
+    own.chain(baselines).collect()
 }
 
-pub(super) fn baselines(results: &Results) -> Figure {
-    let rows: Vec<_> = contenders(results).collect();
+fn baselines(results: &Results) -> Figure {
+    let rows = contenders(results);
     let clinical = &results.plan.clinical;
     let caption = text![
         rows[0].1.headline().0.with_its_interval(),
@@ -107,7 +114,7 @@ pub(super) fn baselines(results: &Results) -> Figure {
 
 /// With no signal, a mistake says nothing about the patient.
 pub(super) fn misclassified(findings: &Findings) -> Option<Section> {
-    if is_negative(findings) || is_multi_label(&findings.results) {
+    if is_negative(findings) || findings.results.data.kind != OutcomeKind::Classes {
         return None;
     }
     let (evaluation, classes) = (evaluation(findings)?, class_names(&findings.results));
@@ -127,24 +134,15 @@ pub(super) fn misclassified(findings: &Findings) -> Option<Section> {
     missed.sort_by(|(_, a), (_, b)| {
         b.wrong().total_cmp(&a.wrong()).then(a.belief.total_cmp(&b.belief))
     });
-    let rows = missed.iter().map(|(sample, tally)| {
-        vec![
-            Cell::text(&sample.name),
-            Cell::text(classes[sample.class]),
-            Cell::text(classes[argmax(&tally.wrong_calls)]),
-            Cell::percent(tally.wrong()),
-            Cell::percent(tally.belief / tally.tests),
-        ]
-    });
-    let headings = [
-        "Sample",
-        "Recorded class",
-        "Mistaken for",
-        "Share of tests wrong",
-        "Mean probability of its class",
-    ];
+
     let share = percent(missed.len() as f64 / findings.samples.len() as f64);
-    let table = Table::new("misclassified", "Most often misclassified", headings, rows)
+    let table = Table::over(&missed)
+        .column("Sample", |(sample, _)| &sample.name)
+        .column("Recorded class", |(sample, _)| classes[sample.class])
+        .column("Mistaken for", |(_, tally)| classes[argmax(&tally.wrong_calls)])
+        .column("Share of tests wrong", |(_, tally)| Cell::percent(tally.wrong()))
+        .column("Mean probability of its class", |(_, it)| Cell::percent(it.belief / it.tests))
+        .table("misclassified", "Most often misclassified")
         .caption(format!(
             "Misclassified at least once: {} ({share}).",
             counted(missed.len(), "sample")

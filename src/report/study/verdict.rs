@@ -1,8 +1,7 @@
 //! The answer in plain words.
 
-use super::{
-    class_names, continuous, is_multi_label, outcomes, qualifications, signature_labels, subject,
-};
+use super::{class_names, continuous, outcomes, qualifications, signature_labels, subject};
+use crate::cohort::OutcomeKind;
 use crate::measure::Performance;
 use crate::report::number::{counted, listed, p_equals};
 use crate::report::terms::{HELD_OUT, PERMUTATION_TEST};
@@ -68,10 +67,10 @@ fn is_explained(results: &Results) -> bool {
 
 /// What the genes are to do, after "to".
 pub(super) fn task(results: &Results) -> String {
-    match class_names(results)[..] {
-        _ if !results.data.kind.is_classes() => continuous::task(results),
-        _ if is_multi_label(results) => format!("predict {}, taken on average", subject(results)),
-        [negative, positive] => {
+    match (results.data.kind, &class_names(results)[..]) {
+        (OutcomeKind::Survival | OutcomeKind::Number, _) => continuous::task(results),
+        (OutcomeKind::Labels, _) => format!("predict {}, taken on average", subject(results)),
+        (_, [negative, positive]) => {
             let event =
                 results.data.follow_up.as_ref().map(|account| match super::event::name(account) {
                     Some(event) => format!(", where the event is {event}"),
@@ -79,13 +78,7 @@ pub(super) fn task(results: &Results) -> String {
                 });
             format!("tell “{positive}” from “{negative}”{}", event.unwrap_or_default())
         }
-        ref names => {
-            format!(
-                "tell apart the {} classes of “{}”",
-                names.len(),
-                results.plan.question.outcome().name
-            )
-        }
+        (_, names) => format!("tell apart the {} classes of {}", names.len(), subject(results)),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Study;
 use crate::papers::{Published, asks_to_compare};
-use crate::prepare::{Preparation, Scale};
+use crate::prepare::{Preparation, Profiles, Scale};
 use crate::progress::{Cancelled, Task};
 use crate::study::{Findings, LabelResult, MultiLabel, Protocol, Results};
 use crate::validate::{CutoffResult, Experiment, HeldOut, Survival};
@@ -23,7 +23,7 @@ impl Study<'_> {
         results.cutoff = CutoffResult::held_out(self.plan.aim, held_out, measure);
         if let outcomes @ 2.. = experiment.outcome.outcomes.len() {
             let predictions = findings.predictions.classes();
-            results.labels = LabelResult::each(&self.plan, &self.target, predictions, measure);
+            results.labels = LabelResult::each(results, predictions, measure);
             results.multi_label = Some(MultiLabel::measure(held_out, outcomes));
         }
         on_partial(findings);
@@ -33,14 +33,12 @@ impl Study<'_> {
         let asked =
             self.recipe.method.published.filter(|_| self.plan.protocol == Protocol::Published);
         if let Some(protocol) = asked {
-            let raw =
-                self.profiles(Preparation { scale: Some(Scale::AsGiven), ..Default::default() });
-            let (published, candidates) = Published::run(
-                protocol,
-                self.experiment(&raw),
-                &self.recipe,
-                task.named("published"),
-            )?;
+            let as_given = Preparation { scale: Some(Scale::AsGiven), ..Default::default() };
+            let raw = Profiles::prepare(&self.dataset.cohort, as_given);
+            let profiles = &raw.with_candidates(self.candidates.features.clone());
+            let raw = Experiment { profiles, outcome: &self.target.labels, ..experiment };
+            let (published, candidates) =
+                Published::run(protocol, raw, &self.recipe, task.named("published"))?;
             paper.published = Some(published);
             work.candidates += candidates;
         }

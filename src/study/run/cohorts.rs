@@ -62,8 +62,7 @@ impl Study<'_> {
             return Ok(vec![]);
         }
         let splitter = Resampling::LeaveCohortOut.splitter(&self.target.labels, task.seed);
-        let stage =
-            Stage::begin("Testing each cohort from the other", splitter.count(), task.watcher);
+        let stage = Stage::begin("Testing each cohort from the other", 2, task.watcher);
         let crossed = HeldOut::run(
             experiment,
             splitter,

@@ -63,7 +63,7 @@ impl Study<'_> {
                     &self.target,
                     &self.plan,
                     (scale, level),
-                    (self.candidates.len(), self.unmatched_candidates.clone()),
+                    &self.candidates,
                 ),
                 characteristics: Characteristics::tabulate(
                     cohort,

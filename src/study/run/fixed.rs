@@ -2,7 +2,6 @@
 
 use super::Study;
 use crate::measure::Prediction;
-use crate::stats::Seed;
 use crate::validate::{Experiment, FixedResult, Rankable};
 
 impl Study<'_> {
@@ -13,14 +12,7 @@ impl Study<'_> {
     ) -> Option<FixedResult> {
         let signature = self.fixed.as_ref()?;
         let scores = signature.scores(experiment.profiles, experiment.samples.iter().copied());
-        let seed = Seed::new(self.plan.seed).named("intervals");
-        FixedResult::measure(
-            signature,
-            experiment.outcome,
-            &scores,
-            held_out,
-            &self.membership.names,
-            seed,
-        )
+        let (cohorts, seed) = (&self.membership.names, self.intervals_seed());
+        FixedResult::measure(signature, experiment.outcome, &scores, held_out, cohorts, seed)
     }
 }

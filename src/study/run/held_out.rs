@@ -24,7 +24,7 @@ impl Study<'_> {
         task: Task,
     ) -> Result<HeldOut<Y>, Cancelled> {
         let hold_out = |recipe, role, stage: &str, outlook| {
-            let stage = Stage::foreseen(stage, self.splitter().count(), outlook, task.watcher);
+            let stage = Stage::foreseen(stage, self.splits, outlook, task.watcher);
             HeldOut::run(experiment, self.splitter(), recipe, role, &stage, task.named("held out"))
         };
         let (results, signature) = (&mut findings.results, &findings.pipeline.predictor.genes);
@@ -88,11 +88,11 @@ impl Study<'_> {
         outcome: &Y,
         predictions: &[Prediction<Y::Call>],
     ) -> Performance {
-        Performance::within_cohorts(
-            predictions,
-            outcome,
-            Seed::new(self.plan.seed).named("intervals"),
-        )
+        Performance::within_cohorts(predictions, outcome, self.intervals_seed())
+    }
+
+    pub(super) fn intervals_seed(&self) -> Seed {
+        Seed::new(self.plan.seed).named("intervals")
     }
 
     /// Measures a recipe's held-out run, and records it for comparison.
@@ -109,7 +109,7 @@ impl Study<'_> {
         let compared = Compared {
             name: format!("{} with {}", recipe.method.name, recipe.model_name(self.target.kind())),
             performance: self.measure(outcome, predictions),
-            stability: Stability::of(&held_out.lists(), self.candidates.len()),
+            stability: Stability::of(&held_out.lists(), self.candidates.features.len()),
             signature: signature.iter().map(|&gene| self.feature(gene)).collect(),
             enriched: enrichment.counts(),
         };

@@ -3,7 +3,7 @@
 mod classes;
 mod clinical;
 mod cohorts;
-mod continuous;
+
 mod final_fit;
 mod fixed;
 mod held_out;
@@ -13,17 +13,17 @@ mod verdict;
 
 use super::added_value::Regressand;
 use super::candidates::{Candidates, candidates};
-use super::outcomes::check_method;
-use super::{Findings, Plan, Prepared, Protocol, Results, RunHistory, StudyError};
+use crate::measure::Prognosis;
+
+use super::{Findings, Plan, Prepared, Protocol, Results, RunHistory, StudyError, continuous};
 use crate::catalogue;
 use crate::classify::Aim;
-use crate::cohort::{Covariate, Design, Membership, Sketch, Target};
+use crate::cohort::{Covariate, Design, Membership, OutcomeKind, Sketch, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Library;
 use crate::knowledge::Source;
 use crate::methods::{MOST_PAIRED_SAMPLES, Recipe};
 use crate::pipeline::FixedSignature;
-use crate::prepare::{Preparation, Profiles};
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Resampling, Split, Splitter};
 use crate::stats::Seed;
@@ -36,10 +36,11 @@ pub struct Study<'a> {
     prepared: Arc<Prepared>,
     plan: Plan,
     target: Target,
-    candidates: Vec<usize>,
+    candidates: Candidates,
     membership: Membership,
     resampling: Resampling,
-    unmatched_candidates: Vec<String>,
+    /// How many splits that makes.
+    splits: usize,
     recipe: Recipe<'a>,
     rivals: Vec<Recipe<'a>>,
     fixed: Option<FixedSignature>,
@@ -58,12 +59,10 @@ impl<'a> Study<'a> {
         if plan.question.has_several_outcomes() {
             plan.fit_to_several_outcomes()?;
         }
-        let recipe = catalogue::recipe(&plan.request, cohort, source)?.aiming_at(plan.aim);
-        let rivals: Vec<_> = plan
-            .compare
-            .iter()
-            .map(|r| catalogue::recipe(r, cohort, source).map(|it| it.aiming_at(plan.aim)))
-            .collect::<Result<_, _>>()?;
+        let recipe =
+            |request| catalogue::recipe(request, cohort, source).map(|it| it.aiming_at(plan.aim));
+        let (recipe, rivals) = (recipe(&plan.request)?, plan.compare.iter().map(recipe));
+        let rivals: Vec<_> = rivals.collect::<Result<_, _>>()?;
         if plan.protocol == Protocol::Published && recipe.method.published.is_none() {
             return Err(StudyError::NotPublished(recipe.method.name));
         }
@@ -77,16 +76,23 @@ impl<'a> Study<'a> {
         };
         plan.check(&target)?;
         plan.question.follow_up = target.follow_up.as_ref().map(|account| account.read_as.clone());
-        rivals.iter().chain([&recipe]).try_for_each(|recipe| check_method(recipe, &target))?;
-        let pairwise = rivals.iter().chain([&recipe]).find_map(Recipe::pairwise_part);
+        let recipes = || rivals.iter().chain([&recipe]);
+        recipes().try_for_each(|recipe| match target.kind() {
+            OutcomeKind::Labels if !recipe.method.takes_several_outcomes() => {
+                Err(StudyError::SingleLabelMethod(recipe.method.name))
+            }
+            OutcomeKind::Classes | OutcomeKind::Labels => Ok(()),
+            OutcomeKind::Survival | OutcomeKind::Number => continuous::check_method(recipe),
+        })?;
+        let pairwise = recipes().find_map(Recipe::pairwise_part);
         if let Some(name) = pairwise.filter(|_| target.samples.len() > MOST_PAIRED_SAMPLES) {
             return Err(StudyError::TooManyPairs { name, samples: target.samples.len() });
         }
-        let Candidates { features: candidates, unmatched } =
-            candidates(&plan.question.candidates, &cohort.features, source)?;
+
+        let candidates = candidates(&plan.question.candidates, &cohort.features, source)?;
         let fits = plan.folds * (plan.repeats + 1);
-        for recipe in rivals.iter().chain([&recipe]) {
-            recipe.selector.check_cost(candidates.len(), target.samples.len(), fits)?;
+        for recipe in recipes() {
+            recipe.selector.check_cost(candidates.features.len(), target.samples.len(), fits)?;
         }
         let locate = |table| FixedSignature::locate(table, &cohort.features, source);
         let covariates = Covariate::of_columns(&plan.clinical, cohort, &target)?;
@@ -100,11 +106,17 @@ impl<'a> Study<'a> {
         Ok(Self {
             fixed: plan.signature.as_ref().map(locate).transpose()?,
             clinical_values,
-            library: Library::load(plan.enrichment.as_deref(), cohort, &candidates, source)?,
+            library: Library::load(
+                plan.enrichment.as_deref(),
+                cohort,
+                &candidates.features,
+                source,
+            )?,
+            splits: resampling.splitter(&target.labels, folds_seed(&plan)).count_splits(),
             candidates,
             resampling,
             membership,
-            unmatched_candidates: unmatched,
+
             covariates,
             dataset,
             prepared: Arc::default(),
@@ -124,12 +136,21 @@ impl<'a> Study<'a> {
     ) -> Result<Findings, Cancelled> {
         let task = Task { seed: Seed::new(self.plan.seed), watcher };
         match &self.target.continuous() {
-            Some(outcome) => {
-                self.run_on(outcome, history, task, on_partial, Self::complete_continuous)
-            }
-            None => {
-                self.run_on(&self.target.labels, history, task, on_partial, Self::complete_classes)
-            }
+            Some(outcome) => self.run_on(outcome, history, task, on_partial, |findings, all, _| {
+                findings.results.prognosis =
+                    Prognosis::measure(all.outcome, findings.predictions.scores());
+                on_partial(findings);
+                Ok(())
+            }),
+            None => self.run_on(
+                &self.target.labels,
+                history,
+                task,
+                on_partial,
+                |findings, all, held_out| {
+                    self.complete_classes(findings, all, held_out, task, on_partial)
+                },
+            ),
         }
     }
 
@@ -140,7 +161,7 @@ impl<'a> Study<'a> {
         history: &mut RunHistory,
         task: Task,
         on_partial: &dyn Fn(&Findings),
-        complete: Complete<'a, Y>,
+        complete: impl Fn(&mut Findings, Experiment<Y>, &HeldOut<Y>) -> Result<(), Cancelled>,
     ) -> Result<Findings, Cancelled> {
         Stage::begin(outlook::FIRST_STAGE, 1, task.watcher);
         let design =
@@ -148,7 +169,7 @@ impl<'a> Study<'a> {
         let outcome = &outcome.with_design(design);
         let (cohort, preparation) = (&self.dataset.cohort, self.plan.preparation);
         let profiles = self.prepared.profiles(cohort, preparation).clone();
-        let profiles = profiles.with_candidates(self.candidates.clone());
+        let profiles = profiles.with_candidates(self.candidates.features.clone());
         let experiment = Experiment { outcome, profiles: &profiles, samples: &self.target.samples };
         let watcher = &self.begin_first_fits(task.watcher);
         let mut findings = self.find_signature(experiment, Task { watcher, ..task });
@@ -161,7 +182,7 @@ impl<'a> Study<'a> {
         let Results { verdict, performance, .. } = &mut findings.results;
         verdict.conclude(performance.as_ref(), self.plan.permutations > 0);
         findings.results.fixed_signature = self.compare_fixed(experiment, held_out.predictions());
-        complete(self, &mut findings, experiment, &held_out, task, on_partial)?;
+        complete(&mut findings, experiment, &held_out)?;
         drop(held_out);
         if self.plan.learning_curve {
             let curve = LearningCurve::run(
@@ -183,17 +204,8 @@ impl<'a> Study<'a> {
         Ok(findings)
     }
 
-    fn profiles(&self, preparation: Preparation) -> Profiles {
-        Profiles::prepare(&self.dataset.cohort, preparation)
-            .with_candidates(self.candidates.clone())
-    }
-
     fn splitter(&self) -> Splitter<'_> {
-        self.resampling.splitter(&self.target.labels, Seed::new(self.plan.seed).named("folds"))
-    }
-
-    fn experiment<'s>(&'s self, profiles: &'s Profiles) -> Experiment<'s> {
-        Experiment { profiles, samples: &self.target.samples, outcome: &self.target.labels }
+        self.resampling.splitter(&self.target.labels, folds_seed(&self.plan))
     }
 
     /// Shares what has been worked out for the same dataset and preparation.
@@ -203,15 +215,13 @@ impl<'a> Study<'a> {
 
     /// Tests on these splits in place of the plan's folds.
     pub fn with_splits(self, splits: Vec<Split>) -> Self {
-        Self { resampling: Resampling::Given(splits), ..self }
+        let resampling = Resampling::Given(splits);
+        let splits =
+            resampling.splitter(&self.target.labels, folds_seed(&self.plan)).count_splits();
+        Self { resampling, splits, ..self }
     }
 }
 
-type Complete<'a, Y> = fn(
-    &Study<'a>,
-    &mut Findings,
-    Experiment<Y>,
-    &HeldOut<Y>,
-    Task,
-    &dyn Fn(&Findings),
-) -> Result<(), Cancelled>;
+fn folds_seed(plan: &Plan) -> Seed {
+    Seed::new(plan.seed).named("folds")
+}

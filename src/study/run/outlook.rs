@@ -17,8 +17,7 @@ impl Study<'_> {
     }
 
     pub(super) fn held_out_outlook(&self) -> Outlook {
-        let plan = &self.plan;
-        let splits = self.splitter().count();
+        let (plan, splits) = (&self.plan, self.splits);
         let tested = splits + plan.permutations * splits / self.splitter().repeats();
         Outlook {
             fits: splits * self.fits_a_fold(),

@@ -47,7 +47,7 @@ impl Study<'_> {
                     .extend(self.confounding(&factor, bar, experiment, task)?);
             }
         }
-        results.conclude(self.splitter().count());
+        results.conclude(self.splits);
         if results.verdict.standing.is_negative() {
             results.transfer.iter_mut().for_each(Transfer::retract);
         }

@@ -1,10 +1,9 @@
 //! Values too low to measure, and Ct values, of which lower means more.
 
 use super::{files, open_with, outline};
-use fewgenes::checks::Checks;
 use fewgenes::prepare::{Preparation, Profiles, Scale};
 use fewgenes::report::CheckReport;
-use fewgenes::study::Plan;
+use fewgenes::study::{Plan, Prepared};
 
 /// The scale, and the first gene's prepared value in each sample.
 fn prepared(first: &str, level: f32, scale: Option<Scale>) -> (Scale, Vec<f32>) {
@@ -58,7 +57,9 @@ fn only_gaps_that_follow_the_outcome_are_pointed_out() {
     let cohort = open_with(&files(&[&table]), "{}").unwrap().cohort;
     let mut plan = Plan::default();
     plan.question.outcome_mut().name = "name group".into();
-    let remarks = CheckReport::new(&Checks::run(&cohort, None), &cohort, &plan, None).remarks;
+    let prepared = Prepared::default();
+    let checks = prepared.checks(&cohort, plan.preparation);
+    let remarks = CheckReport::new(checks, &cohort, &plan, None).remarks;
     let remark = remarks.iter().find(|remark| remark.topic == "Missing values by class").unwrap();
     assert!(remark.caution && remark.text.contains("class: TP53."), "{}", remark.text);
 }

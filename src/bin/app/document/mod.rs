@@ -112,9 +112,8 @@ fn block_view(block: Block) -> AnyView {
             let items = items.into_iter().map(|item| view! { <li>{prose(item)}</li> });
             view! { <ul>{items.collect_view()}</ul> }.into_any()
         }
-        Block::Notice(notice) => {
-            let class = format!("notice {}", notice.tone.class());
-            view! { <p class=class>{prose(notice.text)}</p> }.into_any()
+        Block::Notice(tone, text) => {
+            view! { <p class=format!("notice {}", tone.class())>{prose(text)}</p> }.into_any()
         }
         Block::KeyFigures(figures) => {
             let figures = figures.into_iter().map(key_figure).collect_view();

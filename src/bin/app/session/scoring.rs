@@ -6,19 +6,10 @@ use super::run::Run;
 use super::shared::Shared;
 use crate::browser;
 use crate::engine::{Engine, Task};
-use fewgenes::cohort::{FollowUp, OutcomeKind, Question};
+use fewgenes::cohort::{OutcomeKind, Question};
 use fewgenes::dataset::Summary;
-use fewgenes::protocol::{Download, Finished, OpenModel, Reply, Request, Slot};
-use fewgenes::report::Document;
+use fewgenes::protocol::{Finished, NewScores, OpenModel, Reply, Request, Slot};
 use leptos::prelude::*;
-
-pub struct Scores {
-    pub document: Document,
-    pub downloads: Vec<Download>,
-    pub needs_calibration: bool,
-    /// How the new patients' follow-up was read, if it was.
-    pub read_as: Option<FollowUp>,
-}
 
 /// A model from a file, and the result that was on show when it was opened.
 type Opened = (Shared<OpenModel>, Option<Shared<Finished>>);
@@ -38,8 +29,8 @@ pub struct Scoring {
     pub truth: Memo<Option<Question>>,
     /// The time that the user chose for a survival model's probabilities.
     pub time: RwSignal<Option<f64>>,
-    pub scores: Memo<Option<Result<Shared<Scores>, String>>>,
-    saved: RwSignal<Option<Shared<Scores>>>,
+    pub scores: Memo<Option<Result<Shared<NewScores>, String>>>,
+    saved: RwSignal<Option<Shared<NewScores>>>,
     /// A model that was calibrated here, until it is saved.
     unsaved_model: RwSignal<Option<Shared<OpenModel>>>,
 }
@@ -78,12 +69,7 @@ impl Scoring {
                 truth,
                 time,
             },
-            |reply| match reply {
-                Reply::Predicted { document, downloads, needs_calibration, read_as } => {
-                    Some(Shared::new(Scores { document, downloads, needs_calibration, read_as }))
-                }
-                _ => None,
-            },
+            |reply| if let Reply::Predicted(it) = reply { Some(Shared::new(it)) } else { None },
         );
         let (scores, saved) = (Memo::new(move |_| scores.get()), RwSignal::default());
         Self {
@@ -131,7 +117,7 @@ impl Scoring {
         self.chosen_truth.set(subject.map(|subject| (subject, truth)));
     }
 
-    pub fn scored(self) -> Option<Shared<Scores>> {
+    pub fn scored(self) -> Option<Shared<NewScores>> {
         self.scores.get()?.ok()
     }
 
@@ -151,5 +137,5 @@ fn namesake_of_outcome(model: &OpenModel, summary: &Summary) -> Option<Question>
     let mut columns = summary.columns.iter().filter(|it| it.distinct > 0);
     let column = columns.find(|it| it.name.eq_ignore_ascii_case(&model.outcome))?;
     let truth = Question::about(&column.name);
-    (!model.has_several_outcomes).then_some(truth)
+    (model.kind != OutcomeKind::Labels).then_some(truth)
 }

@@ -2,7 +2,7 @@
 
 use crate::session::scoring::Scoring;
 use crate::widgets::{Field, FollowUpForm, FollowUpTimes, Part, Select, StatusMeanings, or_none};
-use fewgenes::cohort::{ClassRule, FollowUp, Question};
+use fewgenes::cohort::{ClassRule, FollowUp, OutcomeKind, Question};
 use leptos::prelude::*;
 
 #[component]
@@ -11,7 +11,7 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
         scoring.patients.summary.read().as_ref().map(|it| it.columns.clone()).unwrap_or_default()
     });
     let has_one_outcome =
-        move || scoring.model.read().as_ref().is_none_or(|it| !it.has_several_outcomes);
+        move || scoring.model.read().as_ref().is_none_or(|it| it.kind != OutcomeKind::Labels);
     let chosen =
         Memo::new(move |_| scoring.truth.read().as_ref().map(|it| it.outcome().name.clone()));
     let options = move || {
