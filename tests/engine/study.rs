@@ -12,6 +12,7 @@ use fewgenes::progress::{Cancelled, Progress, Unwatched, Watcher};
 use fewgenes::study::{Findings, Plan, Protocol, RunHistory, Study, preview};
 use fewgenes::validate::BaselineKind;
 use ndarray::Array2;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 const SIGNAL: Population = Population { genes: 200, effect: 2.0 };
@@ -258,4 +259,36 @@ fn a_cancelled_study_gives_no_findings() {
             Some(Cancelled)
         );
     }
+}
+
+#[test]
+fn repeats_after_the_first_batch_are_new_splits_that_test_every_sample_once() {
+    // With this many samples, a batch has ten repeats.
+    const SAMPLES: usize = 10_000;
+    let mut dataset = Population { genes: 10, effect: 0.5 }.dataset(&[SAMPLES / 2; 2], 1, 1);
+    dataset.cohort.columns.truncate(1);
+    let [ten, twelve] = [10, 12].map(|repeats| {
+        let mut plan = Plan { folds: 2, enrichment: Some(vec![]), ..plan("moderated-t", repeats) };
+        plan.request.genes = Some(3);
+        run(&dataset, plan)
+    });
+    let predictions = twelve.predictions.classes();
+    assert_eq!(predictions.len(), 12 * SAMPLES);
+    assert_eq!(&predictions[..10 * SAMPLES], ten.predictions.classes());
+
+    let mut splits = BTreeSet::new();
+    for (repeat, own) in predictions.chunks(SAMPLES).enumerate() {
+        assert!(own.iter().all(|it| it.repeat == repeat));
+        let folds = BTreeMap::from_iter(own.iter().map(|it| (it.sample, it.fold)));
+        assert_eq!(folds.len(), SAMPLES);
+        assert!(splits.insert(folds), "repeat {repeat} has the folds of an earlier one");
+    }
+    // Shorter panels and random genes are tested in the first batch alone.
+    let random = |it: &Findings| {
+        let mut baselines = it.results.baselines.iter();
+        baselines.find(|it| it.kind == BaselineKind::RandomGenes).unwrap().clone()
+    };
+    assert_eq!(random(&twelve), random(&ten));
+    assert_eq!(twelve.results.panel_sizes, ten.results.panel_sizes);
+    assert_ne!(twelve.results.performance, ten.results.performance);
 }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 use std::fs;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 const SAMPLES: usize = 40;
@@ -100,6 +100,39 @@ fn a_result_replaces_the_earlier_one_whole_or_not_at_all() {
     fs::create_dir(out.join("result.json")).unwrap();
     assert!(run("group").unwrap_err().contains("result.json cannot be written"));
     assert_eq!((listing(&out), fs::read(out.join("model.json")).unwrap()), (names, model));
+}
+
+#[test]
+fn a_run_that_is_interrupted_while_it_writes_leaves_no_file_cut_short_and_no_mixture() {
+    let folder = study();
+    let out = folder.path().join("o");
+    let command = |outcome: &str, out: &str| {
+        format!("run x.csv s.csv --outcome {outcome} --out {out} --repeats 60 --permutations 0")
+    };
+    let files = |name: &str| -> Vec<(String, Vec<u8>)> {
+        let path = folder.path().join(name);
+        let read = |name: String| Some((name.clone(), fs::read(path.join(name)).ok()?));
+        listing(&path).into_iter().filter_map(read).collect()
+    };
+    fewgenes(&folder, &command("status", "whole")).unwrap();
+    fewgenes(&folder, &command("group", "o")).unwrap();
+    let (earlier, later) = (files("o"), files("whole"));
+
+    let mut run = Command::new(env!("CARGO_BIN_EXE_fewgenes"));
+    let run = run.current_dir(&folder).args(command("status", "o").split(' '));
+    let mut run = run.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    let has_drafts = || listing(&out).iter().any(|name| out.join(name).is_dir());
+    while !has_drafts() && run.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    // The program handles no signal, so this ends it just as Ctrl-C does.
+    run.kill().unwrap();
+    run.wait().unwrap();
+
+    let left = files("o");
+    let is_part_of = |result: &Vec<_>| left.iter().all(|file| result.contains(file));
+    assert!(is_part_of(&earlier) || is_part_of(&later), "{:?}", listing(&out));
+    assert!(!out.join("result.json").exists() || left.len() == earlier.len());
 }
 
 #[test]
