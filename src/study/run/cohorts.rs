@@ -1,23 +1,22 @@
 //! Each cohort's own held-out figures, and whether the signature transfers between them.
 
-use super::Study;
+use super::Run;
 use crate::cohort::Design;
 use crate::measure::{Prediction, restricted};
-use crate::progress::{Cancelled, Stage, Task};
+use crate::progress::{Cancelled, Stage};
 use crate::resample::{Resampling, can_leave_cohorts_out};
 use crate::study::transfer::effects;
 use crate::study::{CohortResult, Findings, Transfer};
-use crate::validate::{Experiment, HeldOut, Learnable, Role};
+use crate::validate::{HeldOut, Learnable, Role};
 
-impl Study<'_> {
-    pub(super) fn compare_cohorts<Y: Learnable>(
+impl<Y: Learnable> Run<'_, Y> {
+    pub(super) fn compare_cohorts(
         &self,
         findings: &mut Findings,
-        experiment: Experiment<Y>,
         held_out: &HeldOut<Y>,
-        task: Task,
     ) -> Result<(), Cancelled> {
-        let (membership, outcome) = (&self.membership, experiment.outcome);
+        let Self { study, experiment, .. } = *self;
+        let (membership, outcome) = (&study.membership, experiment.outcome);
         if membership.names.is_empty() {
             return Ok(());
         }
@@ -27,7 +26,7 @@ impl Study<'_> {
             (informative.contains(samples) && !predictions.is_empty())
                 .then(|| self.measure(&outcome, &predictions))
         };
-        let (predictions, crossed) = (held_out.predictions(), self.cross(experiment, task)?);
+        let (predictions, crossed) = (held_out.predictions(), self.cross()?);
         let design = Design { cohorts: membership.cohorts.clone(), ..outcome.design().clone() };
         let results = &mut findings.results;
         results.cohorts = experiment.on_all(|all| {
@@ -45,28 +44,25 @@ impl Study<'_> {
         results.transfer = Some(match membership.is_confounded {
             true => Transfer::confounded(),
             false => {
-                Transfer::judge(&results.cohorts, self.resampling == Resampling::LeaveCohortOut)
+                Transfer::judge(&results.cohorts, study.resampling == Resampling::LeaveCohortOut)
             }
         });
         Ok(())
     }
 
     /// Of two cohorts, what a model from each alone says of the other.
-    fn cross<Y: Learnable>(
-        &self,
-        experiment: Experiment<Y>,
-        task: Task,
-    ) -> Result<Vec<Prediction<Y::Call>>, Cancelled> {
+    fn cross(&self) -> Result<Vec<Prediction<Y::Call>>, Cancelled> {
+        let Self { study, experiment, task } = *self;
         let outcome = experiment.outcome;
         if outcome.design().by_cohort().len() != 2 || !can_leave_cohorts_out(outcome) {
             return Ok(vec![]);
         }
-        let splitter = Resampling::LeaveCohortOut.splitter(&self.target.labels, task.seed);
+        let splitter = Resampling::LeaveCohortOut.splitter(&study.target.labels, task.seed);
         let stage = Stage::begin("Testing each cohort from the other", 2, task.watcher);
         let crossed = HeldOut::run(
             experiment,
             splitter,
-            &self.recipe,
+            &study.recipe,
             Role::Rival,
             &stage,
             task.named("crossed"),

@@ -1,33 +1,29 @@
 //! The fit on all samples: the signature that the user gets.
 
-use super::Study;
+use super::Run;
 use crate::cohort::Training;
 use crate::enrich::{Enrichment, Signature};
 use crate::methods::{Fit, Recipe};
 use crate::papers::clustering::Atlas;
 use crate::papers::{Details, PaperFindings};
 use crate::pipeline::{FrozenSteps, Pipeline, Predictor};
-use crate::progress::Task;
 use crate::resample::Resampling;
 use crate::study::{
     Characteristics, DataSummary, Findings, MethodSummary, Results, Sample, Work, reference_genes,
     signature,
 };
-use crate::validate::{Experiment, Learnable, Verdict, fit_sized};
+use crate::validate::{Learnable, Verdict, fit_sized};
 
-impl Study<'_> {
-    pub(super) fn find_signature<Y: Learnable>(
-        &self,
-        experiment: Experiment<Y>,
-        task: Task,
-    ) -> Findings {
-        let (cohort, recipe, labels) = (&self.dataset.cohort, &self.recipe, &self.target.labels);
+impl<Y: Learnable> Run<'_, Y> {
+    pub(super) fn find_signature(&self) -> Findings {
+        let Self { study, experiment, task } = *self;
+        let (cohort, recipe, labels) = (&study.dataset.cohort, &study.recipe, &study.target.labels);
         experiment.on_all(|all| {
             let Fit { selection, predictor } =
                 fit_sized(recipe, &all.training, task.named("signature"));
             let training = all.unadjusted.unwrap_or(&all.training).by_stratum();
             let sample = |(index, profile): (usize, &&[f32])| Sample {
-                name: cohort.samples[self.target.samples[index]].clone(),
+                name: cohort.samples[study.target.samples[index]].clone(),
                 class: labels.classes()[index],
                 patient: labels.design.patients[index],
                 values: selection.genes.iter().map(|&gene| profile[gene]).collect(),
@@ -35,7 +31,7 @@ impl Study<'_> {
             let samples: Vec<_> = training.profiles().iter().enumerate().map(sample).collect();
             let (scale, level) = (experiment.profiles.scale(), experiment.profiles.level());
             let atlas =
-                Atlas::build(&training, recipe, &selection, self.target.class_names(), task);
+                Atlas::build(&training, recipe, &selection, study.target.class_names(), task);
             let mut signature = signature::describe(&training, &selection.genes, &cohort.features);
             for (gene, weight) in signature.iter_mut().zip(predictor.score_weights()) {
                 gene.highest_in = usize::from(weight > 0.0);
@@ -45,33 +41,33 @@ impl Study<'_> {
                 version: env!("CARGO_PKG_VERSION").into(),
                 signature,
                 verdict: Verdict::pending(),
-                resampling: Some(Resampling::LeaveCohortOut).filter(|it| *it == self.resampling),
-                reference_genes: match self.target.is_binary() {
+                resampling: Some(Resampling::LeaveCohortOut).filter(|it| *it == study.resampling),
+                reference_genes: match study.target.is_binary() {
                     true => reference_genes::choose(&training, &predictor, &cohort.features),
                     false => vec![],
                 },
-                enrichment: self.explain(recipe, &training, &predictor, task),
+                enrichment: self.explain(recipe, &training, &predictor),
                 work: Work { candidates: selection.candidates, empty_folds: 0 },
                 method: MethodSummary {
                     name: recipe.method.name.into(),
-                    description: recipe.description(self.target.kind()),
-                    classifier: recipe.model_name(self.target.kind()).into(),
+                    description: recipe.description(study.target.kind()),
+                    classifier: recipe.model_name(study.target.kind()).into(),
                     collection: recipe.selector.collection().map(String::from),
                 },
                 data: DataSummary::summarise(
-                    self.dataset,
-                    &self.target,
-                    &self.plan,
+                    study.dataset,
+                    &study.target,
+                    &study.plan,
                     (scale, level),
-                    &self.candidates,
+                    &study.candidates,
                 ),
                 characteristics: Characteristics::tabulate(
                     cohort,
-                    &self.target,
-                    &self.membership,
-                    &self.plan,
+                    &study.target,
+                    &study.membership,
+                    &study.plan,
                 ),
-                plan: self.plan.clone(),
+                plan: study.plan.clone(),
                 paper: PaperFindings {
                     details: Details::of(&selection).clone(),
                     ..Default::default()
@@ -81,7 +77,7 @@ impl Study<'_> {
             let steps = results.data.preparation.clone();
             let preparation = FrozenSteps {
                 quantiles: all.quantile_reference().cloned(),
-                ..FrozenSteps::learn(experiment.profiles, cohort, &self.target.samples, steps)
+                ..FrozenSteps::learn(experiment.profiles, cohort, &study.target.samples, steps)
             };
             let genes =
                 results.signature.iter().map(|it| (it.feature.clone(), it.class_means.clone()));
@@ -89,12 +85,12 @@ impl Study<'_> {
             let pipeline = Pipeline::new(genes, values, preparation, predictor).with_landmarks(
                 &all.training,
                 &cohort.features,
-                &self.plan.preparation,
+                &study.plan.preparation,
             );
             let predictions = Y::stored(Default::default());
             Findings {
                 complete: false,
-                response: self.target.response.clone(),
+                response: study.target.response.clone(),
                 results,
                 samples,
                 predictions,
@@ -111,11 +107,11 @@ impl Study<'_> {
         recipe: &Recipe,
         training: &Training,
         predictor: &Predictor,
-        task: Task,
     ) -> Enrichment {
+        let Self { study, task, .. } = *self;
         let scores: Vec<_> = training.profiles().iter().map(|p| predictor.scores(p)).collect();
         let guide = recipe.selector.collection();
-        self.library.explain(
+        study.library.explain(
             training,
             &Signature { genes: &predictor.genes, scores: &scores, guide },
             task,

@@ -1,18 +1,16 @@
 //! A published signature beside the held-out predictions.
 
-use super::Study;
+use super::Run;
 use crate::measure::Prediction;
-use crate::validate::{Experiment, FixedResult, Rankable};
+use crate::validate::Learnable;
+use crate::validate::{FixedResult, Rankable};
 
-impl Study<'_> {
-    pub(super) fn compare_fixed<Y: Rankable>(
-        &self,
-        experiment: Experiment<Y>,
-        held_out: &[Prediction<Y::Call>],
-    ) -> Option<FixedResult> {
-        let signature = self.fixed.as_ref()?;
+impl<Y: Learnable + Rankable> Run<'_, Y> {
+    pub(super) fn compare_fixed(&self, held_out: &[Prediction<Y::Call>]) -> Option<FixedResult> {
+        let Self { study, experiment, .. } = *self;
+        let signature = study.fixed.as_ref()?;
         let scores = signature.scores(experiment.profiles, experiment.samples.iter().copied());
-        let (cohorts, seed) = (&self.membership.names, self.intervals_seed());
+        let (cohorts, seed) = (&study.membership.names, self.task.seed.named("intervals"));
         FixedResult::measure(signature, experiment.outcome, &scores, held_out, cohorts, seed)
     }
 }

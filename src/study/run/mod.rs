@@ -30,6 +30,13 @@ use crate::stats::Seed;
 use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve, Rankable};
 use std::sync::Arc;
 
+/// A study under way, on one kind of outcome.
+struct Run<'r, Y> {
+    study: &'r Study<'r>,
+    experiment: Experiment<'r, Y>,
+    task: Task<'r>,
+}
+
 /// A plan that has been checked against a dataset, with the knowledge that it needs loaded.
 pub struct Study<'a> {
     dataset: &'a Dataset,
@@ -136,9 +143,10 @@ impl<'a> Study<'a> {
     ) -> Result<Findings, Cancelled> {
         let task = Task { seed: Seed::new(self.plan.seed), watcher };
         match &self.target.continuous() {
-            Some(outcome) => self.run_on(outcome, history, task, on_partial, |findings, all, _| {
+            Some(outcome) => self.run_on(outcome, history, task, on_partial, |run, findings, _| {
+                let outcome = run.experiment.outcome;
                 findings.results.prognosis =
-                    Prognosis::measure(all.outcome, findings.predictions.scores());
+                    Prognosis::measure(outcome, findings.predictions.scores());
                 on_partial(findings);
                 Ok(())
             }),
@@ -147,9 +155,7 @@ impl<'a> Study<'a> {
                 history,
                 task,
                 on_partial,
-                |findings, all, held_out| {
-                    self.complete_classes(findings, all, held_out, task, on_partial)
-                },
+                |run, findings, held_out| run.complete_classes(findings, held_out, on_partial),
             ),
         }
     }
@@ -161,7 +167,7 @@ impl<'a> Study<'a> {
         history: &mut RunHistory,
         task: Task,
         on_partial: &dyn Fn(&Findings),
-        complete: impl Fn(&mut Findings, Experiment<Y>, &HeldOut<Y>) -> Result<(), Cancelled>,
+        complete: impl Fn(&Run<Y>, &mut Findings, &HeldOut<Y>) -> Result<(), Cancelled>,
     ) -> Result<Findings, Cancelled> {
         Stage::begin(outlook::FIRST_STAGE, 1, task.watcher);
         let design =
@@ -171,18 +177,19 @@ impl<'a> Study<'a> {
         let profiles = self.prepared.profiles(cohort, preparation).clone();
         let profiles = profiles.with_candidates(self.candidates.features.clone());
         let experiment = Experiment { outcome, profiles: &profiles, samples: &self.target.samples };
+        let run = Run { study: self, experiment, task };
         let watcher = &self.begin_first_fits(task.watcher);
-        let mut findings = self.find_signature(experiment, Task { watcher, ..task });
+        let mut findings = Run { task: Task { watcher, ..task }, ..run }.find_signature();
         task.watcher.check()?;
         on_partial(&findings);
 
-        let held_out = self.validate(&mut findings, experiment, history, task)?;
-        self.weigh_against_clinic(&mut findings, experiment, &held_out, task);
-        self.compare_cohorts(&mut findings, experiment, &held_out, task)?;
+        let held_out = run.validate(&mut findings, history)?;
+        run.weigh_against_clinic(&mut findings, &held_out);
+        run.compare_cohorts(&mut findings, &held_out)?;
         let Results { verdict, performance, .. } = &mut findings.results;
         verdict.conclude(performance.as_ref(), self.plan.permutations > 0);
-        findings.results.fixed_signature = self.compare_fixed(experiment, held_out.predictions());
-        complete(&mut findings, experiment, &held_out)?;
+        findings.results.fixed_signature = run.compare_fixed(held_out.predictions());
+        complete(&run, &mut findings, &held_out)?;
         drop(held_out);
         if self.plan.learning_curve {
             let curve = LearningCurve::run(
@@ -197,7 +204,7 @@ impl<'a> Study<'a> {
 
         let checks = self.prepared.checks(cohort, preparation);
         findings.checks = Some(self.plan.review(checks, cohort).without_ordinary_names());
-        self.reach_verdict(&mut findings.results, experiment, checks, task)?;
+        run.reach_verdict(&mut findings.results, checks)?;
         findings.sketch =
             Some(Sketch::draw(cohort, experiment.samples, &outcome.design().patients));
         findings.complete = true;

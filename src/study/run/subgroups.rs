@@ -1,27 +1,25 @@
 //! The held-out predictions, measured again in each subgroup of the clinical variables.
 
-use super::Study;
+use super::Run;
 use crate::cohort::Question;
-use crate::measure::{Endpoint, Prediction, restricted};
+use crate::measure::{Prediction, restricted};
 use crate::stats::summary::quantile;
 use crate::study::Subgroup;
+use crate::validate::Learnable;
 use std::collections::BTreeMap;
 
 /// A number with fewer different values is a code, and each is a subgroup.
 const FEWEST_MEASURED: usize = 7;
 const FEWEST_PATIENTS: usize = 10;
 
-impl Study<'_> {
-    pub(super) fn subgroups<Y: Endpoint>(
-        &self,
-        outcome: &Y,
-        predictions: &[Prediction<Y::Call>],
-    ) -> Vec<Subgroup> {
-        let mut found = vec![];
-        for column in self.plan.clinical.iter().filter_map(|name| self.dataset.cohort.column(name))
+impl<Y: Learnable> Run<'_, Y> {
+    pub(super) fn subgroups(&self, predictions: &[Prediction<Y::Call>]) -> Vec<Subgroup> {
+        let (study, outcome, mut found) = (self.study, self.experiment.outcome, vec![]);
+        for column in
+            study.plan.clinical.iter().filter_map(|name| study.dataset.cohort.column(name))
         {
             let values: Vec<Option<&String>> =
-                self.target.samples.iter().map(|&it| column.values[it].as_ref()).collect();
+                study.target.samples.iter().map(|&it| column.values[it].as_ref()).collect();
             let mut numbers: Vec<f64> = values.iter().flatten().flat_map(|it| it.parse()).collect();
             let is_measured =
                 column.numbers().is_some() && column.levels().len() >= FEWEST_MEASURED;

@@ -1,28 +1,27 @@
 //! The last stage: whether chance, or something technical, could explain the result.
 
-use super::Study;
+use super::Run;
 use crate::checks::{Checks, Factor};
 use crate::cohort::Design;
-use crate::progress::{Cancelled, Stage, Task};
+use crate::progress::{Cancelled, Stage};
 use crate::study::{Results, Transfer};
 use crate::validate::{Experiment, Learnable, PermutationTest, Qualification};
 
 /// One variable's result hardly depends on the folds.
 const REPEATS_OF_A_FACTOR: usize = 2;
 
-impl Study<'_> {
-    pub(super) fn reach_verdict<Y: Learnable>(
+impl<Y: Learnable> Run<'_, Y> {
+    pub(super) fn reach_verdict(
         &self,
         results: &mut Results,
-        experiment: Experiment<Y>,
         checks: &Checks,
-        task: Task,
     ) -> Result<(), Cancelled> {
+        let Self { study, experiment, task } = *self;
         let test = PermutationTest {
             experiment,
-            recipe: &self.recipe,
-            resampling: &self.resampling,
-            permutations: self.plan.permutations,
+            recipe: &study.recipe,
+            resampling: &study.resampling,
+            permutations: study.plan.permutations,
             held_out: (task.seed.named("folds"), task.named("held out")),
         };
         let tested = test.run(task.named("verdict"))?;
@@ -31,23 +30,21 @@ impl Study<'_> {
         verdict.permutations = tested.permutations;
         results.work.candidates += tested.candidates;
 
-        let by_hand = self.recipe.selector.fixed_by_hand();
+        let by_hand = study.recipe.selector.fixed_by_hand();
         verdict
             .qualifications
             .extend(by_hand.map(|what| Qualification::FixedByHand { what: what.into() }));
-        if self.membership.is_confounded {
+        if study.membership.is_confounded {
             verdict.qualifications.push(Qualification::ConfoundedWithCohort);
         }
         if let Some(bar) = results.confounding_bar().filter(|_| tested.signal != Some(false)) {
-            let factors = checks.factors(&self.dataset.cohort, &self.plan.question, &self.target);
+            let factors =
+                checks.factors(&study.dataset.cohort, &study.plan.question, &study.target);
             for factor in factors {
-                results
-                    .verdict
-                    .qualifications
-                    .extend(self.confounding(&factor, bar, experiment, task)?);
+                results.verdict.qualifications.extend(self.confounding(&factor, bar)?);
             }
         }
-        results.conclude(self.splits);
+        results.conclude(study.splits);
         if results.verdict.standing.is_negative() {
             results.transfer.iter_mut().for_each(Transfer::retract);
         }
@@ -55,13 +52,8 @@ impl Study<'_> {
     }
 
     /// Tests a technical factor alone on the same folds, as the clinical variables are.
-    fn confounding<Y: Learnable>(
-        &self,
-        factor: &Factor,
-        bar: f64,
-        experiment: Experiment<Y>,
-        task: Task,
-    ) -> Result<Option<Qualification>, Cancelled> {
+    fn confounding(&self, factor: &Factor, bar: f64) -> Result<Option<Qualification>, Cancelled> {
+        let Self { study, experiment, task } = *self;
         let mut covariates = factor.covariates(experiment.samples);
         covariates.retain(|values| {
             values.iter().flatten().any(|it| Some(it) != values.iter().flatten().next())
@@ -71,7 +63,7 @@ impl Study<'_> {
         }
         let design = Design { covariates, ..experiment.outcome.design().clone() };
         let outcome = &experiment.outcome.with_design(design);
-        let splits = &self.splitter().of_repeats(0..REPEATS_OF_A_FACTOR);
+        let splits = &study.splitter().of_repeats(0..REPEATS_OF_A_FACTOR);
         let stage = Stage::begin("Checking batches and depth", splits.len(), task.watcher);
         let folds =
             Experiment { outcome, ..experiment }.in_folds(splits, &stage, task, |fold, task| {
