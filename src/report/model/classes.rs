@@ -1,6 +1,6 @@
 //! The classes that a model gives new samples and, with their true classes, its validation.
 
-use super::scored::{Sections, Wording, against_training, each_sample};
+use super::scored::{Part, each_sample};
 use super::{card, external};
 use crate::measure::Measure;
 use crate::model::{Call, LockedModel, Scored, Validation};
@@ -10,7 +10,7 @@ use crate::report::terms::{AUC, BALANCED_ACCURACY, INDETERMINATE};
 use crate::report::{Cell, Records, Section, Table, Text};
 use crate::text;
 
-pub(super) fn sections(model: &LockedModel, scored: &Scored) -> (Wording, Sections) {
+pub(super) fn part<'a>(model: &'a LockedModel, scored: &'a Scored) -> Part<'a> {
     let validation = scored.validation();
     let evaluation = validation.and_then(|validation| {
         let performance = validation.performance.as_ref()?;
@@ -30,37 +30,21 @@ pub(super) fn sections(model: &LockedModel, scored: &Scored) -> (Wording, Sectio
             model.decision().rule
         ),
     );
-    let against = |it: &Evaluation| {
-        let advice = " If it fell while the AUC held, the genes still rank the samples well, but a shift between the cohorts has moved the threshold.";
-        against_training(
-            model,
-            it.performance,
-            vec![it.key_figures().into(), it.roc().into()],
-            advice,
-        )
-    };
-    let sections = Sections {
-        external: evaluation
-            .iter()
-            .map(against)
-            .chain(validation.and_then(external::cohorts))
-            .collect(),
-        calls: calls.with(calls_table(model, scored)),
-        measures: evaluation.as_ref().map(|it| it.details().into()),
-    };
-    let (headline, summary) = summary(model, scored);
+    let calls =
+        [validation.and_then(external::cohorts), Some(calls.with(calls_table(model, scored)))];
     let remarks = validation.into_iter().flat_map(|it| {
         let agreement = agreement(it, evaluation.as_ref(), scored.seen_in_training);
         [Some(agreement), external::advice(it), external::unscored(it)]
     });
-    let wording = Wording {
-        headline,
-        summary,
+    Part {
+        summary: summary(model, scored),
         validation: remarks.flatten().collect(),
         objection: validation.and_then(external::headline),
-        beats_chance: evaluation.map(|it| it.performance.beats_chance()),
-    };
-    (wording, sections)
+        measured: evaluation.map(|it| {
+            (it.performance, vec![it.key_figures().into(), it.roc().into()], it.details().into())
+        }),
+        calls: calls.into_iter().flatten().collect(),
+    }
 }
 
 /// A sample's call, its true class if known, and its probabilities.

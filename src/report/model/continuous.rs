@@ -1,6 +1,6 @@
 //! The risks or numbers that a model gives new samples and, with their outcomes, its validation.
 
-use super::scored::{Sections, Wording, against_training, each_sample};
+use super::scored::{Part, each_sample};
 use crate::cohort::Response;
 use crate::measure::{Estimate, ScoreCall};
 use crate::model::{LockedModel, ScoreValidation, Scored};
@@ -33,7 +33,7 @@ fn group(call: ScoreCall) -> &'static str {
     RISK_GROUPS[usize::from(call.is_high_risk())]
 }
 
-pub(super) fn sections(model: &LockedModel, scored: &Scored) -> (Wording, Sections) {
+pub(super) fn part<'a>(model: &'a LockedModel, scored: &'a Scored) -> Part<'a> {
     let evaluation = scored.score_validation.as_ref().and_then(|validation| {
         Some(ScoreEvaluation {
             name: &model.outcome().name,
@@ -52,17 +52,14 @@ pub(super) fn sections(model: &LockedModel, scored: &Scored) -> (Wording, Sectio
     let calls = Section::open("calls", "Predictions", model.decision().rule)
         .with_all(model.hazard().map(|hazard| curves(hazard, scored, clock(model))))
         .with(calls_table(model, scored));
-    let against = |it: &ScoreEvaluation| against_training(model, it.performance, it.overview(), "");
-    let sections = Sections {
-        external: evaluation.iter().map(against).collect(),
-        calls,
-        measures: evaluation.as_ref().map(ScoreEvaluation::details),
-    };
-    let (headline, summary) = summary(model, scored);
     let agreement = |validation| agreement(validation, evaluation.as_ref());
-    let validation = scored.score_validation.iter().map(agreement).collect();
-    let beats_chance = evaluation.map(|it| it.performance.beats_chance());
-    (Wording { headline, summary, validation, objection: None, beats_chance }, sections)
+    Part {
+        summary: summary(model, scored),
+        validation: scored.score_validation.iter().map(agreement).collect(),
+        objection: None,
+        measured: evaluation.map(|it| (it.performance, it.overview(), it.details())),
+        calls: vec![calls],
+    }
 }
 
 /// A sample's prediction, and its outcome if known.

@@ -10,39 +10,36 @@ use crate::report::shared::{files, titled_list};
 use crate::report::{Block, Columns, Document, Records, Section, Table, Text, Tone, Verdict};
 use crate::text;
 
-/// A kind of outcome's part of the verdict.
-pub(super) struct Wording {
-    /// Stands unless a validation has one of its own.
-    pub headline: String,
-    pub summary: Text,
+/// A kind of outcome's part of the document.
+pub(super) struct Part<'a> {
+    /// The headline and the paragraph on the calls. A validation has a headline of its own.
+    pub summary: (String, Text),
     /// The paragraphs on how the calls agree with the true outcomes.
     pub validation: Vec<Text>,
     /// A headline that overrules the measures.
     pub objection: Option<String>,
-    /// None unless the model could be measured.
-    pub beats_chance: Option<bool>,
-}
-
-/// Its part of the sections.
-pub(super) struct Sections {
-    pub external: Vec<Section>,
-    pub calls: Section,
-    pub measures: Option<Vec<Block>>,
+    /// If the model could be measured: how it did, the main figures of that, and the others.
+    pub measured: Option<(&'a Performance, Vec<Block>, Vec<Block>)>,
+    /// The sections that end with the calls.
+    pub calls: Vec<Section>,
 }
 
 pub fn scored_document(model: &LockedModel, scored: &Scored) -> Document {
-    let (wording, Sections { external: mut sections, calls, measures }) = match model.kind() {
+    let part = match model.kind() {
         OutcomeKind::Labels => return several::document(model, scored),
-        OutcomeKind::Classes => classes::sections(model, scored),
-        OutcomeKind::Survival | OutcomeKind::Number => continuous::sections(model, scored),
+        OutcomeKind::Classes => classes::part(model, scored),
+        OutcomeKind::Survival | OutcomeKind::Number => continuous::part(model, scored),
     };
-    sections.extend([calls, contributions::section(model, scored)]);
-    sections.extend(measures.map(|blocks| {
-        Section::folded("external-measures", "All measures", "In the new samples.").with_all(blocks)
-    }));
+    let verdict = verdict(model, scored, &part);
+    let mut sections = part.calls;
+    sections.push(contributions::section(model, scored));
+    if let Some((performance, overview, details)) = part.measured {
+        sections.insert(0, against_training(model, performance, overview));
+        let measures = Section::folded("external-measures", "All measures", "In the new samples.");
+        sections.push(measures.with_all(details));
+    }
     sections.extend([card::section(model), reading(model, scored)]);
-    let title = format!("Predictions of “{}”", model.outcome().name);
-    Document::new(title, verdict(model, scored, wording), sections)
+    Document::new(format!("Predictions of {}", card::subject(model)), verdict, sections)
 }
 
 /// One row for each sample: its prediction, its outcome if known, its flags and each gene's part.
@@ -117,7 +114,7 @@ pub(super) fn flagged(scored: &Scored) -> Option<Text> {
     })
 }
 
-fn verdict(model: &LockedModel, scored: &Scored, wording: Wording) -> Verdict {
+fn verdict(model: &LockedModel, scored: &Scored, part: &Part) -> Verdict {
     let noun = if model.kind().is_classes() { "call" } else { "prediction" };
     let flagged = match &scored.samples[..] {
         [sample] if sample.flags.iter().any(|flag| flag.foreign().is_none()) => Some(text![
@@ -129,7 +126,9 @@ fn verdict(model: &LockedModel, scored: &Scored, wording: Wording) -> Verdict {
     let cautions = [card::doubt(model), local::foreign(model, scored), flagged];
     let unless_doubted =
         |tone| if cautions.iter().any(Option::is_some) { Tone::Caution } else { tone };
-    let (tone, headline) = match (wording.objection, wording.beats_chance) {
+    let (headline, summary) = part.summary.clone();
+    let beats_chance = part.measured.as_ref().map(|it| it.0.beats_chance());
+    let (tone, headline) = match (part.objection.clone(), beats_chance) {
         _ if scored.seen_in_training => {
             (Tone::Caution, "These are the training patients, so this is no validation".into())
         }
@@ -141,25 +140,24 @@ fn verdict(model: &LockedModel, scored: &Scored, wording: Wording) -> Verdict {
             Tone::Caution,
             format!("The {noun}s are not clearly better than guessing in these samples"),
         ),
-        (_, None) => (unless_doubted(Tone::Neutral), wording.headline),
+        (_, None) => (unless_doubted(Tone::Neutral), headline),
     };
-    let mut paragraphs = wording.validation;
+    let mut paragraphs = part.validation.clone();
     paragraphs.extend(scored.follow_up().map(|account| account.sentences().join(" ").into()));
-    paragraphs.push(wording.summary);
+    paragraphs.push(summary);
     paragraphs.extend(cautions.into_iter().flatten());
     Verdict { tone, headline: local::headline(model, scored, headline), paragraphs }
 }
 
-/// `advice` ends the caption of the figure that sets the two cohorts side by side.
-pub(super) fn against_training(
+fn against_training(
     model: &LockedModel,
     performance: &Performance,
     figures: Vec<Block>,
-    advice: &str,
 ) -> Section {
     let mut rows = vec![("These samples".to_owned(), performance)];
     rows.extend(model.performance.iter().map(|it| ("Training cohort, held out".into(), it)));
-    let caption = text![performance.headline().0.with_its_interval(), format!(".{advice}")];
+    let advice = model.kind().is_classes().then_some(" If it fell while the AUC held, the genes still rank the samples well, but a shift between the cohorts has moved the threshold.");
+    let caption = text![performance.headline().0.with_its_interval(), ".", advice];
     let explanation = "The model was locked before it saw these samples. They test it only if none of their patients was in the training cohort.";
     Section::open("external", "External validation", explanation)
         .with_all(figures)
