@@ -1,6 +1,5 @@
-//! Every method by its ID, and the methods and classifiers as plain data for the page's form.
+//! Every method by its ID, and the methods as plain data for the page's form.
 
-use crate::classify::{CLASSIFIERS, ClassifierChoice};
 use crate::cohort::{Cohort, Question};
 use crate::knowledge::Source;
 use crate::methods::{
@@ -53,13 +52,6 @@ pub fn recipe<'a>(
     Recipe::new(find("method", METHODS, |method| method.id, id)?, request, cohort, source)
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Catalogue {
-    /// The first is the default.
-    pub methods: Vec<MethodCard>,
-    pub classifiers: Vec<ClassifierCard>,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct MethodCard {
     pub id: String,
@@ -75,13 +67,6 @@ pub struct MethodCard {
     pub settings: Vec<SettingCard>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct ClassifierCard {
-    pub id: String,
-    pub name: String,
-    pub advice: String,
-}
-
 impl MethodCard {
     pub fn suits(&self, question: &Question) -> bool {
         (self.takes_several_outcomes || !question.has_several_outcomes())
@@ -89,11 +74,9 @@ impl MethodCard {
     }
 }
 
-pub fn catalogue() -> Catalogue {
-    Catalogue {
-        methods: METHODS.iter().copied().map(method_card).collect(),
-        classifiers: CLASSIFIERS.iter().map(classifier_card).collect(),
-    }
+/// The first is the default.
+pub fn catalogue() -> Vec<MethodCard> {
+    METHODS.iter().copied().map(method_card).collect()
 }
 
 fn method_card(method: &Method) -> MethodCard {
@@ -108,8 +91,4 @@ fn method_card(method: &Method) -> MethodCard {
         has_published_protocol: method.published.is_some(),
         settings: method.settings(),
     }
-}
-
-fn classifier_card(choice: &ClassifierChoice) -> ClassifierCard {
-    ClassifierCard { id: choice.id.into(), name: choice.name.into(), advice: choice.advice.into() }
 }

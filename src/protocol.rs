@@ -1,6 +1,6 @@
 //! What the page and its worker say to each other. The matrix never leaves the worker.
 
-use crate::catalogue::Catalogue;
+use crate::catalogue::MethodCard;
 use crate::cohort::{FollowUp, Question, Scale};
 use crate::dataset::Summary;
 use crate::formats::{Corrections, FileReport, SignatureTable};
@@ -110,7 +110,7 @@ pub struct Restatement {
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     Started {
-        catalogue: Catalogue,
+        catalogue: Vec<MethodCard>,
         threads: usize,
     },
     Opened(Summary),

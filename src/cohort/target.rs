@@ -277,7 +277,11 @@ fn levels_as_written<'a>(
     typed.iter().map(|level| find_level(&levels, level, &column.name)).collect()
 }
 
-fn find_level<'a>(levels: &[&'a str], typed: &str, column: &str) -> Result<&'a str, QuestionError> {
+pub(super) fn find_level<'a>(
+    levels: &[&'a str],
+    typed: &str,
+    column: &str,
+) -> Result<&'a str, QuestionError> {
     let exact = levels.iter().find(|&&level| level == typed);
     let found =
         exact.or_else(|| levels.iter().find(|level| level.eq_ignore_ascii_case(typed.trim())));

@@ -1,6 +1,6 @@
 //! Columns that were filled in during follow-up, and so cannot help to predict it.
 
-use super::status::{MOST_STATUSES, looks_like_status, mentions_death};
+use super::status::{MOST_STATUSES, mentions_death};
 use super::{SurvivalData, TimeUnit};
 use crate::cohort::{Cohort, Column, mentions, words_of};
 use std::collections::BTreeMap;
@@ -27,15 +27,11 @@ pub(super) fn is_named_only_as_time(column: &str) -> bool {
 /// The names of the columns that tell the future: by their name, by their levels or, where
 /// follow-up was read, by repeating it.
 pub(crate) fn later_columns(cohort: &Cohort, survival: Option<&SurvivalData>) -> Vec<String> {
-    let is_status = |column: &Column| {
-        let levels: Vec<&str> = column.levels().into_keys().collect();
-        levels.len() <= MOST_STATUSES && looks_like_status(&column.name, &levels)
-    };
-    let has_status = survival.is_some() || cohort.columns.iter().any(is_status);
+    let has_status = survival.is_some() || cohort.columns.iter().any(Column::is_status);
     let is_later = |column: &&Column| {
         is_named_as_later(&column.name)
             || column.levels().into_keys().take(MOST_STATUSES).any(mentions_death)
-                && is_status(column)
+                && column.is_status()
             || has_status && is_named_only_as_time(&column.name)
             || survival.is_some_and(|survival| survival.is_repeated_by(column))
     };

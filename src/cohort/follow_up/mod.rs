@@ -14,6 +14,7 @@ pub(crate) use later::later_columns;
 pub use status::{Status, looks_like_status};
 pub use unit::TimeUnit;
 
+use super::target::find_level;
 use super::{Cohort, Column, QuestionError};
 use crate::stats::survival::{Observation, had_event_by};
 use serde::{Deserialize, Serialize};
@@ -153,12 +154,8 @@ impl FollowUp {
     ) -> Result<BTreeMap<String, Status>, QuestionError> {
         let levels: Vec<&str> = status.levels().into_keys().collect();
         // A mistyped event would turn its patients into survivors.
-        let is_level =
-            |name: &&String| levels.iter().any(|it| it.eq_ignore_ascii_case(name.trim()));
-        if let Some(level) = self.statuses.keys().find(|name| !is_level(name)) {
-            let available = levels.iter().take(super::MOST_CLASSES).map(|&it| it.into()).collect();
-            let (column, level) = (status.name.clone(), level.clone());
-            return Err(QuestionError::NoLevel { column, level, available });
+        for name in self.statuses.keys() {
+            find_level(&levels, name, &status.name)?;
         }
         let used: BTreeSet<&str> =
             samples.iter().flat_map(|&s| status.values[s].as_deref()).collect();

@@ -2,7 +2,7 @@
 //! word that is not known here, or with a mixed message, is for the user to settle.
 
 use super::FollowUp;
-use crate::cohort::{mentions, words_of};
+use crate::cohort::{Column, mentions, words_of};
 use serde::{Deserialize, Serialize};
 
 const DEATH: &str = "dead died death deceased dod expired";
@@ -129,6 +129,13 @@ impl FollowUp {
 
 /// A column with more levels than this is no status.
 pub(super) const MOST_STATUSES: usize = 12;
+
+impl Column {
+    pub(super) fn is_status(&self) -> bool {
+        let levels: Vec<&str> = self.levels().into_keys().collect();
+        levels.len() <= MOST_STATUSES && looks_like_status(&self.name, &levels)
+    }
+}
 
 /// Whether a column's levels, or its name with them, speak of a death or a relapse.
 pub fn looks_like_status(column: &str, levels: &[&str]) -> bool {

@@ -2,7 +2,7 @@
 //! or dates.
 
 use super::later::{is_named_as_later, is_named_only_as_time};
-use super::status::{MOST_STATUSES, looks_like_status, mentions_death};
+use super::status::mentions_death;
 use super::{FollowUp, FollowUpAccount, FollowUpError, Status, SurvivalTime, TimeUnit};
 use crate::cohort::{Cohort, Column, ColumnKind, QuestionError, mentions, words_of};
 
@@ -187,11 +187,8 @@ fn numbers(column: &Column) -> Result<Vec<Option<f64>>, FollowUpError> {
 impl Cohort {
     /// Whether a column is a status, with a time of follow-up beside it.
     pub(crate) fn is_timed_status(&self, column: &Column) -> bool {
-        let levels: Vec<&str> = column.levels().into_keys().collect();
         let is_time = |other: &Column| other.name != column.name && is_follow_up_time(other);
-        levels.len() <= MOST_STATUSES
-            && looks_like_status(&column.name, &levels)
-            && self.columns.iter().any(is_time)
+        column.is_status() && self.columns.iter().any(is_time)
     }
 }
 

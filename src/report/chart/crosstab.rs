@@ -28,13 +28,7 @@ impl Crosstab {
             let y = 4.0 + (row as f64 + 0.5) * CELL_HEIGHT;
             canvas.label((left - 8.0, y), name, Anchor::End, row_room);
             for (column, (text, shade)) in cells.iter().enumerate() {
-                let ink = if *shade < 0.0 {
-                    Ink::LOW
-                } else if *shade > 0.0 {
-                    Ink::HIGH
-                } else {
-                    Ink::Faint
-                };
+                let ink = Ink::of_sign(*shade);
                 canvas.with_tooltip(
                     &format!("{name}, {} {text}", self.columns[column]),
                     |canvas| {

@@ -88,7 +88,7 @@ fn mean_in_words(standardised: f64) -> String {
 }
 
 pub(super) fn shaded(canvas: &mut Canvas, cells: &[(Point, Point)], shade: i32) {
-    let ink = [Ink::LOW, Ink::Faint, Ink::HIGH][(shade.signum() + 1) as usize];
+    let ink = Ink::of_sign(shade.into());
     canvas.rectangles(cells, ink, (f64::from(shade.abs()) / f64::from(SHADES)).max(0.08));
 }
 

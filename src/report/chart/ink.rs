@@ -24,6 +24,11 @@ impl Ink {
     pub const LOW: Self = Self::Series(6);
     pub const HIGH: Self = Self::Series(4);
 
+    /// Of a value below zero, at it, or above it.
+    pub(super) fn of_sign(value: f64) -> Self {
+        [Self::LOW, Self::Faint, Self::HIGH][usize::from(value >= 0.0) + usize::from(value > 0.0)]
+    }
+
     pub fn class_and_colour(self) -> (Cow<'static, str>, &'static str) {
         match self {
             Self::Text => ("text".into(), "#1c2530"),

@@ -78,7 +78,7 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
 /// The label and value of each of the method's own settings that has one.
 pub(super) fn method_settings(results: &Results) -> Vec<(String, String)> {
     let request = &results.plan.request;
-    let methods = catalogue().methods.into_iter();
+    let methods = catalogue().into_iter();
     let method = methods.filter(|method| request.method.as_ref() == Some(&method.id));
     let in_words = |setting: SettingCard| {
         let value = request.settings.get(&setting.key).filter(|value| !value.is_empty())?;

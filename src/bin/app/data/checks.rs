@@ -4,7 +4,7 @@ use crate::document::Blocks;
 use crate::engine::Task;
 use crate::session::Session;
 use crate::session::answer::Answer;
-use crate::widgets::{Field, Part, Problem, Select, TextInput, or_none};
+use crate::widgets::{Field, Part, Problem, Select, TextInput, as_written, or_none};
 use fewgenes::protocol::{Reply, Request};
 use fewgenes::report::CheckReport;
 use leptos::prelude::*;
@@ -37,11 +37,8 @@ pub fn Checks() -> impl IntoView {
         (None, None) => "Checking…".into(),
     };
     let columns = move || {
-        let summary = session.data.summary.read();
-        let varied =
-            summary.iter().flat_map(|summary| &summary.columns).filter(|it| it.distinct > 1);
-        let named = varied.map(|column| (column.name.clone(), column.name.clone()));
-        or_none("The outcome", named)
+        let varied = session.columns(|it| it.distinct > 1).into_iter().map(|it| it.name);
+        or_none("The outcome", as_written(varied))
     };
     let left_out = move || {
         [session.data.sources().corrections.without, session.data.strays()].concat().join(", ")

@@ -2,7 +2,7 @@
 
 use crate::session::Session;
 use crate::session::data::Data;
-use crate::widgets::{Check, Field, Part, Select, TextInput, or_none};
+use crate::widgets::{Check, Field, Part, Select, TextInput, as_written, or_none};
 use fewgenes::cohort::Scale;
 use fewgenes::dataset::{CohortSummary, ColumnSummary};
 use fewgenes::formats::CohortCorrections;
@@ -11,9 +11,7 @@ use leptos::prelude::*;
 
 #[component]
 pub fn Cohorts(data: Data) -> impl IntoView {
-    let cohorts = Memo::new(move |_| {
-        data.summary.read().as_ref().map(|it| it.cohorts.clone()).unwrap_or_default()
-    });
+    let cohorts = data.summarised(|it| &it.cohorts);
     let shared = move || data.summary.read().as_ref().map(|it| count(it.features));
     view! {
         <Show when=move || !cohorts.read().is_empty()>
@@ -80,9 +78,7 @@ fn CohortRow(
 /// For a column that the cohorts name differently, or whose values they spell differently.
 #[component]
 fn Matching(data: Data) -> impl IntoView {
-    let columns = Memo::new(move |_| {
-        data.summary.read().as_ref().map(|it| it.columns.clone()).unwrap_or_default()
-    });
+    let columns = data.summarised(|it| &it.columns);
     let (outcome, chosen) = (Session::get().form.outcome, RwSignal::new(String::new()));
     let is_at_odds =
         |column: &&ColumnSummary| column.is_spelled_differently || !column.absent_from.is_empty();
@@ -106,13 +102,8 @@ fn Matching(data: Data) -> impl IntoView {
     });
     let gist =
         move || trouble.get().unwrap_or_else(|| "Where the cohorts use different words".into());
-    let named = move |test: &dyn Fn(&ColumnSummary) -> bool| -> Vec<(String, String)> {
-        columns
-            .read()
-            .iter()
-            .filter(|it| test(it))
-            .map(|it| (it.name.clone(), it.name.clone()))
-            .collect()
+    let named = move |test: &dyn Fn(&ColumnSummary) -> bool| {
+        as_written(columns.read().iter().filter(|it| test(it)).map(|it| &it.name))
     };
     let absent =
         move || column.read().as_ref().map(|it| it.absent_from.clone()).unwrap_or_default();
@@ -142,7 +133,7 @@ fn Matching(data: Data) -> impl IntoView {
                 .get()
                 .into_iter()
                 .filter(|it| *it != level.get_value() && !matched().contains_key(it));
-            or_none("no other value", others.map(|it| (it.clone(), it)))
+            or_none("no other value", as_written(others))
         };
         let same = move |spelling: Option<String>| {
             chosen.set(name());

@@ -86,12 +86,7 @@ pub fn Namesakes(data: Data) -> impl IntoView {
 /// The guesses that could change how a result is read.
 #[component]
 pub fn Cautions(data: Data) -> impl IntoView {
-    move || {
-        let cautions =
-            data.summary.read().as_ref().map(|it| it.cautions.clone()).unwrap_or_default();
-        cautions
-            .into_iter()
-            .map(|text| view! { <p class="notice caution" role="status">{text}</p> })
-            .collect_view()
-    }
+    let cautions = data.summarised(|it| &it.cautions);
+    let notice = |text| view! { <p class="notice caution" role="status">{text}</p> };
+    move || cautions.get().into_iter().map(notice).collect_view()
 }

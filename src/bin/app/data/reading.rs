@@ -3,7 +3,7 @@
 use super::grid::Grid;
 use super::shown::Shown;
 use crate::session::data::Data;
-use crate::widgets::{Field, Part, Select, worded};
+use crate::widgets::{Field, Part, Select, as_written, worded};
 use fewgenes::formats::{DateOrder, Decimal, FileCorrections, FileRole, SamplesIn};
 use fewgenes::report::number::counted;
 use leptos::prelude::*;
@@ -28,9 +28,7 @@ pub fn Reading(data: Data) -> impl IntoView {
             .cloned()
     });
     let shown = Shown { data, report };
-    let notes = Memo::new(move |_| {
-        data.summary.read().as_ref().map(|it| it.notes.clone()).unwrap_or_default()
-    });
+    let notes = data.summarised(|it| &it.notes);
     let gist = move || match notes.read().len() {
         _ if data.part_at_fault().is_some() => {
             "See the refused file, and correct how it is read".into()
@@ -38,9 +36,7 @@ pub fn Reading(data: Data) -> impl IntoView {
         0 => "Preview and corrections".into(),
         notes => format!("Preview, corrections and {}", counted(notes, "note")),
     };
-    let names = move || {
-        reports.read().iter().map(|report| (report.name.clone(), report.name.clone())).collect()
-    };
+    let names = move || as_written(reports.read().iter().map(|report| &report.name));
     let name = move || report.read().as_ref().map(|report| report.name.clone()).unwrap_or_default();
     let is_corrected = move || shown.corrections() != FileCorrections::default();
     view! {

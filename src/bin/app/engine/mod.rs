@@ -49,7 +49,7 @@ struct Queue {
     started: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Engine {
     queue: StoredValue<Queue, LocalStorage>,
     /// Of the active job and those that wait.
@@ -58,14 +58,6 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new() -> Self {
-        Self {
-            queue: StoredValue::new_local(Queue::default()),
-            tasks: RwSignal::default(),
-            pace: RwSignal::default(),
-        }
-    }
-
     pub fn is_busy(self) -> bool {
         !self.tasks.read().is_empty()
     }

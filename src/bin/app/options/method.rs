@@ -4,6 +4,7 @@ use crate::session::Session;
 use crate::session::form::card;
 use crate::widgets::{Check, Field, NumberInput, Select, TextArea, or_none};
 use fewgenes::catalogue::MethodCard;
+use fewgenes::classify::CLASSIFIERS;
 use fewgenes::methods::{MOST_GENES, Request, SettingCard, SettingKind};
 use leptos::prelude::*;
 
@@ -45,22 +46,19 @@ impl Slot {
 }
 
 pub fn suitable_methods(session: Session) -> Vec<MethodCard> {
-    let mut cards = session.catalogue.get().methods;
+    let mut cards = session.catalogue.get();
     cards.retain(|card| card.suits(&session.plan.read().question));
     cards
 }
 
 #[component]
 pub fn Settings(method: Slot) -> impl IntoView {
-    let catalogue = method.session.catalogue;
-    let classifiers = move || {
-        let named = catalogue.get().classifiers.into_iter().map(|it| (it.id, it.name));
-        or_none("The method's own", named)
-    };
+    let classifiers =
+        || or_none("The method's own", CLASSIFIERS.iter().map(|it| (it.id.into(), it.name.into())));
     let classifier = method.reads(|request| request.classifier.clone());
     let classifier_advice = move || {
         let id = classifier().or_else(|| Some(method.card.get()?.classifier));
-        let card = catalogue.get().classifiers.into_iter().find(|it| Some(&it.id) == id.as_ref());
+        let card = CLASSIFIERS.iter().find(|it| Some(it.id) == id.as_deref());
         card.map(|card| format!("{}. {}", card.name, card.advice)).unwrap_or_default()
     };
     let (classifier_label, genes_label, genes_hint) = match method.rival {

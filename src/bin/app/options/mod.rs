@@ -1,4 +1,4 @@
-//! The options of a run. Methods, classifiers and their settings come from the worker's catalogue.
+//! The options of a run. Methods and their settings come from the worker's catalogue.
 
 mod assay;
 mod compare;

@@ -72,14 +72,10 @@ fn refinements(question: &Question) -> String {
         (!question.candidates.is_empty(), "candidate genes only"),
     ];
     let made: Vec<_> = made.into_iter().filter_map(|(made, words)| made.then_some(words)).collect();
-    if made.is_empty() && question.follow_up.is_some() {
-        return "Name patients, limit the genes".into();
+    match made[..] {
+        [] if question.follow_up.is_some() => "Name patients, limit the genes".into(),
+        [] if question.as_number => "Take a subset, name patients, limit the genes".into(),
+        [] => "Merge or leave out classes, take a subset, name patients, limit the genes".into(),
+        _ => format!("Now: {}", made.join(", ")),
     }
-    if made.is_empty() && question.as_number {
-        return "Take a subset, name patients, limit the genes".into();
-    }
-    if made.is_empty() {
-        return "Merge or leave out classes, take a subset, name patients, limit the genes".into();
-    }
-    format!("Now: {}", made.join(", "))
 }

@@ -1,7 +1,7 @@
 //! Which samples take part, and which of them come from one patient.
 
 use crate::session::Session;
-use crate::widgets::{AddSelect, Check, Field, Select, or_none, toggle};
+use crate::widgets::{AddSelect, Check, Field, Select, as_written, or_none, toggle};
 use fewgenes::cohort::{Patients, SampleFilter};
 use fewgenes::dataset::ColumnSummary;
 use fewgenes::report::number::counted;
@@ -112,7 +112,7 @@ pub fn BatchColumn() -> impl IntoView {
     let session = Session::get();
     let options = move || {
         let varied = others(session, |column| column.distinct > 1);
-        or_none("Find batches for me", varied.into_iter().map(|it| (it.name.clone(), it.name)))
+        or_none("Find batches for me", as_written(varied.iter().map(|it| &it.name)))
     };
     view! {
         <Field label="Batch column" hint="The verdict says if it predicts the outcome as well as the genes.">
@@ -130,12 +130,8 @@ pub fn BatchColumn() -> impl IntoView {
 pub fn CohortColumn() -> impl IntoView {
     let session = Session::get();
     let columns = move || others(session, |column| column.is_outcome);
-    let options = move || {
-        or_none(
-            "As the files make them",
-            columns().into_iter().map(|it| (it.name.clone(), it.name)),
-        )
-    };
+    let options =
+        move || or_none("As the files make them", as_written(columns().iter().map(|it| &it.name)));
     view! {
         <Show when=move || !columns().is_empty()>
             <Field label="Cohort column" hint="If one file holds several studies or hospitals, the signature is tested from one to another.">

@@ -14,18 +14,17 @@ use web_sys::File;
 struct Loaded {
     /// Names one cohort's files through all corrections, until none of them is left.
     lineage: u32,
-    sources: Sources,
-    /// Names among the samples to leave out that no sample of these files has.
-    strays: Vec<String>,
+    attempt: Attempt,
     reports: Vec<FileReport>,
     /// What must still be added or mended before the files make a cohort.
     lacking: Option<String>,
 }
 
 /// A change to the files that the worker is trying.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Attempt {
     sources: Sources,
+    /// Names among the samples to leave out that no sample of these files has.
     strays: Vec<String>,
     /// A file can always be taken away, even if the rest no longer make a cohort.
     is_removal: bool,
@@ -87,17 +86,25 @@ impl Data {
         }
     }
 
+    /// A part of the summary, which is empty while there is none.
+    pub fn summarised<T: Clone + Default + PartialEq + Send + Sync + 'static>(
+        self,
+        part: fn(&Summary) -> &T,
+    ) -> Memo<T> {
+        Memo::new(move |_| self.summary.read().as_ref().map(part).cloned().unwrap_or_default())
+    }
+
     pub fn task(self) -> Task {
         Task::Open(self.slot)
     }
 
     pub fn sources(self) -> Sources {
-        self.loaded.read().sources.clone()
+        self.loaded.read().attempt.sources.clone()
     }
 
     /// Changes with every change to the files or their corrections.
     pub fn revision(self) -> u32 {
-        self.loaded.read().sources.revision
+        self.loaded.read().attempt.sources.revision
     }
 
     /// Changes when the last of a cohort's files goes. Settings and results belong to one lineage.
@@ -106,7 +113,7 @@ impl Data {
     }
 
     pub fn has_files(self) -> bool {
-        !self.loaded.read().sources.files.is_empty()
+        !self.loaded.read().attempt.sources.files.is_empty()
     }
 
     pub fn lacking(self) -> Option<String> {
@@ -115,7 +122,7 @@ impl Data {
 
     /// Names among the samples to leave out that no sample has.
     pub fn strays(self) -> Vec<String> {
-        self.loaded.read().strays.clone()
+        self.loaded.read().attempt.strays.clone()
     }
 
     pub fn clear(self) {
@@ -125,7 +132,8 @@ impl Data {
         self.pending.set_value(None);
         // The worker has nothing to read, but it lets go of the matrix.
         self.engine.send(self.task(), Request::Open(sources.clone()), drop);
-        self.loaded.set(Loaded { lineage: sources.revision, sources, ..Loaded::default() });
+        let (lineage, attempt) = (sources.revision, Attempt { sources, ..Attempt::default() });
+        self.loaded.set(Loaded { lineage, attempt, ..Loaded::default() });
         self.summary.set(None);
         self.removed.set(Some(before));
     }
@@ -249,9 +257,7 @@ impl Data {
     }
 
     fn latest(self) -> Sources {
-        let Loaded { sources, strays, .. } = self.loaded.get_untracked();
-        let loaded = Attempt { sources, strays, is_removal: false };
-        self.pending.get_value().unwrap_or(loaded).as_given()
+        self.pending.get_value().unwrap_or(self.loaded.get_untracked().attempt).as_given()
     }
 
     fn forget_attempts(self) {
@@ -304,12 +310,13 @@ impl Data {
         if self.problems.read_untracked().is_empty() {
             self.refused.set(None);
         }
-        let (Attempt { sources, strays, .. }, before) = (attempt, self.loaded.get_untracked());
+        let (sources, before) = (&attempt.sources, self.loaded.get_untracked());
+        let earlier = before.attempt.sources.files;
         let is_kept = |old: &Chosen| sources.files.iter().any(|it| it.0.name() == old.0.name());
-        let continues = before.sources.files.is_empty() || before.sources.files.iter().any(is_kept);
+        let continues = earlier.is_empty() || earlier.iter().any(is_kept);
         let lineage = if continues { before.lineage } else { sources.revision };
         let lacking = cohort.as_ref().err().filter(|_| !sources.files.is_empty()).cloned();
-        self.loaded.set(Loaded { lineage, sources, strays, reports, lacking });
+        self.loaded.set(Loaded { lineage, attempt, reports, lacking });
         self.summary.set(cohort.ok());
         self.removed.set(None);
     }

@@ -2,7 +2,7 @@
 
 use super::data::Data;
 use super::fit::fit_to_columns;
-use fewgenes::catalogue::{Catalogue, MethodCard};
+use fewgenes::catalogue::MethodCard;
 use fewgenes::cohort::Question;
 use fewgenes::dataset::ColumnSummary;
 use fewgenes::methods::Request;
@@ -28,7 +28,7 @@ pub struct Form {
 }
 
 impl Form {
-    pub fn new(data: Data, catalogue: RwSignal<Catalogue>) -> Self {
+    pub fn new(data: Data, catalogue: RwSignal<Vec<MethodCard>>) -> Self {
         let entered = RwSignal::new((0, Plan::default()));
         let fitted = Memo::new(move |_| {
             let (lineage, plan) = entered.get();
@@ -77,16 +77,16 @@ impl Form {
 
 /// The method that a request names, or else the default for this question.
 pub fn card<'a>(
-    catalogue: &'a Catalogue,
+    catalogue: &'a [MethodCard],
     request: &Request,
     question: &Question,
 ) -> Option<&'a MethodCard> {
     let is_asked_for = |card: &&MethodCard| request.method.as_ref().is_none_or(|id| *id == card.id);
-    catalogue.methods.iter().filter(|card| card.suits(question)).find(is_asked_for)
+    catalogue.iter().filter(|card| card.suits(question)).find(is_asked_for)
 }
 
 /// Drops the methods that cannot answer the question.
-fn fit_methods(plan: &mut Plan, catalogue: &Catalogue) {
+fn fit_methods(plan: &mut Plan, catalogue: &[MethodCard]) {
     let Plan { request, compare, question, .. } = plan;
     if question.is_continuous() {
         std::iter::once(&mut *request).chain(&mut *compare).for_each(|it| it.classifier = None);
@@ -97,7 +97,7 @@ fn fit_methods(plan: &mut Plan, catalogue: &Catalogue) {
     compare.retain(|rival| card(catalogue, rival, question).is_some());
 }
 
-fn without_hidden_settings(mut plan: Plan, catalogue: &Catalogue) -> Plan {
+fn without_hidden_settings(mut plan: Plan, catalogue: &[MethodCard]) -> Plan {
     let Plan { request, compare, question, protocol, .. } = &mut plan;
     let is_published =
         card(catalogue, request, question).is_some_and(|card| card.has_published_protocol);

@@ -17,7 +17,7 @@ use crate::engine::{Engine, Task};
 use answer::Answer;
 use data::Data;
 use example::Example;
-use fewgenes::catalogue::Catalogue;
+use fewgenes::catalogue::MethodCard;
 use fewgenes::dataset::ColumnSummary;
 use fewgenes::protocol::{Chosen, Reply, Request, Slot};
 use fewgenes::study::{Plan, Preview};
@@ -29,7 +29,7 @@ use scoring::Scoring;
 #[derive(Clone, Copy)]
 pub struct Session {
     pub engine: Engine,
-    pub catalogue: RwSignal<Catalogue>,
+    pub catalogue: RwSignal<Vec<MethodCard>>,
     pub threads: RwSignal<Option<usize>>,
     /// Why the engine did not start.
     pub problem: RwSignal<Option<String>>,
@@ -47,7 +47,7 @@ pub struct Session {
 
 impl Session {
     pub fn start() -> Self {
-        let (engine, catalogue) = (Engine::new(), RwSignal::default());
+        let (engine, catalogue) = (Engine::default(), RwSignal::default());
         let data = Data::new(engine, Slot::Training);
         let form = Form::new(data, catalogue);
         let run = Run::new(engine, data, form);

@@ -9,7 +9,6 @@ use fewgenes::protocol::{Finished, Reply, Request, Restatement};
 use fewgenes::report::{Document, Section};
 use fewgenes::study::{Plan, RunHistory};
 use leptos::prelude::*;
-use std::rc::Rc;
 
 pub const REPORT: &str = "report.html";
 /// The downloads that between them keep a result: a study holds both the report and the model.
@@ -108,22 +107,13 @@ impl Run {
         if restated.is_none() {
             return save(result.file(name));
         }
-        let asked = Restatement {
-            serial: result.serial,
-            study: None,
-            prevalence: plan.prevalence,
-            file: Some(name.into()),
-        };
-        self.restate(
-            Task::Export,
-            result,
-            asked,
-            Rc::new(move |reply| {
-                if let Reply::File(content) = reply {
-                    save(&content);
-                }
-            }),
-        );
+        let (serial, prevalence) = (result.serial, plan.prevalence);
+        let asked = Restatement { serial, study: None, prevalence, file: Some(name.into()) };
+        self.restate(Task::Export, result, asked, move |reply| {
+            if let Reply::File(content) = reply {
+                save(&content);
+            }
+        });
     }
 
     pub fn is_reopened(self) -> bool {
@@ -182,23 +172,17 @@ impl Run {
         }
         let (result, serial) = (last.result.clone(), last.result.serial);
         let asked = Restatement { serial, study: None, prevalence, file: None };
-        self.restate(
-            Task::Restate,
-            result.clone(),
-            asked,
-            Rc::new(move |reply| {
-                let Reply::Restated(changed) = reply else { return };
-                let newest = |old: &Section| {
-                    changed.sections.iter().find(|new| new.id == old.id).unwrap_or(old).clone()
-                };
-                let sections = result.document.sections.iter().map(newest).collect();
-                if let Some(last) = self.last.write().as_mut().filter(|last| last.result == result)
-                {
-                    last.restated = Some(Shared::new(Document { sections, ..changed }));
-                    last.plan.prevalence = prevalence;
-                }
-            }),
-        );
+        self.restate(Task::Restate, result.clone(), asked, move |reply| {
+            let Reply::Restated(changed) = reply else { return };
+            let newest = |old: &Section| {
+                changed.sections.iter().find(|new| new.id == old.id).unwrap_or(old).clone()
+            };
+            let sections = result.document.sections.iter().map(newest).collect();
+            if let Some(last) = self.last.write().as_mut().filter(|last| last.result == result) {
+                last.restated = Some(Shared::new(Document { sections, ..changed }));
+                last.plan.prevalence = prevalence;
+            }
+        });
     }
 
     fn restate(
@@ -206,12 +190,12 @@ impl Run {
         task: Task,
         result: Shared<Finished>,
         asked: Restatement,
-        on_success: Rc<dyn Fn(Reply)>,
+        on_success: impl Fn(Reply) + Clone + 'static,
     ) {
         self.engine.send(task, Request::Restate(asked.clone()), move |reply| match reply {
             Reply::Forgotten => {
                 let asked = Restatement { study: Some(result.study()), ..asked.clone() };
-                self.restate(task, result.clone(), asked, Rc::clone(&on_success));
+                self.restate(task, result.clone(), asked, on_success.clone());
             }
             Reply::Failed(message) => self.message.set(Some((self.inputs(), Err(message)))),
             success => on_success(success),

@@ -3,7 +3,7 @@
 use crate::engine::Task;
 use crate::session::Session;
 use crate::session::scoring::Scoring;
-use crate::widgets::{Field, Part, Problem, Select, SignatureField, or_none};
+use crate::widgets::{Field, Part, Problem, Select, SignatureField, as_written, or_none};
 use fewgenes::cohort::ClassRule;
 use fewgenes::formats::SignatureTable;
 use fewgenes::protocol::{Reply, Request};
@@ -37,9 +37,7 @@ pub fn PublishedSignature() -> impl IntoView {
 /// A signature knows no classes, so the user says which of these levels its high scores stand for.
 pub fn direction(scoring: Scoring, levels: Vec<String>) -> impl IntoView {
     let levels = StoredValue::new(levels);
-    let options = move || {
-        or_none("Tell from the names", levels.get_value().into_iter().map(|it| (it.clone(), it)))
-    };
+    let options = move || or_none("Tell from the names", as_written(levels.get_value()));
     let on_change = move |positive: Option<String>| {
         let Some(mut truth) = scoring.truth.get() else { return };
         let (own, others): (Vec<_>, Vec<_>) =

@@ -112,9 +112,7 @@ pub fn ScoreLoadedFiles() -> impl IntoView {
 fn ScoreHeldBack() -> impl IntoView {
     let session = Session::get();
     let (data, patients) = (session.data, session.scoring.patients);
-    let cohorts = Memo::new(move |_| {
-        data.summary.read().as_ref().map(|it| it.cohorts.clone()).unwrap_or_default()
-    });
+    let cohorts = data.summarised(|it| &it.cohorts);
     let score = move |_| {
         patients.change(|sources| {
             *sources = data.sources();

@@ -1,23 +1,21 @@
 //! The new patients' true classes, which turn predictions into an external validation.
 
 use crate::session::scoring::Scoring;
-use crate::widgets::{Field, FollowUpForm, FollowUpTimes, Part, Select, StatusMeanings, or_none};
+use crate::widgets::{
+    Field, FollowUpForm, FollowUpTimes, Part, Select, StatusMeanings, as_written, or_none,
+};
 use fewgenes::cohort::{ClassRule, FollowUp, OutcomeKind, Question};
 use leptos::prelude::*;
 
 #[component]
 pub fn Truth(scoring: Scoring) -> impl IntoView {
-    let columns = Memo::new(move |_| {
-        scoring.patients.summary.read().as_ref().map(|it| it.columns.clone()).unwrap_or_default()
-    });
+    let columns = scoring.patients.summarised(|it| &it.columns);
     let has_one_outcome =
         move || scoring.model.read().as_ref().is_none_or(|it| it.kind != OutcomeKind::Labels);
     let chosen =
         Memo::new(move |_| scoring.truth.read().as_ref().map(|it| it.outcome().name.clone()));
-    let options = move || {
-        let named = columns.get().into_iter().map(|it| (it.name.clone(), it.name));
-        or_none("Not known", named)
-    };
+    let options =
+        move || or_none("Not known", as_written(columns.read().iter().map(|it| &it.name)));
     let on_change = move |name: Option<String>| {
         scoring.set_truth(name.as_deref().map(Question::about));
     };
@@ -51,9 +49,8 @@ pub fn Truth(scoring: Scoring) -> impl IntoView {
     };
     let is_fixed = move || scoring.model.read().as_ref().is_some_and(|it| it.classes.is_empty());
     let direction = move || {
-        let column =
-            columns.get().into_iter().find(|it| Some(&it.name) == chosen.read().as_ref())?;
-        Some(super::fixed::direction(scoring, column.levels.into_iter().map(|it| it.0).collect()))
+        let levels = column.get()?.levels.into_iter().map(|it| it.0);
+        Some(super::fixed::direction(scoring, levels.collect()))
     };
     view! {
         <Show when=move || !columns.read().is_empty() && has_one_outcome()>
@@ -76,8 +73,7 @@ fn meaning(scoring: Scoring, level: String) -> impl IntoView {
     let options = move || {
         let classes =
             scoring.model.read().as_ref().map(|it| it.classes.clone()).unwrap_or_default();
-        let named = classes.into_iter().map(|class| (class.clone(), class));
-        or_none("As in training", named)
+        or_none("As in training", as_written(classes))
     };
     let value = move || {
         let truth = scoring.truth.read();

@@ -188,3 +188,8 @@ pub fn toggle<T: PartialEq>(list: &mut Vec<T>, item: T, ticked: bool) {
 pub fn worded<T>(options: impl IntoIterator<Item = (T, &'static str)>) -> Vec<(T, String)> {
     options.into_iter().map(|(value, words)| (value, words.into())).collect()
 }
+
+/// The options of a [`Select`] among names, each of which is its own words.
+pub fn as_written(names: impl IntoIterator<Item = impl ToString>) -> Vec<(String, String)> {
+    names.into_iter().map(|name| (name.to_string(), name.to_string())).collect()
+}

@@ -1,6 +1,6 @@
 //! The fields that say how a status and its times are read, for a study or for new patients.
 
-use super::fields::{Field, Select, or_none};
+use super::fields::{Field, Select, as_written, or_none};
 use fewgenes::cohort::{ColumnKind, FollowUp, Status, TimeUnit};
 use fewgenes::dataset::ColumnSummary;
 use fewgenes::report::number::counted;
@@ -35,7 +35,7 @@ impl FollowUpForm {
         let (mut columns, status) = (self.columns.get(), self.status.get());
         columns.retain(|it| it.may_be_time() && Some(it) != status.as_ref());
         columns.retain(|it| kind.is_none_or(|kind| it.kind == kind));
-        columns.into_iter().map(|it| (it.name.clone(), it.name)).collect()
+        as_written(columns.into_iter().map(|it| it.name))
     }
 
     /// Of the time's column. Until there is one, dates are assumed only if there is nothing else.

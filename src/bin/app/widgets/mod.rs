@@ -12,7 +12,8 @@ mod working;
 pub use downloads::Downloads;
 pub use drop_zone::{DropZone, take_drop};
 pub use fields::{
-    AddSelect, Check, Field, NumberInput, Select, TextArea, TextInput, or_none, toggle, worded,
+    AddSelect, Check, Field, NumberInput, Select, TextArea, TextInput, as_written, or_none, toggle,
+    worded,
 };
 pub use follow_up::{FollowUpForm, FollowUpTimes, StatusMeanings};
 pub use problem::Problem;
