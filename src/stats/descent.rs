@@ -3,7 +3,7 @@
 
 use super::vector::{add_scaled, dot};
 
-const MOST_REWEIGHTINGS: usize = 50;
+const MOST_REWEIGHTINGS: usize = 200;
 const MOST_SWEEPS: usize = 500;
 /// A step that lowers the loss by less than this is convergence.
 const TOLERANCE: f32 = 1e-9;
@@ -12,6 +12,9 @@ pub(crate) const SMALLEST_CURVATURE: f32 = 1e-5;
 
 /// A mean loss, as a function of each sample's linear score.
 pub trait Loss {
+    /// Sweeps on one linearisation end once they gain less than this share of what the first did.
+    const ENOUGH_GAIN: f32 = 0.0;
+
     fn samples(&self) -> usize;
 
     /// Writes minus the first derivative along each score, and the second derivative.
@@ -65,9 +68,12 @@ impl<L: Loss> Descent<L> {
                 *steepness = dot(column, bent);
             }
             let mut sweep = || self.sweep(values, &curvature, &bent, &steepness, penalty);
-            if (0..MOST_SWEEPS).take_while(|_| sweep() > TOLERANCE).count() == 0 {
+            let first = sweep();
+            if first <= TOLERANCE {
                 break;
             }
+            let enough = TOLERANCE.max(L::ENOUGH_GAIN * first);
+            (1..MOST_SWEEPS).find(|_| sweep() <= enough);
             self.scores.fill(self.intercept);
             for (column, &weight) in
                 values.chunks(samples).zip(&self.weights).filter(|(_, w)| **w != 0.0)

@@ -192,6 +192,9 @@ impl PartialLikelihood {
 }
 
 impl Loss for PartialLikelihood {
+    /// The curvature leaves out how samples share risk sets, so its exact minimum is soon outdated.
+    const ENOUGH_GAIN: f32 = 0.1;
+
     fn samples(&self) -> usize {
         self.hazards.len()
     }
