@@ -94,6 +94,16 @@ fn score_tests_are_those_of_r() {
 }
 
 #[test]
+fn a_score_test_does_not_depend_on_its_columns_place_in_a_wide_matrix() {
+    let risk_sets = RiskSets::new(&observations(), &strata());
+    let wide = Vec::from_iter(rows().into_iter().map(|row| row.repeat(1001)));
+    let wide = score_tests(&risk_sets, &Vec::from_iter(wide.iter().map(Vec::as_slice)));
+    let narrow = score_tests(&risk_sets, &rows());
+    assert_eq!(wide.scores, narrow.scores.repeat(1001));
+    assert_eq!(wide.information, narrow.information.repeat(1001));
+}
+
+#[test]
 fn measures_are_those_of_r_and_scikit_survival() {
     let (observations, horizon) = (observations(), get(&R["horizon"]));
     let (risks, counts): (Vec<f64>, Vec<f64>) = (get(&R["risks"]), get(&R["counts"]));

@@ -40,7 +40,7 @@ pub(crate) fn forward_selection(training: &Training<Continuous>, count: usize) -
     let (caution, tests) =
         (Caution::for_outcome(outcome), outcome.score_tests(training.profiles()));
     let offset = caution.moderation * typical_information(&tests, candidates);
-    let effects: Vec<f32> = (0..tests.scores.len()).map(|it| tests.moderated(it, offset)).collect();
+    let effects = tests.moderated(offset);
     let leaders =
         |sign: f32| best(candidates, caution.nominees.max(count), |it| sign * effects[it]);
     let mut genes = [leaders(1.0), leaders(-1.0)].concat();

@@ -67,7 +67,7 @@ impl Relevance {
         let tests = training.outcome().score_tests(training.profiles());
         let moderation = Caution::for_outcome(training.outcome()).moderation;
         let offset = moderation * typical_information(&tests, training.candidates());
-        let effects = (0..tests.scores.len()).map(|it| tests.moderated(it, offset).abs()).collect();
+        let effects = tests.moderated(offset).into_iter().map(f32::abs).collect();
         Self { effects, offset }
     }
 

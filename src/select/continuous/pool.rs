@@ -44,11 +44,11 @@ impl Pool {
         tests: &ScoreTests,
         shrinkage: Shrinkage,
     ) -> Self {
-        let (cohorts, rows) = (training.outcome().design.by_cohort(), training.profiles());
+        let (cohorts, rows) = (training.outcome().design.by_cohort(), narrowed(training, genes));
         let mut pool = Self { effects: vec![], units: vec![], columns: vec![] };
         let mut values = vec![0.0; rows.len()];
-        for &gene in genes {
-            values.iter_mut().zip(rows).for_each(|(value, row)| *value = row[gene].into());
+        for (place, &gene) in genes.iter().enumerate() {
+            values.iter_mut().zip(&rows).for_each(|(value, row)| *value = row[place].into());
             let (_, standardised) = standardise(&centred_within(&values, &cohorts));
             let mut offset = f64::from(shrinkage.offset);
             if shrinkage.discounts_outliers {

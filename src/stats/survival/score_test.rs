@@ -1,50 +1,62 @@
 //! The Cox score test of every column of a wide, sample-major matrix, in one pass.
 
 use super::RiskSets;
-use super::risk_sets::efron_shares;
-use crate::stats::score_tests::{BLOCK, ScoreTests};
+use super::risk_sets::{EventTime, efron_shares};
+use crate::stats::score_tests::{ScoreTests, Term};
+
+/// Samples that join the risk set, going back in time, up to some events that are tied.
+#[derive(Default)]
+struct Stretch {
+    untied: Vec<Term>,
+    tied: Vec<Term>,
+    /// See [`squared_mean_terms`].
+    centring: [f32; 3],
+}
 
 /// A score is positive where a high value brings the event sooner.
 pub fn score_tests(risk_sets: &RiskSets, rows: &[&[f32]]) -> ScoreTests {
     let residuals = risk_sets.null_residuals();
-    let mut tests = ScoreTests::zeros(rows);
-    let blocks = tests.scores.chunks_mut(BLOCK).zip(tests.information.chunks_mut(BLOCK));
-    for (block, (scores, information)) in blocks.enumerate() {
-        let size = scores.len();
-        let part = |sample: usize| &rows[sample][block * BLOCK..][..size];
-        let information = &mut information[..size];
-        for times in risk_sets.strata.iter().filter(|times| !times.is_empty()) {
-            // Distances from one sample, since raw squares would cancel in single precision.
-            let origin = part(risk_sets.events(&times[0])[0]);
-            let (mut survivors, mut tied, mut at_risk) = ([0.0; BLOCK], [0.0; BLOCK], 0.0);
-            for at in times {
-                let (censored, events) = (risk_sets.censored(at), risk_sets.events(at));
-                for (samples, sums, observed) in
-                    [(censored, &mut survivors, 0.0), (events, &mut tied, 1.0)]
-                {
-                    for &sample in samples {
-                        let (row, residual) = (part(sample), residuals[sample]);
-                        for i in 0..size.min(BLOCK) {
-                            let distance = row[i] - origin[i];
-                            sums[i] += distance;
-                            scores[i] += residual * distance;
-                            information[i] += (observed - residual) * distance * distance;
-                        }
-                    }
+    let stratum = |times: &Vec<EventTime>| {
+        Some((risk_sets.events(times.first()?)[0], stretches(risk_sets, times, &residuals)))
+    };
+    let strata = Vec::from_iter(risk_sets.strata.iter().filter_map(stratum));
+    ScoreTests::by_block(rows, |block| {
+        for (origin, stretches) in &strata {
+            block.begin_stratum(*origin);
+            for Stretch { untied, tied, centring: [a, b, c] } in stretches {
+                block.add(untied);
+                let survivors = block.sums;
+                block.add(tied);
+                let sums = survivors.iter().zip(&block.sums);
+                for (information, (s, all)) in block.information.iter_mut().zip(sums) {
+                    let t = all - s;
+                    *information -= s * (a * s + b * t) + c * t * t;
                 }
-                at_risk += censored.len() as f64;
-                let [a, b, c] = squared_mean_terms(at_risk, events.len());
-                for ((information, s), t) in
-                    information.iter_mut().zip(&mut survivors).zip(&mut tied)
-                {
-                    *information -= *s * (a * *s + b * *t) + c * *t * *t;
-                    (*s, *t) = (*s + *t, 0.0);
-                }
-                at_risk += events.len() as f64;
             }
         }
+    })
+}
+
+fn stretches(risk_sets: &RiskSets, times: &[EventTime], residuals: &[f32]) -> Vec<Stretch> {
+    let term = |sample: usize, observed: f32, centring: f32| {
+        let residual = residuals[sample];
+        Term { sample, residual, square: observed - residual, centring }
+    };
+    let (mut stretches, mut open, mut at_risk) = (vec![], Stretch::default(), 0);
+    for at in times {
+        let (censored, events) = (risk_sets.censored(at), risk_sets.events(at));
+        open.untied.extend(censored.iter().map(|&sample| term(sample, 0.0, 0.0)));
+        let centring = squared_mean_terms((at_risk + censored.len()) as f64, events.len());
+        at_risk += censored.len() + events.len();
+        if let [sample] = *events {
+            open.untied.push(term(sample, 1.0, centring[0]));
+        } else {
+            let tied = events.iter().map(|&sample| term(sample, 1.0, 0.0)).collect();
+            stretches.push(Stretch { tied, centring, ..std::mem::take(&mut open) });
+        }
     }
-    tests
+    stretches.push(open);
+    stretches
 }
 
 /// With `s` a column's sum over the survivors and `t` over the tied events, the squared means of
