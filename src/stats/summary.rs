@@ -1,5 +1,7 @@
 //! Summaries of short lists.
 
+use std::cmp::Ordering;
+
 pub fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
     let (sum, count) = values.into_iter().fold((0.0, 0.0), |(s, n), value| (s + value, n + 1.0));
     ratio(sum, count)
@@ -47,8 +49,17 @@ pub(crate) fn ratio(numerator: f64, denominator: f64) -> f64 {
 
 /// The value of the nearest rank. Reorders `values`, which must not be empty.
 pub fn quantile<T: Copy + Into<f64>>(values: &mut [T], share: f64) -> f64 {
+    quantile_by(values, share, |&a, &b| a.into().total_cmp(&b.into())).into()
+}
+
+/// As [`quantile`], in any order.
+pub(crate) fn quantile_by<T: Copy>(
+    values: &mut [T],
+    share: f64,
+    order: impl Fn(&T, &T) -> Ordering,
+) -> T {
     let rank = (share * (values.len() - 1) as f64).round() as usize;
-    (*values.select_nth_unstable_by(rank, |&a, &b| a.into().total_cmp(&b.into())).1).into()
+    *values.select_nth_unstable_by(rank, order).1
 }
 
 /// Between the two nearest ranks, as R and NumPy give it by default. `sorted` must not be empty.

@@ -2,7 +2,7 @@
 
 use super::Contrasts;
 use crate::stats::cholesky::Cholesky;
-use crate::stats::summary::{mean, spaced};
+use crate::stats::summary::{mean, quantile_by, spaced};
 use crate::stats::vector::{add_each_scaled, precise_dot};
 use ndarray::Array2;
 use std::slice::ChunksExact;
@@ -54,10 +54,8 @@ impl Allowance {
         if variances.is_empty() {
             return Self { floor: 1.0, stretch: 0.0, between: 0.0, is_ratio: false, typical: 1.0 };
         }
-        let mut quantile = |share: f64| {
-            let rank = (share * (variances.len() - 1) as f64).round() as usize;
-            f64::from(f32::from_bits(*variances.select_nth_unstable(rank).1))
-        };
+        let mut quantile =
+            |share| f64::from(f32::from_bits(quantile_by(&mut variances, share, u32::cmp)));
         let typical = quantile(0.5);
         if contrasts.variances.len() < FEWEST_GENOME_WIDE
             && quantile(0.9) > MIXED_UNITS * quantile(0.1)
@@ -246,8 +244,31 @@ impl Noise {
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests {
     use super::*;
+    use crate::cohort::{Labels, Training};
     use crate::stats::Seed;
     use rand::RngExt;
+
+    #[test]
+    fn some_of_a_large_cohorts_samples_give_its_covariances() {
+        let (rng, samples) = (&mut Seed::new(1).rng(), 3 * MOST_CORRELATED_SAMPLES);
+        // Each gene has a variance of 2/3, of which they share half.
+        let mut draw = || rng.random_range(-1.0..1.0f32);
+        let rows = Vec::from_iter(
+            (0..samples)
+                .map(|_| (draw(), [draw(), draw()]))
+                .map(|(shared, own)| own.map(|it| it + shared)),
+        );
+        let labels = Labels::independent((0..samples).map(|it| it % 2).collect(), 2);
+        let training = Training::new(rows.iter().map(|row| &row[..]).collect(), labels);
+        let allowance =
+            Allowance { floor: 0.0, stretch: 0.0, between: 0.0, is_ratio: false, typical: 1.0 };
+        let noise = Noise::estimate(&Contrasts::estimate(&training), &[0, 1], allowance);
+        assert_eq!(noise.patients().len(), MOST_CORRELATED_SAMPLES);
+        assert!((noise.variances()[0] - 2.0 / 3.0).abs() < 0.03);
+        assert!(
+            (noise.covariances_with(&noise.loadings(0))[1] / CORRELATION - 1.0 / 3.0).abs() < 0.04
+        );
+    }
 
     #[test]
     fn the_solver_undoes_the_covariance_with_few_genes_and_with_many() {
