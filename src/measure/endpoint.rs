@@ -38,6 +38,10 @@ pub trait Endpoint: Outcome {
         true
     }
 
+    /// Widens the intervals of models that learned from this share of the samples, so that they
+    /// also hold the model that learns from all.
+    fn allow_for_more_training(&self, _performance: &mut Performance, _share: f64) {}
+
     /// How many calls a sample gets.
     fn outcome_count(&self) -> usize {
         1

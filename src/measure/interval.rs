@@ -9,6 +9,7 @@ use super::{Endpoint, Estimate, Imagined, Performance, Prediction};
 use crate::stats::summary::{mean, quantile};
 use crate::stats::{Rng, Seed, parallel};
 use rand::RngExt;
+use std::collections::BTreeSet;
 
 pub(super) const REPLICATES: usize = 1000;
 pub(super) const TAIL: f64 = 0.025;
@@ -49,7 +50,7 @@ impl Performance {
         };
         let replicates = parallel::times(REPLICATES, replicate);
 
-        observed[0].combined(|measure| {
+        let mut performance = observed[0].combined(|measure| {
             let end = |end: usize, share| {
                 quantile(&mut Vec::from_iter(replicates.iter().map(|it| measure(&it[end]))), share)
             };
@@ -59,7 +60,13 @@ impl Performance {
                 low: end(0, TAIL).min(estimate),
                 high: end(1, 1.0 - TAIL).max(estimate),
             }
-        })
+        });
+        // A locked model's predictions are one fold, and it has nothing more to learn.
+        let folds = BTreeSet::from_iter(predictions.iter().map(|it| it.fold)).len();
+        if folds > 1 {
+            outcome.allow_for_more_training(&mut performance, 1.0 - 1.0 / folds as f64);
+        }
+        performance
     }
 }
 

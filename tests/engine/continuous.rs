@@ -62,7 +62,15 @@ fn every_method_is_at_chance_on_noise_and_finds_a_signal() {
 
 #[test]
 fn no_method_learns_from_a_held_out_sample() {
-    let dataset = SIGNAL.dataset(40, 2);
+    assert_no_leak(&SIGNAL.dataset(40, 2), every_plan());
+}
+
+#[test]
+fn a_cohort_large_enough_to_share_sums_between_folds_leaks_nothing() {
+    assert_no_leak(&SIGNAL.dataset(190, 2), [survival_plan("recommended", 1)]);
+}
+
+fn assert_no_leak(dataset: &Dataset, plans: impl IntoIterator<Item = Plan>) {
     let mut other_values = dataset.clone();
     let values = other_values.cohort.values.column_mut(0);
     values.into_iter().zip(1..).for_each(|(value, gene)| *value *= (gene % 7 * 100) as f32);
@@ -78,9 +86,9 @@ fn no_method_learns_from_a_held_out_sample() {
         "number",
         |sample, it| if sample == 0 { 50.0 + 99.0 * (it - 50.0) } else { it },
     );
-    for mut plan in every_plan() {
+    for mut plan in plans {
         plan.question.follow_up.iter_mut().for_each(|it| it.measured_at = Some(5.0));
-        let before = run(&dataset, plan.clone()).predictions;
+        let before = run(dataset, plan.clone()).predictions;
         let fold = before.scores().iter().find(|it| it.sample == 0).unwrap().fold;
         for (changed, moves_own) in [(&other_values, true), (&other_outcome, false)] {
             let after = run(changed, plan.clone()).predictions;
@@ -225,6 +233,21 @@ fn a_saved_model_scores_and_is_validated_on_new_patients() {
             assert!(!page.contains("alanced accuracy") && !page.contains("NaN"));
         }
     }
+}
+
+#[test]
+fn the_interval_of_r2_holds_what_the_final_model_does_on_fresh_patients() {
+    let fresh = SIGNAL.dataset(500, 0);
+    let is_held = |&seed: &u64| {
+        let findings = run(&SIGNAL.dataset(50, seed), number_plan("recommended", 3));
+        let scored =
+            LockedModel::lock(&findings).score(&fresh, Some(&Question::about("number"))).unwrap();
+        let truth = scored.score_validation.unwrap().performance.unwrap()[Measure::R2].estimate;
+        let held_out = findings.results.performance.unwrap()[Measure::R2];
+        assert!(held_out.low < held_out.estimate && held_out.high < 0.95);
+        (held_out.low..held_out.high).contains(&truth)
+    };
+    assert!((1..=30).filter(is_held).count() >= 27);
 }
 
 #[test]

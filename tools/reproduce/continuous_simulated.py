@@ -18,7 +18,7 @@ import pandas as pd
 
 from .runner import Results, Runner, print_table
 
-RUNS = 134
+RUNS = 400
 PATIENTS, GENES, MODULE = 80, 200, 10
 # With no effect, three patients in ten have the event within five years.
 RATE = -np.log(0.7) / 5

@@ -6,7 +6,7 @@ mod survival;
 
 pub use prognosis::{CalibrationGroup, Prognosis};
 
-use super::{Endpoint, Measure, Prediction, Predictions, Scorecard};
+use super::{Endpoint, Measure, Performance, Prediction, Predictions, Scorecard};
 use crate::cohort::{Continuous, Outcome, Response};
 use crate::stats::summary::ratio;
 use serde::{Deserialize, Serialize};
@@ -85,9 +85,15 @@ impl Endpoint for Continuous {
         tested.concordance(&scores, &tested.design.cohorts)
     }
 
-    /// In simulation, blended intervals of the C index were too narrow.
+    /// In simulation, blended intervals of the C index and of R² were too narrow.
     fn blends_repeats(&self) -> bool {
-        matches!(self.response, Response::Numbers(_))
+        false
+    }
+
+    fn allow_for_more_training(&self, performance: &mut Performance, share: f64) {
+        if let Response::Numbers(_) = self.response {
+            numbers::allow_for_more_training(performance, share);
+        }
     }
 
     fn merit(call: &ScoreCall) -> f64 {

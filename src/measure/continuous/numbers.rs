@@ -1,7 +1,7 @@
 //! The measures of one repeat's predicted numbers.
 
 use super::{ScoreCall, weighted_mean};
-use crate::measure::{Imagined, Measure, Performance};
+use crate::measure::{Estimate, Imagined, Measure, Performance};
 use crate::stats::summary::{ranks, ratio};
 
 /// The scorecard takes one weight for each call.
@@ -40,6 +40,22 @@ pub(super) fn scorecard(
             Performance { measures: measures.into(), classes: vec![] }
         };
         imagined.iter().map(joined_by).collect()
+    }
+}
+
+/// Moves the better end of each interval by the most that the other samples are likely to add.
+/// What a model explains grows at most in step with its samples, and its error shrinks no faster.
+pub(super) fn allow_for_more_training(performance: &mut Performance, share: f64) {
+    let grown = |r2: f64| (r2 / share).min(1.0 - share * (1.0 - r2)).max(r2);
+    let r2 = performance[Measure::R2].high;
+    let errors = ratio(1.0 - grown(r2), 1.0 - r2).sqrt();
+    for (measure, Estimate { low, high, .. }) in &mut performance.measures {
+        match measure {
+            Measure::R2 => *high = grown(r2),
+            Measure::Spearman if *high > 0.0 => *high = grown(*high * *high).sqrt(),
+            Measure::Rmse | Measure::Mae => *low *= errors,
+            _ => {}
+        }
     }
 }
 
