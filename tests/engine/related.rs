@@ -107,6 +107,16 @@ fn a_few_repeats_are_found_among_strangers() {
 }
 
 #[test]
+fn faint_repeats_are_joined_only_where_repeats_are_common() {
+    let pairs = Vec::from_iter((0..40).map(|patient| (2 * patient, 2 * patient + 1)));
+    let (faint, clear) = pairs.split_at(16);
+    let few = blended(repeated(80, 1, 0.0), 0.2, faint);
+    assert!(found(&few).0 >= 78);
+    let (patients, _) = found(&blended(few.clone(), 0.6, clear));
+    assert!((39..=43).contains(&patients), "{patients}");
+}
+
+#[test]
 fn the_rare_kinds_of_a_diagnosis_are_not_patients() {
     let pairs = Vec::from_iter((0..6).map(|kind| (2 * kind, 2 * kind + 1)));
     let kind = |it: usize| ["a", "b", "c", "d", "e", "f", "common"][(it / 2).min(6)].into();

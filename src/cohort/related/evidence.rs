@@ -18,6 +18,10 @@ const FEWEST_GENES_TO_SEARCH: usize = 20;
 const STRANGERS_LIMIT: f64 = 0.17;
 /// A lone patient's samples are this many times as alike as they are to the likest outsider.
 const ISOLATION: f64 = 2.5;
+/// Where this share of the samples are repeats, repeating was part of the study's design.
+const COMMON: f64 = 0.3;
+/// A sample left over in such a study joins its likest at this many deviations above the usual.
+const DOUBTFUL: f64 = 2.0;
 /// A pair that shares a value stands out at this many deviations above the usual.
 const MARKED: f64 = 3.0;
 /// Where samples are too many for one block, a grouping is tested on about this many.
@@ -73,23 +77,38 @@ impl Evidence {
             it.members.iter().any(|&m| known.first(m) != known.first(it.members[0]))
         };
         let new: Vec<&Cluster> = self.clusters.iter().filter(is_new).collect();
+        let beyond_strangers = |Cluster { usual: (median, deviation), .. }: &Cluster,
+                                share: f64| {
+            median + (by_chance + 2.5 - (2.0 + 1.75 * share) * share) * deviation
+        };
+        // Two patients of one subtype are far less alike than the samples of either.
+        let is_even = |it: &Cluster| {
+            let plain = beyond_strangers(it, 0.0).max(1.25 * STRANGERS_LIMIT);
+            it.likeness > plain.min(0.6 * it.within_halves)
+        };
         let clearing = |share: f64| {
+            let isolation = 1.0 + (ISOLATION - 1.0) * (1.0 - share) * (1.0 - share);
             let bar = |cluster: &Cluster| {
-                let (median, deviation) = cluster.usual;
                 let bar = (STRANGERS_LIMIT * (1.0 - 0.6 * share * share))
-                    .max(median + (by_chance + 2.5 - 2.0 * share) * deviation);
+                    .max(beyond_strangers(cluster, share));
                 // Among samples that are mostly single, a large cluster is more often a subtype.
-                let bar = if cluster.members.len() > 3 && share < 0.3 { 1.5 * bar } else { bar };
+                let bar = if cluster.members.len() > 3 && share < COMMON { 1.5 * bar } else { bar };
                 // Likeness ends at a patient's last sample, but tails off in a subtype or a batch.
-                bar.max((ISOLATION - (ISOLATION - 1.0) * share) * cluster.to_outsiders)
+                bar.max(isolation * cluster.to_outsiders)
             };
-            // Two patients of one subtype are far less alike than the samples of either.
-            let is_even =
-                |it: &Cluster| it.likeness > (0.6 * it.within_halves).min(1.25 * STRANGERS_LIMIT);
             let clear = new.iter().filter(|it| it.likeness > bar(it) && is_even(it));
-            let joined = BTreeSet::from_iter(clear.clone().flat_map(|it| &it.members)).len();
-            (joined as f64 >= share * count as f64)
-                .then(|| clear.map(|it| it.members.clone()).collect())
+            let joined = BTreeSet::from_iter(clear.clone().flat_map(|it| &it.members));
+            let largest = clear.clone().map(|it| it.members.len()).max().unwrap_or(0);
+            let is_left_over = |it: &&&Cluster| {
+                let is_single =
+                    |&member: &usize| !joined.contains(&member) && known.size(member) == 1;
+                share >= COMMON
+                    && it.members.len() <= largest
+                    && it.members.iter().any(is_single)
+                    && it.likeness > it.usual.0 + DOUBTFUL * it.usual.1
+            };
+            let groups = clear.chain(new.iter().filter(is_left_over)).map(|it| it.members.clone());
+            (joined.len() as f64 >= share * count as f64).then(|| groups.collect())
         };
         (0..10).rev().find_map(|tenths| clearing(f64::from(tenths) / 10.0)).unwrap_or_default()
     }
