@@ -105,20 +105,25 @@ fn design(results: &Results) -> String {
 }
 
 fn intervals(results: &Results) -> String {
-    let repeats = match results.plan.repeats > 1 && !cohorts::were_left_out(results) {
-        true => {
-            " Estimates were means over the repeats, and each replicate blended two repeats with weights of 2 to 1, so that the intervals include the luck of the folds."
-        }
-        false => "",
+    let kind = results.data.kind;
+    let repeats = if results.plan.repeats == 1 || cohorts::were_left_out(results) {
+        ""
+    } else if kind.is_classes() {
+        " Estimates were means over the repeats, and each replicate blended two repeats with weights of 2 to 1, so that the intervals include the luck of the folds."
+    } else {
+        " Estimates were means over the repeats, and each replicate used one repeat, so that the intervals include the luck of the folds."
     };
-    let imagined = match results.data.kind.is_classes() {
-        true => {
+    let limits = match kind {
+        OutcomeKind::Classes | OutcomeKind::Labels => {
             " The lower limit added one imagined patient who was called wrongly, and the upper limit one who was called rightly."
         }
-        false => "",
+        OutcomeKind::Number => {
+            " Where each fold's model learned from a share s of the patients, the upper limit U of R² was raised to the lesser of U/s and 1 − s(1 − U), to allow for the final model's learning from all."
+        }
+        OutcomeKind::Survival => "",
     };
     format!(
-        "The 95% intervals were percentiles of 1,000 replicates of a Bayesian bootstrap of patients (Rubin, 1981).{repeats}{imagined}"
+        "The 95% intervals were percentiles of 1,000 replicates of a Bayesian bootstrap of patients (Rubin, 1981).{repeats}{limits}"
     )
 }
 
