@@ -39,10 +39,28 @@ impl<'w> Waiting<'w> {
         Self { table, sheet, layout, nearness, links, joined: vec![false; groups.len()] }
     }
 
-    /// The table's own column of cohorts, if it has one, settles which rows are whose.
-    fn link(&self, groups: &[Group], at: usize) -> Option<Link> {
+    /// The table's own column of cohorts, if it has one, settles which rows are whose. Classes can
+    /// share the cohorts' names by chance, and such a column parts many samples from their rows.
+    fn link_all(&self, groups: &[Group], is_only_sheet: bool) -> Vec<Option<Link>> {
         let names: Vec<&str> = groups.iter().map(|group| &*group.name).collect();
-        self.sheet.link(&groups[at].cohort, self.sheet.rows_of_cohort(&names, at).as_deref())
+        let plain = Vec::from_iter(groups.iter().map(|it| self.sheet.link(&it.cohort, None)));
+        let by_column = |rows: Vec<Vec<bool>>| {
+            let link = |(it, rows): (&Group, Vec<_>)| self.sheet.link(&it.cohort, Some(&rows));
+            Vec::from_iter(groups.iter().zip(rows).map(link))
+        };
+        let reach = |links: &[Option<Link>]| {
+            let rows = links.iter().flatten().flat_map(|link| link.rows.iter().flatten());
+            (rows.clone().count(), FxHashSet::from_iter(rows).len())
+        };
+        let (plain_samples, plain_rows) = reach(&plain);
+        let is_borne_out = |links: &Vec<Option<Link>>| {
+            let (samples, rows) = reach(links);
+            // Where samples' names recur, a lone table may list different ones of each cohort.
+            let expected = if is_only_sheet { plain_rows } else { plain_samples };
+            rows > plain_rows || 4 * samples >= 3 * expected
+        };
+        let mut columns = self.sheet.rows_by_cohort(&names).into_iter().map(by_column);
+        columns.find(is_borne_out).unwrap_or(plain)
     }
 
     fn claim(&self, groups: &[Group], at: usize) -> impl Ord + use<> {
@@ -120,9 +138,12 @@ impl Joiner<'_> {
             .flat_map(|sheet| (0..groups.len()).map(move |at| (sheet, at)))
             .collect();
         loop {
-            for &(sheet, at) in &pairs {
-                if !sheets[sheet].joined[at] {
-                    sheets[sheet].links[at] = sheets[sheet].link(groups, at);
+            let is_only_sheet = sheets.len() == 1;
+            for sheet in sheets.iter_mut().filter(|it| it.joined.contains(&false)) {
+                for (at, link) in sheet.link_all(groups, is_only_sheet).into_iter().enumerate() {
+                    if !sheet.joined[at] {
+                        sheet.links[at] = link;
+                    }
                 }
             }
             let is_due = |&(sheet, at): &(usize, usize)| {

@@ -102,8 +102,8 @@ impl Sheet {
         }
     }
 
-    /// The rows of one cohort, where a column names each of these cohorts.
-    pub(crate) fn rows_of_cohort(&self, names: &[&str], at: usize) -> Option<Vec<bool>> {
+    /// For each column whose values name each of these cohorts, the rows that it gives to each.
+    pub(crate) fn rows_by_cohort(&self, names: &[&str]) -> Vec<Vec<Vec<bool>>> {
         let is = |cell: &str, name: &str| {
             let (cell, name) = (words_of(cell), words_of(name));
             !cell.is_empty() && name.windows(cell.len()).any(|words| words == cell)
@@ -116,8 +116,10 @@ impl Sheet {
                     .iter()
                     .all(|name| levels.iter().any(|level| is(level, name) && named(level) == 1))
         };
-        let cells = self.cells.iter().filter(|_| names.len() > 1).find(names_each)?;
-        Some(cells.iter().map(|cell| is(cell, names[at])).collect())
+        let rows = |cells: &Vec<String>| {
+            names.iter().map(|name| cells.iter().map(|cell| is(cell, name)).collect()).collect()
+        };
+        self.cells.iter().filter(|_| names.len() > 1).filter(names_each).map(rows).collect()
     }
 
     /// How nearly its rows and the cohort's samples are the same list, in thousandths.

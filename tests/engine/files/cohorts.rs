@@ -69,6 +69,49 @@ fn each_sheet_goes_with_its_own_cohort() {
 }
 
 #[test]
+fn classes_that_share_the_cohorts_names_do_not_say_which_rows_are_whose() {
+    let sheet = |it: &str| format!("sample,type\n{it}1,A\n{it}2,B\n{it}3,B\n{it}4,A\n");
+    let (later, second) = (SYMBOLS.replace(",s", ",t"), sheet("t"));
+    let both = sheet("s") + second.trim_start_matches("sample,type\n");
+    let reversed = "sample,type\ns1,B\ns2,A\ns3,A\ns4,B\n";
+    let subset = "site,sample,type\na,s1,x\na,s2,y\nb,s3,y\nb,s4,x\n";
+    let namesakes = subset.replace("b,", "a,") + "b,s1,y\n";
+    for (files, types) in [
+        (named(&[("a.csv", SYMBOLS), ("b.csv", &later), ("y.csv", &both)]), "A B B A A B B A"),
+        (
+            named(&[
+                ("a.csv", SYMBOLS),
+                ("b.csv", &later),
+                ("y.csv", &sheet("s")),
+                ("z.csv", &second),
+            ]),
+            "A B B A A B B A",
+        ),
+        (
+            named(&[
+                ("a/x.csv", SYMBOLS),
+                ("b/x.csv", ENSEMBL),
+                ("a/y.csv", &sheet("s")),
+                ("b/y.csv", reversed),
+            ]),
+            "A B B A B A A B",
+        ),
+        (named(&[("a.csv", SYMBOLS), ("b.csv", ENSEMBL), ("z.csv", subset)]), "x y _ _ _ _ y x"),
+        (
+            named(&[
+                ("a.csv", SYMBOLS),
+                ("b.csv", ENSEMBL),
+                ("y.csv", FIRST),
+                ("z.csv", &namesakes),
+            ]),
+            "x y y x y _ _ _",
+        ),
+    ] {
+        assert_eq!(column(&open_with(&files, "{}").unwrap(), "type"), types);
+    }
+}
+
+#[test]
 fn patients_are_shared_only_where_one_sheet_says_so() {
     let apart = open_with(&in_folders(SECOND), "{}").unwrap();
     assert_eq!(column(&apart, "patient"), "1 2 3 3 rome/1 rome/2 rome/3 4");
