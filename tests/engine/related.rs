@@ -109,11 +109,12 @@ fn a_few_repeats_are_found_among_strangers() {
 #[test]
 fn faint_repeats_are_joined_only_where_repeats_are_common() {
     let pairs = Vec::from_iter((0..40).map(|patient| (2 * patient, 2 * patient + 1)));
-    let (faint, clear) = pairs.split_at(16);
+    let (faint, clear) = pairs.split_at(7);
     let few = blended(repeated(80, 1, 0.0), 0.2, faint);
     assert!(found(&few).0 >= 78);
+    assert_eq!(found(&blended(repeated(160, 1, 0.0), 0.7, &pairs)).0, 120);
     let (patients, _) = found(&blended(few.clone(), 0.6, clear));
-    assert!((39..=43).contains(&patients), "{patients}");
+    assert!((40..=42).contains(&patients), "{patients}");
 }
 
 #[test]

@@ -18,9 +18,9 @@ const FEWEST_GENES_TO_SEARCH: usize = 20;
 const STRANGERS_LIMIT: f64 = 0.17;
 /// A lone patient's samples are this many times as alike as they are to the likest outsider.
 const ISOLATION: f64 = 2.5;
-/// Where this share of the samples are repeats, repeating was part of the study's design.
-const COMMON: f64 = 0.3;
-/// A sample left over in such a study joins its likest at this many deviations above the usual.
+/// Where this share of the samples are repeats, the rest probably are too.
+const NEARLY_ALL: f64 = 0.8;
+/// Such a sample joins its likest at this many deviations above the usual, as strangers often would.
 const DOUBTFUL: f64 = 2.0;
 /// A pair that shares a value stands out at this many deviations above the usual.
 const MARKED: f64 = 3.0;
@@ -92,7 +92,7 @@ impl Evidence {
                 let bar = (STRANGERS_LIMIT * (1.0 - 0.6 * share * share))
                     .max(beyond_strangers(cluster, share));
                 // Among samples that are mostly single, a large cluster is more often a subtype.
-                let bar = if cluster.members.len() > 3 && share < COMMON { 1.5 * bar } else { bar };
+                let bar = if cluster.members.len() > 3 && share < 0.3 { 1.5 * bar } else { bar };
                 // Likeness ends at a patient's last sample, but tails off in a subtype or a batch.
                 bar.max(isolation * cluster.to_outsiders)
             };
@@ -102,7 +102,7 @@ impl Evidence {
             let is_left_over = |it: &&&Cluster| {
                 let is_single =
                     |&member: &usize| !joined.contains(&member) && known.size(member) == 1;
-                share >= COMMON
+                share >= NEARLY_ALL
                     && it.members.len() <= largest
                     && it.members.iter().any(is_single)
                     && it.likeness > it.usual.0 + DOUBTFUL * it.usual.1
