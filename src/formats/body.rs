@@ -8,7 +8,7 @@ use super::notes::{Notes, clip};
 use super::parts::Meter;
 use super::table::{Piece, Row, Table};
 use super::text::cells::{Notation, is_missing, is_missing_value, is_non_detect};
-use super::{ColumnRole, Decimal, RowRole, SamplesIn, annotation, pool};
+use super::{ColumnRole, Decimal, IsGene, RowRole, SamplesIn, annotation, pool};
 use crate::cohort::{Cohort, Column, Feature, NON_DETECT};
 use ndarray::Array2;
 
@@ -42,6 +42,7 @@ pub fn read(
     layout: &Layout,
     notation: Notation,
     lone_name: &str,
+    is_gene: IsGene,
     meter: &mut Meter,
     notes: &mut Notes,
 ) -> Result<Cohort, Fault> {
@@ -88,7 +89,7 @@ pub fn read(
         _ if reader.rows.is_empty() => Err(Problem::NoRows.into()),
         _ if layout.values.is_empty() => Err(Problem::NoValues.into()),
         _ => {
-            reader.leave_out_total();
+            reader.leave_out_total(is_gene);
             reader.explain(notes);
             Ok(reader.finish(lone_name, notes))
         }
@@ -102,7 +103,13 @@ impl Reader<'_> {
             && !self.table.declared.rows.contains_key(&row.line);
         self.left_out += usize::from(role != RowRole::Values && in_body);
         match role {
-            RowRole::Values => self.push_values(row)?,
+            RowRole::Values => {
+                // Samples may be named by numbers.
+                if self.layout.repeats_corner(row) {
+                    self.layout.refuse_second_header(self.table, row)?;
+                }
+                self.push_values(row)?
+            }
             RowRole::Label if self.layout.samples_in == SamplesIn::Columns => {
                 self.layout.refuse_second_header(self.table, row)?;
                 self.push_labels(row)?
@@ -244,8 +251,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// A last row that holds the sum or the mean of every column is one, whatever it is called.
-    fn leave_out_total(&mut self) {
+    /// A last row that holds the sum or the mean of every column is one, unless it is named as a gene.
+    fn leave_out_total(&mut self, is_gene: IsGene) {
         const FEWEST: usize = 4;
         const ROUNDING: f64 = 1e-3;
         let (others, width) = (self.rows.len() - 1, self.layout.values.len());
@@ -262,6 +269,7 @@ impl Reader<'_> {
             && others.min(width) >= FEWEST
             && !above.starts_with(last)
             && (is_total(1) || is_total(others))
+            && !is_gene(&self.rows[others].id)
         {
             self.values.truncate(others * width);
             self.skipped.extend(self.rows.pop().map(|row| clip(&row.id)));

@@ -11,7 +11,6 @@ pub(crate) use nanostring::note_flagged_lanes;
 pub(crate) use pivot::pool;
 pub(crate) use unread::refuse_archive;
 
-use super::body;
 use super::error::Fault;
 use super::guess::layout::Layout;
 use super::names::evenly_spaced;
@@ -19,6 +18,7 @@ use super::notes::Notes;
 use super::parts::Meter;
 use super::table::Table;
 use super::text::cells::Notation;
+use super::{IsGene, body};
 use crate::cohort::Cohort;
 use unicode_normalization::UnicodeNormalization;
 
@@ -53,6 +53,7 @@ pub fn read(
     layout: &Layout,
     notation: Notation,
     name: &str,
+    is_gene: IsGene,
     meter: &mut Meter,
     notes: &mut Notes,
 ) -> Result<Cohort, Fault> {
@@ -60,7 +61,7 @@ pub fn read(
         Some(Assay::Long) => (long::read(table, layout, notation, name, meter, notes)?, Vec::new()),
         Some(Assay::Rcc) => rcc::read(table, name)?,
         None => (
-            body::read(table, layout, notation, name, meter, notes)?,
+            body::read(table, layout, notation, name, is_gene, meter, notes)?,
             nanostring::classes(table, layout)?,
         ),
     };

@@ -60,7 +60,8 @@ fn control_name(name: &str) -> Option<String> {
     let name = plain(name).to_uppercase();
     let mut words = name.split(|c: char| !c.is_alphanumeric());
     let (kind, letter) = words.next().zip(words.next())?;
-    let is_control = matches!((kind, letter.as_bytes()), ("POS" | "NEG", [b'A'..=b'Z']));
+    let is_control = matches!((kind, letter.as_bytes()), ("POS" | "NEG", [b'A'..=b'H']))
+        && !words.any(|word| word.contains(char::is_alphabetic));
     is_control.then(|| format!("{kind}_{letter}"))
 }
 
@@ -71,7 +72,14 @@ fn class_column(head: &[Row]) -> Option<(usize, usize)> {
     classes.collect::<BTreeSet<_>>().into_iter().find_map(|at| {
         let probes = || head.iter().map(|row| Probe::of_class(row.cell(at)));
         let first = probes().position(|probe| probe.is_some())?;
+        // "Endogenous" alone may be a diagnosis.
+        let heads_classes = |row: &Row| {
+            let heading = squash(row.cell(at));
+            heading.contains("class") || heading == "filename"
+        };
         let is_classes = probes().any(|probe| probe == Some(Probe::Gene))
+            && (probes().flatten().any(|probe| probe != Probe::Gene)
+                || head[..first].iter().any(heads_classes))
             && 10 * probes().flatten().count() >= 8 * (head.len() - first);
         is_classes.then_some((at, first))
     })

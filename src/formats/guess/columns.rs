@@ -67,9 +67,13 @@ impl Guesser<'_> {
         let last_text = (0..values.get(values.len() / 4).copied().unwrap_or(0)).rfind(text);
         let (leading, later) = values.split_at(values.partition_point(|&at| Some(at) < last_text));
         let samples: FxHashSet<String> = later.iter().map(|&at| stem(&names[at])).collect();
-        for &at in
-            leading.iter().filter(|&&at| header.is_none() || !samples.contains(&stem(&names[at])))
-        {
+        let is_like_samples = |at: usize| {
+            let own = stem(&names[at]);
+            header.is_some() && own != names[at] && samples.contains(&own)
+        };
+        // A name says nothing if the text has one like it, as in R's V1, V2 and so on.
+        let is_telling = !last_text.is_some_and(is_like_samples);
+        for &at in leading.iter().filter(|&&at| !(is_telling && is_like_samples(at))) {
             self.demote(&mut roles, at, ColumnRole::Ignored);
         }
         // In a file of one sample, "Total counts" is the sample.

@@ -7,7 +7,9 @@ use crate::formats::error::{Fault, Problem};
 use crate::formats::names::loose;
 use crate::formats::notes::Notes;
 use crate::formats::table::{Row, Table};
-use crate::formats::text::cells::{Notation, is_integer, is_missing_value, is_number};
+use crate::formats::text::cells::{
+    Notation, is_integer, is_missing_value, is_non_detect, is_number,
+};
 use crate::formats::{ColumnRole, FileCorrections, FileRole, IsGene, RowRole, SamplesIn};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
@@ -247,13 +249,24 @@ impl Layout {
         self.open && !self.rows.contains_key(&line)
     }
 
+    /// Whether a row begins as the header does. Without a heading there, its cells must all differ.
+    pub(crate) fn repeats_corner(&self, row: &Row) -> bool {
+        let Some(corner) = self.id.filter(|_| !self.values.is_empty()) else { return false };
+        let has_names = || {
+            let cells = self.values.iter().map(|&at| row.cell(at));
+            let names = cells.filter(|it| !is_number(it) && !is_missing_value(it));
+            FxHashSet::from_iter(names).len() == self.values.len()
+        };
+        let name = row.cell(corner);
+        name.eq_ignore_ascii_case(&self.names[corner]) && (!name.is_empty() || has_names())
+    }
+
     /// Below a header with other names, or with the same in another order, every cell would go to
     /// the wrong column.
     pub(crate) fn refuse_second_header(&self, table: &Table, row: &Row) -> Result<(), Fault> {
         let is_name = |cell: &str| self.names.iter().any(|name| name == cell) && !is_number(cell);
         let is_moved = |(cell, name): (&str, &String)| !cell.is_empty() && cell != name;
-        let corner = self.id.filter(|_| !self.values.is_empty()).map(|at| &*self.names[at]);
-        let is_header = corner.is_some_and(|it| !it.is_empty() && it == self.row_name(row))
+        let is_header = self.repeats_corner(row)
             || row.filled().all(is_name)
                 && row.filled().nth(1).is_some()
                 && row.iter().zip(&self.names).any(is_moved);
@@ -295,10 +308,12 @@ impl Layout {
                 .map(|&at| row.cell(at))
                 .filter(|cell| is_number(cell) || !is_missing_value(cell))
         };
-        let worded = present().nth(1).is_some() && !present().any(is_number);
+        let has_non_detect = || self.values.iter().any(|&at| is_non_detect(row.cell(at)));
+        let worded =
+            !present().any(is_number) && present().nth(usize::from(!has_non_detect())).is_some();
         let repeats_header = self.header.is_some()
             && row.width() == self.names.len()
-            && row.iter().eq(self.names.iter().map(String::as_str));
+            && row.iter().zip(&self.names).all(|(cell, name)| cell.eq_ignore_ascii_case(name));
         let unnamed = || is_missing_value(name) || words::squash(name).starts_with("unit");
         let units = Some(row.line - 1) == self.header
             && !self.values.is_empty()

@@ -155,7 +155,8 @@ impl Joiner<'_> {
         let notation = self.draft(candidate).notation(&layout)?;
         layout.explain(table, survey, notes);
         table.declared.notes.iter().for_each(|note| notes.add(note));
-        let mut part = assays::read(table, &layout, notation, lone_name, meter, notes)?;
+        let mut part =
+            assays::read(table, &layout, notation, lone_name, self.is_gene, meter, notes)?;
         if let Some(sheet) = table.declared.described.as_ref().map(Sheet::described)
             && let Some(link) = sheet.link(&part, None)
         {

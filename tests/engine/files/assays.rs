@@ -244,6 +244,18 @@ fn an_nsolver_table_is_the_same_with_its_columns_reversed() {
 }
 
 #[test]
+fn metabolites_and_diagnoses_are_not_taken_for_nanostring_probes() {
+    let names = ["pos_L-Alanine", "pos_D-Serine", "neg_D-Glucose", "neg_m/z_100.5", "pos_Choline"];
+    let rows = names.map(|name| format!("{name},1515,2521\n")).concat();
+    assert_eq!(open(&[&format!("feature,a,b\n{rows}")]).cohort.features.len(), 5);
+    let row = |at: usize| {
+        format!("p{at},{at}.5,2.{at},{}\n", if at == 3 { "Reactive" } else { "Endogenous" })
+    };
+    let rows: String = (0..10).map(row).collect();
+    assert_eq!(open(&[&format!("sample,TP53,MYC,depression\n{rows}")]).cohort.samples.len(), 10);
+}
+
+#[test]
 fn rows_of_different_visits_are_not_averaged_in_silence() {
     let cautions = |heading: &str| {
         let row = |at: usize| format!("p{},v{},g{},{at}.5\n", at % 3, at / 3 % 2, at / 6);

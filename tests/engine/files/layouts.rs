@@ -54,7 +54,8 @@ fn a_last_row_of_sums_or_means_is_no_gene_under_any_name() {
         assert_eq!(genes(last, "{}"), 4, "{last}");
         assert_eq!(genes(last, r#"{"files": {"": {"rows": {"6": "values"}}}}"#), 5, "{last}");
     }
-    assert_eq!(genes("KRAS,16,10,8,25", "{}"), 5);
+    assert_eq!(genes("other,16,10,8,25", "{}"), 5);
+    assert_eq!(genes("KRAS,16,10,8,24", "{}"), 5);
 }
 
 #[test]
@@ -118,6 +119,23 @@ fn an_outcome_among_the_columns_is_not_a_gene() {
         &["1.5,2.5,x\n3.5,4.5,y\n5.5,6.5,x\n7.5,8.5,y\n"],
         "row 1 row 2 row 3 row 4 | column 1 column 2 | 1.5 3.5 5.5 7.5 2.5 4.5 6.5 8.5 | column 3: x y x y",
     );
+}
+
+#[test]
+fn numbered_headings_do_not_make_samples_of_annotation() {
+    for (header, stem) in [("V1,V2,V3,V4", "V"), ("gene,X,X.1,strand", "X")] {
+        let names = Vec::from_iter((5..17).map(|it| format!("{stem}{it}")));
+        let row = |gene: &str| format!("{gene},7661779,7687550,plus{}\n", ",2.5".repeat(12));
+        let table = format!("{header},{}\n{}{}", names.join(","), row("TP53"), row("MYC"));
+        assert_eq!(open_with(&files(&[&table]), "{}").unwrap().cohort.samples, names);
+    }
+}
+
+#[test]
+fn a_row_of_words_is_a_label_though_all_but_one_say_not_detected() {
+    let table = format!("{FOUR}mrd,Not detected,Detected,Not detected,Not detected\n");
+    let cohort = open_with(&files(&[&table]), "{}").unwrap().cohort;
+    assert_eq!((cohort.features.len(), &*cohort.columns[0].name), (1, "mrd"));
 }
 
 #[test]

@@ -24,8 +24,14 @@ fn empty_and_binary_files() {
 
 #[test]
 fn a_second_table_with_other_columns() {
-    for header in ["gene,s2,s1", "gene,s3,s4"] {
-        refuses(&files(&[&format!("{TABLE}{header}\nMYC,3,4\n")]), &["line 3", "second header"]);
+    for [first, second] in [
+        ["gene,s1,s2", "gene,s2,s1"],
+        ["gene,s1,s2", "Gene,s3,s4"],
+        ["gene,101,102", "gene,102,101"],
+        [",s1,s2", ",s3,s4"],
+    ] {
+        let table = format!("{first}\nTP53,1.5,2\n{second}\nMYC,3,4\n");
+        refuses(&files(&[&table]), &["line 3", "second header"]);
     }
     let sheet = "sample,arm,sex\ns1,a,f\nsample,sex,arm\ns2,m,b\n";
     refuses(&files(&[TABLE, sheet]), &["b.txt, line 3", "second header"]);
