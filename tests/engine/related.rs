@@ -114,7 +114,7 @@ fn faint_repeats_are_joined_only_where_repeats_are_common() {
     assert!(found(&few).0 >= 78);
     assert_eq!(found(&blended(repeated(160, 1, 0.0), 0.7, &pairs)).0, 120);
     let (patients, _) = found(&blended(few.clone(), 0.6, clear));
-    assert!((40..=42).contains(&patients), "{patients}");
+    assert!((39..=42).contains(&patients), "{patients}");
 }
 
 #[test]

@@ -251,14 +251,16 @@ impl Layout {
 
     /// Whether a row begins as the header does. Without a heading there, its cells must all differ.
     pub(crate) fn repeats_corner(&self, row: &Row) -> bool {
-        let Some(corner) = self.id.filter(|_| !self.values.is_empty()) else { return false };
         let has_names = || {
             let cells = self.values.iter().map(|&at| row.cell(at));
             let names = cells.filter(|it| !is_number(it) && !is_missing_value(it));
             FxHashSet::from_iter(names).len() == self.values.len()
         };
+        let corner = self.id.unwrap_or(0);
         let name = row.cell(corner);
-        name.eq_ignore_ascii_case(&self.names[corner]) && (!name.is_empty() || has_names())
+        !self.values.is_empty()
+            && name.eq_ignore_ascii_case(&self.names[corner])
+            && (!name.is_empty() || has_names())
     }
 
     /// Below a header with other names, or with the same in another order, every cell would go to

@@ -30,7 +30,7 @@ fn a_second_table_with_other_columns() {
         ["gene,101,102", "gene,102,101"],
         [",s1,s2", ",s3,s4"],
     ] {
-        let table = format!("{first}\nTP53,1.5,2\n{second}\nMYC,3,4\n");
+        let table = format!("{first}\nTP53,1.5,2\n{second}\nTP53,3,4\n");
         refuses(&files(&[&table]), &["line 3", "second header"]);
     }
     let sheet = "sample,arm,sex\ns1,a,f\nsample,sex,arm\ns2,m,b\n";
