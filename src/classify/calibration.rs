@@ -47,16 +47,15 @@ impl Calibration {
         let (mut low, mut high) = (TYPICAL_LOG_ODDS.0 / typical, TYPICAL_LOG_ODDS.1 / typical);
         let mut calibration = Self::new(counts, low);
         let mut probabilities = vec![0.0; counts.len()];
-        let log_priors = Vec::from_iter(calibration.log_priors());
+        let log_priors = Vec::from_iter(calibration.priors.iter().copied().map(libm::log));
         for _ in 0..BISECTIONS {
             calibration.slope = (low * high).sqrt();
             let mut slope = 0.0;
             for (truth, scores) in unseen {
-                calibration.write_probabilities(
-                    log_priors.iter().copied(),
-                    scores,
-                    &mut probabilities,
-                );
+                for (class, score) in scores.iter().enumerate() {
+                    probabilities[class] = log_priors[class] + calibration.slope * score;
+                }
+                softmax(&mut probabilities);
                 let expected =
                     |shares: &[f64]| shares.iter().zip(scores).map(|(p, s)| p * s).sum::<f64>();
                 let observed =
@@ -66,11 +65,6 @@ impl Calibration {
             *(if slope > 0.0 { &mut low } else { &mut high }) = calibration.slope;
         }
         calibration
-    }
-
-    /// Sets the cut afresh for the aim of another calibration, on samples as for [`Self::fit`].
-    pub(crate) fn keeping_aim_of(self, other: &Self, unseen: &[(usize, Vec<f64>)]) -> Self {
-        Self { cutoff: other.cutoff.and_then(|it| it.aim.cutoff(unseen)), ..self }
     }
 
     /// The class that these scores are called.
@@ -100,26 +94,9 @@ impl Calibration {
     }
 
     pub fn probabilities(&self, scores: &[f64]) -> Vec<f64> {
-        let mut probabilities = vec![0.0; scores.len()];
-        self.write_probabilities(self.log_priors(), scores, &mut probabilities);
+        let log_weight = |(&prior, score)| libm::log(prior) + self.slope * score;
+        let mut probabilities: Vec<f64> = self.priors.iter().zip(scores).map(log_weight).collect();
+        softmax(&mut probabilities);
         probabilities
-    }
-
-    fn log_priors(&self) -> impl Iterator<Item = f64> {
-        self.priors.iter().copied().map(libm::log)
-    }
-
-    fn write_probabilities(
-        &self,
-        log_priors: impl Iterator<Item = f64>,
-        scores: &[f64],
-        probabilities: &mut [f64],
-    ) {
-        for ((probability, score), log_prior) in
-            probabilities.iter_mut().zip(scores).zip(log_priors)
-        {
-            *probability = log_prior + self.slope * score;
-        }
-        softmax(probabilities);
     }
 }

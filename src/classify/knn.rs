@@ -29,25 +29,14 @@ impl Neighbours {
         let distance =
             |other: &[f32]| other.iter().zip(values).map(|(a, b)| (a - b) * (a - b)).sum();
         let others = self.samples.iter().map(|(class, other)| (distance(other), *class));
-        let mut scores = vec![0.0; self.weights.len()];
-        vote(others, self.k, &self.weights, &mut vec![], &mut scores);
+        let (mut nearest, mut scores) = (vec![], vec![0.0; self.weights.len()]);
+        find_nearest(others, self.k, &mut nearest);
+        tally(&nearest, &self.weights, &mut scores);
         scores
     }
 }
 
-/// `others` are distances with their classes; the earlier wins a tie. `nearest` is scratch.
-fn vote(
-    others: impl Iterator<Item = (f32, usize)>,
-    k: usize,
-    weights: &[f64],
-    nearest: &mut Vec<(f32, usize)>,
-    scores: &mut [f64],
-) {
-    find_nearest(others, k, nearest);
-    tally(nearest, weights, scores);
-}
-
-/// Leaves the `k` nearest in `nearest`, in rising order of distance.
+/// Leaves the `k` nearest in `nearest`, in rising order of distance. The earlier wins a tie.
 pub(crate) fn find_nearest(
     others: impl Iterator<Item = (f32, usize)>,
     k: usize,
@@ -106,7 +95,8 @@ impl SubsetScorer for NeighbourScorer<'_> {
                 .map(|other| {
                     (self.products.squared_distance(sample, other), labels.classes()[other])
                 });
-            vote(others, self.k, &self.weights, &mut self.nearest, scores);
+            find_nearest(others, self.k, &mut self.nearest);
+            tally(&self.nearest, &self.weights, scores);
         }
         summarise(&self.scores, labels, &self.weights)
     }

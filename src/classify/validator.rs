@@ -116,20 +116,15 @@ impl<'a> Validator<'a> {
         self.test_against(classifier, 0.0).unwrap_or_default()
     }
 
-    pub(crate) fn auc(&mut self, classifier: Classifier) -> f64 {
+    pub(crate) fn auc(mut self, genes: &[usize], classifier: Classifier) -> f64 {
+        self.load(genes.iter().copied());
         self.test(classifier);
         let (classes, class_count) = (self.labels().classes(), &self.labels().class_count);
-        let predict = |(sample, scores): (usize, &[f64])| Prediction {
-            outcome: 0,
-            sample,
-            repeat: 0,
-            // The papers pool their folds.
-            fold: 0,
-            call: ClassCall {
-                truth: classes[sample],
-                predicted: argmax(scores),
-                probabilities: (0..*class_count).map(|class| margin(scores, class)).collect(),
-            },
+        // The papers pool their folds.
+        let predict = |(sample, scores): (usize, &[f64])| {
+            let probabilities = (0..*class_count).map(|class| margin(scores, class)).collect();
+            let (truth, predicted) = (classes[sample], argmax(scores));
+            Prediction::once(sample, ClassCall { truth, predicted, probabilities })
         };
         let predictions: Vec<_> =
             self.scores.chunks(*class_count).enumerate().map(predict).collect();

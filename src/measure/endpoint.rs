@@ -77,6 +77,18 @@ pub struct Prediction<C = ClassCall> {
 }
 
 impl<C> Prediction<C> {
+    /// Of a single outcome, by a model that is tested once on all the samples.
+    pub(crate) fn once(sample: usize, call: C) -> Self {
+        Self { sample, repeat: 0, fold: 0, outcome: 0, call }
+    }
+
+    /// Those of each of this many samples.
+    pub(crate) fn by_sample(predictions: &[Self], samples: usize) -> Vec<Vec<&Self>> {
+        let mut each = vec![vec![]; samples];
+        predictions.iter().for_each(|it| each[it.sample].push(it));
+        each
+    }
+
     /// Those of each outcome that has any.
     pub(crate) fn by_outcome(predictions: &[Self]) -> Vec<Vec<&Self>> {
         let mut sorted: Vec<&Self> = predictions.iter().collect();

@@ -1,5 +1,6 @@
 //! Measures as data, so that tables, figures and pooling serve every kind of outcome.
 
+use crate::stats::significance::NORMAL_975;
 use crate::stats::summary::ratio;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -13,6 +14,11 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// With the interval that a standard error implies.
+    pub(crate) fn wald(estimate: f64, error: f64) -> Self {
+        Self { estimate, low: estimate - NORMAL_975 * error, high: estimate + NORMAL_975 * error }
+    }
+
     pub fn map(self, rising: impl Fn(f64) -> f64) -> Self {
         Self { estimate: rising(self.estimate), low: rising(self.low), high: rising(self.high) }
     }

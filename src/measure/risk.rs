@@ -1,7 +1,6 @@
 //! Whether the probabilities of two classes can be taken at face value, and whether acting on them helps.
 
 use super::{Estimate, Prediction};
-use crate::stats::significance::NORMAL_975;
 use crate::stats::summary::mean;
 use serde::{Deserialize, Serialize};
 
@@ -66,9 +65,10 @@ impl RiskAccuracy {
         let estimate = |has_slope: bool| {
             let fits: Vec<_> =
                 repeats.iter().map(|it| recalibrate(it, has_slope)).collect::<Option<_>>()?;
-            let estimate = mean(fits.iter().map(|fit| fit.0));
-            let margin = NORMAL_975 * mean(fits.iter().map(|fit| fit.1));
-            Some(Estimate { estimate, low: estimate - margin, high: estimate + margin })
+            Some(Estimate::wald(
+                mean(fits.iter().map(|fit| fit.0)),
+                mean(fits.iter().map(|fit| fit.1)),
+            ))
         };
         let benefit = |step: u8| {
             let threshold = f64::from(step) / 20.0;

@@ -100,45 +100,30 @@ struct Place {
     ties_with_next: bool,
 }
 
-struct Ranked {
-    fold: usize,
-    probability: f64,
-    sample: usize,
-    is_member: bool,
-}
-
 impl Ranking {
     pub(crate) fn of<'a>(
         predictions: impl IntoIterator<Item = &'a Prediction>,
         class: usize,
     ) -> Self {
-        let rank = |p: &Prediction| Ranked {
-            fold: p.fold,
-            probability: p.call.probabilities[class],
-            sample: p.sample,
-            is_member: p.call.truth == class,
-        };
-        let mut ranked: Vec<Ranked> = predictions.into_iter().map(rank).collect();
+        let probability = |it: &Prediction| it.call.probabilities[class];
+        let is_member = |it: &Prediction| it.call.truth == class;
+        let mut ranked = Vec::from_iter(predictions);
         ranked.sort_by_key(|it| it.fold);
         // Folds of one class each, as in leaving one out, can only be pooled.
-        if ranked
-            .windows(2)
-            .all(|it| it[0].fold != it[1].fold || it[0].is_member == it[1].is_member)
-        {
-            ranked.iter_mut().for_each(|it| it.fold = 0);
-        }
-        ranked.sort_by(|a, b| a.fold.cmp(&b.fold).then(a.probability.total_cmp(&b.probability)));
-        let places = |fold: &[Ranked]| {
-            let place = |(at, it): (usize, &Ranked)| Place {
-                sample: it.sample as u32,
-                is_member: it.is_member,
-                ties_with_next: fold
-                    .get(at + 1)
-                    .is_some_and(|next| next.probability == it.probability),
+        let is_mixed =
+            |it: &[&Prediction]| it[0].fold == it[1].fold && is_member(it[0]) != is_member(it[1]);
+        let is_pooled = !ranked.windows(2).any(is_mixed);
+        let places = |fold: &mut [&Prediction]| {
+            fold.sort_by(|a, b| probability(a).total_cmp(&probability(b)));
+            let place = |at: usize| Place {
+                sample: fold[at].sample as u32,
+                is_member: is_member(fold[at]),
+                ties_with_next: fold.get(at + 1).map(|it| probability(it))
+                    == Some(probability(fold[at])),
             };
-            fold.iter().enumerate().map(place).collect()
+            (0..fold.len()).map(place).collect()
         };
-        Self(ranked.chunk_by(|a, b| a.fold == b.fold).map(places).collect())
+        Self(ranked.chunk_by_mut(|a, b| is_pooled || a.fold == b.fold).map(places).collect())
     }
 
     /// The mean over outcomes and classes of the AUC of each against the rest.

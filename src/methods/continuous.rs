@@ -1,6 +1,6 @@
 //! Running a method on the time to an event, or on a number.
 
-use super::{Fit, Recipe, Selection, Selector};
+use super::{Fit, Recipe, Selection};
 use crate::classify::Classifier;
 use crate::cohort::{Continuous, OutcomeKind, Training};
 use crate::pipeline::Predictor;
@@ -8,8 +8,6 @@ use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
 use crate::select::continuous::plain_weights;
 use crate::stats::parallel;
-
-const MOST_CALIBRATION_FOLDS: usize = 5;
 
 /// How the genes of a risk score or of a predicted number are weighted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,43 +33,20 @@ pub trait ContinuousSelector: Send + Sync {
     /// The training view has at least one candidate.
     fn select(&self, training: &Training<Continuous>, recipe: &Recipe, task: Task) -> Selection;
 
-    /// As [`Selector::describe`].
+    /// As [`Selector::describe`](super::Selector::describe).
     fn describe(&self, recipe: &Recipe, kind: OutcomeKind) -> String;
 }
 
-/// A selector of classes that has a counterpart: a function from a training view and a size to
-/// genes, with its descriptions for survival and for a number.
-pub(super) fn also_continuous(
-    classes: Box<dyn Selector>,
-    descriptions: [String; 2],
-    select: impl Fn(&Training<Continuous>, usize) -> Vec<usize> + Send + Sync + 'static,
-) -> Box<dyn Selector> {
-    Box::new(Both { classes, descriptions, select: Box::new(select) })
+/// A function from a training view and a size to genes.
+pub(super) struct Counterpart {
+    /// For survival, and for a number.
+    pub descriptions: [String; 2],
+    pub select: Box<Ranker>,
 }
 
 type Ranker = dyn Fn(&Training<Continuous>, usize) -> Vec<usize> + Send + Sync;
 
-struct Both {
-    classes: Box<dyn Selector>,
-    descriptions: [String; 2],
-    select: Box<Ranker>,
-}
-
-impl Selector for Both {
-    fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
-        self.classes.select(training, recipe, task)
-    }
-
-    fn describe(&self, recipe: &Recipe) -> String {
-        self.classes.describe(recipe)
-    }
-
-    fn continuous(&self) -> Option<&dyn ContinuousSelector> {
-        Some(self)
-    }
-}
-
-impl ContinuousSelector for Both {
+impl ContinuousSelector for Counterpart {
     fn select(&self, training: &Training<Continuous>, recipe: &Recipe, _: Task) -> Selection {
         Selection::ranked((self.select)(training, recipe.size()), recipe)
     }
@@ -142,10 +117,6 @@ impl Recipe<'_> {
         self.select_continuous(&training.clone().with_candidates(offered), task)
     }
 
-    pub(crate) fn continuous_calibration_folds(&self, samples: usize) -> usize {
-        self.calibration_folds(samples).min(MOST_CALIBRATION_FOLDS)
-    }
-
     /// Enough to rank samples.
     pub(crate) fn fit_continuous_uncalibrated(
         &self,
@@ -163,7 +134,8 @@ impl Recipe<'_> {
     pub(crate) fn fit_continuous(&self, training: &Training<Continuous>, task: Task) -> Fit {
         let mut fit = self.fit_continuous_uncalibrated(training, task);
         let task = task.named("calibration");
-        let folds = self.continuous_calibration_folds(training.profiles().len());
+        let folds =
+            self.calibration_folds(training.outcome().response.kind(), training.profiles().len());
         let splits = cross_validation(training.outcome(), folds, 1, task.seed);
         let inner = |split: &Split| {
             self.fit_continuous_uncalibrated(&training.subset(&split.train), task.at(split.fold))

@@ -1,12 +1,7 @@
 //! The classical filters that the papers compare with.
 
-use super::{Method, PublishedProtocol, Recipe, Selection, Trait, plain};
-use crate::cohort::Training;
+use super::{Method, PublishedProtocol, Trait, ranker};
 use crate::select::filters::{consistency, gain_ratios, information_gains, relieff_weights, top};
-
-fn by_score(training: &Training, recipe: &Recipe, scores: &[f32]) -> Selection {
-    Selection::ranked(top(training, scores, recipe.size()), recipe)
-}
 
 pub(crate) static INFO_GAIN: Method = Method {
     id: "info-gain",
@@ -18,9 +13,7 @@ pub(crate) static INFO_GAIN: Method = Method {
     published: Some(PublishedProtocol::LeaveOneOut),
     configure: |_| {
         let description = "Genes were discretised by minimum description length (Fayyad and Irani, 1993) and ranked by their information gain on the class.";
-        plain(description, |training, recipe, _| {
-            by_score(training, recipe, &information_gains(training))
-        })
+        ranker(description, |training, size| top(training, &information_gains(training), size))
     },
 };
 
@@ -30,7 +23,7 @@ pub(crate) static GAIN_RATIO: Method = Method {
     advice: "For single markers, without favouring genes that need many cut-offs.",
     configure: |_| {
         let description = "Genes were discretised by minimum description length (Fayyad and Irani, 1993) and ranked by their information gain on the class over their own entropy.";
-        plain(description, |training, recipe, _| by_score(training, recipe, &gain_ratios(training)))
+        ranker(description, |training, size| top(training, &gain_ratios(training), size))
     },
     ..INFO_GAIN
 };
@@ -41,9 +34,7 @@ pub(crate) static CONSISTENCY: Method = Method {
     advice: "To see how few genes tell the training patients apart. Often unsteady.",
     configure: |_| {
         let description = "Genes were discretised by minimum description length (Fayyad and Irani, 1993) and added one at a time while they reduced the inconsistency rate (Liu and Setiono, 1996).";
-        plain(description, |training, recipe, _| {
-            Selection::ranked(consistency(training, recipe.size()), recipe)
-        })
+        ranker(description, consistency)
     },
     ..INFO_GAIN
 };
@@ -55,9 +46,7 @@ pub(crate) static RELIEFF: Method = Method {
     configure: |_| {
         let description =
             "Genes were ranked by ReliefF with ten neighbours from each class (Kononenko, 1994).";
-        plain(description, |training, recipe, _| {
-            by_score(training, recipe, &relieff_weights(training))
-        })
+        ranker(description, |training, size| top(training, &relieff_weights(training), size))
     },
     traits: &[Trait::PairsSamples],
     ..INFO_GAIN

@@ -16,7 +16,7 @@ pub(crate) use recipe::MOST_PAIRED_SAMPLES;
 pub(crate) use recipe::find;
 pub use recipe::{Fit, MOST_GENES, Recipe, RecipeError, Request};
 pub use selector::Selector;
-pub(crate) use selector::plain;
+pub(crate) use selector::{plain, ranker};
 pub(crate) use settings::items;
 pub use settings::{Form, SettingCard, SettingKind, Settings};
 

@@ -3,7 +3,7 @@
 use super::probes::Probes;
 use super::{Form, Method, Selection, Selector, Settings, Trait, USUAL_GENES};
 use crate::classify::{Aim, CLASSIFIERS, Calibration, Classifier, ClassifierChoice};
-use crate::cohort::{Cohort, Feature, Training};
+use crate::cohort::{Cohort, Feature, OutcomeKind, Training};
 use crate::knowledge::{KnowledgeError, Source};
 use crate::pipeline::Predictor;
 use crate::progress::Task;
@@ -18,6 +18,7 @@ pub const MOST_GENES: usize = 500;
 /// Calibration uses about this many samples over all its folds at most: in a large cohort, a model
 /// on two thirds of the samples is already like the one on all.
 const CALIBRATION_SAMPLES: usize = 2000;
+const MOST_CONTINUOUS_CALIBRATION_FOLDS: usize = 5;
 /// Keeps a table of all pairs of samples within 100 MB.
 pub(crate) const MOST_PAIRED_SAMPLES: usize = 5000;
 
@@ -109,7 +110,7 @@ impl<'a> Recipe<'a> {
         let mut form = Form::new(&request.settings);
         let mut selector = (method.configure)(&mut form);
         let settings = form.finish()?;
-        selector.load(method.name, cohort, source)?;
+        selector.load(cohort, source)?;
         Ok(Self {
             method,
             classifier: choice.classifier,
@@ -136,10 +137,6 @@ impl<'a> Recipe<'a> {
 
     pub(crate) fn selector_as<S: Selector>(&self) -> Option<&S> {
         (&*self.selector as &dyn Any).downcast_ref()
-    }
-
-    pub(crate) fn grows_trees(&self) -> bool {
-        self.method.traits.contains(&Trait::GrowsTrees)
     }
 
     /// See [`Selector::with_trees`].
@@ -215,8 +212,9 @@ impl<'a> Recipe<'a> {
     }
 
     /// How many inner folds calibrate a fit on this many samples.
-    pub(crate) fn calibration_folds(&self, samples: usize) -> usize {
-        self.method.calibration_folds.min((CALIBRATION_SAMPLES / samples).max(3))
+    pub(crate) fn calibration_folds(&self, kind: OutcomeKind, samples: usize) -> usize {
+        let folds = self.method.calibration_folds.min((CALIBRATION_SAMPLES / samples).max(3));
+        if kind.is_classes() { folds } else { folds.min(MOST_CONTINUOUS_CALIBRATION_FOLDS) }
     }
 
     /// Calibrates on inner folds that each repeat the selection, since genes flatter the samples
@@ -226,7 +224,7 @@ impl<'a> Recipe<'a> {
             return grown.fit(training, task);
         }
         let (whole_task, task) = (task, task.named("calibration"));
-        let folds = self.calibration_folds(training.profiles().len());
+        let folds = self.calibration_folds(OutcomeKind::Classes, training.profiles().len());
         let splits = cross_validation(training.labels(), folds, 1, task.seed);
         let parts = Split::sum_parts(&splits, training.profiles(), training.labels());
         let unseen = |place: usize| {

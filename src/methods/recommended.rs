@@ -1,6 +1,5 @@
 //! The default method: genes and weights that allow for being used in another laboratory.
 
-use super::continuous::also_continuous;
 use super::{Method, Recipe, Selection, Trait, plain};
 use crate::classify::ratio::Contrasts;
 use crate::classify::{Allowance, Classifier};
@@ -23,7 +22,7 @@ pub(crate) static METHOD: Method = Method {
     configure: |_| {
         let description = "Classes were compared within each cohort, and genes were added one at a time by how well they separated the pairs of classes still confused. The search favoured large changes and, where genes clearly changed in both directions, ratios of genes, in which a sample's overall level cancels.";
         let others = [SURVIVAL.into(), NUMBER.into()];
-        also_continuous(plain(description, select), others, forward_selection)
+        plain(description, select).also_continuous(others, forward_selection)
     },
 };
 

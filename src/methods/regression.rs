@@ -1,7 +1,6 @@
 //! The statistical workhorses: a test of each gene, and a penalised regression.
 
-use super::continuous::also_continuous;
-use super::{Method, Selection, plain};
+use super::{Method, ranker};
 use crate::select::{continuous, elastic_net, moderated::moderated_f};
 use crate::stats::summary::best;
 
@@ -16,12 +15,9 @@ pub(crate) static MODERATED: Method = Method {
     configure: |_| {
         let description =
             "Genes were ranked by the empirical-Bayes moderated t or F statistic (Smyth, 2004).";
-        plain(description, |training, recipe, _| {
+        ranker(description, |training, size| {
             let statistics = moderated_f(training);
-            Selection::ranked(
-                best(training.candidates(), recipe.size(), |gene| statistics[gene]),
-                recipe,
-            )
+            best(training.candidates(), size, |gene| statistics[gene])
         })
     },
 };
@@ -37,15 +33,12 @@ pub(crate) static ELASTIC_NET: Method = Method {
         let description = format!(
             "The penalty of a class-balanced elastic-net logistic regression (Zou and Hastie, 2005) with α = {alpha} was relaxed until enough genes had entered, for each class against the rest."
         );
-        let classes = plain(description, move |training, recipe, _| {
-            Selection::ranked(elastic_net::select(training, recipe.size(), alpha), recipe)
-        });
+        let classes = ranker(description, move |view, size| elastic_net::select(view, size, alpha));
         let others = ["Cox", "linear"].map(|kind| format!(
             "The penalty of an elastic-net {kind} regression (Zou and Hastie, 2005) with α = {alpha} was relaxed until enough genes had entered."
         ));
-        also_continuous(classes, others, move |training, size| {
-            continuous::elastic_net(training, size, alpha)
-        })
+        classes
+            .also_continuous(others, move |view, size| continuous::elastic_net(view, size, alpha))
     },
     ..MODERATED
 };
@@ -56,16 +49,16 @@ pub(crate) static SCORE_TEST: Method = Method {
     advice: "For the classical ranking of single genes: by Cox score for survival, by correlation for a number, and by F for classes.",
     classifier: "logistic",
     configure: |_| {
-        let classes = plain("Genes were ranked by their F statistic.", |training, recipe, _| {
+        let classes = ranker("Genes were ranked by their F statistic.", |training, size| {
             let moments = training.moments();
             let share = |gene: usize| {
                 moments.between[gene] / (moments.between[gene] + moments.within[gene])
             };
-            Selection::ranked(best(training.candidates(), recipe.size(), share), recipe)
+            best(training.candidates(), size, share)
         });
         let others = ["Cox score test", "correlation with the outcome"]
             .map(|test| format!("Genes were ranked by their {test}, within cohorts."));
-        also_continuous(classes, others, continuous::by_score_test)
+        classes.also_continuous(others, continuous::by_score_test)
     },
     ..MODERATED
 };

@@ -1,8 +1,9 @@
 //! A method with its settings read: the part of a recipe that chooses genes.
 
+use super::continuous::Counterpart;
 use super::{ContinuousSelector, Recipe, RecipeError, Selection};
 use crate::classify::Classifier;
-use crate::cohort::{Cohort, Training};
+use crate::cohort::{Cohort, Continuous, Training};
 use crate::knowledge::Source;
 use crate::progress::Task;
 use std::any::Any;
@@ -25,12 +26,7 @@ pub trait Selector: Any + Send + Sync {
     }
 
     /// Loads the knowledge that it needs, from the cohort's features and gene sets alone.
-    fn load(
-        &mut self,
-        _method: &'static str,
-        _: &Cohort,
-        _: &dyn Source,
-    ) -> Result<(), RecipeError> {
+    fn load(&mut self, _: &Cohort, _: &dyn Source) -> Result<(), RecipeError> {
         Ok(())
     }
 
@@ -60,18 +56,47 @@ pub trait Selector: Any + Send + Sync {
 pub(crate) fn plain(
     description: impl Into<String>,
     select: impl Fn(&Training, &Recipe, Task) -> Selection + Send + Sync + 'static,
-) -> Box<dyn Selector> {
-    Box::new(Plain(description.into(), select))
+) -> Box<Plain> {
+    Box::new(Plain { description: description.into(), select: Box::new(select), counterpart: None })
 }
 
-struct Plain<F>(String, F);
+/// One that only ranks genes, and keeps as many as it is asked for.
+pub(crate) fn ranker(
+    description: impl Into<String>,
+    rank: impl Fn(&Training, usize) -> Vec<usize> + Send + Sync + 'static,
+) -> Box<Plain> {
+    plain(description, move |view, recipe, _| Selection::ranked(rank(view, recipe.size()), recipe))
+}
 
-impl<F: Fn(&Training, &Recipe, Task) -> Selection + Send + Sync + 'static> Selector for Plain<F> {
+pub(crate) struct Plain {
+    description: String,
+    select: Box<Select>,
+    counterpart: Option<Counterpart>,
+}
+
+type Select = dyn Fn(&Training, &Recipe, Task) -> Selection + Send + Sync;
+
+impl Plain {
+    pub(super) fn also_continuous(
+        mut self: Box<Self>,
+        descriptions: [String; 2],
+        select: impl Fn(&Training<Continuous>, usize) -> Vec<usize> + Send + Sync + 'static,
+    ) -> Box<Self> {
+        self.counterpart = Some(Counterpart { descriptions, select: Box::new(select) });
+        self
+    }
+}
+
+impl Selector for Plain {
     fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
-        (self.1)(training, recipe, task)
+        (self.select)(training, recipe, task)
     }
 
     fn describe(&self, _: &Recipe) -> String {
-        self.0.clone()
+        self.description.clone()
+    }
+
+    fn continuous(&self) -> Option<&dyn ContinuousSelector> {
+        Some(self.counterpart.as_ref()?)
     }
 }

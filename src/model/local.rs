@@ -144,8 +144,8 @@ impl LockedModel {
 
         let scored: Vec<(usize, Vec<f64>)> =
             known.iter().map(|it| (it.class, pipeline.predictor.scores_of(&it.inputs))).collect();
-        let calibration = Calibration::fit(&counts, &scored).keeping_aim_of(trained, &scored);
-        let calibration = Calibration { priors: trained.priors.clone(), ..calibration };
+        let (priors, cutoff) = (trained.priors.clone(), self.aim().cutoff(&scored));
+        let calibration = Calibration { priors, cutoff, ..Calibration::fit(&counts, &scored) };
         let threshold = (names.len() == 2).then(|| ThresholdError::estimate(&scored, &calibration));
 
         if threshold.is_some_and(|it| it.separation < CLEARLY_REVERSED * separation_error(&counts))

@@ -8,7 +8,6 @@ mod fixed;
 mod local;
 mod locked;
 mod new_cohorts;
-mod overlap;
 mod reading;
 mod scoring;
 

@@ -49,8 +49,7 @@ pub(super) fn design(cohort: &Cohort, patients: &[usize], tested: &[usize]) -> D
 
 /// The calls of the tested samples, as one fold.
 pub(super) fn predictions<C>(calls: impl Iterator<Item = C>) -> Vec<Prediction<C>> {
-    let prediction = |(sample, call)| Prediction { sample, repeat: 0, fold: 0, outcome: 0, call };
-    calls.enumerate().map(prediction).collect()
+    calls.enumerate().map(|(sample, call)| Prediction::once(sample, call)).collect()
 }
 
 /// Empty for a single cohort. `labels` and `predictions` are of the samples with a class and a call.

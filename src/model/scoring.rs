@@ -6,7 +6,7 @@ use super::reading::Reader;
 use super::{Flag, LockedModel, OutcomeDefinition, ScoreError, Validation};
 use crate::classify::Calibration;
 use crate::cohort::{Cohort, Covariate, FollowUpAccount, OutcomeKind, Question};
-use crate::dataset::Dataset;
+use crate::dataset::{Dataset, Matcher};
 use crate::formats::FileRole;
 use crate::measure::ScoreCall;
 use crate::pipeline::Predictor;
@@ -128,10 +128,14 @@ impl LockedModel {
             }
             _ => self.call_each(dataset, cohorts, scale)?,
         };
-        let overlap = self.overlap(cohort);
-        let (unseen, left_out) = (&overlap.unseen(&scored.samples), overlap.left_out.len());
+        let known = self.training_patients(cohort);
+        // Leaving out half of the samples or more would leave no validation.
+        let is_mostly_known = 2 * known.len() >= cohort.samples.len();
+        let left_out = if is_mostly_known { vec![] } else { known };
+        let unseen = &mut scored.samples.clone();
+        left_out.iter().for_each(|&sample| unseen[sample].calls.clear());
         let validate = |outcome, question: &Question| {
-            Validation::measure(self, outcome, cohort, question, unseen, left_out)
+            Validation::measure(self, outcome, cohort, question, unseen, left_out.len())
         };
         let namesake = |(place, outcome): (usize, &OutcomeDefinition)| {
             let patients = truth.map(|truth| truth.patients.clone()).unwrap_or_default();
@@ -157,9 +161,19 @@ impl LockedModel {
         }
         let is_tested =
             scored.score_validation.is_some() || scored.validations.iter().any(Option::is_some);
-        scored.seen_in_training = is_tested && (overlap.is_most || self.has_seen(dataset));
-        scored.notes.extend(overlap.note(cohort));
+        scored.seen_in_training = is_tested && (is_mostly_known || self.has_seen(dataset));
+        let names = Vec::from_iter(left_out.iter().map(|&it| cohort.samples[it].as_str()));
+        let lead =
+            "These samples seem to come from training patients, so a validation leaves them out";
+        scored.notes.extend(names.first().map(|_| format!("{lead}: {}.", names.join(", "))));
         Ok(Scored { times: self.survival_times(&[])?, files: FileDigest::of(dataset), ..scored })
+    }
+
+    /// The “new” samples that seem to come from the patients that it was trained on.
+    fn training_patients(&self, cohort: &Cohort) -> Vec<usize> {
+        let matcher = Matcher::new(&cohort.features);
+        let row = |id: &str, entrez| matcher.rows(id, None, entrez).first().copied();
+        self.sketch.as_ref().map(|it| it.recognise(cohort, row)).unwrap_or_default()
     }
 
     /// Whether all the values come from files that the model was trained or calibrated on.

@@ -13,8 +13,8 @@ pub use fixed::{FixedSignature, SignatureError, WeightedGene};
 pub use landmarks::{Departure, Landmarks, Sighting};
 pub use predictor::{Link, Predictor};
 
-use crate::cohort::{Cohort, Covariate, Feature, Outcome, Training};
-use crate::prepare::{Level, Preparation, Profiles, QuantileReference, ReferenceGene, Scale};
+use crate::cohort::{Cohort, Covariate, Feature};
+use crate::prepare::{Level, Profiles, QuantileReference, ReferenceGene, Scale};
 use crate::stats::parallel;
 use crate::stats::summary::mean;
 use serde::{Deserialize, Serialize};
@@ -125,20 +125,6 @@ impl Pipeline {
         };
         let farthest = samples.map(|values| pipeline.distance(values)).fold(0.0, f64::max);
         Self { farthest, ..pipeline }
-    }
-
-    /// Records what the training samples look like. Pairs keep no quantiles to prepare a new sample
-    /// with, so after that step they have nothing to compare it to.
-    pub(crate) fn with_landmarks<Y: Outcome>(
-        self,
-        training: &Training<Y>,
-        features: &[Feature],
-        preparation: &Preparation,
-    ) -> Self {
-        if preparation.quantile && self.predictor.model.is_rank_based() {
-            return self;
-        }
-        Self { landmarks: Landmarks::fit(training, &self.predictor, features), ..self }
     }
 
     /// Whether its score depends on features besides its genes. In a ratio, the level that they

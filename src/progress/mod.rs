@@ -25,9 +25,11 @@ pub struct Cancelled;
 
 /// Follows long work. It is called from any thread of the pool.
 pub trait Watcher: Sync {
-    fn report(&self, progress: Progress);
+    fn report(&self, _: Progress) {}
 
-    fn is_cancelled(&self) -> bool;
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 
     /// A method has chosen genes from one training set.
     fn note_selection(&self) {}
@@ -40,13 +42,7 @@ pub trait Watcher: Sync {
 /// Shows nothing and never cancels.
 pub struct Unwatched;
 
-impl Watcher for Unwatched {
-    fn report(&self, _: Progress) {}
-
-    fn is_cancelled(&self) -> bool {
-        false
-    }
-}
+impl Watcher for Unwatched {}
 
 /// Counts the steps of one stage as the pool finishes them.
 pub(crate) struct Stage<'a> {

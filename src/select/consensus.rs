@@ -4,10 +4,12 @@
 //! patients agree on is far steadier.
 
 use super::genetic::{Evolution, Fitness, GenePool};
+use super::narrowed;
 use super::relevance::Relevance;
 use crate::classify::{Classifier, inner_folds};
 use crate::cohort::{Outcome, Training};
 use crate::measure::Confusion;
+use crate::pipeline::Predictor;
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
 use crate::stats::parallel;
@@ -47,55 +49,50 @@ impl Consensus {
 
     /// Each pathway's genes are candidates of `training`, in rising order.
     pub(crate) fn run(&self, training: &Training, pathways: &[&[usize]], task: Task) -> Vote {
-        let relevance = Relevance::measure(training);
-        self.vote(
-            training,
-            pathways,
-            |genes, count, bonus| relevance.top_with_bonus(genes, count, bonus),
-            |pool, pathway, split, task| self.ballot(training, pool, pathway, split, task),
-            task,
-        )
+        let ballot = |pool: &[_], pathway: &[_], split: &Split, task: Task| {
+            self.ballot(training, pool, pathway, split, task)
+        };
+        self.vote(training, pathways, &Relevance::measure(training), ballot, task)
     }
 
-    /// The vote for any kind of outcome. `top` gives the most relevant of some genes, with each
-    /// one's relevance raised by a share of itself, and `run` searches a pool for a pathway.
+    /// The vote for any kind of outcome. `run` searches a pool for a pathway.
     pub(super) fn vote(
         &self,
         training: &Training<impl Outcome>,
         pathways: &[&[usize]],
-        top: impl Fn(&[usize], usize, &dyn Fn(usize) -> f32) -> Vec<usize> + Sync,
+        relevance: &Relevance,
         run: impl Fn(&[usize], &[usize], &Split, Task) -> Ballot + Sync,
         task: Task,
     ) -> Vote {
-        let others = top(training.candidates(), self.other_genes(), &|_| 0.0);
+        let others = relevance.top(training.candidates(), self.other_genes());
         let splits = cross_validation(
             training.outcome(),
             RUNS_A_PATHWAY,
             pathways.len(),
             task.seed.named("subsamples"),
         );
-        let ballot = |(index, split): (usize, &Split)| {
-            let pathway = pathways[split.repeat];
-            let mut pool = [top(pathway, PATHWAY_GENES, &|_| 0.0), others.clone()].concat();
+        let ballot = |index: usize| {
+            let (split, pathway) = (&splits[index], pathways[splits[index].repeat]);
+            let mut pool = [relevance.top(pathway, PATHWAY_GENES), others.clone()].concat();
             pool.sort_unstable();
             pool.dedup();
             run(&pool, pathway, split, task.named("run").at(index))
         };
-        let ballots: Vec<Ballot> = parallel::times(splits.len(), |at| ballot((at, &splits[at])));
+        let ballots: Vec<Ballot> = parallel::times(splits.len(), ballot);
 
         let total: f64 = ballots.iter().map(|ballot| ballot.weight).sum();
         let mut shares = BTreeMap::<usize, f64>::new();
         for ballot in &ballots {
-            ballot
-                .genes
-                .iter()
-                .for_each(|&gene| *shares.entry(gene).or_default() += ratio(ballot.weight, total));
+            for &gene in &ballot.genes {
+                *shares.entry(gene).or_default() += ratio(ballot.weight, total);
+            }
         }
         others.iter().for_each(|&gene| _ = shares.entry(gene).or_default());
         let nominees: Vec<usize> = shares.keys().copied().collect();
         // A unanimous vote doubles a gene's effect size.
+        let bonus = |gene| shares[&gene] as f32;
         Vote {
-            genes: top(&nominees, self.evolution.most_genes, &|gene| shares[&gene] as f32),
+            genes: relevance.top_with_bonus(&nominees, self.evolution.most_genes, bonus),
             candidates: ballots.iter().map(|ballot| ballot.candidates).sum(),
         }
     }
@@ -109,8 +106,7 @@ impl Consensus {
         split: &Split,
         task: Task,
     ) -> Ballot {
-        let narrow = |profile: &&[f32]| pool.iter().map(|&gene| profile[gene]).collect();
-        let profiles: Vec<Vec<f32>> = training.profiles().iter().map(narrow).collect();
+        let profiles = narrowed(training, pool);
         let in_bag = split.train.iter().map(|&sample| profiles[sample].as_slice()).collect();
         let in_bag = Training::new(in_bag, training.labels().subset(&split.train));
 
@@ -122,13 +118,11 @@ impl Consensus {
         });
 
         let places: Vec<usize> = evolved.genes.iter().map(|&place| place as usize).collect();
-        let chosen = in_bag.panel(&places);
-        let model = self.classifier.fit(&chosen, task.seed);
+        let predictor = Predictor::fit(&in_bag, &places, self.classifier, task.seed);
         let classes = training.labels().class_count;
         let mut out_of_bag = Confusion::empty(classes);
         for &sample in &split.test {
-            let scores =
-                model.scores_of(places.iter().map(|&p| profiles[sample][p]), &chosen.scaling);
+            let scores = predictor.scores(&profiles[sample]);
             out_of_bag.add(training.labels().classes()[sample], argmax(&scores), 1.0);
         }
         Ballot {

@@ -15,6 +15,13 @@ pub mod relevance;
 pub(crate) mod separation;
 pub(crate) mod wrappers;
 
+use crate::cohort::{Outcome, Training, pick};
+
+/// Some genes of the training samples as profiles of their own, in which a gene is its place.
+pub(crate) fn narrowed(training: &Training<impl Outcome>, genes: &[usize]) -> Vec<Vec<f32>> {
+    training.profiles().iter().map(|profile| pick(profile, genes)).collect()
+}
+
 /// Takes each list's best remaining gene in turn, until there are `count` different ones.
 pub(crate) fn in_turns(lists: &[Vec<usize>], count: usize) -> Vec<usize> {
     let mut remaining: Vec<_> = lists.iter().map(|list| list.iter()).collect();

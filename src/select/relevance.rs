@@ -5,8 +5,9 @@ use crate::cohort::Training;
 use crate::stats::summary::best;
 
 pub struct Relevance {
-    /// For each contrasted class: every gene's change in units of its within-class spread.
-    effects: Vec<Vec<f32>>,
+    /// For each contrasted class: every gene's change in units of its within-class spread. An
+    /// outcome without classes has one list, of the sizes of its moderated score tests.
+    pub(super) effects: Vec<Vec<f32>>,
 }
 
 impl Relevance {
@@ -20,14 +21,9 @@ impl Relevance {
         Self { effects: contrasted_classes(moments.counts.len()).map(effects).collect() }
     }
 
-    /// Each contrasted class's best `count` of `genes`, by effect size.
-    pub(crate) fn leaders(&self, genes: &[usize], count: usize) -> Vec<Vec<usize>> {
-        self.effects.iter().map(|effects| best(genes, count, |gene| effects[gene])).collect()
-    }
-
     /// The best of `genes`, taking turns among the classes so that each gets its markers.
     pub fn top(&self, genes: &[usize], count: usize) -> Vec<usize> {
-        in_turns(&self.leaders(genes, count), count)
+        self.top_with_bonus(genes, count, |_| 0.0)
     }
 
     /// As [`Self::top`], with each gene's effect size raised by a share of itself.

@@ -54,9 +54,8 @@ impl Wrapper {
         };
         walk.run(self, task.seed);
         let best = walk.best();
-        let mut validator = ground.validator();
-        validator.load(best[0].genes.iter().copied());
-        Found { auc: validator.auc(classifier), pool, best, classifier, candidates: walk.asked }
+        let auc = ground.validator().auc(&best[0].genes, classifier);
+        Found { auc, pool, best, classifier, candidates: walk.asked }
     }
 }
 

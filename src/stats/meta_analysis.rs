@@ -1,7 +1,7 @@
 //! Random-effects meta-analysis, as R's metafor fits it by default.
 
+use super::quantiles::student;
 use super::significance::NORMAL_975;
-use statrs::distribution::{ContinuousCDF, StudentsT};
 
 const BISECTIONS: usize = 60;
 
@@ -69,9 +69,7 @@ impl RandomEffects {
     /// Where the true effect of a new study falls 95 times in 100 (Higgins, Thompson and
     /// Spiegelhalter, 2009). It takes three studies.
     pub fn prediction_interval(&self) -> Option<(f64, f64)> {
-        let t = StudentsT::new(0.0, 1.0, self.studies as f64 - 2.0).ok()?.inverse_cdf(0.975);
-        // Its last digits differ between platforms.
-        let t = (t * 1e6).round() / 1e6;
+        let t = (self.studies > 2).then(|| student(0.975, self.studies - 2))?;
         Some(self.around(t * (self.tau_squared + self.standard_error * self.standard_error).sqrt()))
     }
 

@@ -127,7 +127,8 @@ impl From<LockedModel> for ModelFile {
 }
 
 impl From<ModelFile> for LockedModel {
-    fn from(file: ModelFile) -> Self {
+    fn from(mut file: ModelFile) -> Self {
+        file.verdict.restore(file.performance.as_ref());
         let mut scaling = vec![];
         let (genes, clinical) =
             (Input::parted(file.genes, &mut scaling), Input::parted(file.clinical, &mut scaling));
@@ -153,7 +154,7 @@ impl From<ModelFile> for LockedModel {
                 farthest,
                 landmarks: file.landmarks,
             },
-            verdict: file.verdict.restored(file.performance.as_ref()),
+            verdict: file.verdict,
             performance: file.performance,
             labels: file.labels,
             training_files: files,

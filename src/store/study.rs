@@ -50,8 +50,7 @@ impl SavedStudy {
     pub fn from_json(file: &str, bytes: &[u8]) -> Result<Self, FileError> {
         let mut study: Self = FileKind::Study.read(file, bytes)?;
         let results = &mut study.findings.results;
-        results.verdict =
-            std::mem::take(&mut results.verdict).restored(results.performance.as_ref());
+        results.verdict.restore(results.performance.as_ref());
         consistency::of_findings(&study.findings)
             .map_err(|part| FileError::inconsistent(file, part))?;
         Ok(study)

@@ -5,7 +5,6 @@ use crate::cohort::{Continuous, Design, Labels, Response, filled};
 use crate::measure::{ClassCall, Endpoint, Estimate, Performance, Prediction, ScoreCall};
 use crate::stats::logistic;
 use crate::stats::ridge::Ridge;
-use crate::stats::significance::NORMAL_975;
 use crate::stats::summary::{centred_within, mean, standardise};
 use crate::stats::survival::{Cox, RiskSets};
 use crate::validate::BaselineKind;
@@ -48,11 +47,10 @@ pub(super) fn adjusted_effect<Y: Regressand>(
     outcome: &Y,
     predictions: &[Prediction<Y::Call>],
 ) -> Option<Estimate> {
-    let mut scores = vec![vec![]; outcome.design().samples()];
-    predictions.iter().for_each(|it| scores[it.sample].push(Y::score(&it.call)));
+    let calls = Prediction::by_sample(predictions, outcome.design().samples());
     let mut counted = vec![];
     for mut samples in outcome.design().by_patient() {
-        samples.retain(|&sample| !scores[sample].is_empty());
+        samples.retain(|&sample| !calls[sample].is_empty());
         while let Some(&first) = samples.first() {
             counted.push(first);
             samples.retain(|&sample| !outcome.agree(first, sample));
@@ -60,16 +58,12 @@ pub(super) fn adjusted_effect<Y: Regressand>(
     }
     let outcome = outcome.subset(&counted);
     let (Design { covariates, .. }, cohorts) = (outcome.design(), outcome.design().by_cohort());
-    let score: Vec<f64> =
-        counted.iter().map(|&sample| mean(scores[sample].iter().copied())).collect();
+    let score = |&sample: &usize| mean(calls[sample].iter().map(|it| Y::score(&it.call)));
+    let score: Vec<f64> = counted.iter().map(score).collect();
     let columns = [score].into_iter().chain(covariates.iter().map(|it| filled(it)));
     let effect =
         outcome.effect(columns.map(|it| standardise(&centred_within(&it, &cohorts)).1).collect());
     effect.filter(|it| it.low.is_finite() && it.high.is_finite())
-}
-
-fn wald(estimate: f64, error: f64) -> Estimate {
-    Estimate { estimate, low: estimate - NORMAL_975 * error, high: estimate + NORMAL_975 * error }
 }
 
 impl Regressand for Labels {
@@ -87,7 +81,7 @@ impl Regressand for Labels {
         let is_positive: Vec<bool> = self.classes().iter().map(|&class| class == 1).collect();
         (self.class_count == 2).then(|| {
             let (estimate, error) = logistic::fit(&columns, &is_positive, VAGUE_PRIOR)[0];
-            wald(estimate, error).map(libm::exp)
+            Estimate::wald(estimate, error).map(libm::exp)
         })
     }
 }
@@ -102,7 +96,7 @@ impl Regressand for Continuous {
             Response::Times { times, .. } => {
                 let fit =
                     Cox::fit(&RiskSets::new(times, &self.design.cohorts), &columns, VAGUE_PRIOR);
-                wald(fit.coefficients[0], fit.errors[0]).map(libm::exp)
+                Estimate::wald(fit.coefficients[0], fit.errors[0]).map(libm::exp)
             }
             Response::Numbers(numbers) => {
                 let fit = Ridge::fit(
@@ -110,7 +104,7 @@ impl Regressand for Continuous {
                     &centred_within(numbers, &self.design.by_cohort()),
                     VAGUE_PRIOR,
                 );
-                wald(fit.coefficients[0], fit.errors[0])
+                Estimate::wald(fit.coefficients[0], fit.errors[0])
             }
         })
     }

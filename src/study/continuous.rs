@@ -15,12 +15,10 @@ impl Plan {
         target: &Target,
         response: &Response,
     ) -> Result<(), StudyError> {
-        let classes_only = [
-            (self.protocol == Protocol::Published, "The published protocol"),
-            (self.prevalence.is_some(), "A prevalence"),
-        ];
-        if let Some((_, name)) = classes_only.into_iter().find(|(asked, _)| *asked) {
-            return Err(StudyError::NeedsClasses(name));
+        if self.protocol == Protocol::Published {
+            return Err(StudyError::NeedsClasses("The published protocol"));
+        } else if self.prevalence.is_some() {
+            return Err(StudyError::NeedsClasses("A prevalence"));
         }
         let (needed, column) = (FEWEST.max(self.folds), self.question.outcome().name.clone());
         let (patients, upper) =

@@ -4,9 +4,8 @@
 //! a joint regression. So the regression learns from scores that inner folds gave to samples that
 //! they had not seen: pre-validation (Tibshirani and Efron, 2002).
 
-use super::{Fold, Learnable};
+use super::Learnable;
 use crate::cohort::Training;
-use crate::measure::Prediction;
 use crate::methods::Recipe;
 use crate::pipeline::Predictor;
 use crate::progress::Task;
@@ -37,19 +36,7 @@ pub(crate) fn fit_combination<Y: Learnable>(
 }
 
 /// Each score after the first, less the first: for two classes, the log odds.
-fn contrasts(genes: &Predictor, profile: &[f32]) -> Vec<f32> {
+pub(super) fn contrasts(genes: &Predictor, profile: &[f32]) -> Vec<f32> {
     let scores = genes.scores(profile);
     scores[1..].iter().map(|score| (score - scores[0]) as f32).collect()
-}
-
-impl<Y: Learnable> Fold<'_, Y> {
-    pub(super) fn predict_combined(
-        &self,
-        genes: &Predictor,
-        combination: &Predictor,
-    ) -> Vec<Prediction<Y::Call>> {
-        self.predict_from(combination, |profile, design, sample| {
-            [combination.inputs(profile, design, sample), contrasts(genes, profile)].concat()
-        })
-    }
 }

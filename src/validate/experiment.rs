@@ -1,7 +1,7 @@
 //! The outer loop: the only place where training and held-out samples meet.
 
 use super::Learnable;
-use crate::cohort::{ClassMoments, Design, Labels, Outcome, Training};
+use crate::cohort::{ClassMoments, Labels, Outcome, Training};
 use crate::measure::Prediction;
 use crate::pipeline::Predictor;
 use crate::prepare::{Adjustment, Fitted, Profiles, QuantileReference};
@@ -149,31 +149,21 @@ impl<Y: Outcome> Experiment<'_, Y> {
 impl<Y: Learnable> Fold<'_, Y> {
     /// Sample by sample, with several outcomes side by side.
     pub fn predict(&self, predictor: &Predictor) -> Vec<Prediction<Y::Call>> {
-        self.predict_from(predictor, |profile, design, sample| {
-            predictor.inputs(profile, design, sample)
-        })
+        self.predict_from(predictor, |_| vec![])
     }
 
-    /// `inputs` makes a predictor's inputs from one sample's profile and its row of the design.
+    /// `more` makes any inputs that follow a sample's genes and clinical variables, from its profile.
     pub(super) fn predict_from(
         &self,
         predictor: &Predictor,
-        inputs: impl Fn(&[f32], &Design, usize) -> Vec<f32>,
+        more: impl Fn(&[f32]) -> Vec<f32>,
     ) -> Vec<Prediction<Y::Call>> {
-        let Split { repeat, fold, .. } = *self.split;
-        let mut predictions = vec![];
-        for (&sample, profile) in self.split.test.iter().zip(&self.held_out) {
-            let inputs = inputs(profile, self.outcome.design(), sample);
-            let calls = self.outcome.calls(sample, predictor, &inputs).into_iter().enumerate();
-            predictions.extend(calls.map(|(outcome, call)| Prediction {
-                sample,
-                repeat,
-                fold,
-                outcome,
-                call,
-            }));
-        }
-        predictions
+        let inputs = self.split.test.iter().zip(&self.held_out).map(|(&sample, profile)| {
+            let mut inputs = predictor.inputs(profile, self.outcome.design(), sample);
+            inputs.extend(more(profile));
+            inputs
+        });
+        predict_tested(self.outcome, self.split, predictor, inputs)
     }
 
     /// The predicted class of any sample of the cohort, labelled or not.
@@ -184,4 +174,20 @@ impl<Y: Learnable> Fold<'_, Y> {
     pub(crate) fn quantile_reference(&self) -> Option<&QuantileReference> {
         self.fitted.reference()
     }
+}
+
+/// Calls the samples that a split tests, from the inputs of each in turn.
+pub(super) fn predict_tested<Y: Learnable>(
+    truth: &Y,
+    split: &Split,
+    predictor: &Predictor,
+    inputs: impl Iterator<Item = Vec<f32>>,
+) -> Vec<Prediction<Y::Call>> {
+    let (&Split { repeat, fold, .. }, mut predictions) = (split, vec![]);
+    for (&sample, inputs) in split.test.iter().zip(inputs) {
+        for (outcome, call) in truth.calls(sample, predictor, &inputs).into_iter().enumerate() {
+            predictions.push(Prediction { sample, repeat, fold, outcome, call });
+        }
+    }
+    predictions
 }

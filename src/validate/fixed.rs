@@ -78,13 +78,7 @@ impl FixedResult {
     ) -> Option<Self> {
         let measure = outcome.ranking_measure();
         let predict = |(sample, score): (usize, &Option<f64>)| {
-            Some(Prediction {
-                sample,
-                repeat: 0,
-                fold: 0,
-                outcome: 0,
-                call: outcome.ranked(sample, (*score)?),
-            })
+            Some(Prediction::once(sample, outcome.ranked(sample, (*score)?)))
         };
         let fixed: Vec<_> = scores.iter().enumerate().filter_map(predict).collect();
         let mut is_tested = vec![held_out.is_empty(); scores.len()];

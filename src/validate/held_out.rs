@@ -1,5 +1,6 @@
 //! Repeated cross-validation of a whole recipe, with baselines on the same folds.
 
+use super::combined::contrasts;
 use super::panel_size::{fit_sized, sizes};
 use super::{Experiment, Fold, Learnable, fit_combination};
 use crate::cohort::Labels;
@@ -127,7 +128,8 @@ impl<Y: Learnable> HeldOut<Y> {
         }
         if role == Role::Main && !training.outcome().design().covariates.is_empty() {
             let clinical = fold.predict(&training.outcome().fit_clinical(seed));
-            let both = fold.predict_combined(&predictor, &fit_combination(recipe, training, task));
+            let combination = fit_combination(recipe, training, task);
+            let both = fold.predict_from(&combination, |profile| contrasts(&predictor, profile));
             baselines.push((BaselineKind::Clinical, clinical));
             baselines.push((BaselineKind::ClinicalWithSignature, both));
         }
@@ -156,14 +158,6 @@ impl<Y: Learnable> HeldOut<Y> {
     /// The predictions of one baseline, if it was tested.
     pub(crate) fn baseline(&self, kind: BaselineKind) -> Option<&[Prediction<Y::Call>]> {
         self.baselines.iter().find(|it| it.0 == kind).map(|it| &it.1[..])
-    }
-
-    pub fn baselines(
-        &self,
-        measure: impl Fn(&[Prediction<Y::Call>]) -> Performance,
-    ) -> Vec<Baseline> {
-        let measured = self.measure_baselines(measure).into_iter();
-        measured.map(|(kind, performance)| Baseline { kind, performance }).collect()
     }
 
     pub(crate) fn measure_baselines<T>(

@@ -1,6 +1,6 @@
 //! Whether more patients would help: the held-out folds again, trained on a part of their patients.
 
-use super::panel_size::discrimination;
+use super::panel_size::{discrimination, measure_of_discrimination};
 use super::{Experiment, Fold, Learnable};
 use crate::cohort::Outcome;
 use crate::measure::{Measure, Prediction};
@@ -59,17 +59,13 @@ impl LearningCurve {
             let folds: Vec<_> = folds.iter().map(|it| it[place].as_ref()).collect::<Option<_>>()?;
             let all: Vec<Prediction<_>> = folds.iter().flat_map(|it| it.1.clone()).collect();
             let repeats = all.chunk_by(|a, b| a.repeat == b.repeat);
-            let (measures, values): (Vec<_>, Vec<_>) =
-                repeats.map(|repeat| discrimination(experiment.outcome, repeat)).unzip();
+            let values = Vec::from_iter(repeats.map(|it| discrimination(experiment.outcome, it)));
             let (patients, deviation) =
                 (mean(folds.iter().map(|it| it.0)), variance(&values).sqrt());
-            Some((
-                *measures.first()?,
-                LearningPoint { patients, estimate: mean(values), deviation },
-            ))
+            Some(LearningPoint { patients, estimate: mean(values), deviation })
         };
-        let (measures, points): (Vec<_>, _) = (0..PARTS_USED.len()).filter_map(point).unzip();
-        Ok(Self { measure: measures[0], points })
+        let points = (0..PARTS_USED.len()).filter_map(point).collect();
+        Ok(Self { measure: measure_of_discrimination(experiment.outcome), points })
     }
 
     /// What all the training patients gained over about half of them.

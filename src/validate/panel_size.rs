@@ -1,6 +1,7 @@
 //! The smallest panel that is as good as the full one, chosen from the training samples alone.
 
 use super::Learnable;
+use super::experiment::predict_tested;
 use crate::cohort::Training;
 use crate::measure::{Endpoint, Imagined, Measure, Prediction, mean_within_cohorts};
 use crate::methods::{Fit, Recipe};
@@ -38,19 +39,9 @@ fn smallest_size<Y: Learnable>(
         let (inner, task) = (training.subset(&split.train), task.at(split.fold));
         let Fit { selection, predictor } = Y::fit_uncalibrated(recipe, &inner, task);
         let predict = |predictor: Predictor| {
-            let of_sample = |&sample: &usize| {
-                let inputs =
-                    predictor.inputs(training.profiles()[sample], outcome.design(), sample);
-                let calls = outcome.calls(sample, &predictor, &inputs).into_iter().enumerate();
-                calls.map(move |(outcome, call)| Prediction {
-                    sample,
-                    repeat: 0,
-                    fold: split.fold,
-                    outcome,
-                    call,
-                })
-            };
-            split.test.iter().flat_map(of_sample).collect()
+            let inputs =
+                |&it: &usize| predictor.inputs(training.profiles()[it], outcome.design(), it);
+            predict_tested(outcome, split, &predictor, split.test.iter().map(inputs))
         };
         let first = |size: usize| Y::refit(&inner, &selection.genes[..size], &selection, task.seed);
         let panels = shorter().take_while(|&size| size < selection.genes.len()).map(first);
@@ -60,28 +51,28 @@ fn smallest_size<Y: Learnable>(
     let folds = parallel::map(&splits, test);
     let merit = |place: usize| {
         let pooled = folds.iter().flat_map(|panels| panels[place.min(panels.len() - 1)].clone());
-        discrimination(outcome, &Vec::from_iter(pooled)).1
+        discrimination(outcome, &Vec::from_iter(pooled))
     };
     let full = folds.iter().map(Vec::len).max()? - 1;
     let enough = merit(full) - AS_GOOD;
     shorter().zip(0..full).find(|&(_, place)| merit(place) >= enough).map(|(size, _)| size)
 }
 
-/// How well one repeat ranks its samples: the AUC, which is steadier than a count of right calls,
-/// or the headline measure of an outcome that has none.
-pub(super) fn discrimination<Y: Endpoint>(
-    outcome: &Y,
-    repeat: &[Prediction<Y::Call>],
-) -> (Measure, f64) {
-    let measure = match outcome.headline_measure() {
+/// The AUC, which is steadier than a count of right calls, or the headline measure of an outcome
+/// that has none.
+pub(super) fn measure_of_discrimination(outcome: &impl Endpoint) -> Measure {
+    match outcome.headline_measure() {
         Measure::BalancedAccuracy => Measure::Auc,
         headline => headline,
-    };
-    let value = |outcome: &Y, own: &[_]| {
-        outcome.scorecard(own)(&vec![1.0; outcome.design().samples()], &[Imagined::Nobody])[0]
-            [measure]
-    };
-    (measure, mean_within_cohorts(outcome, repeat, value))
+    }
+}
+
+/// How well one repeat ranks its samples.
+pub(super) fn discrimination<Y: Endpoint>(outcome: &Y, repeat: &[Prediction<Y::Call>]) -> f64 {
+    mean_within_cohorts(outcome, repeat, |outcome, own| {
+        let even = vec![1.0; outcome.design().samples()];
+        outcome.scorecard(own)(&even, &[Imagined::Nobody])[0][measure_of_discrimination(outcome)]
+    })
 }
 
 pub(super) fn sizes() -> impl Iterator<Item = usize> {

@@ -4,9 +4,9 @@
 //! shuffle as often would take ten times as long, so a shuffle is repeated only while it is too
 //! close to the real outcomes to call, and more shuffles are drawn only near the line.
 
-use super::{Experiment, Learnable};
+use super::{Experiment, Learnable, Verdict};
 use crate::measure::mean_within_cohorts;
-use crate::methods::Recipe;
+use crate::methods::{Recipe, Trait};
 use crate::progress::{Cancelled, Stage, Task, Unwatched};
 use crate::resample::{Resampling, Split, permute, permute_within};
 use crate::stats::Seed;
@@ -39,15 +39,6 @@ pub(crate) struct PermutationTest<'a, Y> {
     pub(crate) held_out: (Seed, Task<'a>),
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tested {
-    pub(crate) signal: Option<bool>,
-    pub(crate) p_value: Option<f64>,
-    pub(crate) permutations: usize,
-    /// The subsets that the searches scored.
-    pub(crate) candidates: u64,
-}
-
 /// The repeats run so far on one set of outcomes, real or shuffled.
 #[derive(Clone)]
 struct Series<'a, Y> {
@@ -75,9 +66,10 @@ struct Trees<'a> {
 }
 
 impl<'a, Y: Learnable> PermutationTest<'a, Y> {
-    pub(crate) fn run(&self, task: Task<'a>) -> Result<Tested, Cancelled> {
+    /// The verdict has yet to be concluded. Also returns the subsets that the searches scored.
+    pub(crate) fn run(&self, task: Task<'a>) -> Result<(Verdict, u64), Cancelled> {
         if self.permutations == 0 {
-            return Ok(Tested::default());
+            return Ok(Default::default());
         }
         let mut stage =
             Stage::begin("Checking against shuffled outcomes", self.permutations + 1, task.watcher);
@@ -103,7 +95,7 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
                 pilot.push(series);
                 if pilot.iter().filter(|it| it.matches(&real)).count() == PILOT_MATCHES {
                     let candidates = pilot.iter().chain([&real]).map(|it| it.candidates).sum();
-                    return Ok(self.tested(PILOT_MATCHES, pilot.len(), candidates));
+                    return Ok((self.verdict(PILOT_MATCHES, pilot.len()), candidates));
                 }
             }
         }
@@ -142,7 +134,7 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
                 matched += usize::from(series.matches(&real));
                 candidates += series.candidates;
                 if done == self.most() || is_clear(matched, done, self.permutations) {
-                    return Ok(self.tested(matched, done, candidates));
+                    return Ok((self.verdict(matched, done), candidates));
                 }
             }
         }
@@ -155,10 +147,10 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
         self.permutations.max(if can_decide { longer } else { 0 })
     }
 
-    fn tested(&self, matched: usize, done: usize, candidates: u64) -> Tested {
+    fn verdict(&self, matched: usize, done: usize) -> Verdict {
         let p_value = (matched + 1) as f64 / (done + 1) as f64;
         let signal = (self.permutations >= FEWEST_TO_DECIDE).then_some(p_value <= SIGNIFICANCE);
-        Tested { signal, p_value: Some(p_value), permutations: done, candidates }
+        Verdict { signal, p_value: Some(p_value), permutations: done, ..Verdict::default() }
     }
 
     /// The first few of these shuffles, side by side. They are judged in order afterwards, so the
@@ -228,7 +220,8 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
     }
 
     fn trees(&self, task: Task) -> Option<Trees<'a>> {
-        let outcome = self.recipe.grows_trees().then_some(self.experiment.outcome)?;
+        let grows_trees = self.recipe.method.traits.contains(&Trait::GrowsTrees);
+        let outcome = grows_trees.then_some(self.experiment.outcome)?;
         let splits = self.resampling.splitter(&outcome.strata(), self.held_out.0).of_repeats(0..1);
         let grow = |place: usize| {
             let split = &splits[place];

@@ -92,11 +92,10 @@ impl Verdict {
     }
 
     /// Gives a standing to the verdict of a file that was saved before verdicts kept theirs.
-    pub(crate) fn restored(mut self, performance: Option<&Performance>) -> Self {
+    pub(crate) fn restore(&mut self, performance: Option<&Performance>) {
         if self.headline.is_empty() {
             self.conclude(performance, false);
         }
-        self
     }
 
     pub(crate) fn fixed_by_hand(&self) -> Option<&str> {

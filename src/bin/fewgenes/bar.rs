@@ -46,8 +46,4 @@ impl Watcher for Bar {
         }
         *latest = Some(pace);
     }
-
-    fn is_cancelled(&self) -> bool {
-        false
-    }
 }

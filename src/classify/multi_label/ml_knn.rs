@@ -1,5 +1,6 @@
 //! ML-kNN (Zhang and Zhou, 2007): Bayes' rule on how many of a sample's neighbours have a label.
 
+use crate::classify::knn::find_nearest;
 use crate::cohort::Panel;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -98,16 +99,13 @@ impl MlKnn {
             distances.iter_mut().zip(gene).for_each(|(sum, x)| *sum += (x - value) * (x - value));
         }
         let neighbours = self.evidence.first().map_or(1, |evidence| evidence.len() - 1);
-        let mut nearest: Vec<(f32, usize)> = Vec::with_capacity(neighbours + 1);
-        let mut limit = f32::INFINITY;
-        for (other, &distance) in distances.iter().enumerate() {
-            if distance < limit && allowed(other) {
-                let place = nearest.partition_point(|near| near.0 <= distance);
-                nearest.insert(place, (distance, other));
-                nearest.truncate(neighbours);
-                limit = nearest.get(neighbours - 1).map_or(limit, |last| last.0);
-            }
-        }
+        let others = distances.iter().copied().zip(0..);
+        let mut nearest = Vec::with_capacity(neighbours + 1);
+        find_nearest(
+            others.filter(|it| it.0.is_finite() && allowed(it.1)),
+            neighbours,
+            &mut nearest,
+        );
         nearest
     }
 }

@@ -3,7 +3,6 @@
 use super::ScoreCall;
 use crate::cohort::{Continuous, Response, members, pick};
 use crate::measure::{Estimate, Prediction};
-use crate::stats::significance::NORMAL_975;
 use crate::stats::summary::{centred_within, mean, standardise, variance};
 use crate::stats::survival::{
     Cox, LogRank, Observation, ProportionalHazards, RiskSets, Step, kaplan_meier, step_at,
@@ -154,7 +153,6 @@ fn pooled(fits: &[Cox]) -> Option<Estimate> {
     fits.first()?;
     let logs: Vec<f64> = fits.iter().map(|fit| fit.coefficients[0]).collect();
     let within = mean(fits.iter().map(|fit| fit.errors[0] * fit.errors[0]));
-    let (estimate, reach) =
-        (mean(logs.iter().copied()), NORMAL_975 * (within + variance(&logs)).sqrt());
-    Some(Estimate { estimate, low: estimate - reach, high: estimate + reach }.map(libm::exp))
+    let error = (within + variance(&logs)).sqrt();
+    Some(Estimate::wald(mean(logs), error).map(libm::exp))
 }

@@ -8,7 +8,7 @@ pub use details::{IrdaDetails, RatioPlot, SubsetGene};
 pub use size_curves::{SizeCurve, SizePoint};
 
 use crate::cohort::Training;
-use crate::methods::{Form, Method, PublishedProtocol, Recipe, Selection, Selector, Trait, plain};
+use crate::methods::{Form, Method, PublishedProtocol, Recipe, Selection, Selector, Trait, ranker};
 use crate::papers::Details;
 use crate::progress::Task;
 use crate::select::information::{BIN_WIDTH, Binned, Irda, cmim, fcbf, jmi, mrmr};
@@ -31,12 +31,8 @@ fn greedy(
     name: &str,
 ) -> Box<dyn Selector> {
     let width = bin_width(form);
-    plain(
-        format!("{} Genes were then chosen by {name}.", binning(width)),
-        move |training, recipe, _| {
-            Selection::ranked(filter(&Binned::new(training, width), recipe.size()), recipe)
-        },
-    )
+    let description = format!("{} Genes were then chosen by {name}.", binning(width));
+    ranker(description, move |training, size| filter(&Binned::new(training, width), size))
 }
 
 pub(crate) static MRMR: Method = Method {

@@ -8,6 +8,7 @@ use crate::methods::{PublishedProtocol, Recipe};
 use crate::papers::Published;
 use crate::pipeline::{Link, Predictor};
 use crate::progress::Task;
+use crate::select::narrowed;
 use crate::stats::parallel;
 use crate::validate::Experiment;
 
@@ -28,8 +29,7 @@ pub fn run(experiment: Experiment, recipe: &Recipe, task: Task) -> (Published, u
 
 /// Calls each sample by a plain vote of its three nearest neighbours, on genes that it helped to choose.
 pub(super) fn leave_one_out(all: &Training, genes: &[usize], task: Task) -> Vec<Prediction> {
-    let narrow = |profile: &&[f32]| genes.iter().map(|&gene| profile[gene]).collect();
-    let profiles: Vec<Vec<f32>> = all.profiles().iter().map(narrow).collect();
+    let profiles = narrowed(all, genes);
     let all = Training::new(profiles.iter().map(Vec::as_slice).collect(), all.labels().clone());
     let counts = all.labels().counts();
     let predict = |sample: usize| {
@@ -47,13 +47,8 @@ pub(super) fn leave_one_out(all: &Training, genes: &[usize], task: Task) -> Vec<
         }
         let (predicted, probabilities) = predictor.predict(&profiles[sample]);
         let truth = all.labels().classes()[sample];
-        Prediction {
-            sample,
-            repeat: 0,
-            fold: sample,
-            outcome: 0,
-            call: ClassCall { truth, predicted, probabilities: probabilities.into() },
-        }
+        let call = ClassCall { truth, predicted, probabilities: probabilities.into() };
+        Prediction { fold: sample, ..Prediction::once(sample, call) }
     };
     parallel::times(profiles.len(), predict)
 }

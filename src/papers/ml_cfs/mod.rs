@@ -160,12 +160,7 @@ impl Selector for Cfs {
     }
 
     /// The thesis's pathways are passed over where none of their genes was measured.
-    fn load(
-        &mut self,
-        method: &'static str,
-        cohort: &Cohort,
-        source: &dyn Source,
-    ) -> Result<(), RecipeError> {
+    fn load(&mut self, cohort: &Cohort, source: &dyn Source) -> Result<(), RecipeError> {
         let mut known = vec![];
         let own = (!cohort.gene_sets.is_empty()).then_some(OWN_COLLECTION);
         for id in own.into_iter().chain(["kegg", "reactome"]) {
@@ -184,7 +179,8 @@ impl Selector for Cfs {
             });
         }
         if listed.is_empty() && self.pathway_use != PathwayUse::None {
-            return Err(RecipeError::NoKnownGenes { method, collection: "the listed pathways" });
+            let (method, collection) = (METHOD.name, "the listed pathways");
+            return Err(RecipeError::NoKnownGenes { method, collection });
         }
         self.pathways = listed.into_iter().map(|index| known[index].clone()).collect();
         Ok(())

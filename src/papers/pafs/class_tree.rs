@@ -23,7 +23,40 @@ struct Tree(Pafs);
 
 impl Selector for Tree {
     fn select(&self, training: &Training, recipe: &Recipe, task: Task) -> Selection {
-        grow(&self.0, training, recipe, task)
+        let counts = training.labels().counts();
+        let mut remaining: Vec<usize> =
+            (0..counts.len()).filter(|&class| counts[class] > 0).collect();
+        let mut selection = Selection::ranked(vec![], recipe);
+        // Only the baselines use this classifier, which is not worth a grid search in every shuffle.
+        if let Classifier::SvmGrid(kernels) = recipe.classifier {
+            selection.classifier = Classifier::Svm(kernels.first());
+        }
+        let (mut nodes, mut details) = (vec![], vec![]);
+        while remaining.len() > 1 {
+            // A cap on the signature is shared among the nodes. Once it is spent, genes are reused.
+            let unspent = recipe.genes.map(|most| most - selection.genes.len());
+            let allowed =
+                if unspent == Some(0) { &selection.genes[..] } else { training.candidates() };
+            let most_genes = unspent.map(|unspent| (unspent / (remaining.len() - 1)).max(1));
+            let task = task.at(nodes.len());
+            let start = |place: usize| {
+                let view = against_the_rest(training, remaining[place], &remaining, allowed);
+                Contender { place, search: self.0.start(&view, recipe, most_genes, task), view }
+            };
+            let contenders =
+                contrasted_classes(remaining.len()).into_par_iter().map(start).collect();
+            let (Contender { place, view, search }, spent) = race(contenders, self.0.is_full, task);
+            let (class, found) = (remaining.remove(place), search.finish(task));
+            selection.candidates += spent + found.candidates;
+            nodes.push(node(class, &found, &view, training, &mut selection.genes, task));
+            let best = BestSubsets::of(&found, recipe.features);
+            details.push(NodeDetails { class, samples: view.labels().samples(), best });
+        }
+        if let (Some(&last), false) = (remaining.first(), nodes.is_empty()) {
+            selection.model = Some(Model::Tree(ClassTree { classes: counts.len(), nodes, last }));
+            selection = selection.with_details(Details::Tree(TreeDetails { nodes: details, last }));
+        }
+        selection
     }
 
     fn describe(&self, recipe: &Recipe) -> String {
@@ -41,40 +74,6 @@ impl Selector for Tree {
     fn searches_neighbours(&self, classifier: Classifier) -> bool {
         self.0.searches_neighbours(classifier)
     }
-}
-
-fn grow(pafs: &Pafs, training: &Training, recipe: &Recipe, task: Task) -> Selection {
-    let counts = training.labels().counts();
-    let mut remaining: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
-    let mut selection = Selection::ranked(vec![], recipe);
-    // Only the baselines use this classifier, which is not worth a grid search in every shuffle.
-    if let Classifier::SvmGrid(kernels) = recipe.classifier {
-        selection.classifier = Classifier::Svm(kernels.first());
-    }
-    let (mut nodes, mut details) = (vec![], vec![]);
-    while remaining.len() > 1 {
-        // A cap on the signature is shared among the nodes. Once it is spent, genes are reused.
-        let unspent = recipe.genes.map(|most| most - selection.genes.len());
-        let allowed = if unspent == Some(0) { &selection.genes[..] } else { training.candidates() };
-        let most_genes = unspent.map(|unspent| (unspent / (remaining.len() - 1)).max(1));
-        let task = task.at(nodes.len());
-        let start = |place: usize| {
-            let view = against_the_rest(training, remaining[place], &remaining, allowed);
-            Contender { place, search: pafs.start(&view, recipe, most_genes, task), view }
-        };
-        let contenders = contrasted_classes(remaining.len()).into_par_iter().map(start).collect();
-        let (Contender { place, view, search }, spent) = race(contenders, pafs.is_full, task);
-        let (class, found) = (remaining.remove(place), search.finish(task));
-        selection.candidates += spent + found.candidates;
-        nodes.push(node(class, &found, &view, training, &mut selection.genes, task));
-        let best = BestSubsets::of(&found, recipe.features);
-        details.push(NodeDetails { class, samples: view.labels().samples(), best });
-    }
-    if let (Some(&last), false) = (remaining.first(), nodes.is_empty()) {
-        selection.model = Some(Model::Tree(ClassTree { classes: counts.len(), nodes, last }));
-        selection = selection.with_details(Details::Tree(TreeDetails { nodes: details, last }));
-    }
-    selection
 }
 
 struct Contender<'a> {

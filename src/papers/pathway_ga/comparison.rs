@@ -3,13 +3,12 @@
 use super::protocol::in_bootstrap_folds;
 use super::strategies::{Strategies, Strategy, StrategyRun};
 use crate::cohort::{Feature, Training};
-use crate::measure::{Confusion, Stability, selection_frequencies};
-use crate::pipeline::Predictor;
+use crate::measure::{Stability, selection_frequencies};
 use crate::progress::{Cancelled, Stage, Task};
 use crate::resample::Split;
 use crate::stats::significance::{BlockAnova, bonferroni, corrected_resampled_t};
 use crate::stats::summary::{argmax, mean, ratio, variance};
-use crate::validate::{Experiment, Fold};
+use crate::validate::Experiment;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -74,14 +73,8 @@ pub enum Membership {
     None,
 }
 
-/// One strategy in one fold.
-struct Run {
-    run: StrategyRun,
-    accuracy: f64,
-}
-
 /// By repeat, fold and strategy.
-type Runs = Vec<Vec<Vec<Run>>>;
+type Runs = Vec<Vec<Vec<StrategyRun>>>;
 
 impl StrategyComparison {
     /// Each fold ranks and chooses the pathways from its own training samples.
@@ -93,7 +86,7 @@ impl StrategyComparison {
     ) -> Result<Self, Cancelled> {
         let stage = Stage::begin("Comparing the strategies", splits.len(), task.watcher);
         let mut folds = experiment
-            .in_folds(splits, &stage, task, |fold, task| run_all(strategies, fold, task))?
+            .in_folds(splits, &stage, task, |fold, task| strategies.run(fold, task))?
             .into_iter();
         let repeats = splits.chunk_by(|a, b| a.repeat == b.repeat);
         let runs: Runs =
@@ -108,7 +101,7 @@ impl StrategyComparison {
                 .collect();
             corrected_resampled_t(&gains, test_share)
         };
-        Ok(experiment.on_all(|all| summarise(strategies, &runs, &all.training, test, None)))
+        Ok(experiment.on_all(|all| summarise(strategies, &runs, &all.training, test)))
     }
 
     /// The pathways are chosen once, on all samples, as in the paper.
@@ -121,35 +114,15 @@ impl StrategyComparison {
             strategies.guide = strategies.guide.fixed_to(strategies.chosen(&all.training, task));
             let stage = "Comparing the strategies as published";
             let runs = in_bootstrap_folds(experiment, stage, task, |fold, task| {
-                run_all(&strategies, fold, task)
+                strategies.run(fold, task)
             })?;
             let table: Vec<Vec<f64>> =
                 (0..strategies.list.len()).map(|s| repeat_accuracies(&runs, s)).collect();
             let anova = BlockAnova::of(&table);
-            Ok(summarise(
-                &strategies,
-                &runs,
-                &all.training,
-                |s| anova.contrast(s, 0),
-                Some(anova.p_value()),
-            ))
+            let compared = summarise(&strategies, &runs, &all.training, |s| anova.contrast(s, 0));
+            Ok(Self { anova_p_value: Some(anova.p_value()), ..compared })
         })
     }
-}
-
-fn run_all(strategies: &Strategies, fold: &Fold, task: Task) -> Vec<Run> {
-    let score = |run: StrategyRun| {
-        let predictor = Predictor::fit(
-            &fold.training,
-            &run.selection.genes,
-            run.selection.classifier,
-            task.seed,
-        );
-        let accuracy =
-            Confusion::of(&fold.predict(&predictor), fold.training.labels().class_count).accuracy();
-        Run { run, accuracy }
-    };
-    strategies.run(&fold.training, task).into_iter().map(score).collect()
 }
 
 fn repeat_accuracies(runs: &Runs, strategy: usize) -> Vec<f64> {
@@ -161,12 +134,11 @@ fn summarise(
     runs: &Runs,
     all: &Training,
     test: impl Fn(usize) -> f64,
-    anova_p_value: Option<f64>,
 ) -> StrategyComparison {
     let (pathways, count) = (&strategies.guide.pathways, strategies.list.len());
     let holds =
         |pathway: usize, gene: &usize| pathways[pathway].features.binary_search(gene).is_ok();
-    let runs_of = |strategy: usize| runs.iter().flatten().map(move |fold| &fold[strategy].run);
+    let runs_of = |strategy: usize| runs.iter().flatten().map(move |fold| &fold[strategy]);
     let usual_pathway = |strategy: usize| {
         let guides: Vec<&[usize]> = runs_of(strategy).map(|run| run.pathway.as_slice()).collect();
         selection_frequencies(&guides).first().copied()
@@ -221,9 +193,9 @@ fn summarise(
         }
     };
     let mut guided = BTreeMap::<usize, Vec<f64>>::new();
-    for Run { run, accuracy } in runs.iter().flatten().flatten() {
+    for run in runs.iter().flatten().flatten() {
         if let Some(pathway) = run.pathway {
-            guided.entry(pathway).or_default().push(*accuracy);
+            guided.entry(pathway).or_default().push(run.accuracy);
         }
     }
     let of_pathway = |(pathway, accuracies): (usize, Vec<f64>)| PathwayResult {
@@ -234,7 +206,7 @@ fn summarise(
     StrategyComparison {
         pathways: guided.into_iter().map(of_pathway).collect(),
         strategies: strategies.list.iter().enumerate().map(result).collect(),
-        anova_p_value,
-        candidates: runs.iter().flatten().flatten().map(|run| run.run.selection.candidates).sum(),
+        anova_p_value: None,
+        candidates: runs.iter().flatten().flatten().map(|run| run.selection.candidates).sum(),
     }
 }

@@ -51,13 +51,8 @@ impl Selector for Unguided {
         format!("{filter}{}", self.ga.describe(self.ga.single_run(recipe), "error", recipe))
     }
 
-    fn load(
-        &mut self,
-        method: &'static str,
-        cohort: &Cohort,
-        source: &dyn Source,
-    ) -> Result<(), RecipeError> {
-        self.filter.as_mut().map_or(Ok(()), |guide| guide.load(method, cohort, source))
+    fn load(&mut self, cohort: &Cohort, source: &dyn Source) -> Result<(), RecipeError> {
+        self.filter.as_mut().map_or(Ok(()), |guide| guide.load(KEGG_GA.name, cohort, source))
     }
 
     fn collection(&self) -> Option<&'static str> {

@@ -164,13 +164,8 @@ impl Selector for PathwayGa {
             .then_some("The choice of pathways")
     }
 
-    fn load(
-        &mut self,
-        method: &'static str,
-        cohort: &Cohort,
-        source: &dyn Source,
-    ) -> Result<(), RecipeError> {
-        self.guide.load(method, cohort, source)
+    fn load(&mut self, cohort: &Cohort, source: &dyn Source) -> Result<(), RecipeError> {
+        self.guide.load(METHOD.name, cohort, source)
     }
 
     fn collection(&self) -> Option<&'static str> {
@@ -185,11 +180,8 @@ impl ContinuousSelector for PathwayGa {
         if training.candidates().is_empty() {
             return Selection::ranked(vec![], recipe);
         } else if self.search == Search::Relevance {
-            let relevance = pathways::Relevance::measure(training);
-            return Selection::ranked(
-                relevance.top(training.candidates(), recipe.size(), &|_| 0.0),
-                recipe,
-            );
+            let genes = pathways::relevance(training).0.top(training.candidates(), recipe.size());
+            return Selection::ranked(genes, recipe);
         }
         let shuffled = (self.search == Search::Shuffled).then(|| self.guide.shuffled(Seed::new(0)));
         let guide = shuffled.as_ref().unwrap_or(&self.guide);

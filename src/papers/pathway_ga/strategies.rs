@@ -1,11 +1,14 @@
-//! The strategies that the pathway paper compares, all run on one training view.
+//! The strategies that the pathway paper compares, all run on one fold.
 
 use super::ga::Ga;
 use super::{Guide, PathwayGa};
 use crate::cohort::Training;
+use crate::measure::Confusion;
 use crate::methods::{Method, Recipe, Selection, filters};
+use crate::pipeline::Predictor;
 use crate::progress::Task;
 use crate::stats::parallel;
+use crate::validate::Fold;
 use serde::{Deserialize, Serialize};
 
 /// Filters that keep one gene for every eight samples, or as few as they need.
@@ -28,6 +31,8 @@ pub(crate) struct StrategyRun {
     pub(crate) selection: Selection,
     /// The guiding pathway's position in the recipe's guide.
     pub(crate) pathway: Option<usize>,
+    /// In the samples that the fold holds out.
+    pub(crate) accuracy: f64,
 }
 
 pub(crate) struct Strategies<'a> {
@@ -66,36 +71,33 @@ impl<'a> Strategies<'a> {
     }
 
     /// One run for each of `list`.
-    pub(crate) fn run(&self, training: &Training, task: Task) -> Vec<StrategyRun> {
-        let (recipe, filtered) = (self.recipe, self.guide.filter(training));
-        let classifier = recipe.classifier.tuned(&filtered, task.seed);
+    pub(crate) fn run(&self, fold: &Fold, task: Task) -> Vec<StrategyRun> {
+        let (Self { recipe, ga, .. }, training, seed) = (self, &fold.training, task.seed);
+        let filtered = self.guide.filter(training);
+        let classifier = recipe.classifier.tuned(&filtered, seed);
         let ranked = self.guide.rank(&filtered, classifier, task);
         let chosen = self.guide.choose(&ranked);
-        let run = |(index, (strategy, _)): (usize, &(Strategy, _))| {
-            let task = task.named("strategy").at(index);
+        parallel::times(self.list.len(), |index| {
+            let (strategy, task) = (&self.list[index].0, task.named("strategy").at(index));
             let pathway =
                 if let Strategy::Pathway(place) = strategy { chosen.get(*place) } else { None };
             let selection = match strategy {
-                Strategy::Plain => self.ga.evolve(
-                    training,
-                    &[],
-                    recipe.classifier.tuned(training, task.seed),
-                    recipe,
-                    task,
-                ),
-                Strategy::Filtered | Strategy::Pathway(_) => self.ga.evolve(
-                    &filtered,
-                    pathway.map_or(&[], |p| &p.genes),
-                    classifier,
-                    recipe,
-                    task,
-                ),
+                Strategy::Plain => {
+                    let classifier = recipe.classifier.tuned(training, task.seed);
+                    ga.evolve(training, &[], classifier, recipe, task)
+                }
+                Strategy::Filtered | Strategy::Pathway(_) => {
+                    let genes = pathway.map_or(&[][..], |it| &it.genes);
+                    ga.evolve(&filtered, genes, classifier, recipe, task)
+                }
                 Strategy::Baseline(_) => {
                     self.baselines[index + BASELINES.len() - self.list.len()].select(training, task)
                 }
             };
-            StrategyRun { selection, pathway: pathway.map(|pathway| pathway.index) }
-        };
-        parallel::times(self.list.len(), |at| run((at, &self.list[at])))
+            let predictor = Predictor::fit(training, &selection.genes, selection.classifier, seed);
+            let calls = Confusion::of(&fold.predict(&predictor), training.labels().class_count);
+            let pathway = pathway.map(|pathway| pathway.index);
+            StrategyRun { selection, pathway, accuracy: calls.accuracy() }
+        })
     }
 }

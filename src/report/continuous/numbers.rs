@@ -2,10 +2,11 @@
 
 use super::ScoreEvaluation;
 use crate::cohort::Response;
-use crate::measure::{Estimate, Measure, ScoreCall};
+use crate::measure::{Estimate, Measure, Prediction, ScoreCall};
 use crate::report::chart::{Axis, Dot, Plot};
 use crate::report::number::significant;
 use crate::report::{Block, Cell, Table, Text};
+use crate::stats::summary::mean;
 
 /// A predicted number with its prediction interval.
 pub(crate) fn interval(call: ScoreCall) -> Estimate {
@@ -16,13 +17,10 @@ pub(crate) fn interval(call: ScoreCall) -> Estimate {
 /// Each sample's name, its observed number, and the mean of its predictions.
 fn pairs<'a>(evaluation: &ScoreEvaluation<'a>) -> Vec<(&'a str, f64, f64)> {
     let Response::Numbers(numbers) = evaluation.response else { return vec![] };
-    let mut totals = vec![(0.0, 0.0); numbers.len()];
-    for prediction in evaluation.predictions {
-        let (sum, count) = &mut totals[prediction.sample];
-        (*sum, *count) = (*sum + prediction.call.score(), *count + 1.0);
-    }
-    let samples = evaluation.samples.iter().zip(numbers).zip(totals).filter(|(_, it)| it.1 > 0.0);
-    samples.map(|((&name, &observed), (sum, count))| (name, observed, sum / count)).collect()
+    let calls = Prediction::by_sample(evaluation.predictions, numbers.len());
+    let predicted = |own: Vec<&Prediction<ScoreCall>>| mean(own.iter().map(|it| it.call.score()));
+    let samples = evaluation.samples.iter().zip(numbers).zip(calls).filter(|it| !it.1.is_empty());
+    samples.map(|((&name, &observed), own)| (name, observed, predicted(own))).collect()
 }
 
 pub(super) fn in_practice(evaluation: &ScoreEvaluation) -> Text {

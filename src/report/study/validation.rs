@@ -2,12 +2,12 @@
 
 use super::{class_names, continuous, evaluation, is_negative, outcomes};
 use crate::cohort::OutcomeKind;
-use crate::measure::{Measure, Performance};
+use crate::measure::{Measure, Performance, Prediction};
 use crate::report::number::{counted, listed, percent};
 use crate::report::performance::{beside, key_figure, overall};
 use crate::report::terms::HELD_OUT;
 use crate::report::{Block, Cell, Figure, Section, Table, Text, Tone};
-use crate::stats::summary::argmax;
+use crate::stats::summary::{argmax, mean};
 use crate::study::{Findings, Results};
 use crate::text;
 use crate::validate::BaselineKind;
@@ -118,30 +118,34 @@ pub(super) fn misclassified(findings: &Findings) -> Option<Section> {
         return None;
     }
     let (evaluation, classes) = (evaluation(findings)?, class_names(&findings.results));
-    let mut tallies = vec![
-        Tally { wrong_calls: vec![0.0; classes.len()], ..Tally::default() };
-        findings.samples.len()
-    ];
-    for prediction in evaluation.predictions {
-        let tally = &mut tallies[prediction.sample];
-        tally.tests += 1.0;
-        tally.belief += prediction.call.probabilities[prediction.call.truth];
-        tally.wrong_calls[prediction.call.predicted] +=
-            f64::from(prediction.call.predicted != prediction.call.truth);
-    }
+    let wrong = |own: &[&Prediction]| {
+        mean(own.iter().map(|it| f64::from(it.call.predicted != it.call.truth)))
+    };
+    let belief = |own: &[&Prediction]| {
+        own.iter().map(|it| it.call.probabilities[it.call.truth]).sum::<f64>()
+    };
+    let mistaken_for = |own: &[&Prediction]| {
+        let mistakes = own.iter().filter(|it| it.call.predicted != it.call.truth);
+        let mut counts = vec![0.0; classes.len()];
+        mistakes.for_each(|it| counts[it.call.predicted] += 1.0);
+        classes[argmax(&counts)]
+    };
+    let calls = Prediction::by_sample(evaluation.predictions, findings.samples.len());
     let mut missed: Vec<_> =
-        findings.samples.iter().zip(tallies).filter(|(_, tally)| tally.wrong() > 0.0).collect();
+        findings.samples.iter().zip(calls).filter(|(_, own)| wrong(own) > 0.0).collect();
     missed.sort_by(|(_, a), (_, b)| {
-        b.wrong().total_cmp(&a.wrong()).then(a.belief.total_cmp(&b.belief))
+        wrong(b).total_cmp(&wrong(a)).then(belief(a).total_cmp(&belief(b)))
     });
 
     let share = percent(missed.len() as f64 / findings.samples.len() as f64);
     let table = Table::over(&missed)
         .column("Sample", |(sample, _)| &sample.name)
         .column("Recorded class", |(sample, _)| classes[sample.class])
-        .column("Mistaken for", |(_, tally)| classes[argmax(&tally.wrong_calls)])
-        .column("Share of tests wrong", |(_, tally)| Cell::percent(tally.wrong()))
-        .column("Mean probability of its class", |(_, it)| Cell::percent(it.belief / it.tests))
+        .column("Mistaken for", |(_, own)| mistaken_for(own))
+        .column("Share of tests wrong", |(_, own)| Cell::percent(wrong(own)))
+        .column("Mean probability of its class", |(_, own)| {
+            Cell::percent(belief(own) / own.len() as f64)
+        })
         .table("misclassified", "Most often misclassified")
         .caption(format!(
             "Misclassified at least once: {} ({share}).",
@@ -155,20 +159,4 @@ pub(super) fn misclassified(findings: &Findings) -> Option<Section> {
         Block::from(table)
     };
     Some(Section::folded("misclassified", "Patients that it gets wrong", explanation).with(block))
-}
-
-/// What the held-out models said of one sample.
-#[derive(Clone, Default)]
-struct Tally {
-    tests: f64,
-    /// The sum of the probabilities of its own class.
-    belief: f64,
-    /// By the class called.
-    wrong_calls: Vec<f64>,
-}
-
-impl Tally {
-    fn wrong(&self) -> f64 {
-        self.wrong_calls.iter().sum::<f64>() / self.tests
-    }
 }

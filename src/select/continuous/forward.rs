@@ -1,7 +1,8 @@
 //! The default: forward selection on moderated score tests and shrunk correlations.
 
-use super::pool::{Pool, Shrinkage, narrowed, typical_information};
+use super::pool::{Pool, Shrinkage, typical_information};
 use crate::cohort::{Continuous, Response, Training};
+use crate::select::narrowed;
 use crate::stats::cholesky::Cholesky;
 use crate::stats::summary::{best, ratio};
 use ndarray::Array2;

@@ -2,15 +2,17 @@
 //! genes, each weighted by its score test.
 
 use super::forward::Caution;
-use super::pool::{Pool, Shrinkage, narrowed, typical_information};
+use super::pool::{Pool, Shrinkage, typical_information};
 use crate::classify::Score;
 use crate::cohort::{Continuous, Outcome, Training};
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
 use crate::select::consensus::{Ballot, Consensus, Vote};
 use crate::select::genetic::GenePool;
+use crate::select::narrowed;
 use crate::select::pathway_ranking::{RankedPathway, rank_by};
-use crate::stats::summary::{best, ratio};
+use crate::select::relevance::Relevance;
+use crate::stats::summary::ratio;
 use ndarray::Array2;
 
 const INNER_FOLDS: usize = 5;
@@ -56,25 +58,13 @@ pub(crate) fn rank(
     })
 }
 
-/// Each gene's relevance is the size of its moderated score test.
-pub struct Relevance {
-    effects: Vec<f32>,
-    offset: f32,
-}
-
-impl Relevance {
-    pub fn measure(training: &Training<Continuous>) -> Self {
-        let tests = training.outcome().score_tests(training.profiles());
-        let moderation = Caution::for_outcome(training.outcome()).moderation;
-        let offset = moderation * typical_information(&tests, training.candidates());
-        let effects = tests.moderated(offset).into_iter().map(f32::abs).collect();
-        Self { effects, offset }
-    }
-
-    /// The best of `genes`, with each one's relevance raised by a share of itself.
-    pub fn top(&self, genes: &[usize], count: usize, bonus: &dyn Fn(usize) -> f32) -> Vec<usize> {
-        best(genes, count, |gene| self.effects[gene] * (1.0 + bonus(gene)))
-    }
+/// Each gene's relevance is the size of its moderated score test. Also gives what moderates them.
+pub(crate) fn relevance(training: &Training<Continuous>) -> (Relevance, f32) {
+    let tests = training.outcome().score_tests(training.profiles());
+    let moderation = Caution::for_outcome(training.outcome()).moderation;
+    let offset = moderation * typical_information(&tests, training.candidates());
+    let effects = tests.moderated(offset).into_iter().map(f32::abs).collect();
+    (Relevance { effects: vec![effects] }, offset)
 }
 
 /// Each pathway's genes are candidates of `training`, in rising order.
@@ -84,13 +74,13 @@ pub(crate) fn vote(
     pathways: &[&[usize]],
     task: Task,
 ) -> Vote {
-    let relevance = Relevance::measure(training);
+    let (relevance, offset) = relevance(training);
     let ballot = |genes: &[usize], pathway: &[usize], split: &Split, task: Task| {
         let rows = narrowed(training, genes);
         let in_bag = split.train.iter().map(|&sample| rows[sample].as_slice()).collect();
         let in_bag = Training::new(in_bag, training.outcome().subset(&split.train));
         let tests = in_bag.outcome().score_tests(in_bag.profiles());
-        let offset = relevance.offset * split.train.len() as f32 / rows.len() as f32;
+        let offset = offset * split.train.len() as f32 / rows.len() as f32;
         let shrinkage = Shrinkage { offset, discounts_outliers: false, trust: TRUST };
         let pool = Pool::new(&in_bag, in_bag.candidates(), &tests, shrinkage);
         let sums = WeightedSums::new(&pool, in_bag.outcome().informative());
@@ -111,13 +101,7 @@ pub(crate) fn vote(
             candidates: evolved.candidates,
         }
     };
-    consensus.vote(
-        training,
-        pathways,
-        |genes, count, bonus| relevance.top(genes, count, bonus),
-        ballot,
-        task,
-    )
+    consensus.vote(training, pathways, &relevance, ballot, task)
 }
 
 /// The score test of any subset's weighted sum, without a pass over the samples.

@@ -1,6 +1,7 @@
 //! A few dozen genes, each reduced to its effect and its correlations with the others.
 
 use crate::cohort::{Continuous, Training};
+use crate::select::narrowed;
 use crate::stats::score_tests::ScoreTests;
 use crate::stats::summary::{centred_within, quantile, ratio, standardise};
 use crate::stats::vector::dot;
@@ -77,10 +78,4 @@ fn robust_variance(values: &mut [f64]) -> f64 {
     values.iter_mut().for_each(|value| *value = (*value - median).abs());
     let deviation = quantile(values, 0.5) / NORMAL_MAD;
     deviation * deviation
-}
-
-/// Some genes of the training samples as profiles of their own, in which a gene is its place.
-pub(super) fn narrowed(training: &Training<Continuous>, genes: &[usize]) -> Vec<Vec<f32>> {
-    let narrow = |profile: &&[f32]| genes.iter().map(|&gene| profile[gene]).collect();
-    training.profiles().iter().map(narrow).collect()
 }

@@ -2,6 +2,7 @@
 //! led by a strongly relevant seed.
 
 use super::Binned;
+use crate::select::in_turns;
 use crate::stats::kmeans::group_ends;
 use crate::stats::partition::MixedGroups;
 use crate::stats::summary::mean;
@@ -37,7 +38,7 @@ impl Irda {
         if let Some(threshold) = threshold {
             irda.subsets = irda.search(binned, threshold, count);
         }
-        irda.genes = union(&irda.subsets, count);
+        irda.genes = in_turns(&[irda.subsets.concat()], count);
         if irda.genes.is_empty() {
             let seeds =
                 irda.ranked.iter().take(irda.group_ends.first().map_or(0, |&end| end.min(count)));
@@ -56,7 +57,7 @@ impl Irda {
             backward(binned, [seed].into_iter().chain(partners))
         };
         // A subset depends only on stronger seeds, so the search can stop when it has enough.
-        let (mut first, mut subsets): (Vec<Vec<usize>>, _) = (vec![], vec![]);
+        let (mut first, mut subsets): (Vec<Vec<usize>>, Vec<Vec<usize>>) = (vec![], vec![]);
         for start in (0..self.group_ends[0]).step_by(SEEDS_A_ROUND) {
             let done = first.len();
             let seeds = start..self.group_ends[0].min(start + SEEDS_A_ROUND);
@@ -70,23 +71,12 @@ impl Irda {
             subsets.extend(
                 first[done..].iter().filter_map(insertion).filter(|subset| subset.len() > 1),
             );
-            if union(&subsets, count).len() == count {
+            if in_turns(&[subsets.concat()], count).len() == count {
                 break;
             }
         }
         subsets
     }
-}
-
-/// The first `count` different genes.
-fn union(subsets: &[Vec<usize>], count: usize) -> Vec<usize> {
-    let mut genes = vec![];
-    for gene in subsets.iter().flatten() {
-        if genes.len() < count && !genes.contains(gene) {
-            genes.push(*gene);
-        }
-    }
-    genes
 }
 
 /// The mean joint relevance of the first pairs that beat their stronger gene without redundancy.

@@ -104,9 +104,7 @@ impl Search {
         }
         let Scored { genes, parameters, .. } = self.leader();
         let classifier = self.options.space.with(*parameters, genes.len());
-        let mut validator = self.ground.validator();
-        validator.load(genes.iter().copied());
-        let auc = validator.auc(classifier);
+        let auc = self.ground.validator().auc(genes, classifier);
         Found { pool: self.pool, best: self.best, classifier, auc, candidates: self.candidates }
     }
 

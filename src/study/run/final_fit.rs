@@ -6,7 +6,7 @@ use crate::enrich::{Enrichment, Signature};
 use crate::methods::{Fit, Recipe};
 use crate::papers::clustering::Atlas;
 use crate::papers::{Details, PaperFindings};
-use crate::pipeline::{FrozenSteps, Pipeline, Predictor};
+use crate::pipeline::{FrozenSteps, Landmarks, Pipeline, Predictor};
 use crate::resample::Resampling;
 use crate::study::{
     Characteristics, DataSummary, Findings, MethodSummary, Results, Sample, Work, reference_genes,
@@ -82,11 +82,13 @@ impl<Y: Learnable> Run<'_, Y> {
             let genes =
                 results.signature.iter().map(|it| (it.feature.clone(), it.class_means.clone()));
             let values = samples.iter().map(|sample| &sample.values[..]);
-            let pipeline = Pipeline::new(genes, values, preparation, predictor).with_landmarks(
-                &all.training,
-                &cohort.features,
-                &study.plan.preparation,
-            );
+            let mut pipeline = Pipeline::new(genes, values, preparation, predictor);
+            // Pairs keep no quantiles to prepare a new sample with, so after that step they have
+            // nothing to compare it to.
+            if !(study.plan.preparation.quantile && pipeline.predictor.model.is_rank_based()) {
+                pipeline.landmarks =
+                    Landmarks::fit(&all.training, &pipeline.predictor, &cohort.features);
+            }
             let predictions = Y::stored(Default::default());
             Findings {
                 complete: false,

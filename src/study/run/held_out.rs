@@ -9,7 +9,7 @@ use crate::measure::{
 use crate::methods::Recipe;
 use crate::progress::{Cancelled, Stage};
 use crate::study::{Findings, FrequentGene, RunHistory};
-use crate::validate::{Compared, Comparison, Entry, HeldOut, Learnable, Role};
+use crate::validate::{Baseline, Compared, Comparison, Entry, HeldOut, Learnable, Role};
 
 const FREQUENT_GENES: usize = 25;
 
@@ -22,7 +22,8 @@ impl<Y: Learnable> Run<'_, Y> {
     ) -> Result<HeldOut<Y>, Cancelled> {
         let Self { study, experiment, task } = *self;
         let hold_out = |recipe, role, stage: &str, outlook| {
-            let stage = Stage::foreseen(stage, study.splits, outlook, task.watcher);
+            let stage =
+                Stage::foreseen(stage, study.splitter().count_splits(), outlook, task.watcher);
             HeldOut::run(experiment, study.splitter(), recipe, role, &stage, task.named("held out"))
         };
         let (results, signature) = (&mut findings.results, &findings.pipeline.predictor.genes);
@@ -36,12 +37,8 @@ impl<Y: Learnable> Run<'_, Y> {
         (results.performance, results.stability) = (Some(performance), Some(stability));
         let frequencies = selection_frequencies(&held_out.lists());
         for (described, gene) in results.signature.iter_mut().zip(signature) {
-            described.frequency = Some(
-                frequencies
-                    .iter()
-                    .find(|(other, _)| other == gene)
-                    .map_or(0.0, |&(_, share)| share),
-            );
+            let chosen = frequencies.iter().find(|(other, _)| other == gene);
+            described.frequency = Some(chosen.map_or(0.0, |&(_, share)| share));
         }
         let frequent = |&(gene, frequency): &(usize, f64)| FrequentGene {
             feature: self.feature(gene),
@@ -49,7 +46,9 @@ impl<Y: Learnable> Run<'_, Y> {
             in_signature: signature.contains(&gene),
         };
         results.frequent_genes = frequencies.iter().take(FREQUENT_GENES).map(frequent).collect();
-        results.baselines = held_out.baselines(|predictions| self.measure(outcome, predictions));
+        let baseline = |(kind, performance)| Baseline { kind, performance };
+        let measured = held_out.measure_baselines(|predictions| self.measure(outcome, predictions));
+        results.baselines = measured.into_iter().map(baseline).collect();
         results.panel_sizes = held_out.panel_sizes(outcome);
         results.work.candidates += held_out.candidates();
         results.work.empty_folds = held_out.lists().iter().filter(|list| list.is_empty()).count();

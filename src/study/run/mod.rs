@@ -46,8 +46,6 @@ pub struct Study<'a> {
     candidates: Candidates,
     membership: Membership,
     resampling: Resampling,
-    /// How many splits that makes.
-    splits: usize,
     recipe: Recipe<'a>,
     rivals: Vec<Recipe<'a>>,
     fixed: Option<FixedSignature>,
@@ -119,7 +117,6 @@ impl<'a> Study<'a> {
                 &candidates.features,
                 source,
             )?,
-            splits: resampling.splitter(&target.labels, folds_seed(&plan)).count_splits(),
             candidates,
             resampling,
             membership,
@@ -212,7 +209,7 @@ impl<'a> Study<'a> {
     }
 
     fn splitter(&self) -> Splitter<'_> {
-        self.resampling.splitter(&self.target.labels, folds_seed(&self.plan))
+        self.resampling.splitter(&self.target.labels, Seed::new(self.plan.seed).named("folds"))
     }
 
     /// Shares what has been worked out for the same dataset and preparation.
@@ -222,13 +219,6 @@ impl<'a> Study<'a> {
 
     /// Tests on these splits in place of the plan's folds.
     pub fn with_splits(self, splits: Vec<Split>) -> Self {
-        let resampling = Resampling::Given(splits);
-        let splits =
-            resampling.splitter(&self.target.labels, folds_seed(&self.plan)).count_splits();
-        Self { resampling, splits, ..self }
+        Self { resampling: Resampling::Given(splits), ..self }
     }
-}
-
-fn folds_seed(plan: &Plan) -> Seed {
-    Seed::new(plan.seed).named("folds")
 }

@@ -9,15 +9,11 @@ impl Study<'_> {
     /// One selection, and one more in each inner fold that calibrates it or chooses its size.
     fn fits_a_fold(&self) -> usize {
         let sizing = usize::from(self.recipe.smallest_panel) * self.recipe.method.calibration_folds;
-        let calibrating = match self.target.kind().is_classes() {
-            true => self.recipe.calibration_folds(self.target.samples.len()),
-            false => self.recipe.continuous_calibration_folds(self.target.samples.len()),
-        };
-        1 + sizing + calibrating
+        1 + sizing + self.recipe.calibration_folds(self.target.kind(), self.target.samples.len())
     }
 
     pub(super) fn held_out_outlook(&self) -> Outlook {
-        let (plan, splits) = (&self.plan, self.splits);
+        let (plan, splits) = (&self.plan, self.splitter().count_splits());
         let tested = splits + plan.permutations * splits / self.splitter().repeats();
         Outlook {
             fits: splits * self.fits_a_fold(),

@@ -24,27 +24,23 @@ impl<Y: Learnable> Run<'_, Y> {
             permutations: study.plan.permutations,
             held_out: (task.seed.named("folds"), task.named("held out")),
         };
-        let tested = test.run(task.named("verdict"))?;
-        let verdict = &mut results.verdict;
-        (verdict.signal, verdict.p_value) = (tested.signal, tested.p_value);
-        verdict.permutations = tested.permutations;
-        results.work.candidates += tested.candidates;
+        let (mut verdict, candidates) = test.run(task.named("verdict"))?;
+        results.work.candidates += candidates;
 
-        let by_hand = study.recipe.selector.fixed_by_hand();
-        verdict
-            .qualifications
-            .extend(by_hand.map(|what| Qualification::FixedByHand { what: what.into() }));
+        if let Some(what) = study.recipe.selector.fixed_by_hand() {
+            verdict.qualifications.push(Qualification::FixedByHand { what: what.into() });
+        }
         if study.membership.is_confounded {
             verdict.qualifications.push(Qualification::ConfoundedWithCohort);
         }
-        if let Some(bar) = results.confounding_bar().filter(|_| tested.signal != Some(false)) {
-            let factors =
-                checks.factors(&study.dataset.cohort, &study.plan.question, &study.target);
-            for factor in factors {
-                results.verdict.qualifications.extend(self.confounding(&factor, bar)?);
+        if let Some(bar) = results.confounding_bar().filter(|_| verdict.signal != Some(false)) {
+            for factor in checks.factors(&study.dataset.cohort, &study.plan.question, &study.target)
+            {
+                verdict.qualifications.extend(self.confounding(&factor, bar)?);
             }
         }
-        results.conclude(study.splits);
+        results.verdict = verdict;
+        results.conclude(study.splitter().count_splits());
         if results.verdict.standing.is_negative() {
             results.transfer.iter_mut().for_each(Transfer::retract);
         }
