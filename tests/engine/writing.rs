@@ -1,10 +1,17 @@
 //! What the command line writes, to its folder and to the terminal, and a second cohort's follow-up.
 
+use fewgenes::report::{self, EXPORTS};
+use fewgenes::store::SavedStudy;
 use serde_json::Value;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use tempfile::TempDir;
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+#[path = "../../src/bin/fewgenes/folder.rs"]
+mod folder;
 
 const SAMPLES: usize = 40;
 const QUICK: &str = "--repeats 1 --permutations 0 --threads 1";
@@ -79,6 +86,37 @@ fn an_input_is_never_replaced() {
     fs::write(&saved, &spaced).unwrap();
     fewgenes(&folder, "replay o/study.json --out o").unwrap();
     assert_eq!(fs::read_to_string(saved).unwrap(), spaced);
+}
+
+/// Ctrl-C leaves the folder as it is at that moment, and nearly all the time goes into making files.
+#[test]
+fn nothing_hidden_is_in_the_folder_while_its_files_are_made() {
+    let (out, names) = (tempfile::tempdir().unwrap(), ["a", "b", "c"]);
+    let folder = folder::Folder::open(out.path(), "run", &names, true, &[]).unwrap();
+    let make = |name| {
+        let seen = listing(out.path());
+        assert!(cfg!(windows) || seen.iter().all(|it| !it.starts_with('.')), "{seen:?}");
+        (name, name)
+    };
+    folder.replace(names.into_iter().map(make), [("d.svg".into(), "d".into())]).unwrap();
+    assert_eq!(listing(out.path()), ["a", "b", "c", "figures"]);
+    for (name, content) in [("a", "a"), ("c", "c"), ("figures/d.svg", "d")] {
+        assert_eq!(fs::read_to_string(out.path().join(name)).unwrap(), content);
+    }
+}
+
+#[test]
+fn one_document_gives_the_report_that_the_page_saves_and_the_figures() {
+    let folder = study();
+    let command = format!("run x.csv s.csv --outcome group --out o --figures {QUICK}");
+    fewgenes(&folder, &command).unwrap();
+    let read = |name: &str| fs::read_to_string(folder.path().join("o").join(name)).unwrap();
+    let saved = SavedStudy::from_json("study.json", read("study.json").as_bytes()).unwrap();
+    let document = report::document(&saved.findings);
+    assert!(read("report.html") == (EXPORTS[0].content)(&saved));
+    for (name, content) in document.files() {
+        assert!(read(&format!("figures/{name}")) == content, "{name}");
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `fewgenes calibrate`: make a model for one laboratory from a few of its samples.
 
 use crate::bar::Bar;
-use crate::folder::{Contents, Folder};
+use crate::folder::Folder;
 use crate::follow_up::ReadingArgs;
 use crate::inputs::Inputs;
 use crate::predict::check_positive;
@@ -54,11 +54,9 @@ pub fn run(args: &Args) -> crate::Outcome {
     else {
         return Err(format!("{name} is not the name of a file. Choose another --out.").into());
     };
-    let names = [file];
-    let contents = Contents { figures: "", ..Contents::new("calibrate", &names, false) };
     let inputs = [args.inputs.places()?, vec![args.model.clone()]].concat();
     let parent = if parent == Path::new("") { Path::new(".") } else { parent };
-    let out = Folder::open(parent, contents, &inputs)?;
+    let out = Folder::open(parent, "calibrate", &[file], false, &inputs)?;
     let dataset = args.inputs.open(std::slice::from_ref(&args.outcome), &Bar::new())?;
     let mut truth = question::truth(&args.outcome, &args.class, &args.positive);
     truth.follow_up = match &scorer {

@@ -1,30 +1,17 @@
 //! The folder of `--out`. It never loses an input, and never holds parts of two results.
 
-use std::fs;
-use std::io::{self, ErrorKind};
+use super::Outcome;
+use std::fs::{self, File};
+use std::io::{self, Cursor, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-/// What one command may write.
-#[derive(Clone, Copy)]
-pub struct Contents<'a> {
-    pub command: &'static str,
-    /// The files that have the same name in every result. The last is the last to appear.
-    pub names: &'a [&'a str],
-    /// Where its figures and tables go, whose names vary.
-    pub figures: &'static str,
-    pub with_figures: bool,
-}
-
-impl<'a> Contents<'a> {
-    pub fn new(command: &'static str, names: &'a [&'a str], with_figures: bool) -> Self {
-        Self { command, names, figures: "figures", with_figures }
-    }
-}
-
 pub struct Folder {
-    path: PathBuf,
-    names: Vec<String>,
+    pub path: PathBuf,
+    /// The files that have the same name in every result. The last is the last to appear.
+    pub names: Vec<String>,
+    /// Where figures and tables go, whose names vary: a folder of their own, beside other files.
     figures: PathBuf,
+    with_figures: bool,
     /// Lists the figures that this command last wrote, so that no file of the user's is removed.
     list: PathBuf,
     inputs: Vec<PathBuf>,
@@ -32,27 +19,30 @@ pub struct Folder {
 
 impl Folder {
     /// Refuses now what would otherwise fail after the work is done.
-    pub fn open(path: &Path, contents: Contents, inputs: &[PathBuf]) -> crate::Outcome<Self> {
+    pub fn open(
+        path: &Path,
+        command: &str,
+        names: &[&str],
+        with_figures: bool,
+        inputs: &[PathBuf],
+    ) -> Outcome<Self> {
         fs::create_dir_all(path)
             .and_then(|()| tempfile::tempfile_in(path))
             .map_err(unwritable(path))?;
-        let figures = path.join(contents.figures);
-        if contents.with_figures && figures.exists() && !figures.is_dir() {
+        let figures = path.join(if names.is_empty() { "" } else { "figures" });
+        if with_figures && figures.exists() && !figures.is_dir() {
             return Err(unwritable(&figures)(ErrorKind::NotADirectory.into()).into());
         }
         let folder = Self {
             path: path.into(),
-            names: contents.names.iter().map(|&name| name.into()).collect(),
-            list: figures.join(format!(".fewgenes-{}", contents.command)),
+            names: names.iter().map(|&name| name.into()).collect(),
+            list: figures.join(format!(".fewgenes-{command}")),
             figures,
+            with_figures,
             inputs: inputs.iter().filter_map(|input| input.canonicalize().ok()).collect(),
         };
         folder.earlier_files().iter().try_for_each(|file| folder.may_replace(file))?;
         Ok(folder)
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     /// What an earlier result may have left, with the file that marks it as whole first.
@@ -64,7 +54,7 @@ impl Folder {
         named.chain(figures).chain([self.list.clone()]).collect()
     }
 
-    fn may_replace(&self, file: &Path) -> crate::Outcome {
+    fn may_replace(&self, file: &Path) -> Outcome {
         if file.is_dir() {
             return Err(unwritable(file)(ErrorKind::IsADirectory.into()).into());
         }
@@ -80,32 +70,39 @@ impl Folder {
     pub fn replace<'n>(
         &self,
         files: impl IntoIterator<Item = (&'n str, impl AsRef<[u8]>)>,
-        figures: Vec<(String, String)>,
-    ) -> crate::Outcome {
-        let aside = tempfile::tempdir_in(&self.path).map_err(unwritable(&self.path))?;
-        let draft = |number: usize| aside.path().join(number.to_string());
-        let mut written = Vec::new();
-        let mut write = |file: PathBuf, content: &[u8]| -> crate::Outcome {
-            self.may_replace(&file)?;
-            fs::write(draft(written.len()), content).map_err(unwritable(&file))?;
-            written.push(file);
-            Ok(())
-        };
+        figures: impl IntoIterator<Item = (String, String)>,
+    ) -> Outcome {
+        let figures = if self.with_figures { Vec::from_iter(figures) } else { vec![] };
+        let mut made: Vec<(PathBuf, Box<dyn Read>)> = Vec::new();
         if !figures.is_empty() {
             fs::create_dir_all(&self.figures).map_err(unwritable(&self.figures))?;
             let list = figures.iter().fold(String::new(), |list, (name, _)| list + name + "\n");
-            write(self.list.clone(), list.as_bytes())?;
+            made.push((self.list.clone(), Box::new(Cursor::new(list))));
         }
         for (name, content) in figures {
-            write(self.figures.join(name), content.as_bytes())?;
+            made.push((self.figures.join(name), Box::new(Cursor::new(content))));
         }
+        // Making these is slow, so they wait in nameless files, which an interruption cannot leave.
         for (name, content) in files {
-            write(self.path.join(name), content.as_ref())?;
+            let file = self.path.join(name);
+            let mut nameless = tempfile::tempfile_in(&self.path).map_err(unwritable(&file))?;
+            nameless
+                .write_all(content.as_ref())
+                .and(nameless.rewind())
+                .map_err(unwritable(&file))?;
+            made.push((file, Box::new(nameless)));
+        }
+        let aside = tempfile::tempdir_in(&self.path).map_err(unwritable(&self.path))?;
+        let draft = |number: usize| aside.path().join(number.to_string());
+        for (number, (file, content)) in made.iter_mut().enumerate() {
+            self.may_replace(file)?;
+            let copy = |mut draft| io::copy(content, &mut draft);
+            File::create(draft(number)).and_then(copy).map_err(unwritable(file))?;
         }
         for file in self.earlier_files().iter().filter(|file| file.symlink_metadata().is_ok()) {
             fs::remove_file(file).map_err(unwritable(file))?;
         }
-        for (number, file) in written.iter().enumerate() {
+        for (number, (file, _)) in made.iter().enumerate() {
             fs::rename(draft(number), file).map_err(unwritable(file))?;
         }
         Ok(())

@@ -64,7 +64,7 @@ pub struct Inputs {
     listed: OnceLock<Result<Vec<OnDisk>, String>>,
 }
 
-fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
+pub fn word<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     // The parser's message ends with the words that it knows.
     let known =
         |error: value::Error| error.to_string().replace(&format!("unknown variant `{text}`, "), "");

@@ -1,6 +1,6 @@
 //! `fewgenes inspect`: the data as read, and the checks before a run.
 
-use crate::folder::{Contents, Folder};
+use crate::folder::Folder;
 use crate::inputs::Inputs;
 use crate::terminal::print;
 
@@ -60,10 +60,8 @@ fn check(args: &Args, dataset: &Dataset, summary: &Summary) -> crate::Outcome<Ch
     let checks = prepared.checks(cohort, plan.preparation);
     let report = CheckReport::new(checks, cohort, &plan, args.colour.as_deref());
     if let Some(path) = &args.out {
-        let contents = Contents { figures: "", ..Contents::new("inspect", &[], true) };
-        let figures = report.exhibits.iter().filter_map(Block::file).collect();
-        Folder::open(path, contents, &args.inputs.places()?)?
-            .replace(Vec::<(_, String)>::new(), figures)?;
+        let out = Folder::open(path, "inspect", &[], true, &args.inputs.places()?)?;
+        out.replace(None::<(_, String)>, report.exhibits.iter().filter_map(Block::file))?;
     }
     Ok(report)
 }

@@ -1,5 +1,6 @@
 //! The options that make up a plan.
 
+use crate::inputs::word;
 use crate::question::{QuestionArgs, pair};
 use crate::sample_size::share;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -49,8 +50,8 @@ pub struct PlanArgs {
     #[arg(long, value_name = "METHOD[:CLASSIFIER]", value_delimiter = ',')]
     compare: Vec<String>,
     /// `published` adds the paper's own, optimistic evaluation
-    #[arg(long, default_value = "held-out", value_parser = ["held-out", "published"])]
-    protocol: String,
+    #[arg(long, default_value = "held-out", value_parser = PossibleValuesParser::new(["held-out", "published"]).try_map(|id| word::<Protocol>(&id)))]
+    protocol: Protocol,
     /// Parts that the patients are split into
     #[arg(long, value_name = "N", default_value_t = Plan::default().folds)]
     pub folds: usize,
@@ -140,11 +141,7 @@ impl PlanArgs {
             },
             signature: None,
             compare: self.compare.iter().map(rival).collect(),
-            protocol: if self.protocol == "published" {
-                Protocol::Published
-            } else {
-                Protocol::HeldOut
-            },
+            protocol: self.protocol,
             folds: self.folds,
             repeats: self.repeats,
             permutations: self.permutations,
@@ -159,7 +156,5 @@ impl PlanArgs {
 }
 
 pub fn scale() -> impl TypedValueParser<Value = Scale> {
-    let find =
-        |id: String| Scale::ALL.into_iter().find(|scale| scale.id() == id).ok_or("no such scale");
-    PossibleValuesParser::new(Scale::ALL.map(Scale::id)).try_map(find)
+    PossibleValuesParser::new(Scale::ALL.map(Scale::id)).try_map(|id| word(&id))
 }

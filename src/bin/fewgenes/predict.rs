@@ -1,7 +1,7 @@
 //! `fewgenes predict`: score new samples with a locked model or a fixed signature.
 
 use crate::bar::Bar;
-use crate::folder::{Contents, Folder};
+use crate::folder::Folder;
 use crate::follow_up::ReadingArgs;
 use crate::inputs::Inputs;
 use crate::terminal::{note, print, say};
@@ -56,9 +56,9 @@ pub struct Args {
 /// The table goes to standard output, and everything else to standard error.
 pub fn run(args: &Args) -> crate::Outcome {
     let scorer = outputs::read(&args.model, Scorer::read)?;
-    let contents = Contents::new("predict", &FILES, args.figures);
     let inputs = [args.inputs.places()?, vec![args.model.clone()]].concat();
-    let out = args.out.as_ref().map(|path| Folder::open(path, contents, &inputs)).transpose()?;
+    let open = |path| Folder::open(path, "predict", &FILES, args.figures, &inputs);
+    let out = args.out.as_deref().map(open).transpose()?;
     let mut labels: Vec<String> = args.outcome.iter().cloned().collect();
     let follow_up = match &scorer {
         Scorer::Model(model) => {
@@ -94,8 +94,7 @@ pub fn run(args: &Args) -> crate::Outcome {
             [Some(report::html(&document)), scores.validation_json(), Some(table.clone())];
         let files =
             FILES.into_iter().zip(contents).filter_map(|(name, content)| Some((name, content?)));
-        let figures = if args.figures { document.files().collect() } else { vec![] };
-        out.replace(files, figures)?;
+        out.replace(files, document.files())?;
     }
     scores.notes().iter().for_each(note);
     say(format!("{}\n{RESEARCH_USE}", document.verdict));

@@ -2,7 +2,7 @@
 
 use crate::bar::Bar;
 use crate::inputs::Inputs;
-use crate::outputs::{self, StudyFolder};
+use crate::outputs;
 use fewgenes::store::SavedStudy;
 use std::path::PathBuf;
 
@@ -23,21 +23,17 @@ pub struct Args {
 
 pub fn run(args: &Args) -> crate::Outcome {
     let saved = outputs::read(&args.study, SavedStudy::from_json)?;
-    let out = StudyFolder::open(
-        &args.out,
-        args.figures,
-        &Inputs::of(&args.files).places()?,
-        Some(&args.study),
-    )?;
+    let inputs = Inputs::of(&args.files);
+    let out = outputs::open(&args.out, args.figures, &inputs.places()?, Some(&args.study))?;
     if args.files.is_empty() {
-        return out.write(&saved);
+        return outputs::write(&out, &saved);
     }
     let bar = Bar::new();
-    let dataset = Inputs::of(&args.files).open_with(saved.corrections.clone(), &bar)?;
+    let dataset = inputs.open_with(saved.corrections.clone(), &bar)?;
     // After a difference nothing is written, since the folder may be the one that holds the saved study.
     let replayed = crate::engine(&bar).replay(&saved, &dataset);
     drop(bar);
     replayed.map_err(|error| format!("{}: {error}", args.study.display()))?;
-    out.write(&saved)?;
+    outputs::write(&out, &saved)?;
     crate::terminal::print("The replay gave the same genes, model, predictions and verdict.\n")
 }

@@ -2,7 +2,7 @@
 
 use crate::bar::Bar;
 use crate::inputs::Inputs;
-use crate::outputs::StudyFolder;
+use crate::outputs;
 use crate::planning::PlanArgs;
 use crate::terminal::note;
 use fewgenes::dataset::Dataset;
@@ -73,7 +73,7 @@ pub fn run(args: &Args) -> crate::Outcome {
         Vec::from_iter(args.signature.clone()),
     ]
     .concat();
-    let out = StudyFolder::open(&args.out, args.figures, &inputs, None)?;
+    let out = outputs::open(&args.out, args.figures, &inputs, None)?;
     for column in labels.iter().chain(&plan.clinical).filter_map(|name| dataset.cohort.column(name))
     {
         let mention = format!("In \"{}\",", column.name);
@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> crate::Outcome {
     drop(study);
     drop(bar);
 
-    out.write(&SavedStudy { corrections, findings })
+    outputs::write(&out, &SavedStudy { corrections, findings })
 }
 
 fn yes_or_no_columns(dataset: &Dataset, folds: usize) -> crate::Outcome<Vec<String>> {

@@ -1,6 +1,6 @@
 //! `fewgenes sheet`: a model as a laboratory needs it.
 
-use crate::folder::{Contents, Folder};
+use crate::folder::Folder;
 use crate::outputs;
 use crate::terminal::say;
 use fewgenes::model::{LockedModel, RESEARCH_USE};
@@ -21,12 +21,11 @@ pub fn run(args: &Args) -> crate::Outcome {
     let files = LaboratoryFiles::for_model(&model)
         .map_err(|why| format!("{}: {why}", args.model.display()))?;
     let names = [LaboratoryFiles::WORKBOOK, LaboratoryFiles::SHEET];
-    let contents = Contents::new("sheet", &names, false);
-    let out = Folder::open(&args.out, contents, std::slice::from_ref(&args.model))?;
+    let out = Folder::open(&args.out, "sheet", &names, false, std::slice::from_ref(&args.model))?;
     out.replace(names.into_iter().zip([files.workbook, files.sheet.into_bytes()]), vec![])?;
     say(format!(
         "The sheet is {}.\n{RESEARCH_USE}",
-        out.path().join(LaboratoryFiles::SHEET).display()
+        out.path.join(LaboratoryFiles::SHEET).display()
     ));
     Ok(())
 }
