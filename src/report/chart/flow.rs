@@ -15,60 +15,39 @@ pub(crate) struct Card {
     pub(crate) ink: Ink,
 }
 
-pub(crate) struct Flow {
-    /// Each question, and where a yes leads.
-    pub(crate) steps: Vec<(Card, Card)>,
-    /// Where the last no leads.
-    pub(crate) otherwise: Card,
-}
-
-impl Flow {
-    pub(crate) fn draw(&self) -> Drawing {
-        let (mut canvas, mut top) = (Canvas::new(WIDE), 8.0);
-        let (edge, centre) = (QUESTIONS.0 + QUESTIONS.1, QUESTIONS.0 + QUESTIONS.1 / 2.0);
-        for (question, answer) in &self.steps {
-            let (middle, bottom) = (top + question.height() / 2.0, top + question.height());
-            question.draw(&mut canvas, QUESTIONS, top);
-            answer.draw(&mut canvas, ANSWERS, middle - answer.height() / 2.0);
-            arrow(&mut canvas, (edge, middle), (ANSWERS.0, middle));
-            canvas.text(
-                (edge.midpoint(ANSWERS.0), middle - 11.0),
-                "yes",
-                Anchor::Middle,
-                Ink::Muted,
-            );
-            arrow(&mut canvas, (centre, bottom), (centre, bottom + GAP));
-            canvas.text((centre + 10.0, bottom + GAP / 2.0), "no", Anchor::Start, Ink::Muted);
-            top = bottom + GAP;
-        }
-        self.otherwise.draw(&mut canvas, (centre - ANSWERS.1 / 2.0, ANSWERS.1), top);
-        canvas.finish(top + self.otherwise.height() + 8.0)
+/// `steps` has each question and where a yes leads. The last no leads to `otherwise`.
+pub(crate) fn flow(steps: &[(Card, Card)], otherwise: &Card) -> Drawing {
+    let (mut canvas, mut top) = (Canvas::new(WIDE), 8.0);
+    let (edge, centre) = (QUESTIONS.0 + QUESTIONS.1, QUESTIONS.0 + QUESTIONS.1 / 2.0);
+    for (question, answer) in steps {
+        let (middle, bottom) = (top + question.height() / 2.0, top + question.height());
+        question.draw(&mut canvas, QUESTIONS, top);
+        answer.draw(&mut canvas, ANSWERS, middle - answer.height() / 2.0);
+        arrow(&mut canvas, (edge, middle), (ANSWERS.0, middle));
+        canvas.text((edge.midpoint(ANSWERS.0), middle - 11.0), "yes", Anchor::Middle, Ink::Muted);
+        arrow(&mut canvas, (centre, bottom), (centre, bottom + GAP));
+        canvas.text((centre + 10.0, bottom + GAP / 2.0), "no", Anchor::Start, Ink::Muted);
+        top = bottom + GAP;
     }
+    otherwise.draw(&mut canvas, (centre - ANSWERS.1 / 2.0, ANSWERS.1), top);
+    canvas.finish(top + otherwise.height() + 8.0)
 }
 
 /// What went in, what was lost on the way, and what is left.
-pub(crate) struct Funnel {
-    pub(crate) start: Card,
-    pub(crate) lost: Option<Card>,
-    pub(crate) end: Card,
-}
-
-impl Funnel {
-    pub(crate) fn draw(&self) -> Drawing {
-        const KEPT: (f64, f64) = (8.0, 420.0);
-        const LOST: (f64, f64) = (290.0, 622.0);
-        let (mut canvas, centre) = (Canvas::new(WIDE), KEPT.0 + KEPT.1 / 2.0);
-        self.start.draw(&mut canvas, KEPT, 8.0);
-        let from = 8.0 + self.start.height();
-        let to = from + GAP + self.lost.as_ref().map_or(0.0, Card::height);
-        if let Some(lost) = &self.lost {
-            lost.draw(&mut canvas, LOST, from + GAP / 2.0);
-            arrow(&mut canvas, (centre, from.midpoint(to)), (LOST.0, from.midpoint(to)));
-        }
-        arrow(&mut canvas, (centre, from), (centre, to));
-        self.end.draw(&mut canvas, KEPT, to);
-        canvas.finish(to + self.end.height() + 8.0)
+pub(crate) fn funnel(start: &Card, lost: Option<Card>, end: &Card) -> Drawing {
+    const KEPT: (f64, f64) = (8.0, 420.0);
+    const LOST: (f64, f64) = (290.0, 622.0);
+    let (mut canvas, centre) = (Canvas::new(WIDE), KEPT.0 + KEPT.1 / 2.0);
+    start.draw(&mut canvas, KEPT, 8.0);
+    let from = 8.0 + start.height();
+    let to = from + GAP + lost.as_ref().map_or(0.0, Card::height);
+    if let Some(lost) = &lost {
+        lost.draw(&mut canvas, LOST, from + GAP / 2.0);
+        arrow(&mut canvas, (centre, from.midpoint(to)), (LOST.0, from.midpoint(to)));
     }
+    arrow(&mut canvas, (centre, from), (centre, to));
+    end.draw(&mut canvas, KEPT, to);
+    canvas.finish(to + end.height() + 8.0)
 }
 
 impl Card {

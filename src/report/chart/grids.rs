@@ -103,59 +103,44 @@ pub(super) fn shade_key(canvas: &mut Canvas, (x, y): Point) {
 }
 
 /// A square of written cells with the same names down and across, such as a confusion matrix.
-#[derive(Clone, Debug)]
-pub(crate) struct Matrix {
-    pub(crate) names: Vec<String>,
-    /// May be empty.
-    pub(crate) row_title: String,
-    pub(crate) column_title: String,
-    /// Row after row: each cell's text, and its shade from 0 to 1.
-    pub(crate) cells: Vec<Vec<(String, f64)>>,
-}
+/// `cells` has, row after row, each text and its shade from 0 to 1. The titles may be empty.
+pub(crate) fn matrix(
+    names: &[impl AsRef<str>],
+    cells: &[Vec<(String, f64)>],
+    [row_title, column_title]: [&str; 2],
+) -> Drawing {
+    let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
+    let count = names.len() as f64;
+    let room = widest(names.iter().copied(), 140.0);
+    let text_room = widest(cells.iter().flatten().map(|(text, _)| text.as_str()), 110.0);
+    let margin = room + if row_title.is_empty() { 12.0 } else { 34.0 };
+    let width = if margin + count * (text_room + 8.0) < HALF { HALF } else { WIDE };
+    let cell_width = ((width - margin - 4.0) / count).min(140.0);
+    let cell_height = (250.0 / count).clamp(24.0, 100.0);
+    let left = margin + (width - margin - count * cell_width) / 2.0;
+    let (top, bottom) = (8.0, 8.0 + count * cell_height);
+    let slanted = room > cell_width - 4.0 && cell_width < 100.0;
 
-impl Matrix {
-    pub(crate) fn draw(&self) -> Drawing {
-        let count = self.names.len() as f64;
-        let room = widest(self.names.iter().map(String::as_str), 140.0);
-        let text_room = widest(self.cells.iter().flatten().map(|(text, _)| text.as_str()), 110.0);
-        let margin = room + if self.row_title.is_empty() { 12.0 } else { 34.0 };
-        let width = if margin + count * (text_room + 8.0) < HALF { HALF } else { WIDE };
-        let cell_width = ((width - margin - 4.0) / count).min(140.0);
-        let cell_height = (250.0 / count).clamp(24.0, 100.0);
-        let left = margin + (width - margin - count * cell_width) / 2.0;
-        let (top, bottom) = (8.0, 8.0 + count * cell_height);
-        let slanted = room > cell_width - 4.0 && cell_width < 100.0;
-
-        let mut canvas = Canvas::new(width);
-        for (row, (name, cells)) in self.names.iter().zip(&self.cells).enumerate() {
-            let y = top + (row as f64 + 0.5) * cell_height;
-            canvas.label((left - 8.0, y), name, Anchor::End, room);
-            let x = left + (row as f64 + 0.5) * cell_width;
-            if slanted {
-                canvas.label((x, bottom + 10.0), name, Anchor::Slanted, room);
-            } else {
-                canvas.label((x, bottom + 12.0), name, Anchor::Middle, cell_width - 4.0);
-            }
-            for (column, (text, shade)) in cells.iter().enumerate() {
-                let x = left + (column as f64 + 0.5) * cell_width;
-                canvas.with_tooltip(&format!("{name}, {}: {text}", self.names[column]), |canvas| {
-                    canvas.cell((x, y), (cell_width, cell_height), text, Ink::ACCENT, *shade);
-                });
-            }
+    let mut canvas = Canvas::new(width);
+    for (row, (name, cells)) in names.iter().zip(cells).enumerate() {
+        let y = top + (row as f64 + 0.5) * cell_height;
+        canvas.label((left - 8.0, y), name, Anchor::End, room);
+        let x = left + (row as f64 + 0.5) * cell_width;
+        if slanted {
+            canvas.label((x, bottom + 10.0), name, Anchor::Slanted, room);
+        } else {
+            canvas.label((x, bottom + 12.0), name, Anchor::Middle, cell_width - 4.0);
         }
-        let titles = bottom + if slanted { 0.71 * room + 28.0 } else { 32.0 };
-        canvas.text(
-            (left - margin + 9.0, (top + bottom) / 2.0),
-            &self.row_title,
-            Anchor::Upright,
-            Ink::Muted,
-        );
-        canvas.text(
-            (left + count * cell_width / 2.0, titles),
-            &self.column_title,
-            Anchor::Middle,
-            Ink::Muted,
-        );
-        canvas.finish(titles + 12.0)
+        for (column, (text, shade)) in cells.iter().enumerate() {
+            let x = left + (column as f64 + 0.5) * cell_width;
+            canvas.with_tooltip(&format!("{name}, {}: {text}", names[column]), |canvas| {
+                canvas.cell((x, y), (cell_width, cell_height), text, Ink::ACCENT, *shade);
+            });
+        }
     }
+    let titles = bottom + if slanted { 0.71 * room + 28.0 } else { 32.0 };
+    let (centre, middle) = (left + count * cell_width / 2.0, (top + bottom) / 2.0);
+    canvas.text((left - margin + 9.0, middle), row_title, Anchor::Upright, Ink::Muted);
+    canvas.text((centre, titles), column_title, Anchor::Middle, Ink::Muted);
+    canvas.finish(titles + 12.0)
 }

@@ -16,14 +16,12 @@ fn every_chart(names: &[String], values: &[f64]) -> Vec<String> {
     let row =
         |((label, ink), &value)| Row { label, value, interval: None, ink, note: NASTY.into() };
     let rows = RowChart::new(Axis::whole(NASTY), inks().zip(values).map(row));
-    let panel = StripPanel { title: NASTY.into(), groups: vec![values.to_vec(); names.len()] };
-    let strips = Strips { group_names: names.to_vec(), panels: vec![panel; 10] };
+    let panel = (NASTY.into(), vec![values.to_vec(); names.len()]);
+    let strips = strips(&Vec::from_iter(names.iter().map(String::as_str)), &vec![panel; 10]);
     let groups = names.iter().map(|name| (name.clone(), (0..values.len()).collect())).collect();
     let heatmap = Heatmap { rows: vec![(NASTY.into(), values.to_vec()); 10], groups };
     let cells = vec![vec![(NASTY.into(), 0.5); names.len()]; names.len()];
-    let (row_title, column_title) = (NASTY.into(), NASTY.into());
-    let matrix = Matrix { names: names.to_vec(), row_title, column_title, cells };
-    let drawings = [plot.draw(), strips.draw(), heatmap.draw(), matrix.draw()];
+    let drawings = [plot.draw(), strips, heatmap.draw(), matrix(names, &cells, [NASTY; 2])];
     let figures = drawings.map(|drawing| drawing.figure("name", NASTY, NASTY, NASTY));
     let rows = [rows.bars("name", NASTY, NASTY), rows.intervals("name", NASTY, NASTY)];
     figures.into_iter().chain(rows).map(|figure| figure.svg).collect()
@@ -97,7 +95,7 @@ fn a_saved_figure_has_its_title_and_the_chosen_detail() {
         detail: Some(Plot::new(Axis::number("seed"), Axis::number(name)).draw()),
     };
     let stars = vec![("seed".into(), String::new(), ["a", "b", "c"].map(partner).into())];
-    let svg = Network { stars }.draw().figure("name", "A & B", "", "").standalone(1);
+    let svg = network(&stars).figure("name", "A & B", "", "").standalone(1);
     let shown: Vec<_> =
         svg.split("display=\"").skip(1).map(|it| it.starts_with("inline\"")).collect();
     assert_eq!(shown, [false, true, false]);

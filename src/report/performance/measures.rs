@@ -2,7 +2,7 @@
 
 use super::{Evaluation, key_figure};
 use crate::measure::{Confusion, Measure, Performance};
-use crate::report::chart::Matrix;
+use crate::report::chart::matrix;
 use crate::report::number::{counted, decimal, percent, two_places};
 use crate::report::terms::*;
 use crate::report::{Block, Cell, Figure, KeyFigure, Table};
@@ -75,12 +75,8 @@ impl Evaluation<'_> {
             };
             (0..count).map(cell).collect()
         };
-        let matrix = Matrix {
-            names: self.classes.iter().map(|&name| name.into()).collect(),
-            row_title: "True class".into(),
-            column_title: "Predicted class".into(),
-            cells: (0..count).map(row).collect(),
-        };
+        let cells: Vec<_> = (0..count).map(row).collect();
+        let drawing = matrix(&self.classes, &cells, ["True class", "Predicted class"]);
         let averaged =
             (repeats > 1).then(|| format!(", averaged over {}", counted(repeats, "repeat")));
         let caption = text![
@@ -92,6 +88,6 @@ impl Evaluation<'_> {
             "True against predicted classes; {} of calls are correct.",
             percent(confusion.accuracy())
         );
-        matrix.draw().figure("confusion-matrix", "Confusion matrix", caption, alt)
+        drawing.figure("confusion-matrix", "Confusion matrix", caption, alt)
     }
 }

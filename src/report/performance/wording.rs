@@ -10,43 +10,6 @@ use crate::report::terms::{
 use crate::report::{Cell, Columns, Figure, KeyFigure, Table, Text};
 use crate::text;
 
-const C_INDEX: Term = Term::new(
-    "C index",
-    "Harrell's concordance: of two patients, how often the one with the higher risk score has the event first. 0.5 is a coin toss and 1 is perfect. Patients are compared within their own cohort.",
-);
-const UNO_C: Term = Term::new(
-    "Uno's C",
-    "The concordance for events up to the horizon, weighted so that it does not depend on how many patients were lost to follow-up.",
-);
-const TIME_AUC: Term = Term::new(
-    "AUC at the horizon",
-    "The chance that a patient who has the event by the horizon scores higher than one who does not, allowing for those lost before it. 0.5 is a coin toss.",
-);
-const BRIER: Term = Term::new(
-    "Brier score",
-    "The mean squared gap between the predicted probability of the event by the horizon and what happened, allowing for patients lost before it. Lower is better.",
-);
-const R2: Term = Term::new(
-    "R²",
-    "The share of the outcome's variance that the predictions account for. 1 is perfect, 0 is no better than the mean, and below 0 is worse.",
-);
-const RMSE: Term = Term::new(
-    "root mean squared error",
-    "The typical gap between the predicted and the observed number, in the outcome's own unit. Large gaps count more.",
-);
-const MAE: Term = Term::new(
-    "mean absolute error",
-    "The average gap between the predicted and the observed number, in the outcome's own unit.",
-);
-const SPEARMAN: Term = Term::new(
-    "rank correlation",
-    "Spearman's correlation: how well the predictions put the samples in order. 0 is not at all and 1 is perfectly.",
-);
-const COVERAGE: Term = Term::new(
-    "interval coverage",
-    "The share of observed numbers that fell inside their 95% prediction interval. It should be near 95%.",
-);
-
 impl Measure {
     pub(crate) fn term(self) -> Term {
         match self {
@@ -54,15 +17,42 @@ impl Measure {
             Self::Accuracy => ACCURACY,
             Self::Auc => AUC,
             Self::Mcc => MCC,
-            Self::CIndex => C_INDEX,
-            Self::UnoC => UNO_C,
-            Self::TimeAuc => TIME_AUC,
-            Self::Brier => BRIER,
-            Self::R2 => R2,
-            Self::Rmse => RMSE,
-            Self::Mae => MAE,
-            Self::Spearman => SPEARMAN,
-            Self::Coverage => COVERAGE,
+            Self::CIndex => Term::new(
+                "C index",
+                "Harrell's concordance: of two patients, how often the one with the higher risk score has the event first. 0.5 is a coin toss and 1 is perfect. Patients are compared within their own cohort.",
+            ),
+            Self::UnoC => Term::new(
+                "Uno's C",
+                "The concordance for events up to the horizon, weighted so that it does not depend on how many patients were lost to follow-up.",
+            ),
+            Self::TimeAuc => Term::new(
+                "AUC at the horizon",
+                "The chance that a patient who has the event by the horizon scores higher than one who does not, allowing for those lost before it. 0.5 is a coin toss.",
+            ),
+            Self::Brier => Term::new(
+                "Brier score",
+                "The mean squared gap between the predicted probability of the event by the horizon and what happened, allowing for patients lost before it. Lower is better.",
+            ),
+            Self::R2 => Term::new(
+                "R²",
+                "The share of the outcome's variance that the predictions account for. 1 is perfect, 0 is no better than the mean, and below 0 is worse.",
+            ),
+            Self::Rmse => Term::new(
+                "root mean squared error",
+                "The typical gap between the predicted and the observed number, in the outcome's own unit. Large gaps count more.",
+            ),
+            Self::Mae => Term::new(
+                "mean absolute error",
+                "The average gap between the predicted and the observed number, in the outcome's own unit.",
+            ),
+            Self::Spearman => Term::new(
+                "rank correlation",
+                "Spearman's correlation: how well the predictions put the samples in order. 0 is not at all and 1 is perfectly.",
+            ),
+            Self::Coverage => Term::new(
+                "interval coverage",
+                "The share of observed numbers that fell inside their 95% prediction interval. It should be near 95%.",
+            ),
         }
     }
 

@@ -4,7 +4,7 @@ use super::{class_names, is_negative, signature_labels};
 use crate::cohort::OutcomeKind;
 use crate::papers::Details;
 use crate::papers::ml_cfs::{CfsDetails, ListedPathway};
-use crate::report::chart::Crosstab;
+use crate::report::chart::crosstab;
 use crate::report::number::{counted, two_places};
 use crate::report::terms::PATHWAY;
 use crate::report::{Block, Section};
@@ -41,17 +41,15 @@ fn correlations(results: &Results, details: &CfsDetails) -> Block {
         row.iter().take(MOST_COLUMNS).map(cell).collect()
     };
     let rows = signature_labels(results).into_iter().zip(details.correlations.iter().map(cells));
-    let crosstab = Crosstab {
-        columns: names.iter().take(MOST_COLUMNS).map(|&name| name.into()).collect(),
-        rows: rows.take(MOST_GENES).collect(),
-    };
+    let columns = &names[..names.len().min(MOST_COLUMNS)];
+    let drawing = crosstab(columns, &Vec::from_iter(rows.take(MOST_GENES)));
     let cut = names.len() > MOST_COLUMNS || details.correlations.len() > MOST_GENES;
     let caption = text![
         "A positive correlation means that the gene is higher in the positive class. The genes were chosen on these same samples, so the figures flatter them.",
         cut.then_some(" Only the first are shown; result.json has them all."),
     ];
     let alt = "The correlation of each chosen gene with each outcome.";
-    crosstab.draw().figure("gene-by-outcome", "Correlation with each outcome", caption, alt).into()
+    drawing.figure("gene-by-outcome", "Correlation with each outcome", caption, alt).into()
 }
 
 fn pathways(results: &Results, details: &CfsDetails) -> Option<Block> {
@@ -83,7 +81,7 @@ fn pathways(results: &Results, details: &CfsDetails) -> Option<Block> {
             .guided
             .then_some(" The search favoured such genes, so this is no evidence for the pathways."),
     ];
-    let crosstab = Crosstab { columns: shown.iter().map(|it| it.name.clone()).collect(), rows };
+    let drawing = crosstab(&Vec::from_iter(shown.iter().map(|it| it.name.as_str())), &rows);
     let alt = "Which of the listed pathways hold each chosen gene.";
-    Some(crosstab.draw().figure("gene-by-pathway", "Pathways", caption, alt).into())
+    Some(drawing.figure("gene-by-pathway", "Pathways", caption, alt).into())
 }

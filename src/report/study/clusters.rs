@@ -2,7 +2,7 @@
 
 use crate::papers::Details;
 use crate::papers::clustering::{Atlas, AtlasGene, TreeResult};
-use crate::report::chart::{Axis, Dendrogram, Dot, Guide, Ink, Line, Plot};
+use crate::report::chart::{self, Axis, Dot, Guide, Ink, Line, Plot};
 use crate::report::number::{counted, listed, percent};
 use crate::report::terms::Term;
 use crate::report::{Cell, Figure, Section, Table, Text};
@@ -118,12 +118,9 @@ fn dendrogram(atlas: &Atlas) -> Figure {
         let colon = if names.is_empty() { "" } else { ": " };
         (cells, format!("{}{colon}{}", counted(points.len(), "gene"), listed(&names, 3)))
     };
-    let chart = Dendrogram {
-        forks: tree.forks(cut),
-        columns: atlas.heat.classes.iter().map(|(name, _)| name.clone()).collect(),
-        rows: tree.clusters(cut).into_iter().map(|run| row(&tree.order[run])).collect(),
-    };
-    chart.draw().figure(
+    let columns: Vec<&str> = atlas.heat.classes.iter().map(|(name, _)| name.as_str()).collect();
+    let rows: Vec<_> = tree.clusters(cut).into_iter().map(|run| row(&tree.order[run])).collect();
+    chart::dendrogram(&tree.forks(cut), &columns, &rows).figure(
         "dendrogram",
         format!("The {} tree, down to its cut", linkage.name()),
         "Splits are drawn in their order, from the left. Each row is a cluster: its mean level in each class, its size, and the genes that it gave to the signature.",

@@ -2,7 +2,7 @@
 
 use super::{enrichment, gene_labels};
 use crate::measure::Measure;
-use crate::report::chart::{Axis, Dot, Ink, Matrix, Plot};
+use crate::report::chart::{Axis, Dot, Ink, Plot, matrix};
 use crate::report::number::{listed, two_places};
 use crate::report::performance::key_figure;
 use crate::report::terms::{BIAS_CORRECTED, INTERVAL, NOGUEIRA};
@@ -101,14 +101,11 @@ fn overlap(methods: &[Compared]) -> Figure {
         let shared = a.signature.iter().filter(|gene| b.signature.contains(gene)).count();
         (shared.to_string(), ratio(shared as f64, a.signature.len().min(b.signature.len()) as f64))
     };
-    let matrix = Matrix {
-        names: methods.iter().enumerate().map(tag).collect(),
-        row_title: String::new(),
-        column_title: String::new(),
-        cells: methods.iter().map(|a| methods.iter().map(|b| cell(a, b)).collect()).collect(),
-    };
+    let tags: Vec<String> = methods.iter().enumerate().map(tag).collect();
+    let cells: Vec<_> =
+        methods.iter().map(|a| methods.iter().map(|b| cell(a, b)).collect()).collect();
     let caption = "How many genes each pair of final lists has in common. The diagonal is each list's own size.";
-    matrix.draw().figure(
+    matrix(&tags, &cells, ["", ""]).figure(
         "gene-overlap",
         "Gene overlap",
         caption,

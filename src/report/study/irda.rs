@@ -3,7 +3,7 @@
 use super::{class_names, gene_labels};
 use crate::papers::Details;
 use crate::papers::irda::{IrdaDetails, RatioPlot, SubsetGene};
-use crate::report::chart::{Axis, Dot, Guide, Ink, Network, Partner, Plot, Row, RowChart};
+use crate::report::chart::{self, Axis, Dot, Guide, Ink, Partner, Plot, Row, RowChart};
 use crate::report::number::{count, counted, decimal, percent};
 use crate::report::terms::Term;
 use crate::report::{Block, Cell, Figure, Section, Table, Text, Tone};
@@ -45,7 +45,7 @@ fn labels(subset: &[SubsetGene]) -> Vec<String> {
 }
 
 fn network(irda: &IrdaDetails, findings: &Findings) -> Option<Figure> {
-    let mut network = Network::default();
+    let mut stars = Vec::new();
     let mut pairs = 0;
     for subset in irda.subsets.iter().take_while(|subset| subset[0].place.is_some()) {
         let (seed, names) = (&subset[0], labels(subset));
@@ -64,11 +64,7 @@ fn network(irda: &IrdaDetails, findings: &Findings) -> Option<Figure> {
         let partners: Vec<_> =
             subset.iter().zip(&names).skip(1).take(PAIRS_DRAWN).map(partner).collect();
         pairs += partners.len();
-        network.stars.push((
-            names[0].clone(),
-            format!("{} alone", decimal(seed.relevance, 2)),
-            partners,
-        ));
+        stars.push((names[0].clone(), format!("{} alone", decimal(seed.relevance, 2)), partners));
         if pairs >= PAIRS_DRAWN {
             break;
         }
@@ -79,7 +75,8 @@ fn network(irda: &IrdaDetails, findings: &Findings) -> Option<Figure> {
         ". Click a partner, or reach it with the Tab key, to see the pair's values by class. Grey partners did not fit in the signature."
     ];
     let alt = "The first subsets of the table, and one pair's values in each class.";
-    (pairs > 0).then(|| network.draw().figure("irda-network", "Seeds and partners", caption, alt))
+    (pairs > 0)
+        .then(|| chart::network(&stars).figure("irda-network", "Seeds and partners", caption, alt))
 }
 
 /// Two genes of the signature, each as its position and its label.

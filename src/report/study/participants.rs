@@ -1,7 +1,7 @@
 //! The flow of samples through the study, and the patients' characteristics.
 
 use super::data::named_classes;
-use crate::report::chart::{Card, Funnel, Ink};
+use crate::report::chart::{Card, Ink, funnel};
 use crate::report::number::{count, counted, listed, percent, significant};
 use crate::report::{Figure, Section, Table};
 use crate::study::{Characteristics, DataSummary, Distribution, Exclusion, Group, Results};
@@ -58,14 +58,12 @@ fn flow(results: &Results, exclusions: &[Exclusion]) -> Figure {
         "{read}; {analysed}. Left out: {}.",
         if left_out == 0 { "none".into() } else { reasons.join("; ") }
     );
-    let funnel = Funnel {
-        start: card(Ink::Series(0), read, vec![]),
-        lost: (left_out > 0)
-            .then(|| card(Ink::Muted, format!("{} left out", count(left_out)), reasons)),
-        end: card(Ink::Series(0), analysed, classes.collect()),
-    };
+    let start = card(Ink::Series(0), read, vec![]);
+    let lost =
+        (left_out > 0).then(|| card(Ink::Muted, format!("{} left out", count(left_out)), reasons));
+    let end = card(Ink::Series(0), analysed, classes.collect());
     let caption = "Each sample that was left out counts once, under the first reason that applies. The notes on the files name any table row without expression values, and any sample removed by hand.";
-    funnel.draw().figure("sample-flow", "The flow of samples", caption, alt)
+    funnel(&start, lost, &end).figure("sample-flow", "The flow of samples", caption, alt)
 }
 
 fn table(name: &str, by: &str, all: &Characteristics, groups: &[Group]) -> Table {

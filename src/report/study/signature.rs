@@ -2,7 +2,7 @@
 
 use super::{class_names, is_negative, signature_labels};
 use crate::cohort::{OutcomeKind, Response};
-use crate::report::chart::{Heatmap, StripPanel, Strips};
+use crate::report::chart::{Heatmap, strips};
 use crate::report::continuous::{RISK_GROUPS, RISK_SCORE};
 use crate::report::number::significant;
 use crate::report::shared::pairs;
@@ -139,16 +139,15 @@ pub(super) fn by_class(findings: &Findings) -> Option<Section> {
             .samples
             .iter()
             .for_each(|sample| groups[sample.class].push(sample.values[gene].into()));
-        StripPanel { title: title.clone(), groups }
+        (title.clone(), groups)
     };
-    let panels = labels.iter().take(STRIP_GENES).enumerate().map(panel).collect();
-    let strips = Strips { group_names: classes.iter().map(|&name| name.into()).collect(), panels };
+    let panels: Vec<_> = labels.iter().take(STRIP_GENES).enumerate().map(panel).collect();
     let caption = text![
         "Dots are samples (an even selection of them in a large cohort). The box holds the middle half of a class, and the bar is its median.",
         first_of(STRIP_GENES, labels.len()),
         FLATTERING,
     ];
-    let figure = strips.draw().figure(
+    let figure = strips(&classes, &panels).figure(
         "genes-by-class",
         "Prepared values",
         caption,

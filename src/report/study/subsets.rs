@@ -4,7 +4,7 @@ use super::{class_names, gene_labels};
 use crate::measure::{Measure, Performance};
 use crate::papers::Details;
 use crate::papers::pafs::{BestSubset, BestSubsets, NodeDetails, TreeDetails};
-use crate::report::chart::{Card, Flow, Ink};
+use crate::report::chart::{Card, Ink, flow};
 use crate::report::number::{counted, decimal, listed, percent, tenths_of_percent};
 use crate::report::terms::{ACCURACY, AUC, HELD_OUT, MCC, Term};
 use crate::report::{Block, Cell, Columns, Figure, Section, Table, Text};
@@ -154,7 +154,7 @@ fn flow_chart(tree: &TreeDetails, classes: &[&str], held_out: &Performance) -> F
         ));
         (Card { lines, ink: Ink::Faint }, answer(node.class))
     };
-    let flow = Flow { steps: tree.nodes.iter().map(step).collect(), otherwise: answer(tree.last) };
+    let drawing = flow(&Vec::from_iter(tree.nodes.iter().map(step)), &answer(tree.last));
     let asked: Vec<&str> = tree.nodes.iter().map(|node| classes[node.class]).collect();
     let caption = text![
         "Each question shows its genes, its ",
@@ -168,5 +168,5 @@ fn flow_chart(tree: &TreeDetails, classes: &[&str], held_out: &Performance) -> F
         listed(&asked, 30),
         classes[tree.last]
     );
-    flow.draw().figure("class-tree", "One class at a time", caption, alt)
+    drawing.figure("class-tree", "One class at a time", caption, alt)
 }
