@@ -2,6 +2,7 @@
 
 use crate::cohort::Cohort;
 use crate::knowledge::{KnowledgeError, OWN_COLLECTION, Source, pathways};
+use crate::stats::sets::distinct;
 use rustc_hash::FxHashMap;
 
 pub(crate) struct Set {
@@ -43,10 +44,7 @@ impl Sets {
         }
         let mut sets = vec![];
         for pathway in pathways(id, &cohort.features, &cohort.gene_sets, source)? {
-            let mut genes: Vec<usize> =
-                pathway.features.iter().filter_map(|&f| gene_of[f]).collect();
-            genes.sort_unstable();
-            genes.dedup();
+            let genes = distinct(pathway.features.iter().filter_map(|&f| gene_of[f]));
             sets.push(Set { id: pathway.id, name: pathway.name, genes });
         }
         Ok(Self { id, genes, gene_of, sets })

@@ -25,6 +25,15 @@ impl Endpoint for Labels {
         Measure::BalancedAccuracy
     }
 
+    fn ranking_measure(&self) -> Measure {
+        Measure::Auc
+    }
+
+    fn ranked(&self, sample: usize, score: f64) -> ClassCall {
+        let truth = self.classes()[sample];
+        ClassCall { truth, predicted: 0, probabilities: [-score, score].into() }
+    }
+
     fn scorecard<'a>(&'a self, repeat: &'a [Prediction]) -> Scorecard<'a> {
         let outcomes = Prediction::by_outcome(repeat).into_iter();
         let cards: Vec<_> = outcomes.map(|own| OutcomeCard::new(&own, self.class_count)).collect();

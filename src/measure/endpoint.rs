@@ -16,6 +16,12 @@ pub trait Endpoint: Outcome {
     /// The measure that results lead with, and that methods are compared by. Higher is better.
     fn headline_measure(&self) -> Measure;
 
+    /// The measure of a bare score, by its order alone.
+    fn ranking_measure(&self) -> Measure;
+
+    /// A call that ranks as this score does. Nothing else in it means anything.
+    fn ranked(&self, sample: usize, score: f64) -> Self::Call;
+
     /// Arranges one repeat's predictions, to be measured many times.
     fn scorecard<'a>(&'a self, repeat: &'a [Prediction<Self::Call>]) -> Scorecard<'a>;
 

@@ -97,25 +97,16 @@ pub(super) struct Admitted {
     pub flags: Vec<Flag>,
 }
 
-pub(super) struct Admission<'a> {
-    pub pipeline: &'a Pipeline,
-    pub reader: &'a Reader<'a>,
-    /// The scale that the user says the file has.
-    pub stated: Option<Scale>,
-}
-
-impl Admission<'_> {
-    pub(crate) fn admit(&self, sample: usize) -> Admitted {
+impl Reader<'_> {
+    /// `stated` is the scale that the user says the file has.
+    pub(crate) fn admit(&self, sample: usize, stated: Option<Scale>) -> Admitted {
         let (Pipeline { preparation, predictor, landmarks, .. }, column) =
-            (self.pipeline, self.reader.column(sample));
-        let scale = self.stated.unwrap_or_else(|| self.scale_of(&column));
+            (self.pipeline, self.column(sample));
+        let scale = stated.unwrap_or_else(|| self.scale_of(&column));
         let sighting = self.sighting(&column, scale);
         let is_ranked = predictor.model.is_rank_based();
-        let mut inputs = if is_ranked {
-            self.reader.ordered(&column, scale)
-        } else {
-            sighting.signature.clone()
-        };
+        let mut inputs =
+            if is_ranked { self.ordered(&column, scale) } else { sighting.signature.clone() };
         let missing: Vec<usize> =
             (0..inputs.len()).filter(|&gene| !inputs[gene].is_finite()).collect();
         let far = self.far_genes(&sighting.signature);
@@ -194,7 +185,7 @@ impl Admission<'_> {
 
     /// Pairs keep no reference to normalise over, so their samples are judged at the training level.
     fn sighting(&self, column: &[f32], scale: Scale) -> Sighting {
-        let mut sighting = self.reader.prepared(column, scale);
+        let mut sighting = self.prepared(column, scale);
         if self.pipeline.predictor.model.is_rank_based() {
             let level = self.pipeline.landmarks.level(&sighting);
             let gap = level.unwrap_or_else(|| self.signature_gap(&sighting.signature)) as f32;

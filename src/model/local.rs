@@ -3,7 +3,6 @@
 //! The genes and weights stay. The preparation, the genes' levels, the threshold and the slope of
 //! the probabilities become the site's.
 
-use super::admission::Admission;
 use super::external::true_classes;
 use super::reading::{Reader, locate};
 use super::scoring::expression_file;
@@ -182,9 +181,8 @@ impl LockedModel {
         let Ok(reader) = Reader::new(&self.pipeline, cohort, "") else {
             return Scale::recognise(cohort.values.view());
         };
-        let admission = Admission { pipeline: &self.pipeline, reader: &reader, stated: None };
         Scale::commonest(&Vec::from_iter(
-            samples.iter().map(|&sample| admission.admit(sample).scale),
+            samples.iter().map(|&sample| reader.admit(sample, None).scale),
         ))
     }
 }
@@ -237,9 +235,8 @@ fn read_known(
     classes: &[Option<usize>],
 ) -> Result<Vec<Known>, ScoreError> {
     let (reader, scale) = (Reader::new(pipeline, cohort, file)?, pipeline.preparation.scale);
-    let admission = Admission { pipeline, reader: &reader, stated: Some(scale) };
     let known = |(sample, class): (usize, &Option<usize>)| {
-        let (class, admitted) = ((*class)?, admission.admit(sample));
+        let (class, admitted) = ((*class)?, reader.admit(sample, Some(scale)));
         let is_empty = |flag: &Flag| matches!(flag, Flag::TooFewValues | Flag::Blank);
         let sighting = reader.prepared(&reader.column(sample), scale);
         let is_ranked = pipeline.predictor.model.is_rank_based();

@@ -57,7 +57,7 @@ pub enum ScoreError {
 
 /// A model's genes, located in one file.
 pub(super) struct Reader<'a> {
-    pipeline: &'a Pipeline,
+    pub pipeline: &'a Pipeline,
     cohort: &'a Cohort,
     /// The file's rows for each of the model's genes, and for each of its landmarks.
     pub gene_rows: Vec<Vec<usize>>,

@@ -1,6 +1,6 @@
 //! Scoring new samples with a locked model.
 
-use super::admission::{Admission, Admitted};
+use super::admission::Admitted;
 use super::continuous::{ScoreValidation, score_call};
 use super::reading::Reader;
 use super::{Flag, LockedModel, OutcomeDefinition, ScoreError, Validation};
@@ -195,11 +195,10 @@ impl LockedModel {
     ) -> Result<Scored, ScoreError> {
         let pipeline = &self.pipeline;
         let reader = Reader::new(pipeline, cohort, file)?;
-        let admission = Admission { pipeline, reader: &reader, stated };
         let clinical =
             Covariate::read(&pipeline.clinical, cohort, &Vec::from_iter(0..cohort.samples.len()))?;
         let score = |(sample, name): (usize, &String)| {
-            let Admitted { sighting, mut inputs, mut flags, .. } = admission.admit(sample);
+            let Admitted { sighting, mut inputs, mut flags, .. } = reader.admit(sample, stated);
             inputs.extend(clinical.iter().map(|values| values[sample].unwrap_or(f32::NAN)));
             let lacking = pipeline
                 .clinical

@@ -48,8 +48,11 @@ impl Predictor {
 
     fn uncalibrated(labels: &Labels, genes: &[usize], scaling: Vec<Scaling>, model: Model) -> Self {
         let slope = f64::from(!scaling.is_empty());
-        let outcomes = labels.each_outcome();
-        let link = Link::of_outcomes(outcomes.map(|it| Calibration::new(&it.counts(), slope)));
+        let calibrations = labels.each_outcome().map(|it| Calibration::new(&it.counts(), slope));
+        let link = match <[_; 1]>::try_from(Vec::from_iter(calibrations)) {
+            Ok([only]) => Link::Classes(only),
+            Err(several) => Link::Labels(several),
+        };
         Self { genes: genes.into(), scaling, model, link }
     }
 
@@ -118,14 +121,5 @@ impl Predictor {
     /// The class of a whole prepared profile in the first or only outcome, and the probability of each.
     pub fn predict(&self, profile: &[f32]) -> (usize, Vec<f64>) {
         self.classify(&self.inputs(profile, &Design::default(), 0)).swap_remove(0)
-    }
-}
-
-impl Link {
-    fn of_outcomes(calibrations: impl IntoIterator<Item = Calibration>) -> Self {
-        match <[Calibration; 1]>::try_from(Vec::from_iter(calibrations)) {
-            Ok([only]) => Self::Classes(only),
-            Err(several) => Self::Labels(several),
-        }
     }
 }

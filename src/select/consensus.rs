@@ -13,6 +13,7 @@ use crate::pipeline::Predictor;
 use crate::progress::Task;
 use crate::resample::{Split, cross_validation};
 use crate::stats::parallel;
+use crate::stats::sets::distinct;
 use crate::stats::summary::{argmax, ratio};
 use std::collections::BTreeMap;
 
@@ -49,8 +50,33 @@ impl Consensus {
 
     /// Each pathway's genes are candidates of `training`, in rising order.
     pub(crate) fn run(&self, training: &Training, pathways: &[&[usize]], task: Task) -> Vote {
-        let ballot = |pool: &[_], pathway: &[_], split: &Split, task: Task| {
-            self.ballot(training, pool, pathway, split, task)
+        // One run on the split's training side, weighted by how far it beats chance on the other.
+        let ballot = |pool: &[usize], pathway: &[_], split: &Split, task: Task| {
+            let profiles = narrowed(training, pool);
+            let in_bag = split.train.iter().map(|&sample| profiles[sample].as_slice()).collect();
+            let in_bag = Training::new(in_bag, training.labels().subset(&split.train));
+
+            let (panel, folds) =
+                (in_bag.panel(in_bag.candidates()), inner_folds(&in_bag, task.seed));
+            let (gene_pool, mut scorer) =
+                (GenePool::new(pool, pathway), self.classifier.scorer(&panel, &folds));
+            let evolved = self.evolution.run(&gene_pool, task, |genes| {
+                self.fitness.cost(scorer.score(genes).loss, genes, &gene_pool)
+            });
+
+            let places: Vec<usize> = evolved.genes.iter().map(|&place| place as usize).collect();
+            let predictor = Predictor::fit(&in_bag, &places, self.classifier, task.seed);
+            let classes = training.labels().class_count;
+            let mut out_of_bag = Confusion::empty(classes);
+            for &sample in &split.test {
+                let scores = predictor.scores(&profiles[sample]);
+                out_of_bag.add(training.labels().classes()[sample], argmax(&scores), 1.0);
+            }
+            Ballot {
+                genes: places.iter().map(|&place| pool[place]).collect(),
+                weight: (out_of_bag.balanced_accuracy() - 1.0 / classes as f64).max(0.0),
+                candidates: evolved.candidates,
+            }
         };
         self.vote(training, pathways, &Relevance::measure(training), ballot, task)
     }
@@ -73,9 +99,7 @@ impl Consensus {
         );
         let ballot = |index: usize| {
             let (split, pathway) = (&splits[index], pathways[splits[index].repeat]);
-            let mut pool = [relevance.top(pathway, PATHWAY_GENES), others.clone()].concat();
-            pool.sort_unstable();
-            pool.dedup();
+            let pool = distinct([relevance.top(pathway, PATHWAY_GENES), others.clone()].concat());
             run(&pool, pathway, split, task.named("run").at(index))
         };
         let ballots: Vec<Ballot> = parallel::times(splits.len(), ballot);
@@ -94,41 +118,6 @@ impl Consensus {
         Vote {
             genes: relevance.top_with_bonus(&nominees, self.evolution.most_genes, bonus),
             candidates: ballots.iter().map(|ballot| ballot.candidates).sum(),
-        }
-    }
-
-    /// One run on the split's training side, weighted by how far it beats chance on the other.
-    fn ballot(
-        &self,
-        training: &Training,
-        pool: &[usize],
-        pathway: &[usize],
-        split: &Split,
-        task: Task,
-    ) -> Ballot {
-        let profiles = narrowed(training, pool);
-        let in_bag = split.train.iter().map(|&sample| profiles[sample].as_slice()).collect();
-        let in_bag = Training::new(in_bag, training.labels().subset(&split.train));
-
-        let (panel, folds) = (in_bag.panel(in_bag.candidates()), inner_folds(&in_bag, task.seed));
-        let (gene_pool, mut scorer) =
-            (GenePool::new(pool, pathway), self.classifier.scorer(&panel, &folds));
-        let evolved = self.evolution.run(&gene_pool, task, |genes| {
-            self.fitness.cost(scorer.score(genes).loss, genes, &gene_pool)
-        });
-
-        let places: Vec<usize> = evolved.genes.iter().map(|&place| place as usize).collect();
-        let predictor = Predictor::fit(&in_bag, &places, self.classifier, task.seed);
-        let classes = training.labels().class_count;
-        let mut out_of_bag = Confusion::empty(classes);
-        for &sample in &split.test {
-            let scores = predictor.scores(&profiles[sample]);
-            out_of_bag.add(training.labels().classes()[sample], argmax(&scores), 1.0);
-        }
-        Ballot {
-            genes: places.iter().map(|&place| pool[place]).collect(),
-            weight: (out_of_bag.balanced_accuracy() - 1.0 / classes as f64).max(0.0),
-            candidates: evolved.candidates,
         }
     }
 }

@@ -5,6 +5,7 @@ use crate::classify::{Classifier, Merit, TenFolds, Validator};
 use crate::cohort::Training;
 use crate::progress::Task;
 use crate::stats::Seed;
+use crate::stats::sets::distinct;
 use rand::RngExt;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -99,10 +100,9 @@ impl<F: Fn(&[Subset]) -> Vec<Merit>> Walk<F> {
     }
 
     /// Scores them all, and returns the best; of equals, the one with the better ranked genes.
-    fn choose(&mut self, mut subsets: Vec<Subset>) -> Subset {
+    fn choose(&mut self, subsets: Vec<Subset>) -> Subset {
         self.asked += subsets.len() as u64;
-        subsets.sort_unstable();
-        subsets.dedup();
+        let subsets = distinct(subsets);
         let new: Vec<Subset> =
             subsets.iter().copied().filter(|subset| !self.known.contains_key(subset)).collect();
         self.known.extend(new.iter().copied().zip((self.score)(&new)));

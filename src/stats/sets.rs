@@ -52,6 +52,11 @@ impl DisjointSets {
     }
 }
 
+/// Each item once, in rising order.
+pub(crate) fn distinct<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    std::collections::BTreeSet::from_iter(items).into_iter().collect()
+}
+
 /// The positions that share a key, in order of the first of each. A missing key is like no other.
 pub(crate) fn repeats<K: Eq + std::hash::Hash>(
     keys: impl IntoIterator<Item = Option<K>>,

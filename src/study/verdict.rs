@@ -31,11 +31,6 @@ impl Results {
         self.verdict.conclude(self.performance.as_ref(), false);
     }
 
-    /// The headline measure from which a technical factor counts as doing about as well as the genes.
-    pub(super) fn confounding_bar(&self) -> Option<f64> {
-        self.performance.as_ref().map(about_as_well)
-    }
-
     /// Why no signal could have shown, however strong.
     fn obstacle(&self, performance: &Performance, folds: usize) -> Option<Qualification> {
         let is_blind =
@@ -88,6 +83,6 @@ impl Results {
 }
 
 /// The least headline measure that is about as good as this one.
-fn about_as_well(performance: &Performance) -> f64 {
+pub(super) fn about_as_well(performance: &Performance) -> f64 {
     performance.chance() + AS_WELL * (performance.headline().1.estimate - performance.chance())
 }

@@ -1,47 +1,9 @@
 //! A fixed signature against the truth, and beside the held-out predictions of the same patients.
 
-use crate::cohort::{Continuous, Labels};
-use crate::measure::{
-    ClassCall, Endpoint, Estimate, Measure, Performance, Prediction, ScoreCall, restricted,
-};
+use crate::measure::{Endpoint, Estimate, Measure, Performance, Prediction, restricted};
 use crate::pipeline::FixedSignature;
 use crate::stats::Seed;
 use serde::{Deserialize, Serialize};
-
-/// An outcome against which a bare score can be measured, by its order alone.
-pub(crate) trait Rankable: Endpoint {
-    fn ranking_measure(&self) -> Measure;
-
-    /// A call that ranks as this score does. Nothing else in it means anything.
-    fn ranked(&self, sample: usize, score: f64) -> Self::Call;
-}
-
-impl Rankable for Labels {
-    fn ranking_measure(&self) -> Measure {
-        Measure::Auc
-    }
-
-    fn ranked(&self, sample: usize, score: f64) -> ClassCall {
-        ClassCall {
-            truth: self.classes()[sample],
-            predicted: 0,
-            probabilities: [-score, score].into(),
-        }
-    }
-}
-
-impl Rankable for Continuous {
-    fn ranking_measure(&self) -> Measure {
-        if self.headline_measure() == Measure::CIndex { Measure::CIndex } else { Measure::Spearman }
-    }
-
-    fn ranked(&self, _: usize, score: f64) -> ScoreCall {
-        match self.ranking_measure() {
-            Measure::CIndex => ScoreCall::Risk { risk: score, is_high: false, probability: 0.5 },
-            _ => ScoreCall::Number { predicted: score, margin: 0.0 },
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FixedResult {
@@ -68,7 +30,7 @@ pub struct Pairing {
 
 impl FixedResult {
     /// `scores` has one for each sample of the outcome. None if too few have a score to measure it.
-    pub(crate) fn measure<Y: Rankable>(
+    pub(crate) fn measure<Y: Endpoint>(
         signature: &FixedSignature,
         outcome: &Y,
         scores: &[Option<f64>],

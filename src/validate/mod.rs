@@ -17,7 +17,6 @@ pub(crate) use combined::fit_combination;
 pub use comparison::{Compared, Comparison, Entry, bias_corrected};
 pub use cutoff::{CutoffResult, ZoneResult};
 pub use experiment::{Experiment, Fold};
-pub(crate) use fixed::Rankable;
 pub use fixed::{FixedResult, Pairing};
 pub(crate) use held_out::Role;
 pub use held_out::{Baseline, BaselineKind, HeldOut, PanelSize};

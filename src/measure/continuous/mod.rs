@@ -64,6 +64,17 @@ impl Endpoint for Continuous {
         }
     }
 
+    fn ranking_measure(&self) -> Measure {
+        if self.headline_measure() == Measure::CIndex { Measure::CIndex } else { Measure::Spearman }
+    }
+
+    fn ranked(&self, _: usize, score: f64) -> ScoreCall {
+        match self.ranking_measure() {
+            Measure::CIndex => ScoreCall::Risk { risk: score, is_high: false, probability: 0.5 },
+            _ => ScoreCall::Number { predicted: score, margin: 0.0 },
+        }
+    }
+
     fn scorecard<'a>(&'a self, repeat: &'a [Prediction<ScoreCall>]) -> Scorecard<'a> {
         let Continuous { response, design } = self.tested(repeat);
         let calls = repeat.iter().map(|it| it.call).collect();

@@ -5,7 +5,7 @@ use crate::cohort::Training;
 use crate::methods::{Recipe, Selection};
 use crate::papers::Details;
 use crate::progress::Task;
-use crate::select::clusters::{Cloud, Forest, Grown, Linkage};
+use crate::select::clusters::{Forest, Grown, Linkage, most_variable, points};
 use crate::stats::components::principal;
 use crate::stats::summary::mean;
 use serde::{Deserialize, Serialize};
@@ -61,20 +61,20 @@ impl Atlas {
         let Details::Clusters(results) = Details::of(selection) else { return None };
         let chosen = results.iter().find(|result| result.chosen)?;
         let clustering = recipe.selector_as::<Clustering>()?;
-        let genes = Cloud::genes_of(training, clustering.most_genes);
+        let genes = most_variable(training, clustering.most_genes);
         let Forest { genes, trees } =
             Forest::grow(training, genes, &Linkage::ALL, usize::MAX, task);
-        let (cloud, labels) = (Cloud::of(training, genes), training.labels());
+        let (cloud, labels) = (points(training, &genes), training.labels());
         let samples = labels.samples();
-        let (positions, shares) = principal(&cloud.values, samples);
+        let (positions, shares) = principal(&cloud, samples);
         let describe = |(&gene, position): (&usize, [f32; 3])| AtlasGene {
             name: recipe.features[gene].name().into(),
             in_signature: selection.genes.contains(&gene),
             position,
         };
-        let heat = |merged| Heat::of(&cloud.values, labels.classes(), class_names, merged);
+        let heat = |merged| Heat::of(&cloud, labels.classes(), class_names, merged);
         Some(Self {
-            genes: cloud.genes.iter().zip(positions).map(describe).collect(),
+            genes: genes.iter().zip(positions).map(describe).collect(),
             chosen: (trees.iter().position(|it| it.linkage == chosen.linkage)?, chosen.clusters),
             trees,
             small: clustering.quota.small,

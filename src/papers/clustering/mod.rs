@@ -15,7 +15,7 @@ use crate::papers::Details;
 use crate::progress::Task;
 use crate::resample::{assign_folds, share};
 use crate::select::clusters::{
-    AUTOMATIC_CUTS, Cloud, Filters, Forest, Grown, Linkage, Quota, promising_cuts,
+    AUTOMATIC_CUTS, Filters, Forest, Grown, Linkage, Quota, most_variable, promising_cuts,
 };
 use crate::stats::summary::{argmax, mean};
 use serde::{Deserialize, Serialize};
@@ -136,7 +136,7 @@ impl Clustering {
         self.forest.clone().unwrap_or_else(|| {
             // One level more tells whether the last is a peak.
             let (genes, levels) =
-                (Cloud::genes_of(training, self.most_genes), AUTOMATIC_CUTS.end() + 1);
+                (most_variable(training, self.most_genes), AUTOMATIC_CUTS.end() + 1);
             Forest::grow(training, genes, &self.linkages, levels, task).into()
         })
     }

@@ -10,6 +10,7 @@ use crate::papers::pathway_names::named_pathways;
 use crate::progress::Task;
 use crate::select::pathway_ranking::{self, BY_ACCURACY, RankedPathway};
 use crate::stats::Seed;
+use crate::stats::sets::distinct;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
@@ -108,9 +109,7 @@ impl Guide {
         if let Some(&name) = unknown.first() {
             return Err(RecipeError::NoPathway { name: name.into(), collection: collection.name });
         }
-        self.members = pathways.iter().flat_map(|p| p.features.iter().copied()).collect();
-        self.members.sort_unstable();
-        self.members.dedup();
+        self.members = distinct(pathways.iter().flat_map(|p| p.features.iter().copied()));
         self.hits = pathways.iter().map(|it| knowledge::keyword_hits(it, &self.keywords)).collect();
         (self.collection, self.pathways, self.named) = (Some(collection.id), pathways, named);
         Ok(())

@@ -27,32 +27,24 @@ impl Linkage {
     }
 }
 
-/// Genes as points, with one coordinate a sample.
-pub struct Cloud {
-    /// In rising order.
-    pub genes: Vec<usize>,
-    /// Gene after gene. The matrix is standardised as a whole, so genes keep their levels.
-    pub values: Vec<f32>,
+/// The `most` candidates that vary most, in rising order.
+pub(crate) fn most_variable(training: &Training, most: usize) -> Vec<usize> {
+    let mut genes = best(training.candidates(), most, |g| training.moments().deviation(g));
+    genes.sort_unstable();
+    genes
 }
 
-impl Cloud {
-    /// The `most` candidates that vary most.
-    pub(crate) fn genes_of(training: &Training, most: usize) -> Vec<usize> {
-        let mut genes = best(training.candidates(), most, |g| training.moments().deviation(g));
-        genes.sort_unstable();
-        genes
-    }
-
-    pub(crate) fn of(training: &Training, genes: Vec<usize>) -> Self {
-        let across = |&gene: &usize| training.profiles().iter().map(move |profile| profile[gene]);
-        let mut values: Vec<f32> = genes.iter().flat_map(across).collect();
-        let centre = mean(values.iter().map(|&value| f64::from(value)));
-        let gap = |value: f32| f64::from(value) - centre;
-        let spread = mean(values.iter().map(|&value| gap(value) * gap(value))).sqrt();
-        let spread = spread.max(f64::MIN_POSITIVE);
-        values.iter_mut().for_each(|value| *value = (gap(*value) / spread) as f32);
-        Self { genes, values }
-    }
+/// Genes as points, one after another, with one coordinate a sample. The matrix is standardised as
+/// a whole, so genes keep their levels.
+pub(crate) fn points(training: &Training, genes: &[usize]) -> Vec<f32> {
+    let across = |&gene: &usize| training.profiles().iter().map(move |profile| profile[gene]);
+    let mut values: Vec<f32> = genes.iter().flat_map(across).collect();
+    let centre = mean(values.iter().map(|&value| f64::from(value)));
+    let gap = |value: f32| f64::from(value) - centre;
+    let spread = mean(values.iter().map(|&value| gap(value) * gap(value))).sqrt();
+    let spread = spread.max(f64::MIN_POSITIVE);
+    values.iter_mut().for_each(|value| *value = (gap(*value) / spread) as f32);
+    values
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,8 +76,7 @@ impl Forest {
         if task.is_cancelled() || genes.is_empty() {
             return Self { genes, trees: vec![] };
         }
-        let Cloud { genes, values } = Cloud::of(training, genes);
-        let pairs = Pairs::measure(&values, samples);
+        let pairs = Pairs::measure(&points(training, &genes), samples);
         let square = Square::of(&pairs);
         // Merging overwrites its table, so only the first to merge is spared a copy.
         let mut unspent = Some(pairs);

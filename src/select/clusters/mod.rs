@@ -3,7 +3,8 @@
 mod forest;
 mod memory;
 
-pub use forest::{Cloud, Forest, Grown, Linkage};
+pub use forest::{Forest, Grown, Linkage};
+pub(crate) use forest::{most_variable, points};
 pub(crate) use memory::{MEMORY_BUDGET, memory_needed};
 
 use crate::cohort::Training;

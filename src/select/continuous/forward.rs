@@ -4,6 +4,7 @@ use super::pool::{Pool, Shrinkage, typical_information};
 use crate::cohort::{Continuous, Response, Training};
 use crate::select::narrowed;
 use crate::stats::cholesky::Cholesky;
+use crate::stats::sets::distinct;
 use crate::stats::summary::{best, ratio};
 use ndarray::Array2;
 
@@ -44,9 +45,7 @@ pub(crate) fn forward_selection(training: &Training<Continuous>, count: usize) -
     let effects = tests.moderated(offset);
     let leaders =
         |sign: f32| best(candidates, caution.nominees.max(count), |it| sign * effects[it]);
-    let mut genes = [leaders(1.0), leaders(-1.0)].concat();
-    genes.sort_unstable();
-    genes.dedup();
+    let genes = distinct([leaders(1.0), leaders(-1.0)].concat());
     let is_survival = matches!(outcome.response, Response::Times { .. });
     let shrinkage = Shrinkage { offset, discounts_outliers: is_survival, trust: caution.trust };
     let pool = Pool::new(training, &genes, &tests, shrinkage);

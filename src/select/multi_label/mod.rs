@@ -5,6 +5,7 @@ mod cfs;
 pub use cfs::{Climb, Knowledge, Merit, Search};
 
 use crate::cohort::Training;
+use crate::stats::sets::distinct;
 use crate::stats::summary::{best, mean, ratio};
 use crate::stats::vector::add_scaled;
 
@@ -63,9 +64,7 @@ impl Correlations {
             union.genes.extend(climb.genes);
             union.candidates += climb.candidates;
         }
-        union.genes.sort_unstable();
-        union.genes.dedup();
-        union
+        Climb { genes: distinct(union.genes), ..union }
     }
 }
 

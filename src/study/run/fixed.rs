@@ -2,10 +2,9 @@
 
 use super::Run;
 use crate::measure::Prediction;
-use crate::validate::Learnable;
-use crate::validate::{FixedResult, Rankable};
+use crate::validate::{FixedResult, Learnable};
 
-impl<Y: Learnable + Rankable> Run<'_, Y> {
+impl<Y: Learnable> Run<'_, Y> {
     pub(super) fn compare_fixed(&self, held_out: &[Prediction<Y::Call>]) -> Option<FixedResult> {
         let Self { study, experiment, .. } = *self;
         let signature = study.fixed.as_ref()?;

@@ -27,7 +27,7 @@ use crate::pipeline::FixedSignature;
 use crate::progress::{Cancelled, Stage, Task, Watcher};
 use crate::resample::{Resampling, Split, Splitter};
 use crate::stats::Seed;
-use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve, Rankable};
+use crate::validate::{Experiment, HeldOut, Learnable, LearningCurve};
 use std::sync::Arc;
 
 /// A study under way, on one kind of outcome.
@@ -158,7 +158,7 @@ impl<'a> Study<'a> {
     }
 
     /// The run of any kind of outcome. `complete` adds what only that kind has, and shows it.
-    fn run_on<Y: Learnable + Rankable + Regressand>(
+    fn run_on<Y: Learnable + Regressand>(
         &self,
         outcome: &Y,
         history: &mut RunHistory,

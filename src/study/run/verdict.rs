@@ -4,6 +4,7 @@ use super::Run;
 use crate::checks::{Checks, Factor};
 use crate::cohort::Design;
 use crate::progress::{Cancelled, Stage};
+use crate::study::verdict::about_as_well;
 use crate::study::{Results, Transfer};
 use crate::validate::{Experiment, Learnable, PermutationTest, Qualification};
 
@@ -33,7 +34,8 @@ impl<Y: Learnable> Run<'_, Y> {
         if study.membership.is_confounded {
             verdict.qualifications.push(Qualification::ConfoundedWithCohort);
         }
-        if let Some(bar) = results.confounding_bar().filter(|_| verdict.signal != Some(false)) {
+        let bar = results.performance.as_ref().map(about_as_well);
+        if let Some(bar) = bar.filter(|_| verdict.signal != Some(false)) {
             for factor in checks.factors(&study.dataset.cohort, &study.plan.question, &study.target)
             {
                 verdict.qualifications.extend(self.confounding(&factor, bar)?);
