@@ -76,11 +76,7 @@ impl MethodCard {
 
 /// The first is the default.
 pub fn catalogue() -> Vec<MethodCard> {
-    METHODS.iter().copied().map(method_card).collect()
-}
-
-fn method_card(method: &Method) -> MethodCard {
-    MethodCard {
+    let card = |method: &&Method| MethodCard {
         id: method.id.into(),
         name: method.name.into(),
         advice: method.advice.into(),
@@ -90,5 +86,6 @@ fn method_card(method: &Method) -> MethodCard {
         takes_continuous: method.takes_continuous(),
         has_published_protocol: method.published.is_some(),
         settings: method.settings(),
-    }
+    };
+    METHODS.iter().map(card).collect()
 }

@@ -18,7 +18,6 @@ pub struct Cloud {
 }
 
 /// The first two principal components.
-#[derive(Clone, Debug)]
 pub(crate) struct Components {
     pub(crate) genes: usize,
     /// For each sample.

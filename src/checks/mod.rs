@@ -13,7 +13,6 @@ mod tests;
 pub use observations::Observation;
 pub(crate) use observations::{FEW_PATIENTS, SPARSE};
 pub use record::{BatchCounts, CheckedSample, Record, Remark, SampleGroup};
-
 pub(crate) use technical::Factor;
 pub use technical::{Association, Technical};
 
@@ -35,7 +34,6 @@ const FEWEST_SAMPLES: usize = 6;
 const GENES_A_RUN: usize = 2048;
 
 /// All that does not depend on the outcome. A sample is its position in the cohort.
-#[derive(Clone, Debug)]
 pub struct Checks {
     scale: Scale,
     /// For each sample.
@@ -52,7 +50,6 @@ pub struct Checks {
     measured: Vec<Factor>,
 }
 
-#[derive(Clone, Debug)]
 struct Oddities {
     outliers: Vec<usize>,
     shifted: Vec<usize>,

@@ -4,7 +4,7 @@ use super::Observation;
 use crate::prepare::Scale;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
     pub remarks: Vec<Observation>,
     pub scale: Scale,

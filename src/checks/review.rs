@@ -1,8 +1,7 @@
 //! The checks of a dataset, set against the question that is asked of it.
 
-use super::SPARSE;
 use super::{
-    BatchCounts, CheckedSample, Checks, Factor, Observation, Record, SampleGroup, Technical,
+    BatchCounts, CheckedSample, Checks, Factor, Observation, Record, SPARSE, SampleGroup, Technical,
 };
 use crate::cohort::{Cohort, Question, Related, Target};
 use crate::prepare::FEWEST_FEATURES_FOR_A_LEVEL;
@@ -102,13 +101,10 @@ impl Checks {
         };
         let samples = cohort.samples.iter().enumerate().map(sample).collect();
         Record {
-            remarks: vec![],
             scale: self.scale,
             axes: components.map(|it| (it.genes, it.shares)),
-            grouping: None,
             groups: vec![SampleGroup { name: Some(String::new()), samples }],
-            classes: vec![],
-            confounded: vec![],
+            ..Record::default()
         }
     }
 }

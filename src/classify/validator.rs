@@ -93,7 +93,7 @@ impl<'a> Validator<'a> {
 
     /// Gives up as soon as the MCC cannot reach `bar`.
     pub fn test_against(&mut self, classifier: Classifier, bar: f64) -> Option<Merit> {
-        let (classes, class_count) = (self.labels().classes(), &self.labels().class_count);
+        let (classes, class_count) = (self.labels().classes(), self.labels().class_count);
         // Samples count as right until they are tested, so the MCC can only fall while positive.
         self.calls.clear();
         classes.iter().for_each(|&class| self.calls.add(class, class, 1.0));
@@ -101,7 +101,7 @@ impl<'a> Validator<'a> {
         for fold in 0..FOLDS {
             self.score(classifier, fold);
             for sample in self.held_out(fold) {
-                let called = argmax(&self.scores[sample * class_count..][..*class_count]);
+                let called = argmax(&self.scores[sample * class_count..][..class_count]);
                 self.calls.add(classes[sample], classes[sample], -1.0);
                 self.calls.add(classes[sample], called, 1.0);
             }
@@ -119,16 +119,16 @@ impl<'a> Validator<'a> {
     pub(crate) fn auc(mut self, genes: &[usize], classifier: Classifier) -> f64 {
         self.load(genes.iter().copied());
         self.test(classifier);
-        let (classes, class_count) = (self.labels().classes(), &self.labels().class_count);
+        let (classes, class_count) = (self.labels().classes(), self.labels().class_count);
         // The papers pool their folds.
         let predict = |(sample, scores): (usize, &[f64])| {
-            let probabilities = (0..*class_count).map(|class| margin(scores, class)).collect();
+            let probabilities = (0..class_count).map(|class| margin(scores, class)).collect();
             let (truth, predicted) = (classes[sample], argmax(scores));
             Prediction::once(sample, ClassCall { truth, predicted, probabilities })
         };
         let predictions: Vec<_> =
-            self.scores.chunks(*class_count).enumerate().map(predict).collect();
-        Ranking::macro_auc(&predictions, *class_count)
+            self.scores.chunks(class_count).enumerate().map(predict).collect();
+        Ranking::macro_auc(&predictions, class_count)
     }
 
     fn labels(&self) -> &'a Labels {

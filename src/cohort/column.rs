@@ -26,6 +26,25 @@ pub enum ColumnKind {
 }
 
 impl Column {
+    /// Every column that any of these cohorts has, for the samples of them all.
+    pub(crate) fn all_stacked<'c>(cohorts: impl Iterator<Item = &'c Cohort> + Clone) -> Vec<Self> {
+        let mut seen = BTreeSet::new();
+        let names = cohorts.clone().flat_map(|it| &it.columns).map(|it| &it.name);
+        names
+            .filter(|name| seen.insert(*name))
+            .map(|name| Self::stacked(name, cohorts.clone()))
+            .collect()
+    }
+
+    /// The column of this name in each cohort, end to end, with gaps for a cohort that lacks it.
+    pub(crate) fn stacked<'c>(name: &str, cohorts: impl Iterator<Item = &'c Cohort>) -> Self {
+        let own = |cohort: &Cohort| match cohort.columns.iter().find(|column| column.name == name) {
+            Some(column) => column.values.clone(),
+            None => vec![None; cohort.samples.len()],
+        };
+        Self { name: name.into(), values: cohorts.flat_map(own).collect() }
+    }
+
     /// How many samples have each value.
     pub fn levels(&self) -> BTreeMap<&str, usize> {
         let mut counts = BTreeMap::new();
@@ -98,25 +117,4 @@ pub(crate) fn mentions(name: &str, list: &str) -> bool {
 pub(crate) fn is_named_as_identifier(name: &str) -> bool {
     let last = words_of(name).pop().unwrap_or_default();
     mentions(&last, "id identifier barcode uuid mrn accession")
-}
-
-impl Column {
-    /// Every column that any of these cohorts has, for the samples of them all.
-    pub(crate) fn all_stacked<'c>(cohorts: impl Iterator<Item = &'c Cohort> + Clone) -> Vec<Self> {
-        let mut seen = BTreeSet::new();
-        let names = cohorts.clone().flat_map(|it| &it.columns).map(|it| &it.name);
-        names
-            .filter(|name| seen.insert(*name))
-            .map(|name| Self::stacked(name, cohorts.clone()))
-            .collect()
-    }
-
-    /// The column of this name in each cohort, end to end, with gaps for a cohort that lacks it.
-    pub(crate) fn stacked<'c>(name: &str, cohorts: impl Iterator<Item = &'c Cohort>) -> Self {
-        let own = |cohort: &Cohort| match cohort.columns.iter().find(|column| column.name == name) {
-            Some(column) => column.values.clone(),
-            None => vec![None; cohort.samples.len()],
-        };
-        Self { name: name.into(), values: cohorts.flat_map(own).collect() }
-    }
 }

@@ -73,10 +73,6 @@ impl Endpoint for Labels {
         mean(classes.into_iter().filter(|&(_, all)| all > 0.0).map(|(right, all)| right / all))
     }
 
-    fn outcome_count(&self) -> usize {
-        self.outcomes.len()
-    }
-
     fn stored(predictions: Arc<Vec<Prediction>>) -> Predictions {
         Predictions::Classes(predictions)
     }

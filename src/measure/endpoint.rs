@@ -13,6 +13,9 @@ pub trait Endpoint: Outcome {
     /// What a model said of one sample, beside the truth.
     type Call: Clone + Send + Sync;
 
+    /// Whether a replicate of the intervals blends two repeats, which narrows them.
+    const BLENDS_REPEATS: bool = true;
+
     /// The measure that results lead with, and that methods are compared by. Higher is better.
     fn headline_measure(&self) -> Measure;
 
@@ -39,19 +42,9 @@ pub trait Endpoint: Outcome {
     /// The headline measure, from merits by outcome and then by sample.
     fn headline(&self, merits: &[f64], weight: &dyn Fn(usize) -> f64) -> f64;
 
-    /// Whether a replicate of the intervals blends two repeats, which narrows them.
-    fn blends_repeats(&self) -> bool {
-        true
-    }
-
     /// Widens the intervals of models that learned from this share of the samples, so that they
     /// also hold the model that learns from all.
     fn allow_for_more_training(&self, _performance: &mut Performance, _share: f64) {}
-
-    /// How many calls a sample gets.
-    fn outcome_count(&self) -> usize {
-        1
-    }
 
     fn stored(predictions: Arc<Vec<Prediction<Self::Call>>>) -> Predictions;
 }
@@ -148,7 +141,7 @@ impl Merits {
 
     pub fn mean_of(outcome: &impl Endpoint, merits: impl Iterator<Item = Prediction<f64>>) -> Self {
         let samples = outcome.design().samples();
-        let mut totals = vec![(0.0, 0.0); outcome.outcome_count() * samples];
+        let mut totals = vec![(0.0, 0.0); outcome.strata().outcomes.len() * samples];
         let mut merits = merits.peekable();
         while let Some(repeat) = merits.peek().map(|it| it.repeat) {
             let own = std::iter::from_fn(|| merits.next_if(|it| it.repeat == repeat));

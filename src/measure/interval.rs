@@ -38,7 +38,7 @@ impl Performance {
             let imagined = samples_a_patient * exponential(&mut rng);
             let ends = [Imagined::Wrong(imagined), Imagined::Right(imagined)];
             let score = |repeat: usize| repeats[repeat % repeats.len()](&weights, &ends);
-            if repeats.len() == 1 || !outcome.blends_repeats() {
+            if repeats.len() == 1 || !Y::BLENDS_REPEATS {
                 return score(index);
             }
             let blend = |(first, second): (Performance<f64>, Performance<f64>)| {

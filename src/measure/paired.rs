@@ -3,9 +3,8 @@
 use super::cohorts::{measured_groups, restricted, weighted_mean};
 use super::interval::{REPLICATES, TAIL, exponential};
 use super::{Endpoint, Estimate, Imagined, Measure, Prediction};
-use crate::stats::Seed;
-use crate::stats::parallel;
 use crate::stats::summary::{mean, quantile};
+use crate::stats::{Seed, parallel};
 
 /// Each end allows for half a patient who goes the other way. Without that, a single patient whom
 /// only one procedure calls rightly would keep the whole interval clear of zero.

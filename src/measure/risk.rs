@@ -1,5 +1,6 @@
 //! Whether the probabilities of two classes can be taken at face value, and whether acting on them helps.
 
+use super::cohorts::weighted_mean;
 use super::{Estimate, Prediction};
 use crate::stats::summary::mean;
 use serde::{Deserialize, Serialize};
@@ -86,11 +87,6 @@ impl RiskAccuracy {
         })
     }
 
-    /// The Brier score of giving every patient the prevalence.
-    pub(crate) fn brier_of_prevalence(&self) -> f64 {
-        self.prevalence * (1.0 - self.prevalence)
-    }
-
     pub(crate) fn benefit_of_treating_all(&self, threshold: f64) -> f64 {
         net_benefit(self.prevalence, threshold)
     }
@@ -103,9 +99,7 @@ fn net_benefit(positive: f64, threshold: f64) -> f64 {
 }
 
 fn average(cases: &[Case], value: impl Fn(&Case) -> f64) -> f64 {
-    let sum =
-        |value: &dyn Fn(&Case) -> f64| cases.iter().map(|it| it.weight * value(it)).sum::<f64>();
-    sum(&value) / sum(&|_| 1.0)
+    weighted_mean(cases.iter().map(|case| (case.weight, value(case))))
 }
 
 /// Logistic regression of the truth on the log odds, by Newton's method. Gives the slope or, with

@@ -12,9 +12,8 @@ pub(crate) mod tsp;
 
 pub use continuous::ContinuousSelector;
 pub(crate) use continuous::Weighting;
-pub(crate) use recipe::MOST_PAIRED_SAMPLES;
-pub(crate) use recipe::find;
 pub use recipe::{Fit, MOST_GENES, Recipe, RecipeError, Request};
+pub(crate) use recipe::{MOST_PAIRED_SAMPLES, find};
 pub use selector::Selector;
 pub(crate) use selector::{plain, ranker};
 pub(crate) use settings::items;
@@ -83,7 +82,7 @@ pub enum PublishedProtocol {
     BootstrapFolds,
     /// Raw values; genes chosen on all samples, then leave-one-out 3-NN.
     LeaveOneOut,
-    /// Raw values; the best ten-fold score that the search itself saw.
+    /// Raw values; the best ten-fold score that the search itself saw, as in PAFS and clustering.
     SearchScore,
 }
 

@@ -23,7 +23,6 @@ pub use locked::{Decision, LockedModel, OutcomeDefinition};
 pub use new_cohorts::CohortValidation;
 pub(crate) use new_cohorts::threshold_has_moved;
 pub use reading::ScoreError;
-
 pub use scoring::{Call, Scored, ScoredSample};
 
 pub const RESEARCH_USE: &str = "For research use only. Not for diagnosis or treatment decisions.";

@@ -38,7 +38,17 @@ impl Published {
                 pathway_ga::protocol::run(experiment, recipe, task)
             }
             PublishedProtocol::LeaveOneOut => Ok(irda::protocol::run(experiment, recipe, task)),
-            PublishedProtocol::SearchScore => Self::by_own_score(experiment, recipe, task),
+            PublishedProtocol::SearchScore => {
+                let stage = Stage::begin("Running the published protocol", 1, task.watcher);
+                let selection = experiment.on_all(|all| recipe.select(&all.training, task));
+                stage.finish_step()?;
+                let largest_class = experiment.outcome.counts().into_iter().max().unwrap_or(0);
+                let without_genes = largest_class as f64 / experiment.samples.len() as f64;
+                let search = Details::of(&selection).clone();
+                let accuracy = search.own_accuracy().unwrap_or(without_genes);
+                let plain = Self::of(protocol, accuracy, selection.genes.len() as f64);
+                Ok((Self { search, ..plain }, selection.candidates))
+            }
         }
     }
 
@@ -54,25 +64,5 @@ impl Published {
             size_curves,
             search,
         }
-    }
-
-    /// The protocol of PAFS, and of selection by clustering.
-    fn by_own_score(
-        experiment: Experiment,
-        recipe: &Recipe,
-        task: Task,
-    ) -> Result<(Self, u64), Cancelled> {
-        let stage = Stage::begin("Running the published protocol", 1, task.watcher);
-        let selection = experiment.on_all(|all| recipe.select(&all.training, task));
-        stage.finish_step()?;
-        let largest_class = experiment.outcome.counts().into_iter().max().unwrap_or(0);
-        let without_genes = largest_class as f64 / experiment.samples.len() as f64;
-        let search = Details::of(&selection).clone();
-        let accuracy = search.own_accuracy().unwrap_or(without_genes);
-        let published = Self {
-            search,
-            ..Self::of(PublishedProtocol::SearchScore, accuracy, selection.genes.len() as f64)
-        };
-        Ok((published, selection.candidates))
     }
 }

@@ -3,7 +3,6 @@
 use super::{Link, Predictor};
 use crate::classify::Model;
 
-#[derive(Clone, Debug, PartialEq)]
 pub struct Equation {
     pub intercept: f64,
     /// One for each input.

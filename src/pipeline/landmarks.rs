@@ -120,7 +120,10 @@ impl Landmarks {
 
     /// None for a sample that could be from one of the cohorts.
     pub(crate) fn departure(&self, sample: &Sighting) -> Option<Departure> {
-        let (norms, values) = self.view(sample);
+        let (norms, values) = match self.sees_broadly(&sample.landmarks) {
+            true => (&self.broad, &sample.landmarks),
+            false => (&self.signature, &sample.signature),
+        };
         let judged = norms.iter().map(|norm| (norm.measure(values).distance, norm.judge(values)));
         let judged: Option<Vec<_>> = judged.map(|(far, it)| Some((far, it?))).collect();
         Some(judged?.into_iter().min_by(|a, b| a.0.total_cmp(&b.0))?.1)
@@ -148,13 +151,6 @@ impl Landmarks {
             norm.measure(&centre).distance > 0.3 + 1.5 * error
         };
         samples.len() >= 10 && self.sees_broadly(&centre) && self.broad.iter().all(is_apart)
-    }
-
-    fn view<'a>(&self, sample: &'a Sighting) -> (&[Norm], &'a [f32]) {
-        match self.sees_broadly(&sample.landmarks) {
-            true => (&self.broad, &sample.landmarks),
-            false => (&self.signature, &sample.signature),
-        }
     }
 
     fn sees_broadly(&self, values: &[f32]) -> bool {

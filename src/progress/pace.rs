@@ -19,7 +19,6 @@ pub struct Outlook {
     pub has_more: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
 pub struct Pace {
     pub progress: Progress,
     /// When this stage was first heard of, and how much was done by then.

@@ -10,7 +10,6 @@ pub(crate) const BY_ACCURACY: usize = 3;
 pub(crate) const CHOSEN: usize = 6;
 
 /// One gene set, scored on one training fold.
-#[derive(Clone, Debug)]
 pub(crate) struct RankedPathway {
     /// Its position among the sets that were ranked.
     pub(crate) index: usize,

@@ -8,7 +8,6 @@ use ndarray::Array2;
 /// The penalties that cross-validation chooses from, as powers of two times the sample count.
 const PENALTY_POWERS: std::ops::RangeInclusive<i32> = -10..=4;
 
-#[derive(Clone, Debug, PartialEq)]
 pub struct Ridge {
     pub intercept: f64,
     /// Per unit of each column; zero for a constant one.

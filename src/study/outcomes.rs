@@ -45,7 +45,7 @@ impl MultiLabel {
     pub(super) fn measure(held_out: &HeldOut, outcomes: usize) -> Self {
         let measure = |predictions: &[Prediction]| LabelMeasures::of(predictions, outcomes);
         Self {
-            measures: measure(held_out.predictions()),
+            measures: measure(&held_out.predictions),
             baselines: held_out.measure_baselines(measure),
         }
     }

@@ -52,17 +52,6 @@ impl CohortResult {
 }
 
 impl Transfer {
-    pub(super) fn confounded() -> Self {
-        Self { finding: TransferFinding::Confounded, pooled: BTreeMap::new() }
-    }
-
-    /// Without a signal there is nothing to transfer.
-    pub(super) fn retract(&mut self) {
-        if !self.pooled.is_empty() {
-            self.finding = TransferFinding::NotShown;
-        }
-    }
-
     pub(super) fn judge(cohorts: &[CohortResult], were_left_out: bool) -> Self {
         let unseen: Vec<_> = cohorts
             .iter()

@@ -3,9 +3,8 @@
 use crate::cohort::Feature;
 use crate::enrich::EnrichedCounts;
 use crate::measure::{Endpoint, Estimate, Merits, Performance, Stability};
-use crate::stats::Seed;
-use crate::stats::parallel;
 use crate::stats::summary::{argmax, mean, quantile};
+use crate::stats::{Seed, parallel};
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 

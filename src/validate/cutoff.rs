@@ -36,7 +36,7 @@ impl CutoffResult {
         if aim.is_balanced() {
             return None;
         }
-        let predictions = held_out.predictions();
+        let predictions = &held_out.predictions;
         let folds = predictions.chunk_by(|a, b| (a.repeat, a.fold) == (b.repeat, b.fold));
         let calls: Vec<(&Prediction, &Calibration)> = (folds.zip(held_out.predictors()))
             .flat_map(|(own, predictor)| own.iter().map(|it| (it, &predictor.calibrations()[0])))

@@ -49,7 +49,7 @@ const BATCH_PREDICTIONS: usize = 100_000;
 
 /// Everything is in order of repeat and fold.
 pub struct HeldOut<Y: Endpoint = Labels> {
-    predictions: Arc<Vec<Prediction<Y::Call>>>,
+    pub(crate) predictions: Arc<Vec<Prediction<Y::Call>>>,
     baselines: Vec<(BaselineKind, Vec<Prediction<Y::Call>>)>,
     folds: Vec<FoldResult>,
 }
@@ -82,8 +82,8 @@ impl<Y: Learnable> HeldOut<Y> {
         task: Task,
     ) -> Result<Self, Cancelled> {
         let repeats = BATCH_REPEATS.max(BATCH_PREDICTIONS / experiment.samples.len());
-        let calls =
-            splitter.repeats() * experiment.samples.len() * experiment.outcome.outcome_count();
+        let outcomes = experiment.outcome.strata().outcomes.len();
+        let calls = splitter.repeats() * experiment.samples.len() * outcomes;
         let (mut predictions, mut folds) = (Vec::with_capacity(calls), vec![]);
         let mut baselines: Vec<(BaselineKind, Vec<_>)> = vec![];
         for first in (0..splitter.repeats()).step_by(repeats) {
@@ -135,10 +135,6 @@ impl<Y: Learnable> HeldOut<Y> {
         }
         let predictions = fold.predict(&predictor);
         (FoldResult { candidates: selection.candidates, predictor, merits }, predictions, baselines)
-    }
-
-    pub(crate) fn predictions(&self) -> &Arc<Vec<Prediction<Y::Call>>> {
-        &self.predictions
     }
 
     /// Each fold's genes.

@@ -2,10 +2,12 @@
 
 use crate::cohort::{Continuous, Labels, Training};
 use crate::measure::{ClassCall, Endpoint, ScoreCall};
-use crate::methods::{Fit, Recipe, Selection};
+use crate::methods::{Fit, Recipe, Selection, Weighting};
 use crate::pipeline::Predictor;
 use crate::progress::Task;
-use crate::stats::Seed;
+use crate::resample::{Split, cross_validation};
+use crate::select::continuous::plain_weights;
+use crate::stats::{Seed, parallel};
 
 /// A kind of outcome that the outer loop can run a recipe on.
 pub trait Learnable: Endpoint {
@@ -52,16 +54,42 @@ impl Learnable for Labels {
 }
 
 impl Learnable for Continuous {
+    /// Calibrates on inner folds that each repeat the selection, since genes flatter the samples
+    /// that they were chosen on.
     fn fit(recipe: &Recipe, training: &Training<Self>, task: Task) -> Fit {
-        recipe.fit_continuous(training, task)
+        let mut fit = Self::fit_uncalibrated(recipe, training, task);
+        let (outcome, task) = (training.outcome(), task.named("calibration"));
+        let folds = recipe.calibration_folds(outcome.response.kind(), training.profiles().len());
+        let splits = cross_validation(outcome, folds, 1, task.seed);
+        let inner = |split: &Split| {
+            Self::fit_uncalibrated(recipe, &training.subset(&split.train), task.at(split.fold))
+        };
+        let mut unseen = vec![0.0; training.profiles().len()];
+        for (split, inner) in splits.iter().zip(parallel::map(&splits, inner)) {
+            for &sample in &split.test {
+                unseen[sample] = inner.predictor.scores(training.profiles()[sample])[1];
+            }
+            fit.selection.candidates += inner.selection.candidates;
+        }
+        fit.predictor.calibrate_continuous(outcome, &unseen);
+        fit
     }
 
     fn fit_uncalibrated(recipe: &Recipe, training: &Training<Self>, task: Task) -> Fit {
-        recipe.fit_continuous_uncalibrated(training, task)
+        let selection = recipe.select_continuous(training, task);
+        task.watcher.note_selection();
+        Fit { predictor: Self::refit(training, &selection.genes, &selection, task.seed), selection }
     }
 
     fn refit(training: &Training<Self>, genes: &[usize], like: &Selection, _: Seed) -> Predictor {
-        Predictor::fit_continuous(training, genes, like.classifier)
+        let weighting = Weighting::new(training.outcome().response.kind(), like.classifier);
+        if weighting != Weighting::ScoreTests || genes.is_empty() {
+            return Predictor::regressed(training, genes);
+        }
+        let panel = training.panel(genes);
+        let per_unit = plain_weights(training, genes).into_iter().zip(&panel.scaling);
+        let weights = per_unit.map(|(weight, it)| weight * f64::from(it.deviation));
+        Predictor::weighted(&panel, genes, weights.collect())
     }
 
     fn fit_clinical(&self, _: Seed) -> Predictor {

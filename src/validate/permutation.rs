@@ -9,9 +9,8 @@ use crate::measure::mean_within_cohorts;
 use crate::methods::{Recipe, Trait};
 use crate::progress::{Cancelled, Stage, Task, Unwatched};
 use crate::resample::{Resampling, Split, permute, permute_within};
-use crate::stats::Seed;
-use crate::stats::parallel;
 use crate::stats::summary::{mean, variance};
+use crate::stats::{Seed, parallel};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -191,31 +190,21 @@ impl<'a, Y: Learnable> PermutationTest<'a, Y> {
                     .splitter(&series.outcome.strata(), series.folds)
                     .of_repeats(first..first + REPEATS_AT_ONCE),
             };
-            self.score(series, &splits, trees)?;
+            let experiment = Experiment { outcome: &series.outcome, ..self.experiment };
+            let unseen = Stage::begin("", splits.len(), &Unwatched);
+            let folds = experiment.in_folds(&splits, &unseen, series.fits, |fold, task| {
+                let grown = trees.and_then(|trees| trees.recipes.get(&fold.split.fold));
+                let fit = Y::fit_uncalibrated(grown.unwrap_or(self.recipe), &fold.training, task);
+                (fold.predict(&fit.predictor), fit.selection.candidates)
+            })?;
+            let (predictions, candidates): (Vec<_>, Vec<u64>) = folds.into_iter().unzip();
+            let predictions = Vec::from_iter(predictions.into_iter().flatten());
+            let repeats = predictions.chunk_by(|a, b| a.repeat == b.repeat);
+            series.scores.extend(
+                repeats.map(|repeat| mean_within_cohorts(&series.outcome, repeat, Y::statistic)),
+            );
+            series.candidates += candidates.iter().sum::<u64>();
         }
-        Ok(())
-    }
-
-    fn score(
-        &self,
-        series: &mut Series<Y>,
-        splits: &[Split],
-        trees: Option<&Trees>,
-    ) -> Result<(), Cancelled> {
-        let experiment = Experiment { outcome: &series.outcome, ..self.experiment };
-        let unseen = Stage::begin("", splits.len(), &Unwatched);
-        let folds = experiment.in_folds(splits, &unseen, series.fits, |fold, task| {
-            let grown = trees.and_then(|trees| trees.recipes.get(&fold.split.fold));
-            let fit = Y::fit_uncalibrated(grown.unwrap_or(self.recipe), &fold.training, task);
-            (fold.predict(&fit.predictor), fit.selection.candidates)
-        })?;
-        let (predictions, candidates): (Vec<_>, Vec<u64>) = folds.into_iter().unzip();
-        let predictions = Vec::from_iter(predictions.into_iter().flatten());
-        let repeats = predictions.chunk_by(|a, b| a.repeat == b.repeat);
-        series.scores.extend(
-            repeats.map(|repeat| mean_within_cohorts(&series.outcome, repeat, Y::statistic)),
-        );
-        series.candidates += candidates.iter().sum::<u64>();
         Ok(())
     }
 

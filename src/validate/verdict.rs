@@ -84,13 +84,6 @@ impl Standing {
 }
 
 impl Verdict {
-    /// Before any held-out patient has been scored.
-    pub(crate) fn pending() -> Self {
-        let mut verdict = Self::default();
-        verdict.conclude(None, false);
-        verdict
-    }
-
     /// Gives a standing to the verdict of a file that was saved before verdicts kept theirs.
     pub(crate) fn restore(&mut self, performance: Option<&Performance>) {
         if self.headline.is_empty() {

@@ -62,9 +62,9 @@ pub fn run(args: &Args) -> crate::Outcome {
     truth.follow_up = match &scorer {
         Scorer::Model(model) => {
             check_positive(model, args.positive.as_deref())?;
-            args.follow_up.for_model(model)?
+            args.follow_up.of_new_patients(model.outcome().follow_up.is_some())?
         }
-        Scorer::Fixed(_) => args.follow_up.for_classes()?,
+        Scorer::Fixed(_) => args.follow_up.of_new_patients(false)?,
     };
     let calibrated = crate::engine(&Unwatched).calibrate(
         scorer,

@@ -3,7 +3,7 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fewgenes::api::UseError;
 use fewgenes::cohort::{FollowUp, FollowUpError, QuestionError, Status, TimeUnit};
-use fewgenes::model::{LockedModel, ScoreError};
+use fewgenes::model::ScoreError;
 use fewgenes::study::StudyError;
 use std::error::Error;
 
@@ -64,20 +64,13 @@ impl FollowUpArgs {
 }
 
 impl ReadingArgs {
-    /// What the user says of new patients' follow-up, if anything.
-    pub fn for_model(&self, model: &LockedModel) -> crate::Outcome<Option<FollowUp>> {
-        match model.outcome().follow_up {
-            Some(_) => Ok(Some(self.follow_up()).filter(|said| *said != FollowUp::default())),
-            None => self.for_classes(),
-        }
-    }
-
-    /// Where no outcome over time is predicted, the user must say nothing of follow-up.
-    pub fn for_classes(&self) -> crate::Outcome<Option<FollowUp>> {
-        if self.follow_up() != FollowUp::default() {
+    /// What the user says of new patients' follow-up, which only a model over time may be told.
+    pub fn of_new_patients(&self, is_over_time: bool) -> crate::Outcome<Option<FollowUp>> {
+        let said = Some(self.follow_up()).filter(|said| *said != FollowUp::default());
+        if said.is_some() && !is_over_time {
             return Err("The model does not predict an outcome over time, so no follow-up is read. Drop those options, and map levels with --class.".into());
         }
-        Ok(None)
+        Ok(said)
     }
 
     pub fn follow_up(&self) -> FollowUp {

@@ -3,7 +3,6 @@
 use crate::folder::Folder;
 use crate::inputs::Inputs;
 use crate::terminal::print;
-
 use fewgenes::cohort::{Question, Target};
 use fewgenes::dataset::{CohortSummary, Dataset, Summary};
 use fewgenes::progress::Unwatched;

@@ -79,7 +79,7 @@ pub struct PlanArgs {
     #[command(flatten)]
     aim: AimArgs,
     #[command(flatten)]
-    question: QuestionArgs,
+    pub question: QuestionArgs,
     #[command(flatten)]
     preparation: PreparationArgs,
 }
@@ -110,11 +110,6 @@ impl PlanArgs {
     pub fn time(&self) -> Vec<String> {
         let follow_up = self.question.follow_up.follow_up().unwrap_or_default();
         follow_up.named_columns().cloned().collect()
-    }
-
-    /// The files that the options name.
-    pub fn files(&self) -> Vec<std::path::PathBuf> {
-        self.question.candidates.iter().cloned().collect()
     }
 
     /// Of at least one outcome.

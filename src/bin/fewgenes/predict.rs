@@ -66,7 +66,7 @@ pub fn run(args: &Args) -> crate::Outcome {
             if model.kind() == OutcomeKind::Labels {
                 labels.extend(model.outcomes.iter().map(|outcome| outcome.name.clone()));
             }
-            args.follow_up.for_model(model)?
+            args.follow_up.of_new_patients(model.outcome().follow_up.is_some())?
         }
         Scorer::Fixed(table)
             if !args.at.is_empty() || args.follow_up.follow_up() != FollowUp::default() =>

@@ -5,8 +5,7 @@ use crate::inputs::Inputs;
 use crate::outputs;
 use crate::planning::PlanArgs;
 use crate::terminal::note;
-use fewgenes::dataset::Dataset;
-use fewgenes::dataset::shared_genes;
+use fewgenes::dataset::{Dataset, shared_genes};
 use fewgenes::formats::SignatureTable;
 use fewgenes::store::SavedStudy;
 use fewgenes::study::RunHistory;
@@ -69,8 +68,7 @@ pub fn run(args: &Args) -> crate::Outcome {
     let inputs = [
         args.inputs.places()?,
         Inputs::of(&args.platform).places()?,
-        args.plan.files(),
-        Vec::from_iter(args.signature.clone()),
+        args.plan.question.candidates.iter().chain(&args.signature).cloned().collect(),
     ]
     .concat();
     let out = outputs::open(&args.out, args.figures, &inputs, None)?;

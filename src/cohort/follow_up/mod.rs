@@ -68,7 +68,7 @@ pub struct Followed {
 }
 
 /// What follow-up says of each sample of the cohort. Samples that were not asked for have nothing.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug)]
 pub struct SurvivalData {
     /// Whether the event had happened by the last contact.
     pub events: Vec<Option<bool>>,

@@ -6,9 +6,8 @@ mod survival;
 
 pub use prognosis::{CalibrationGroup, Prognosis};
 
-use super::{Endpoint, Measure, Performance, Prediction, Predictions, Scorecard};
+use super::{Endpoint, Measure, Performance, Prediction, Predictions, Scorecard, cohorts};
 use crate::cohort::{Continuous, Outcome, Response};
-use crate::stats::summary::ratio;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -57,6 +56,9 @@ impl ScoreCall {
 impl Endpoint for Continuous {
     type Call = ScoreCall;
 
+    /// In simulation, blended intervals of the C index and of R² were too narrow.
+    const BLENDS_REPEATS: bool = false;
+
     fn headline_measure(&self) -> Measure {
         match self.response {
             Response::Times { .. } => Measure::CIndex,
@@ -94,11 +96,6 @@ impl Endpoint for Continuous {
         let tested = self.tested(predictions);
         let scores: Vec<f64> = predictions.iter().map(|it| it.call.score()).collect();
         tested.concordance(&scores, &tested.design.cohorts)
-    }
-
-    /// In simulation, blended intervals of the C index and of R² were too narrow.
-    fn blends_repeats(&self) -> bool {
-        false
     }
 
     fn allow_for_more_training(&self, performance: &mut Performance, share: f64) {
@@ -149,6 +146,5 @@ impl Continuous {
 }
 
 fn weighted_mean(weights: &[f64], value: impl Fn(usize) -> f64) -> f64 {
-    let sum = weights.iter().enumerate().map(|(sample, weight)| weight * value(sample)).sum();
-    ratio(sum, weights.iter().sum())
+    cohorts::weighted_mean(weights.iter().enumerate().map(|(at, &weight)| (weight, value(at))))
 }

@@ -1,7 +1,6 @@
 //! Selection by clustering: the best of three gene trees, cut where a linear SVM does best.
 
 mod atlas;
-mod budget;
 
 pub use atlas::{Atlas, AtlasGene, Heat};
 
@@ -15,7 +14,8 @@ use crate::papers::Details;
 use crate::progress::Task;
 use crate::resample::{assign_folds, share};
 use crate::select::clusters::{
-    AUTOMATIC_CUTS, Filters, Forest, Grown, Linkage, Quota, most_variable, promising_cuts,
+    AUTOMATIC_CUTS, Filters, Forest, Grown, Linkage, MEMORY_BUDGET, Quota, memory_needed,
+    most_variable, promising_cuts,
 };
 use crate::stats::summary::{argmax, mean};
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,10 @@ use std::sync::Arc;
 const FOLDS: usize = 10;
 /// Of a larger training set, about this many samples score the subsets.
 const SCORING_SAMPLES: usize = 200;
+/// For one pair of genes on one core: each sample's share of its distance, and each tree's work.
+const SECONDS_A_SAMPLE: f64 = 0.1e-9;
+const SECONDS_A_TREE: f64 = 25e-9;
+const MOST_MINUTES: f64 = 120.0;
 
 const ID: &str = "cluster";
 const TREE: &str = "tree";
@@ -167,8 +171,25 @@ impl Selector for Clustering {
     }
 
     fn check_cost(&self, genes: usize, samples: usize, fits: usize) -> Result<(), RecipeError> {
-        budget::check(genes.min(self.most_genes), samples, self.linkages.len(), fits)
-            .map_err(RecipeError::TooCostly)
+        let (genes, trees) = (genes.min(self.most_genes), self.linkages.len());
+        let (key, label) = CLUSTERED_GENES;
+        let has_room = |genes: &usize| memory_needed(*genes, samples) <= MEMORY_BUDGET;
+        if !has_room(&genes) {
+            let feasible = (0..genes).step_by(100).take_while(has_room).last().unwrap_or(0);
+            let (needed, limit) =
+                (memory_needed(genes, samples).div_ceil(1_000_000), MEMORY_BUDGET / 1_000_000);
+            return Err(RecipeError::TooCostly(format!(
+                "Clustering {genes} genes needs {needed} MB, and the limit is {limit} MB. Set “{label}” ({key}) to {feasible} or fewer."
+            )));
+        }
+        let a_pair = samples as f64 * SECONDS_A_SAMPLE + trees as f64 * SECONDS_A_TREE;
+        let minutes = fits as f64 * (genes as f64).powi(2) / 2.0 * a_pair / 60.0;
+        if minutes > MOST_MINUTES {
+            return Err(RecipeError::TooCostly(format!(
+                "Clustering {genes} genes in each of {fits} folds would take about {minutes:.0} minutes on one core, and the limit is {MOST_MINUTES}. Use fewer repeats, or lower “{label}” ({key})."
+            )));
+        }
+        Ok(())
     }
 
     fn with_trees(&self, training: &Training, task: Task) -> Option<Box<dyn Selector>> {

@@ -115,7 +115,7 @@ fn race<'a>(mut field: Vec<Contender<'a>>, is_full: bool, task: Task) -> (Conten
             false if is_full => field.len(),
             false => field.len().div_ceil(2),
         };
-        spent += field.drain(kept..).map(|dropped| dropped.search.candidates()).sum::<u64>();
+        spent += field.drain(kept..).map(|dropped| dropped.search.candidates).sum::<u64>();
         if kept == 1 {
             return (field.remove(0), spent);
         }

@@ -111,7 +111,7 @@ impl StrategyComparison {
         task: Task,
     ) -> Result<Self, Cancelled> {
         experiment.on_all(|all| {
-            strategies.guide = strategies.guide.fixed_to(strategies.chosen(&all.training, task));
+            strategies.guide.named = strategies.chosen(&all.training, task);
             let stage = "Comparing the strategies as published";
             let runs = in_bootstrap_folds(experiment, stage, task, |fold, task| {
                 strategies.run(fold, task)

@@ -24,9 +24,9 @@ pub(crate) struct Guide {
     keywords: Vec<String>,
     /// By pathway.
     hits: Vec<Vec<KeywordHit>>,
-    /// Pathways that the user fixed.
-    named: Vec<usize>,
-    /// The same, as typed.
+    /// Pathways that the user, or the published protocol, fixed.
+    pub(super) named: Vec<usize>,
+    /// The user's, as typed.
     names: String,
 }
 
@@ -171,11 +171,6 @@ impl Guide {
 
     pub(super) fn is_fixed(&self) -> bool {
         !self.named.is_empty()
-    }
-
-    /// The same guide, held to these pathways.
-    pub(crate) fn fixed_to(&self, named: Vec<usize>) -> Self {
-        Self { named, ..self.clone() }
     }
 
     pub(crate) fn rank(

@@ -12,70 +12,60 @@ pub(super) const SHADES: i32 = 5;
 /// The standardised value that has the strongest shade.
 const STRONGEST: f64 = 2.5;
 
-/// Standardised values of genes (rows) in samples (columns), with the samples in named groups.
-#[derive(Clone, Debug)]
-pub(crate) struct Heatmap {
-    /// Each row's name and its value in every sample.
-    pub(crate) rows: Vec<(String, Vec<f64>)>,
-    /// Each group's name and its samples, in the order to draw them.
-    pub(crate) groups: Vec<(String, Vec<usize>)>,
+/// How many neighbours each column of a heatmap averages.
+pub(crate) fn samples_a_column(samples: usize) -> usize {
+    samples.div_ceil(MOST_COLUMNS).max(1)
 }
 
-impl Heatmap {
-    /// How many neighbours each column averages.
-    pub(crate) fn samples_a_column(&self) -> usize {
-        let samples: usize = self.groups.iter().map(|(_, samples)| samples.len()).sum();
-        samples.div_ceil(MOST_COLUMNS).max(1)
-    }
+/// Standardised values of genes (rows) in samples (columns). Each row has a name and a value in
+/// every sample; each group has a name and its samples, in the order to draw them.
+pub(crate) fn heatmap(rows: &[(String, Vec<f64>)], groups: &[(String, Vec<usize>)]) -> Drawing {
+    const GAP: f64 = 4.0;
+    let room = widest(rows.iter().map(|(name, _)| name.as_str()), 200.0);
+    let left = room + 12.0;
+    let mut canvas = Canvas::new(WIDE);
+    let names = groups.iter().map(|(name, _)| name.as_str());
+    let top = canvas.legend(left, names.zip((0..).map(Ink::Series))) + 12.0;
+    let height = if rows.len() > 20 { 14.0 } else { 20.0 };
+    let merged = samples_a_column(groups.iter().map(|(_, samples)| samples.len()).sum());
+    let columns: usize = groups.iter().map(|(_, s)| s.len().div_ceil(merged)).sum();
+    let width = (WIDE - left - GAP * groups.len() as f64) / columns as f64;
+    // Cells that meet on exact tenths of a pixel leave no seams.
+    let width = (width * 10.0).floor() / 10.0;
 
-    pub(crate) fn draw(&self) -> Drawing {
-        const GAP: f64 = 4.0;
-        let room = widest(self.rows.iter().map(|(name, _)| name.as_str()), 200.0);
-        let left = room + 12.0;
-        let mut canvas = Canvas::new(WIDE);
-        let names = self.groups.iter().map(|(name, _)| name.as_str());
-        let top = canvas.legend(left, names.zip((0..).map(Ink::Series))) + 12.0;
-        let height = if self.rows.len() > 20 { 14.0 } else { 20.0 };
-        let merged = self.samples_a_column();
-        let columns: usize = self.groups.iter().map(|(_, s)| s.len().div_ceil(merged)).sum();
-        let width = (WIDE - left - GAP * self.groups.len() as f64) / columns as f64;
-        // Cells that meet on exact tenths of a pixel leave no seams.
-        let width = (width * 10.0).floor() / 10.0;
-
-        let mut cells = vec![Vec::new(); 2 * SHADES as usize + 1];
-        let (mut x, mut hotspots) = (left.round(), vec![]);
-        for (group, (name, samples)) in self.groups.iter().enumerate() {
-            let band = ((x, top - 11.0), (width * samples.len().div_ceil(merged) as f64, 7.0));
-            canvas.with_tooltip(name, |canvas| canvas.rectangles(&[band], Ink::Series(group), 1.0));
-            for (row, (gene, values)) in self.rows.iter().enumerate() {
-                let area = ((x, top + row as f64 * height), (band.1.0, height));
-                hotspots.push((
-                    area,
-                    format!("{gene} in {name}: {}", mean_in_words(average(values, samples))),
-                ));
+    let mut cells = vec![Vec::new(); 2 * SHADES as usize + 1];
+    let (mut x, mut hotspots) = (left.round(), vec![]);
+    for (group, (name, samples)) in groups.iter().enumerate() {
+        let band = ((x, top - 11.0), (width * samples.len().div_ceil(merged) as f64, 7.0));
+        canvas.with_tooltip(name, |canvas| canvas.rectangles(&[band], Ink::Series(group), 1.0));
+        for (row, (gene, values)) in rows.iter().enumerate() {
+            let area = ((x, top + row as f64 * height), (band.1.0, height));
+            hotspots.push((
+                area,
+                format!("{gene} in {name}: {}", mean_in_words(average(values, samples))),
+            ));
+        }
+        for samples in samples.chunks(merged) {
+            for (row, (_, values)) in rows.iter().enumerate() {
+                let value = average(values, samples);
+                let shade = ((value / STRONGEST).clamp(-1.0, 1.0) + 1.0) * f64::from(SHADES);
+                let corner = (x, top + row as f64 * height);
+                cells[shade.round() as usize].push((corner, (width, height - 1.0)));
             }
-            for samples in samples.chunks(merged) {
-                for (row, (_, values)) in self.rows.iter().enumerate() {
-                    let value = average(values, samples);
-                    let shade = ((value / STRONGEST).clamp(-1.0, 1.0) + 1.0) * f64::from(SHADES);
-                    let corner = (x, top + row as f64 * height);
-                    cells[shade.round() as usize].push((corner, (width, height - 1.0)));
-                }
-                x += width;
-            }
-            x += GAP;
+            x += width;
         }
-        for (shade, cells) in (-SHADES..).zip(&cells) {
-            shaded(&mut canvas, cells, shade);
-        }
-        hotspots.iter().for_each(|(area, tooltip)| canvas.hotspot(*area, tooltip));
-        for (row, (name, _)) in self.rows.iter().enumerate() {
-            canvas.label((left - 8.0, top + (row as f64 + 0.5) * height), name, Anchor::End, room);
-        }
-        let y = top + self.rows.len() as f64 * height + 18.0;
-        shade_key(&mut canvas, (WIDE / 2.0, y));
-        canvas.finish(y + 12.0)
+        x += GAP;
     }
+    for (shade, cells) in (-SHADES..).zip(&cells) {
+        shaded(&mut canvas, cells, shade);
+    }
+    hotspots.iter().for_each(|(area, tooltip)| canvas.hotspot(*area, tooltip));
+    for (row, (name, _)) in rows.iter().enumerate() {
+        canvas.label((left - 8.0, top + (row as f64 + 0.5) * height), name, Anchor::End, room);
+    }
+    let y = top + rows.len() as f64 * height + 18.0;
+    shade_key(&mut canvas, (WIDE / 2.0, y));
+    canvas.finish(y + 12.0)
 }
 
 fn average(values: &[f64], samples: &[usize]) -> f64 {

@@ -25,12 +25,12 @@ pub(crate) use canvas::{HALF, WIDE};
 pub(crate) use crosstab::crosstab;
 pub(crate) use dendrogram::dendrogram;
 pub(crate) use flow::{Card, flow, funnel};
-pub(crate) use grids::{Heatmap, matrix};
+pub(crate) use grids::{heatmap, matrix, samples_a_column};
 pub use ink::Ink;
 pub(crate) use ink::Stroke;
 pub use labels::shortened;
 pub(crate) use network::{Partner, network};
-pub(crate) use plot::{Dot, Guide, Line, PLOT_HEIGHT, Plot, Tally};
+pub(crate) use plot::{Dot, Guide, Line, PLOT_HEIGHT, Plot};
 pub(crate) use rows::{Row, RowChart};
 pub(crate) use strips::strips;
 

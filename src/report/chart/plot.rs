@@ -15,7 +15,6 @@ const MOST_READINGS: usize = 100;
 const LONGEST_LABEL: f64 = 170.0;
 const TALLY_HEIGHT: f64 = 20.0;
 
-#[derive(Clone, Debug)]
 pub struct Line {
     /// For the legend; may be empty.
     pub name: String,
@@ -45,7 +44,6 @@ impl Line {
     }
 }
 
-#[derive(Clone, Debug)]
 pub(crate) struct Scatter {
     pub(crate) name: String,
     pub(crate) ink: Ink,
@@ -74,14 +72,7 @@ pub(crate) enum Guide {
     Vertical(f64),
 }
 
-/// A row of figures under the horizontal axis, one at each tick.
-pub struct Tally<'a> {
-    pub name: String,
-    pub ink: Ink,
-    pub count_at: Box<dyn Fn(f64) -> usize + 'a>,
-}
-
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Plot {
     pub(crate) x: Axis,
     pub(crate) y: Axis,
@@ -113,11 +104,17 @@ impl Plot {
     }
 
     pub(crate) fn draw(&self) -> Drawing {
-        self.draw_above("", &[])
+        self.draw_above("", &|_, _| 0)
     }
 
-    /// With a table under the axis, such as the numbers at risk under survival curves.
-    pub(crate) fn draw_above(&self, heading: &str, tallies: &[Tally]) -> Drawing {
+    /// With a table under the axis, such as the numbers at risk, unless its heading is empty.
+    /// `count_at` gives the figure for a line's position and a tick.
+    pub(crate) fn draw_above(
+        &self,
+        heading: &str,
+        count_at: &dyn Fn(usize, f64) -> usize,
+    ) -> Drawing {
+        let tallies = if heading.is_empty() { &[] } else { &self.lines[..] };
         let extent = self.extent();
         let vertical = |top| self.y.ruler(extent.iter().map(|p| p.1), top + self.height, top);
         let names = labels::widest(tallies.iter().map(|it| it.name.as_str()), LONGEST_LABEL);
@@ -166,12 +163,12 @@ impl Plot {
             canvas.text((2.0, bottom), heading, Anchor::Start, Ink::Muted);
             bottom += TALLY_HEIGHT / 2.0;
         }
-        for Tally { name, ink, count_at } in tallies {
+        for (line, Line { name, ink, .. }) in tallies.iter().enumerate() {
             let middle = bottom + TALLY_HEIGHT / 2.0;
             canvas.markers(&[(7.0, middle)], *ink, 4.5, 1.0);
             canvas.label((17.0, middle), name, Anchor::Start, names);
             for tick in x.ticks() {
-                let figure = number::count(count_at(tick));
+                let figure = number::count(count_at(line, tick));
                 canvas.text((x.at(tick), middle), &figure, Anchor::Middle, Ink::Text);
             }
             bottom += TALLY_HEIGHT;

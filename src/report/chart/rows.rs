@@ -8,7 +8,6 @@ use crate::report::{Figure, Text};
 
 const ROW_HEIGHT: f64 = 24.0;
 
-#[derive(Clone, Debug)]
 pub struct Row {
     pub label: String,
     pub value: f64,
@@ -34,7 +33,7 @@ impl Row {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Default)]
 pub(crate) struct RowChart {
     pub(crate) axis: Axis,
     pub(crate) rows: Vec<Row>,

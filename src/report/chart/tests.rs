@@ -18,10 +18,11 @@ fn every_chart(names: &[String], values: &[f64]) -> Vec<String> {
     let rows = RowChart::new(Axis::whole(NASTY), inks().zip(values).map(row));
     let panel = (NASTY.into(), vec![values.to_vec(); names.len()]);
     let strips = strips(&Vec::from_iter(names.iter().map(String::as_str)), &vec![panel; 10]);
-    let groups = names.iter().map(|name| (name.clone(), (0..values.len()).collect())).collect();
-    let heatmap = Heatmap { rows: vec![(NASTY.into(), values.to_vec()); 10], groups };
+    let groups: Vec<_> =
+        names.iter().map(|name| (name.clone(), (0..values.len()).collect())).collect();
+    let heatmap = heatmap(&vec![(NASTY.into(), values.to_vec()); 10], &groups);
     let cells = vec![vec![(NASTY.into(), 0.5); names.len()]; names.len()];
-    let drawings = [plot.draw(), strips, heatmap.draw(), matrix(names, &cells, [NASTY; 2])];
+    let drawings = [plot.draw(), strips, heatmap, matrix(names, &cells, [NASTY; 2])];
     let figures = drawings.map(|drawing| drawing.figure("name", NASTY, NASTY, NASTY));
     let rows = [rows.bars("name", NASTY, NASTY), rows.intervals("name", NASTY, NASTY)];
     figures.into_iter().chain(rows).map(|figure| figure.svg).collect()

@@ -1,10 +1,10 @@
-//! The map of the samples, the distribution of each, and the batches.
+//! The map of the samples, the distribution of each, the batches, and the related samples.
 
-use crate::checks::{BatchCounts, CheckedSample, Record, SampleGroup};
+use crate::checks::{BatchCounts, CheckedSample, Observation, Record, SampleGroup};
 use crate::report::chart::{Axis, Dot, Ink, Line, Plot, Point};
 use crate::report::number::{counted, percent};
 use crate::report::terms::Term;
-use crate::report::{Block, Cell, Figure, Table};
+use crate::report::{Block, Cell, Figure, Table, related};
 use crate::text;
 
 const MOST_LABELS: usize = 8;
@@ -18,7 +18,12 @@ pub(crate) fn exhibits(record: &Record) -> Vec<Block> {
     samples.sort_by_key(|sample| sample.number);
     let figures = [map(record, &samples), distributions(record, &samples)];
     let tables = record.confounded.iter().zip(1..).map(|(it, number)| batches(record, it, number));
-    figures.into_iter().flatten().map(Block::from).chain(tables.map(Block::from)).collect()
+    let groups = record.remarks.iter().filter_map(|remark| match remark {
+        Observation::Related { groups, .. } => related::table(groups),
+        _ => None,
+    });
+    let tables = tables.chain(groups).map(Block::from);
+    figures.into_iter().flatten().map(Block::from).chain(tables).collect()
 }
 
 /// Makes dots, of which the first few that are odd have their names beside them.

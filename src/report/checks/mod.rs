@@ -5,11 +5,12 @@ mod groups;
 mod remarks;
 
 use super::number::listed;
-use super::{Block, Section, Text, Tone, related};
+use super::{Block, Section, Text, Tone};
 use crate::checks::{Checks, Observation, Record, Remark};
 use crate::cohort::Cohort;
 use crate::study::Plan;
 use crate::text;
+use figures::exhibits;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -65,14 +66,6 @@ fn prose(record: &Record) -> Vec<Block> {
     let cautions =
         cautions.into_iter().map(|remark| Block::notice(Tone::Caution, sentence(remark)));
     cautions.chain([Block::List(passed.into_iter().map(sentence).collect())]).collect()
-}
-
-fn exhibits(record: &Record) -> Vec<Block> {
-    let groups = record.remarks.iter().filter_map(|remark| match remark {
-        Observation::Related { groups, .. } => related::table(groups),
-        _ => None,
-    });
-    figures::exhibits(record).into_iter().chain(groups.map(Block::from)).collect()
 }
 
 pub(super) fn section(record: &Record) -> Section {

@@ -3,7 +3,7 @@
 use super::Clock;
 use crate::cohort::round_times;
 use crate::measure::Estimate;
-use crate::report::chart::{Guide, Ink, Line, Tally};
+use crate::report::chart::{Guide, Ink, Line};
 use crate::report::number::percent;
 use crate::report::terms::Term;
 use crate::report::{Cell, Figure, Table, Text};
@@ -28,8 +28,8 @@ pub fn kaplan_meier(
     about: Text,
 ) -> Figure {
     let (mut plot, factor) = clock.plot(longest(curves));
-    let groups = || curves.iter().enumerate().filter(|(_, curve)| !curve.is_empty());
-    let line = |(group, curve): (usize, &Vec<Step>)| {
+    let groups = Vec::from_iter(curves.iter().enumerate().filter(|(_, curve)| !curve.is_empty()));
+    let line = |&(group, curve): &(usize, &Vec<Step>)| {
         let steps = |value: fn(&Step) -> f64| {
             let points = curve.iter().map(|step| (factor * step.time, value(step)));
             let points: Vec<_> = std::iter::once((0.0, 1.0)).chain(points).collect();
@@ -39,23 +39,17 @@ pub fn kaplan_meier(
         let band = bounds.map(|((time, low), (_, high))| (time, low, high)).collect();
         Line { band, ..steps(|step| step.survival) }
     };
-    plot.lines = groups().map(line).collect();
+    plot.lines = groups.iter().map(line).collect();
     plot.guides.extend(horizon.map(|time| Guide::Vertical(factor * time)));
-    let tallies: Vec<_> = groups()
-        .map(|(group, curve)| Tally {
-            name: names[group].as_ref().into(),
-            ink: Ink::Series(group),
-            // A time that lies on a tick must not slip before it by a change of unit.
-            count_at: Box::new(move |tick| at_risk(curve, tick / factor * (1.0 - 1e-12))),
-        })
-        .collect();
+    // A time that lies on a tick must not slip before it by a change of unit.
+    let count_at = |line: usize, tick: f64| at_risk(groups[line].1, tick / factor * (1.0 - 1e-12));
     let caption = text![
         KAPLAN_MEIER,
         " curves with their 95% intervals. ",
         about,
         horizon.map(|time| format!(" The dashed line is the horizon, {}.", clock.words(time))),
     ];
-    plot.draw_above("Still at risk", &tallies).figure(
+    plot.draw_above("Still at risk", &count_at).figure(
         "survival",
         "Time to the event",
         caption,

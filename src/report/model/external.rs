@@ -4,7 +4,6 @@ use crate::measure::Measure;
 use crate::model::{CohortValidation, Validation, threshold_has_moved};
 use crate::report::chart::Ink;
 use crate::report::number::{counted, listed, two_places};
-
 use crate::report::{Block, Section, Table, Text};
 use crate::text;
 

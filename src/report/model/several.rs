@@ -5,7 +5,6 @@ use super::{card, local};
 use crate::measure::Measure;
 use crate::model::{LockedModel, OutcomeDefinition, Scored};
 use crate::report::number::counted;
-
 use crate::report::terms::INTERVAL;
 use crate::report::{Cell, Document, Records, Section, Table, Text, Tone, Verdict};
 use crate::text;

@@ -1,6 +1,6 @@
 //! What multi-label CFS saw in its genes: their correlations, and their pathways.
 
-use super::{class_names, is_negative, signature_labels};
+use super::{class_names, enrichment, signature_labels};
 use crate::cohort::OutcomeKind;
 use crate::papers::Details;
 use crate::papers::ml_cfs::{CfsDetails, ListedPathway};
@@ -8,16 +8,15 @@ use crate::report::chart::crosstab;
 use crate::report::number::{counted, two_places};
 use crate::report::terms::PATHWAY;
 use crate::report::{Block, Section};
-use crate::study::{Findings, Results};
+use crate::study::Results;
 use crate::text;
 
 const MOST_GENES: usize = 40;
 const MOST_COLUMNS: usize = 30;
 
-pub(super) fn section(findings: &Findings) -> Option<Section> {
-    let results = &findings.results;
+pub(super) fn section(results: &Results) -> Option<Section> {
     let Details::Cfs(details) = &results.paper.details else { return None };
-    let merit = details.merits.last().filter(|_| !is_negative(findings))?;
+    let merit = details.merits.last()?;
     let explanation = format!(
         "Genes were added while they raised the merit, which rewards following the outcomes and penalises following each other. It reached {}.",
         two_places((*merit).into())
@@ -68,13 +67,7 @@ fn pathways(results: &Results, details: &CfsDetails) -> Option<Block> {
         return Some(text![format!("None of the genes is in any of the {listed}.")].into());
     }
     let caption = text![
-        format!(
-            "Of the chosen genes, {} in a ",
-            match rows.len() {
-                1 => "1 is".into(),
-                many => format!("{many} are"),
-            }
-        ),
+        format!("Of the chosen genes, {} in a ", enrichment::are(rows.len())),
         PATHWAY,
         format!(" among the {listed}."),
         details

@@ -28,6 +28,8 @@ pub(super) fn section(results: &Results) -> Option<Section> {
             measure.writer(),
         ),
     ];
+    let genes = listed(&gene_labels(best.signature.iter()), 30);
+    let genes = if genes.is_empty() { "no gene".into() } else { genes };
     let explanation = "Every analysis that was run on these samples and this outcome, whatever its folds or seed. Picking the best of them is itself a choice that luck can flatter.";
     let section = Section {
         folded: results.plan.compare.is_empty(),
@@ -36,18 +38,12 @@ pub(super) fn section(results: &Results) -> Option<Section> {
     Some(
         section
             .with(figures)
-            .with(best_genes(best))
+            .with(text!["The best was ", Text::strong(&best.name), ", which picked ", genes, "."])
             .with(table(methods))
             .with(accuracy_against_stability(methods))
             .with(overlap(methods))
             .with_all(enrichment::counts(methods)),
     )
-}
-
-fn best_genes(best: &Compared) -> Text {
-    let genes = listed(&gene_labels(best.signature.iter()), 30);
-    let genes = if genes.is_empty() { "no gene".into() } else { genes };
-    text!["The best was ", Text::strong(&best.name), ", which picked ", genes, "."]
 }
 
 /// What the figures call a method: its number, and its name without the classifier.

@@ -26,17 +26,6 @@ pub(super) fn evaluation(findings: &Findings) -> Option<ScoreEvaluation<'_>> {
     })
 }
 
-/// What the genes are to do, after "to".
-pub(super) fn task(results: &Results) -> String {
-    match (results.data.kind, &results.data.follow_up) {
-        (OutcomeKind::Survival, Some(account)) => {
-            let unnamed = || format!("the event in “{}”", account.status);
-            format!("predict the time to {}", super::event::name(account).unwrap_or_else(unnamed))
-        }
-        _ => format!("predict {}", subject(results)),
-    }
-}
-
 /// What the outcome was like, as a sentence.
 pub(super) fn outcome(findings: &Findings) -> Option<String> {
     let results = &findings.results;

@@ -10,6 +10,10 @@ use crate::report::{Cell, Section, Table, kept_together};
 use crate::study::{ClassSummary, DataSummary, Results};
 use crate::text;
 
+const CURVES: &str =
+    "The held-out predicted groups were compared by Kaplan-Meier curves and the log-rank test.";
+const CENSORED_EARLY: &str = "Patients last seen before the horizon took no part in training or in the accuracy, but were scored out of fold for those curves.";
+
 pub(super) fn section(results: &Results) -> Section {
     let data = &results.data;
     let groups = if data.kind.is_classes() { "Classes" } else { "Groups" };
@@ -51,6 +55,8 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
     let merged = merged
         .map(|rule| format!("The class “{}” consists of {}.", rule.name, listed(&rule.levels, 30)));
     let others = [
+        results.survival.is_some().then(|| CURVES.into()),
+        (results.data.censored_early > 0).then(|| CENSORED_EARLY.into()),
         question
             .outcome()
             .threshold
@@ -70,7 +76,7 @@ pub(super) fn inclusion(results: &Results) -> Vec<String> {
     subsets
         .chain(super::losses(&results.data))
         .chain(merged)
-        .chain(super::survival::inclusion(results))
+        .chain(super::survival::account(results))
         .chain(others.into_iter().flatten())
         .collect()
 }

@@ -105,11 +105,11 @@ fn in_collection(enrichment: &CollectionResult, results: &Results) -> Option<Vec
     Some(blocks)
 }
 
-fn are(sets: usize) -> String {
-    match sets {
+pub(super) fn are(number: usize) -> String {
+    match number {
         0 => "none is".into(),
         1 => "1 is".into(),
-        _ => format!("{} are", count(sets)),
+        _ => format!("{} are", count(number)),
     }
 }
 

@@ -70,14 +70,14 @@ pub fn document(findings: &Findings) -> Document {
     let genes = vec![
         signature::section(findings),
         of_genes(subsets::section(results)),
-        cfs::section(findings),
+        of_genes(cfs::section(results)),
         of_genes(clusters::section(results)),
         of_genes(clusters::figures(findings)),
         of_genes(strategies::genes(results)),
         of_genes(subsets::as_published(results)),
         of_genes(irda::section(findings)),
         of_genes(reviewer::equation(findings)),
-        signature::by_class(findings),
+        of_genes(signature::by_class(findings)),
         stability::section(findings),
     ];
     let biology = vec![

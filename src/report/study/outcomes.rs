@@ -5,10 +5,9 @@ use crate::measure::{Measure, Performance};
 use crate::papers::ml_cfs::Contender;
 use crate::report::chart::{Ink, PLOT_HEIGHT, RowChart};
 use crate::report::number::{count, listed, percent, two_places};
-use crate::stats::summary::mean;
-
 use crate::report::terms::*;
 use crate::report::{Cell, Figure, Section, Table, Text};
+use crate::stats::summary::mean;
 use crate::study::{LabelResult, Results};
 use crate::text;
 

@@ -5,7 +5,6 @@ use crate::measure::{Estimate, RiskAccuracy};
 use crate::pipeline::Link;
 use crate::report::chart::{Axis, Ink, Line, Plot, RowChart, WIDE};
 use crate::report::number::{counted, decimal, listed, significant, two_places};
-
 use crate::report::{Cell, Figure, Section, Table};
 use crate::study::{Findings, Results, Subgroup};
 
@@ -16,7 +15,7 @@ pub(super) fn probabilities(results: &Results) -> Option<Section> {
     };
     let brier = format!(
         "The mean squared error of the probabilities. Giving everyone the prevalence scores {}, and lower is better.",
-        decimal(risk.brier_of_prevalence(), 3)
+        decimal(risk.prevalence * (1.0 - risk.prevalence), 3)
     );
     let rows = [
         (

@@ -2,7 +2,7 @@
 
 use super::{class_names, is_negative, signature_labels};
 use crate::cohort::{OutcomeKind, Response};
-use crate::report::chart::{Heatmap, strips};
+use crate::report::chart::{self, samples_a_column, strips};
 use crate::report::continuous::{RISK_GROUPS, RISK_SCORE};
 use crate::report::number::significant;
 use crate::report::shared::pairs;
@@ -86,7 +86,8 @@ fn heatmap(findings: &Findings) -> Figure {
         let (centre, spread) = (mean(values.iter().copied()), variance(&values).sqrt());
         (labels[gene].clone(), values.iter().map(|value| ratio(value - centre, spread)).collect())
     };
-    let mut heatmap = Heatmap { rows: genes.iter().map(row).collect(), groups: vec![] };
+    let rows: Vec<(String, Vec<f64>)> = genes.iter().map(row).collect();
+    let mut groups = vec![];
     let (order, caption) = if let Some(response) = &findings.response {
         let risks = samples.iter().map(|sample| pipeline.predictor.scores_of(&sample.values)[1]);
         let (keys, names, by) = match response {
@@ -96,7 +97,7 @@ fn heatmap(findings: &Findings) -> Figure {
         let mut order: Vec<usize> = (0..samples.len()).collect();
         order.sort_by(|&a, &b| keys[a].total_cmp(&keys[b]));
         let halves = order.chunks(order.len() / 2 + 1).map(Vec::from);
-        heatmap.groups = names.into_iter().map(String::from).zip(halves).collect();
+        groups = names.into_iter().map(String::from).zip(halves).collect();
         (
             format!("in order of {by}"),
             format!("The samples run from the lowest {by} to the highest."),
@@ -106,14 +107,14 @@ fn heatmap(findings: &Findings) -> Figure {
             let sign =
                 |gene: usize| if results.signature[gene].highest_in == class { 1.0 } else { -1.0 };
             let typicality = |sample: usize| -> f64 {
-                genes.iter().zip(&heatmap.rows).map(|(&gene, row)| sign(gene) * row.1[sample]).sum()
+                genes.iter().zip(&rows).map(|(&gene, row)| sign(gene) * row.1[sample]).sum()
             };
             let members = (0..samples.len()).filter(|&sample| samples[sample].class == class);
             let mut members: Vec<_> = members.map(|sample| (typicality(sample), sample)).collect();
             members.sort_by(|a, b| b.0.total_cmp(&a.0));
-            heatmap.groups.push((name.into(), members.into_iter().map(|it| it.1).collect()));
+            groups.push((name.into(), members.into_iter().map(|it| it.1).collect()));
         }
-        let columns = match heatmap.samples_a_column() {
+        let columns = match samples_a_column(samples.len()) {
             1 => "One column for each sample".into(),
             merged => format!("Each column averages {merged} samples"),
         };
@@ -124,13 +125,13 @@ fn heatmap(findings: &Findings) -> Figure {
     };
     let caption = text![caption, first_of(HEATMAP_GENES, labels.len()), FLATTERING];
     let alt = format!("Standardised expression of each gene in each sample, {order}.");
-    heatmap.draw().figure("heatmap", "Heatmap", caption, alt)
+    chart::heatmap(&rows, &groups).figure("heatmap", "Heatmap", caption, alt)
 }
 
 pub(super) fn by_class(findings: &Findings) -> Option<Section> {
     let (labels, classes) = (signature_labels(&findings.results), class_names(&findings.results));
     let has_classes = findings.results.data.kind == OutcomeKind::Classes;
-    if labels.is_empty() || !has_classes || is_negative(findings) {
+    if labels.is_empty() || !has_classes {
         return None;
     }
     let panel = |(gene, title): (usize, &String)| {

@@ -56,18 +56,6 @@ fn test(survival: &Survival) -> Text {
     ]
 }
 
-/// How the classes were made, in sentences for the data section and the methods paragraph.
-pub(super) fn inclusion(results: &Results) -> Vec<String> {
-    let mut sentences = account(results);
-    if results.survival.is_some() {
-        sentences.push("The held-out predicted groups were compared by Kaplan-Meier curves and the log-rank test.".into());
-    }
-    if results.data.censored_early > 0 {
-        sentences.push("Patients last seen before the horizon took no part in training or in the accuracy, but were scored out of fold for those curves.".into());
-    }
-    sentences
-}
-
 /// What counted as the event, the unit, and who was left out.
 pub(super) fn account(results: &Results) -> Vec<String> {
     results.data.follow_up.iter().flat_map(FollowUpAccount::sentences).collect()

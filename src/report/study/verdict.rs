@@ -1,8 +1,7 @@
 //! The answer in plain words.
 
-use super::{class_names, continuous, outcomes, qualifications, signature_labels, subject};
+use super::{class_names, continuous, event, outcomes, qualifications, signature_labels, subject};
 use crate::cohort::OutcomeKind;
-use crate::measure::Performance;
 use crate::report::number::{counted, listed, p_equals};
 use crate::report::terms::{HELD_OUT, PERMUTATION_TEST};
 use crate::report::{Summary, Text, Tone, Verdict};
@@ -33,7 +32,10 @@ pub(super) fn answer(findings: &Findings) -> Option<Text> {
     };
     let each_outcome =
         (!results.verdict.standing.is_negative()).then(|| outcomes::summary(results));
-    Some(text![opening, score(findings, performance), chance_test(results), each_outcome])
+    let score =
+        text!["In patients that it had not seen, the method reached ", performance.in_words(), "."];
+    let in_practice = continuous::evaluation(findings).map(|evaluation| evaluation.in_practice());
+    Some(text![opening, score, in_practice, chance_test(results), each_outcome])
 }
 
 /// The list, where it may be presented as a finding.
@@ -67,28 +69,24 @@ fn is_explained(results: &Results) -> bool {
 
 /// What the genes are to do, after "to".
 pub(super) fn task(results: &Results) -> String {
-    match (results.data.kind, &class_names(results)[..]) {
-        (OutcomeKind::Survival | OutcomeKind::Number, _) => continuous::task(results),
-        (OutcomeKind::Labels, _) => format!("predict {}, taken on average", subject(results)),
-        (_, [negative, positive]) => {
-            let event =
-                results.data.follow_up.as_ref().map(|account| match super::event::name(account) {
-                    Some(event) => format!(", where the event is {event}"),
-                    None => format!(", as recorded in “{}”", account.status),
-                });
+    match (results.data.kind, &results.data.follow_up, &class_names(results)[..]) {
+        (OutcomeKind::Survival, Some(account), _) => {
+            let unnamed = || format!("the event in “{}”", account.status);
+            format!("predict the time to {}", event::name(account).unwrap_or_else(unnamed))
+        }
+        (OutcomeKind::Survival | OutcomeKind::Number, ..) => {
+            format!("predict {}", subject(results))
+        }
+        (OutcomeKind::Labels, ..) => format!("predict {}, taken on average", subject(results)),
+        (_, follow_up, [negative, positive]) => {
+            let event = follow_up.as_ref().map(|account| match event::name(account) {
+                Some(event) => format!(", where the event is {event}"),
+                None => format!(", as recorded in “{}”", account.status),
+            });
             format!("tell “{positive}” from “{negative}”{}", event.unwrap_or_default())
         }
-        (_, names) => format!("tell apart the {} classes of {}", names.len(), subject(results)),
+        (.., names) => format!("tell apart the {} classes of {}", names.len(), subject(results)),
     }
-}
-
-fn score(findings: &Findings, performance: &Performance) -> Text {
-    text![
-        "In patients that it had not seen, the method reached ",
-        performance.in_words(),
-        ".",
-        continuous::evaluation(findings).map(|evaluation| evaluation.in_practice()),
-    ]
 }
 
 fn chance_test(results: &Results) -> Text {

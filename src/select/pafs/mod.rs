@@ -28,7 +28,6 @@ pub struct Options {
     pub is_full: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
 pub struct Scored {
     /// Positions in the pool.
     pub genes: Vec<usize>,
@@ -63,7 +62,7 @@ pub struct Search {
     screening_folds: Vec<usize>,
     beam: Vec<Vec<usize>>,
     best: Vec<Scored>,
-    candidates: u64,
+    pub candidates: u64,
 }
 
 /// A subset of the beam, by its position, and one more gene.
@@ -88,10 +87,6 @@ impl Search {
     /// The smallest subset with the highest MCC so far.
     pub(crate) fn leader(&self) -> &Scored {
         &self.best[0]
-    }
-
-    pub fn candidates(&self) -> u64 {
-        self.candidates
     }
 
     pub(crate) fn is_done(&self) -> bool {

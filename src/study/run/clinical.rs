@@ -20,7 +20,7 @@ impl<Y: Learnable + Regressand> Run<'_, Y> {
                 experiment.outcome.headline_measure(),
                 task.seed.named("gain"),
             ),
-            adjusted_effect: adjusted_effect(experiment.outcome, held_out.predictions()),
+            adjusted_effect: adjusted_effect(experiment.outcome, &held_out.predictions),
             missing: study
                 .plan
                 .clinical

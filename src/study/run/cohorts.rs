@@ -6,7 +6,7 @@ use crate::measure::{Prediction, restricted};
 use crate::progress::{Cancelled, Stage};
 use crate::resample::{Resampling, can_leave_cohorts_out};
 use crate::study::transfer::effects;
-use crate::study::{CohortResult, Findings, Transfer};
+use crate::study::{CohortResult, Findings, Transfer, TransferFinding};
 use crate::validate::{HeldOut, Learnable, Role};
 
 impl<Y: Learnable> Run<'_, Y> {
@@ -26,7 +26,7 @@ impl<Y: Learnable> Run<'_, Y> {
             (informative.contains(samples) && !predictions.is_empty())
                 .then(|| self.measure(&outcome, &predictions))
         };
-        let (predictions, crossed) = (held_out.predictions(), self.cross()?);
+        let (predictions, crossed) = (&held_out.predictions, self.cross()?);
         let design = Design { cohorts: membership.cohorts.clone(), ..outcome.design().clone() };
         let results = &mut findings.results;
         results.cohorts = experiment.on_all(|all| {
@@ -41,11 +41,10 @@ impl<Y: Learnable> Run<'_, Y> {
             };
             membership.names.iter().zip(design.by_cohort()).map(result).collect()
         });
+        let were_left_out = study.resampling == Resampling::LeaveCohortOut;
         results.transfer = Some(match membership.is_confounded {
-            true => Transfer::confounded(),
-            false => {
-                Transfer::judge(&results.cohorts, study.resampling == Resampling::LeaveCohortOut)
-            }
+            true => Transfer { finding: TransferFinding::Confounded, pooled: Default::default() },
+            false => Transfer::judge(&results.cohorts, were_left_out),
         });
         Ok(())
     }
@@ -67,6 +66,6 @@ impl<Y: Learnable> Run<'_, Y> {
             &stage,
             task.named("crossed"),
         )?;
-        Ok(crossed.predictions().to_vec())
+        Ok(crossed.predictions.to_vec())
     }
 }

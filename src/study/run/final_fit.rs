@@ -12,7 +12,7 @@ use crate::study::{
     Characteristics, DataSummary, Findings, MethodSummary, Results, Sample, Work, reference_genes,
     signature,
 };
-use crate::validate::{Learnable, Verdict, fit_sized};
+use crate::validate::{Learnable, fit_sized};
 
 impl<Y: Learnable> Run<'_, Y> {
     pub(super) fn find_signature(&self) -> Findings {
@@ -37,10 +37,9 @@ impl<Y: Learnable> Run<'_, Y> {
                 gene.highest_in = usize::from(weight > 0.0);
                 gene.weight = Some(weight);
             }
-            let results = Results {
+            let mut results = Results {
                 version: env!("CARGO_PKG_VERSION").into(),
                 signature,
-                verdict: Verdict::pending(),
                 resampling: Some(Resampling::LeaveCohortOut).filter(|it| *it == study.resampling),
                 reference_genes: match study.target.is_binary() {
                     true => reference_genes::choose(&training, &predictor, &cohort.features),
@@ -74,6 +73,7 @@ impl<Y: Learnable> Run<'_, Y> {
                 },
                 ..Results::default()
             };
+            results.verdict.conclude(None, false);
             let steps = results.data.preparation.clone();
             let preparation = FrozenSteps {
                 quantiles: all.quantile_reference().cloned(),

@@ -52,7 +52,7 @@ impl<Y: Learnable> Run<'_, Y> {
         results.panel_sizes = held_out.panel_sizes(outcome);
         results.work.candidates += held_out.candidates();
         results.work.empty_folds = held_out.lists().iter().filter(|list| list.is_empty()).count();
-        let predictions = held_out.predictions();
+        let predictions = &held_out.predictions;
         results.subgroups = self.subgroups(predictions);
         findings.predictions = Y::stored(predictions.clone());
         if study.target.is_binary() {
@@ -92,7 +92,7 @@ impl<Y: Learnable> Run<'_, Y> {
         enrichment: &Enrichment,
     ) -> Compared {
         let Self { study, experiment, .. } = *self;
-        let (outcome, predictions) = (experiment.outcome, held_out.predictions());
+        let (outcome, predictions) = (experiment.outcome, &held_out.predictions);
         let compared = Compared {
             name: format!("{} with {}", recipe.method.name, recipe.model_name(study.target.kind())),
             performance: self.measure(outcome, predictions),

@@ -3,7 +3,6 @@
 mod classes;
 mod clinical;
 mod cohorts;
-
 mod final_fit;
 mod fixed;
 mod held_out;
@@ -13,8 +12,6 @@ mod verdict;
 
 use super::added_value::Regressand;
 use super::candidates::{Candidates, candidates};
-use crate::measure::Prognosis;
-
 use super::{Findings, Plan, Prepared, Protocol, Results, RunHistory, StudyError, continuous};
 use crate::catalogue;
 use crate::classify::Aim;
@@ -22,6 +19,7 @@ use crate::cohort::{Covariate, Design, Membership, OutcomeKind, Sketch, Target};
 use crate::dataset::Dataset;
 use crate::enrich::Library;
 use crate::knowledge::Source;
+use crate::measure::Prognosis;
 use crate::methods::{MOST_PAIRED_SAMPLES, Recipe};
 use crate::pipeline::FixedSignature;
 use crate::progress::{Cancelled, Stage, Task, Watcher};
@@ -185,7 +183,7 @@ impl<'a> Study<'a> {
         run.compare_cohorts(&mut findings, &held_out)?;
         let Results { verdict, performance, .. } = &mut findings.results;
         verdict.conclude(performance.as_ref(), self.plan.permutations > 0);
-        findings.results.fixed_signature = run.compare_fixed(held_out.predictions());
+        findings.results.fixed_signature = run.compare_fixed(&held_out.predictions);
         complete(&run, &mut findings, &held_out)?;
         drop(held_out);
         if self.plan.learning_curve {

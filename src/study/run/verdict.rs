@@ -5,7 +5,7 @@ use crate::checks::{Checks, Factor};
 use crate::cohort::Design;
 use crate::progress::{Cancelled, Stage};
 use crate::study::verdict::about_as_well;
-use crate::study::{Results, Transfer};
+use crate::study::{Results, TransferFinding};
 use crate::validate::{Experiment, Learnable, PermutationTest, Qualification};
 
 /// One variable's result hardly depends on the folds.
@@ -43,8 +43,10 @@ impl<Y: Learnable> Run<'_, Y> {
         }
         results.verdict = verdict;
         results.conclude(study.splitter().count_splits());
-        if results.verdict.standing.is_negative() {
-            results.transfer.iter_mut().for_each(Transfer::retract);
+        // Without a signal there is nothing to transfer.
+        let judged = results.transfer.as_mut().filter(|it| !it.pooled.is_empty());
+        if let Some(transfer) = judged.filter(|_| results.verdict.standing.is_negative()) {
+            transfer.finding = TransferFinding::NotShown;
         }
         Ok(())
     }
