@@ -5,12 +5,12 @@ use super::pivot::Pivot;
 use super::unread::EXPORT_RESULTS;
 use super::wells::{Remarks, SetAside};
 use super::{Assay, plain};
-use crate::cohort::{Cohort, NON_DETECT, Scale, mentions};
+use crate::cohort::{Cohort, NON_DETECT, Scale, mentions, words_of};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::layout::Layout;
-use crate::formats::guess::words::{self, squash};
+use crate::formats::guess::words::{self, among, squash};
 use crate::formats::names::count_distinct;
-use crate::formats::notes::{Notes, clip};
+use crate::formats::notes::{Notes, clip, list};
 use crate::formats::parts::Meter;
 use crate::formats::table::{Declared, Row, Table};
 use crate::formats::text::cells::{Notation, is_missing_value, is_non_detect, is_number};
@@ -35,18 +35,33 @@ pub(super) fn find(names: &[String], list: &str) -> Option<usize> {
     list.split(' ').find_map(|wanted| names.iter().position(|name| name == wanted))
 }
 
+/// A heading without what numbers a replicate: `ct` for `Ct1`, `Ct B` and `Rep 2 Ct`, and nothing
+/// for `Replicate 3`.
+fn measure(heading: &str) -> String {
+    let mut words = words_of(heading);
+    let has_letter = words.len() > 1 && words.pop_if(|last| among(last, "a b c d e f")).is_some();
+    // "40-Ct" is another measure.
+    if !has_letter && heading.find(char::is_numeric).is_none_or(|at| at == 0) {
+        return squash(heading);
+    }
+    let words = words.iter().map(|word| word.trim_end_matches(char::is_numeric));
+    words.filter(|word| !among(word, "r rep replicate tech technical well")).collect()
+}
+
 struct Columns {
     sample: usize,
     /// A LightCycler names only the wells.
     target: Option<usize>,
-    value: usize,
+    /// Several for replicates side by side, and none where the user must choose.
+    values: Vec<usize>,
 }
 
 impl Columns {
     fn find(written: &[String], rows: &[Row]) -> Option<Self> {
         let names: Vec<String> = written.iter().map(|name| squash(name)).collect();
         let named = |test: fn(&str) -> bool| written.iter().position(|name| test(name));
-        let is_plate = find(&names, CYCLES).is_some() && find(&names, WELLS).is_some();
+        let measures: Vec<String> = written.iter().map(|name| measure(name)).collect();
+        let is_plate = find(&measures, CYCLES).is_some() && find(&names, WELLS).is_some();
         let sample = find(&names, SAMPLES)
             .or_else(|| named(words::is_sample_id))
             .or(find(&names, "name").filter(|_| is_plate))?;
@@ -68,8 +83,14 @@ impl Columns {
                 && 2 * rows.iter().filter(|row| is_number(row.cell(at))).count() > rows.len()
         };
         let numeric: Vec<usize> = (0..names.len()).filter(is_numeric).collect();
-        let measure =
-            numeric.iter().filter_map(|&at| Some((words::measure_rank(&names[at])?, at))).min();
+        let ranked =
+            numeric.iter().filter_map(|&at| Some((words::measure_rank(&measures[at])?, at)));
+        let alike = |at: usize| {
+            let is_alike =
+                |&other: &usize| measures[other] == measures[at] && !names[other].is_empty();
+            Vec::from_iter((0..names.len()).filter(|other| *other == at || is_alike(other)))
+        };
+        let is_replicate = |&at: &usize| measures[at].is_empty() && alike(at).len() > 1;
         // With no telling name, it is the most varied of a few columns of numbers.
         let varied = || {
             let measured = numeric.iter().copied().filter(|&at| {
@@ -77,14 +98,24 @@ impl Columns {
             });
             measured.filter(|_| numeric.len() <= 3).max_by_key(|&at| distinct(at))
         };
-        let value = find(&names, CYCLES)
-            .or(find(&names, PROTEINS))
-            .or(measure.map(|(_, at)| at))
+        let value = find(&measures, CYCLES)
+            .or(find(&measures, PROTEINS))
+            .or(numeric.iter().copied().find(is_replicate))
+            .or(ranked.min().map(|(_, at)| at))
             .or_else(varied)?;
+        let (mut values, are_cycles) = (alike(value), among(&measures[value], CYCLES));
+        // Other numbered columns may be days, and text between two may name a second target.
+        let are_replicates = (are_cycles || is_replicate(&value) || names[value].contains("rep"))
+            && (value..values[values.len() - 1])
+                .all(|at| values.contains(&at) || numeric.contains(&at) || measures[at].is_empty());
+        let is_one_target = are_cycles && values.len() > 1 && target.map(distinct) == Some(1);
+        if values.len() > 1 && !are_replicates {
+            values.clear();
+        }
         let repeats =
             2 * distinct(sample) <= rows.len() && target.is_some_and(|at| distinct(at) > 1);
-        (repeats || is_plate && target.is_some() || is_plate && names[sample] == "name")
-            .then_some(Self { sample, target, value })
+        (repeats || is_one_target || is_plate && (target.is_some() || names[sample] == "name"))
+            .then_some(Self { sample, target, values })
     }
 }
 
@@ -116,12 +147,13 @@ pub(crate) fn recognise(table: &mut Table) -> bool {
             .filter(|_| starts_values)
             .find_map(|names| Some((row.line, Columns::find(&names, body)?, names)))
     });
-    let Some((line, Columns { sample, target, value }, names)) = found else { return false };
+    let Some((line, Columns { sample, target, values }, names)) = found else { return false };
     let mut declared = Declared::expression(SamplesIn::Columns, line);
     declared.columns.extend((0..names.len()).map(|at| (at, ColumnRole::Ignored)));
-    declared.columns.extend([(sample, ColumnRole::Id), (value, ColumnRole::Values)]);
+    declared.columns.extend(values.iter().map(|&at| (at, ColumnRole::Values)));
+    declared.columns.insert(sample, ColumnRole::Id);
     declared.columns.extend(target.map(|at| (at, ColumnRole::Symbol)));
-    let format = match scale_named(&names[value]) {
+    let format = match values.first().and_then(|&at| scale_named(&names[at])) {
         Some(Scale::Ct) => "qPCR results",
         Some(_) => "Olink NPX",
         None => "long table",
@@ -132,7 +164,7 @@ pub(crate) fn recognise(table: &mut Table) -> bool {
 }
 
 fn scale_named(name: &str) -> Option<Scale> {
-    let name = [squash(name)];
+    let name = [measure(name)];
     find(&name, CYCLES).map(|_| Scale::Ct).or(find(&name, PROTEINS).map(|_| Scale::AsGiven))
 }
 
@@ -183,12 +215,16 @@ pub fn read(
     meter: &mut Meter,
     notes: &mut Notes,
 ) -> Result<Cohort, Fault> {
-    // A column that the user marks as values takes the place of the one that was recognised.
-    let is_chosen = |at: &&usize| table.declared.columns.get(at) != Some(&ColumnRole::Values);
-    let &value =
-        layout.values.iter().find(is_chosen).or(layout.values.first()).ok_or(Problem::NoValues)?;
+    // Columns that the user marks as values take the place of those that were recognised.
+    let is_chosen = |at: &usize| table.declared.columns.get(at) != Some(&ColumnRole::Values);
+    let (chosen, recognised): (Vec<_>, Vec<_>) = layout.values.iter().copied().partition(is_chosen);
+    let values = if chosen.is_empty() { recognised } else { chosen };
+    let &value = values.last().ok_or(Problem::Unsupported(
+        "no single column of values, nor several that are plainly replicates",
+        "Mark one column as values, or all those that are to be averaged.",
+    ))?;
     let names: Vec<String> = layout.names.iter().map(|name| squash(name)).collect();
-    let (scale, assay) = (scale_named(&names[value]), find(&names, "olinkid"));
+    let (scale, assay) = (scale_named(&layout.names[value]), find(&names, "olinkid"));
     let is_plate = scale == Some(Scale::Ct) && find(&names, WELLS).is_some();
     let targets = Targets::find(table, layout, file)?;
     let mut set_aside = SetAside::new(table, &names, is_plate || assay.is_some());
@@ -219,8 +255,12 @@ pub fn read(
             Targets::LastWord => last_word(name).unwrap_or((name, "")),
             Targets::File(file) => (name, file),
         };
-        if !set_aside.takes(row, sample, target) {
-            let cell = row.cell(value);
+        if set_aside.takes(row, sample, target) {
+            return Ok(Continue(()));
+        }
+        let key = assay.map(|at| row.cell(at)).filter(|id| !id.is_empty()).unwrap_or(target);
+        for &at in &values {
+            let cell = row.cell(at);
             let number = match notation.parse(cell, &mut scratch).map(|number| number as f32) {
                 // Instruments write 0, 99 or 999, or nothing, for a well that never crossed the threshold.
                 Some(cycles)
@@ -232,15 +272,9 @@ pub fn read(
                 Some(number) => number,
                 None if is_non_detect(cell) || is_plate && is_missing_value(cell) => NON_DETECT,
                 None if is_missing_value(cell) => f32::NAN,
-                None => return Err(Problem::NotANumber(clip(cell)).at(row.line).in_column(value)),
+                None => return Err(Problem::NotANumber(clip(cell)).at(row.line).in_column(at)),
             };
-            let place = pivot.add(
-                sample,
-                assay.map(|at| row.cell(at)).filter(|id| !id.is_empty()).unwrap_or(target),
-                target,
-                number,
-            )?;
-            remarks.add(place, row)?;
+            remarks.add(pivot.add(sample, key, target, number)?, row)?;
         }
         Ok(Continue(()))
     })?;
@@ -250,7 +284,9 @@ pub fn read(
         Targets::File(_) => "the file's name".into(),
     };
     let sample = layout.column(ColumnRole::Id).map_or("", |at| &layout.names[at]);
-    notes.add(format!("Each row is one value: the sample is in \"{sample}\", the target in {source} and the value in \"{}\".", layout.names[value]));
+    let headings = list(values.iter().map(|&at| format!("\"{}\"", layout.names[at])));
+    let what = if values.len() > 1 { "a set of replicates" } else { "one value" };
+    notes.add(format!("Each row is {what}: the sample is in \"{sample}\", the target in {source} and the value in {headings}."));
     set_aside.explain(notes);
     if pivot.has_replicates() {
         remarks.note_conditions(layout, notes);

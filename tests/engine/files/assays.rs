@@ -106,6 +106,53 @@ fn a_wells_name_is_one_however_its_spaces_and_letters_were_typed() {
 }
 
 #[test]
+fn replicates_side_by_side_are_the_same_wells_as_one_a_row() {
+    let wells = [
+        ("p1,TP53", "20,20.5,21,22.5"),
+        ("p1,MYC", "Undetermined,Undetermined,38,Undetermined"),
+        ("p2,TP53", "24,,25,"),
+        ("p2,MYC", "30,30.5,Undetermined,31"),
+    ];
+    let table = |headings: &str, rows: &[(&str, &str)]| {
+        let rows: String = rows.iter().map(|(pair, cells)| format!("{pair},{cells}\n")).collect();
+        format!("Sample,Target,{headings}\n{rows}")
+    };
+    let single = wells.iter().flat_map(|&(pair, cells)| cells.split(',').map(move |it| (pair, it)));
+    let listed = open(&[&table("Ct", &Vec::from_iter(single))]);
+    assert_eq!(outline(&listed), "p1 p2 | TP53 MYC | 21 24.5 -inf 30.5");
+    for headings in [
+        "Ct1,Ct2,Ct3,Ct4",
+        "Ct 1,Ct 2,Ct 3,Ct 4",
+        "Cq_1,Cq_2,Cq_3,Cq_4",
+        "Ct,Ct,Ct,Ct",
+        "Ct,Ct.1,Ct.2,Ct.3",
+        "Ct A,Ct B,Ct C,Ct D",
+        "Rep1 Ct,Rep2 Ct,Rep3 Ct,Rep4 Ct",
+    ] {
+        let wide = open(&[&table(headings, &wells)]);
+        assert_eq!(outline(&wide), outline(&listed), "{headings}");
+        assert_eq!(wide.cohort.scales, listed.cohort.scales, "{headings}");
+        assert_eq!(wide.cautions, listed.cautions, "{headings}");
+    }
+    assert_eq!(outline(&open(&[&table("Rep 1,Rep 2,Rep 3,Rep 4", &wells)])), outline(&listed));
+    let one_target = table("Ct1,Ct2,Ct3,Ct4", &[wells[0], wells[2]]);
+    assert_eq!(outline(&open(&[&one_target])), "p1 p2 | TP53 | 21 24.5");
+}
+
+#[test]
+fn numbered_columns_that_may_not_be_replicates_are_left_to_the_user() {
+    for (headings, between) in [("day1,day2", ""), ("Ct1,Reference,Ct2", "ACTB,")] {
+        let rows = ["a,TP53,21", "a,MYC,22", "b,TP53,23", "b,MYC,24"];
+        let rows = rows.map(|row| format!("{row},{between}30\n")).concat();
+        let table = files(&[&format!("Sample,Target,{headings}\n{rows}")]);
+        let message = open_with(&table, "{}").unwrap_err().to_string();
+        assert!(message.contains("plainly replicates"), "{message}");
+        let chosen = open_with(&table, r##"{"files": {"": {"columns": {"#3": "values"}}}}"##);
+        assert_eq!(outline(&chosen.unwrap()), "a b | TP53 MYC | 21 23 22 24");
+    }
+}
+
+#[test]
 fn plates_are_one_cohort() {
     let plate = |samples: [&str; 2], target: &str| {
         format!(
