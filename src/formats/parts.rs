@@ -236,7 +236,7 @@ impl<'a> Parts<'a> {
 /// These formats survive being saved with another separator, or as a workbook.
 fn recognise_table(table: &mut Table, name: &str) -> Result<bool, Fault> {
     Ok(gct::recognise(table)?
-        || res::recognise(table)
+        || res::recognise(table)?
         || cbioportal::recognise(table)
         || orange::recognise(table)
         || gmt::recognise(table, name)

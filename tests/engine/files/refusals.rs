@@ -38,6 +38,31 @@ fn a_second_table_with_other_columns() {
 }
 
 #[test]
+fn a_res_file_whose_rows_or_columns_were_moved() {
+    let rows =
+        ["Description,Accession,a,,b", ",scan 1,,scan 2", "2", "x,TP53,1,A,2,P", "y,MYC,3,P,4,M"];
+    let text = |order: [usize; 5], columns: [usize; 6], is_padded: bool| {
+        let line = |at: usize| {
+            let cells = Vec::from_iter(rows[at].split(','));
+            let moved = columns.iter().filter_map(|&it| cells.get(it).or(is_padded.then_some(&"")));
+            Vec::from_iter(moved.copied()).join("\t") + "\n"
+        };
+        files(&[&order.map(line).concat()])
+    };
+    let (down, across) = ([0, 1, 2, 3, 4], [0, 1, 2, 3, 4, 5]);
+    for is_padded in [false, true] {
+        for order in [[4, 3, 2, 1, 0], [0, 4, 3, 2, 1], [0, 3, 2, 1, 4], [2, 0, 3, 4, 1]] {
+            refuses(&text(order, across, is_padded), &["RES file's rows or columns"]);
+        }
+        for columns in [[5, 4, 3, 2, 1, 0], [1, 0, 2, 3, 4, 5], [2, 3, 4, 5, 0, 1]] {
+            refuses(&text(down, columns, is_padded), &["RES file's rows or columns"]);
+        }
+    }
+    let calls_last = open_with(&text(down, [0, 1, 2, 4, 3, 5], true), "{}").unwrap();
+    assert_eq!(super::outline(&calls_last), "a b | TP53 MYC | 1 2 3 4");
+}
+
+#[test]
 fn ragged_rows_and_bad_cells() {
     refuses(&files(&["gene,s1\nTP53,1,5\nMYC,3,5\n"]), &["line 2", "3 cells"]);
     refuses(
