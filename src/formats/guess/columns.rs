@@ -1,7 +1,7 @@
 //! The role of each column of an expression table.
 
 use super::survey::{Kind, Survey};
-use super::words;
+use super::{summaries, words};
 use crate::cohort::words_of;
 use crate::formats::table::Table;
 use crate::formats::{ColumnRole, IsGene};
@@ -55,6 +55,9 @@ impl Guesser<'_> {
             Kind::Text if words::squash(name) == "gene" => ColumnRole::Symbol,
             Kind::Text | Kind::Calls => ColumnRole::Ignored,
             Kind::Empty if name.is_empty() || Some(at) < leading_text => ColumnRole::Ignored,
+            Kind::Empty if summaries::named(name).is_some() => ColumnRole::Ignored,
+            // Its values decide, below.
+            _ if summaries::named(name) == Some(words::squash(name)) => ColumnRole::Values,
             _ if words::is_annotation(name) || words::is_call(name) => ColumnRole::Ignored,
             _ if words::is_id(name) && !words::is_sample_id(name) => ColumnRole::Ignored,
             _ if name.is_empty() && header.is_some() => ColumnRole::Ignored,
@@ -76,10 +79,7 @@ impl Guesser<'_> {
         for &at in leading.iter().filter(|&&at| !(is_telling && is_like_samples(at))) {
             self.demote(&mut roles, at, ColumnRole::Ignored);
         }
-        // In a file of one sample, "Total counts" is the sample.
-        let (summaries, others): (Vec<usize>, Vec<_>) =
-            values.iter().partition(|&&at| words::sums_up(&names[at]));
-        for at in summaries.into_iter().filter(|_| others.len() > 1) {
+        for at in summaries::find(self.table, self.survey, &with_values(&roles)) {
             self.demote(&mut roles, at, ColumnRole::Ignored);
         }
         if let [first, rest @ ..] = &with_values(&roles)[..] {
@@ -205,7 +205,7 @@ impl Guesser<'_> {
 }
 
 /// A name without its digits.
-fn stem(name: &str) -> String {
+pub(super) fn stem(name: &str) -> String {
     name.replace(|c: char| c.is_ascii_digit(), "")
 }
 

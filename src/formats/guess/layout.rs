@@ -2,7 +2,7 @@
 
 use super::columns::{Guesser, MOST_CODES, with_values};
 use super::survey::{Kind, Survey};
-use super::words;
+use super::{summaries, words};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::names::loose;
 use crate::formats::notes::Notes;
@@ -355,10 +355,17 @@ impl Layout {
         let mut seen = FxHashSet::default();
         let names = ignored.map(|at| self.column_name(at)).filter(|name| seen.insert(name.clone()));
         notes.add_list("These columns were not taken for expression values", names);
+        let is_summary = |&at: &usize| {
+            self.samples_in == SamplesIn::Columns && summaries::named(&self.names[at]).is_some()
+        };
+        notes.add_list(
+            "These columns are named like statistics, but were read as samples",
+            guessed(ColumnRole::Values).filter(is_summary).map(|at| self.column_name(at)),
+        );
         let may_be_sample = |&at: &usize| {
             self.samples_in == SamplesIn::Columns
                 && survey.kinds[at].is_numeric()
-                && (words::is_statistic(&self.names[at]) || words::sums_up(&self.names[at]))
+                && (words::is_statistic(&self.names[at]) || is_summary(&at))
         };
         notes.caution_list(
             "These columns are named like statistics and were left out. If one is a sample, mark it as values",

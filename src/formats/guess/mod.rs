@@ -5,5 +5,6 @@ pub(super) mod header;
 pub(super) mod layout;
 pub(super) mod orientation;
 pub(super) mod roles;
+mod summaries;
 pub(super) mod survey;
 pub(super) mod words;

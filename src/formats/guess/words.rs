@@ -88,14 +88,6 @@ pub(crate) fn is_statistic(name: &str) -> bool {
     among(&squash(name), NAMES) || is_description(name)
 }
 
-/// Heads a statistic of the counts in each row, such as `Avg Count` or `%CV`.
-pub(crate) fn sums_up(name: &str) -> bool {
-    const STATISTICS: &str = "mean average avg median sd std stdev stddev cv total sum min max";
-    const OTHERS: &str = "count counts reads tpm fpkm cpm ct dev of row all samples";
-    let is_known = |word: &String| among(word, STATISTICS) || among(word, OTHERS);
-    words_of(name).iter().all(is_known) && mentions(name, STATISTICS)
-}
-
 /// Heads something known about genes, which may be a number but is not a sample.
 pub(crate) fn is_annotation(name: &str) -> bool {
     const NAMES: &str = "chr chrom chromosome seqnames start end stop strand position pos length genelength effectivelength efflength width gc gccontent row index no number gi gweight gorder basemean aveexpr logfc log2fc foldchange log2foldchange lfcse logcpm pval pvalue padj adjpval fdr qvalue taxid coverage";

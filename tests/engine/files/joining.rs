@@ -68,7 +68,7 @@ fn two_tables_that_disagree_both_lose_the_name() {
 #[test]
 fn a_listed_sample_is_kept_whatever_its_name() {
     let sheet = "sample,arm\nAnn,x\nMax,y\nMean,x\ntitle,y\n";
-    let across = "gene,Ann,Max,Mean,title,SD\nTP53,1,2,3,4,9\nMYC,5,6,7,8,9\n";
+    let across = "gene,Ann,Max,Mean,title,SD\nTP53,1,2,3,4,1.29\nMYC,5,6,7,8,1.29\n";
     let down = "sample,TP53,MYC\nAnn,1,5\nMax,2,6\nMean,3,7\ntitle,4,8\nTotal,10,26\n";
     for (values, left_out) in [(across, "SD"), (down, "Total")] {
         let dataset = open_with(&files(&[values, sheet]), "{}").unwrap();

@@ -45,6 +45,23 @@ fn statistics_of_the_samples_are_no_samples() {
 }
 
 #[test]
+fn a_column_is_a_summary_only_if_its_values_are() {
+    let samples = |table: &str| open_with(&files(&[table]), "{}").unwrap().cohort.samples.join(" ");
+    for name in ["SD_ct", "ALL_mean", "CV", "Max", "Total", "median"] {
+        let table = format!("gene,a,b,{name}\nTP53,1.5,2.5,8\nMYC,9,4,2\nEGFR,0,0,0\n");
+        assert_eq!(samples(&table), format!("a b {name}"));
+    }
+    let mixed = "gene,a,b,CV,Mean,SD\nTP53,1.5,2.5,8,4,3.5\nMYC,9,4,2,5,3.61\nEGFR,NA,2,4,3,1.41\n";
+    assert_eq!(samples(mixed), "a b CV");
+    assert_eq!(samples(&mixed.replace(',', ";").replace('.', ",")), "a b CV");
+    for header in ["ALL1,ALL2,AML1,AML2,ALL_mean,AML_mean", "u,v,w,x,Max,Min"] {
+        let last = if header.ends_with("Min") { ["9,1", "8,2"] } else { ["2,7", "5,4.5"] };
+        let table = format!("gene,{header}\nTP53,1,3,5,9,{}\nMYC,8,2,3,6,{}\n", last[0], last[1]);
+        assert_eq!(samples(&table).split(' ').count(), 4, "{header}");
+    }
+}
+
+#[test]
 fn a_last_row_of_sums_or_means_is_no_gene_under_any_name() {
     let genes = |last: &str, corrections: &str| {
         let table = format!("{FOUR}MYC,5,0,2,9\nEGFR,7,7,1,3\nESR1,3,1,2,8\n{last}\n");
