@@ -41,7 +41,7 @@ impl Error {
     /// The name of the input that is at fault, if one is.
     pub fn file(&self) -> Option<&str> {
         match self {
-            Self::Files(error) => error.input(),
+            Self::Files(error) => error.input.as_deref(),
             _ => None,
         }
     }

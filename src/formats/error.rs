@@ -155,11 +155,12 @@ impl Fault {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub struct Error {
-    fault: Box<Fault>,
-    name: String,
-    input: Option<String>,
+    pub(super) fault: Box<Fault>,
+    pub(super) name: String,
+    /// The name of the input that is at fault, if one is.
+    pub(crate) input: Option<String>,
     /// What had been made of the files, so that a wrong guess can be seen and corrected.
     pub files: Vec<FileReport>,
 }
@@ -167,16 +168,6 @@ pub struct Error {
 impl Error {
     pub(crate) fn problem(&self) -> &Problem {
         &self.fault.problem
-    }
-
-    /// The part's name, and the line and column if they are known.
-    pub(super) fn place(&self) -> (&str, Option<u64>, Option<usize>) {
-        (&self.name, self.fault.line, self.fault.column)
-    }
-
-    /// The name of the input that is at fault, if one is.
-    pub(crate) fn input(&self) -> Option<&str> {
-        self.input.as_deref()
     }
 
     /// The files are sound so far, and lack only the expression values.
@@ -201,5 +192,3 @@ impl fmt::Display for Error {
         write!(f, ": {problem}")
     }
 }
-
-impl std::error::Error for Error {}

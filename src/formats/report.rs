@@ -1,10 +1,12 @@
 //! What was made of each file, small enough to show.
 
+use super::error::Fault;
 use super::guess::layout::Layout;
 use super::notes::clip;
 use super::table::{Row, Table};
 use super::{ColumnRole, FileRole, RowRole, SamplesIn};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,7 +49,8 @@ pub struct PreviewRow {
 }
 
 impl Preview {
-    pub(super) fn new(table: &Table, layout: &Layout) -> Self {
+    /// It takes in the line and the column that a refusal names, so that their roles can be changed.
+    pub(super) fn new(table: &Table, layout: &Layout, fault: Option<&Fault>) -> Self {
         const FIRST_VALUES: usize = 6;
         const MOST_COLUMNS: usize = 60;
         const MOST_ROWS: usize = 40;
@@ -56,7 +59,8 @@ impl Preview {
         let far = layout.values.get(FIRST_VALUES).copied().unwrap_or(width);
         let last = layout.values.iter().rev().nth(1).copied().unwrap_or(0);
         let shown = |&at: &usize| at < far || at >= last || layout.columns[at] == ColumnRole::Label;
-        let places: Vec<usize> = (0..width).filter(shown).take(MOST_COLUMNS).collect();
+        let mut places: BTreeSet<usize> = (0..width).filter(shown).take(MOST_COLUMNS).collect();
+        places.extend(fault.and_then(|it| it.column).filter(|&at| at < width));
         let mut values = 0;
         let rows = table.head.iter().map(|row| (row, layout.role(row))).filter(|(row, role)| {
             values += usize::from(*role == RowRole::Values);
@@ -69,50 +73,20 @@ impl Preview {
             };
             PreviewRow { line: row.line, role, cells: places.iter().map(cell).collect() }
         };
-        Self {
-            samples_in: layout.samples_in,
-            width,
-            rows: rows.take(MOST_ROWS).map(preview_row).collect(),
-            columns: places
-                .iter()
-                .map(|&at| PreviewColumn { position: at + 1, role: layout.columns[at] })
-                .collect(),
-        }
-    }
-
-    /// Takes in a line of values, and a column with its role, wherever they are in the table.
-    pub(super) fn reach(
-        &mut self,
-        table: &Table,
-        names: &[String],
-        line: Option<u64>,
-        column: Option<(usize, ColumnRole)>,
-    ) {
-        if let Some((at, role)) = column.filter(|&(at, _)| at < self.width)
-            && let Err(place) = self.columns.binary_search_by_key(&(at + 1), |it| it.position)
+        let mut rows: Vec<_> = rows.take(MOST_ROWS).map(preview_row).collect();
+        if let Some(line) = fault.and_then(|it| it.line)
+            && let Err(place) = rows.binary_search_by_key(&line, |row| row.line)
         {
-            self.columns.insert(place, PreviewColumn { position: at + 1, role });
-            for row in &mut self.rows {
-                let whole = table.head.iter().find(|it| it.line == row.line);
-                let cell = whole.map_or("", |it| it.cell(at));
-                row.cells.insert(
-                    place,
-                    clip(if row.role == RowRole::Header { &names[at] } else { cell }),
-                );
-            }
+            // A line that cannot be split into cells cannot be given a role either.
+            _ = table.rows.each(&mut |row| {
+                if row.line == line {
+                    rows.insert(place, preview_row((row, RowRole::Values)));
+                }
+                Ok(if row.line < line { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+            });
         }
-        let Some(line) = line else { return };
-        let Err(place) = self.rows.binary_search_by_key(&line, |row| row.line) else { return };
-        let mut cells = vec![String::new(); self.columns.len()];
-        // A line that cannot be split into cells cannot be given a role either.
-        let pass = table.rows.each(&mut |row| {
-            if row.line == line {
-                cells = self.columns.iter().map(|it| clip(row.cell(it.position - 1))).collect();
-            }
-            Ok(if row.line < line { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
-        });
-        if pass.is_ok() {
-            self.rows.insert(place, PreviewRow { line, role: RowRole::Values, cells });
-        }
+        let column = |&at: &usize| PreviewColumn { position: at + 1, role: layout.columns[at] };
+        let columns = places.iter().map(column).collect();
+        Self { samples_in: layout.samples_in, width, rows, columns }
     }
 }

@@ -1,6 +1,7 @@
 //! The role of every row and column of a table: settled by its format or the user, or else guessed.
 
 use super::columns::{Guesser, MOST_CODES, with_values};
+use super::roles::Candidate;
 use super::survey::{Kind, Survey};
 use super::{summaries, words};
 use crate::formats::error::{Fault, Problem};
@@ -10,7 +11,7 @@ use crate::formats::table::{Row, Table};
 use crate::formats::text::cells::{
     Notation, is_integer, is_missing_value, is_non_detect, is_number,
 };
-use crate::formats::{ColumnRole, FileCorrections, FileRole, IsGene, RowRole, SamplesIn};
+use crate::formats::{ColumnRole, FileRole, IsGene, RowRole, SamplesIn};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -36,9 +37,7 @@ pub struct Layout {
 }
 
 pub(crate) struct Draft<'d> {
-    pub(crate) table: &'d Table<'d>,
-    pub(crate) survey: &'d Survey,
-    pub(crate) corrections: &'d FileCorrections,
+    pub(crate) candidate: &'d Candidate<'d>,
     pub(crate) labels: &'d [String],
     /// The samples that other files name, in loose spelling.
     pub(crate) listed: &'d FxHashSet<String>,
@@ -49,27 +48,28 @@ impl Draft<'_> {
     /// One column names the rows, and one gives each kind of name for a gene: the user's, if any.
     fn ignore_if_taken(&self, role: &mut ColumnRole) {
         let is_sole = matches!(role, ColumnRole::Id | ColumnRole::Symbol | ColumnRole::Entrez);
-        if is_sole && self.corrections.columns.values().any(|marked| marked == role) {
+        if is_sole && self.candidate.corrections.columns.values().any(|marked| marked == role) {
             *role = ColumnRole::Ignored;
         }
     }
 
     fn settled_columns(&self) -> Result<BTreeMap<usize, ColumnRole>, Problem> {
-        let names = &self.survey.names;
-        let mut settled = self.table.declared.columns.clone();
+        let Candidate { table, survey, corrections, .. } = self.candidate;
+        let names = &survey.names;
+        let mut settled = table.declared.columns.clone();
         // ARFF and Orange have no role for the samples' names, and declare them like any other text.
         settled.retain(|&at, role| {
             let names_rows = || {
-                let text = self.table.declared.texts.contains(&at);
-                let worded = self.survey.kinds[at] == Kind::Text && !words::is_clinical(&names[at]);
+                let text = table.declared.texts.contains(&at);
+                let worded = survey.kinds[at] == Kind::Text && !words::is_clinical(&names[at]);
                 words::is_sample_id(&names[at]) || text && (worded || words::is_id(&names[at]))
             };
             *role != ColumnRole::Label
                 || !names_rows()
-                || self.survey.variety(self.table, at).0 < self.survey.data(self.table).len()
+                || survey.variety(table, at).0 < survey.data(table).len()
         });
         settled.values_mut().for_each(|role| self.ignore_if_taken(role));
-        for (target, &role) in &self.corrections.columns {
+        for (target, &role) in &corrections.columns {
             let numbered =
                 target.strip_prefix('#').and_then(|n| n.parse::<usize>().ok()?.checked_sub(1));
             let fits = |&at: &usize| {
@@ -85,7 +85,7 @@ impl Draft<'_> {
     }
 
     pub(crate) fn layout(&self, role: FileRole, samples_in: SamplesIn) -> Result<Layout, Problem> {
-        let Self { table, survey, is_gene, .. } = *self;
+        let Self { candidate: Candidate { table, survey, .. }, is_gene, .. } = *self;
         let labels: Vec<_> = self.labels.iter().map(|label| label.to_lowercase()).collect();
         let mut settled = self.settled_columns()?;
         if samples_in == SamplesIn::Rows && role == FileRole::Expression {
@@ -159,7 +159,7 @@ impl Draft<'_> {
 
     /// Group names above the header, and numbers that describe the samples just below it.
     fn find_label_rows(&self, layout: &mut Layout) {
-        let head = &self.table.head;
+        let Candidate { table: Table { head, .. }, survey, .. } = self.candidate;
         let above = head.iter().rfind(|row| Some(row.line) < layout.header);
         if let Some(row) = above.filter(|row| Some(row.line + 1) == layout.header) {
             let groups = layout.values.iter().filter(|&&at| !row.cell(at).is_empty()).count();
@@ -168,8 +168,8 @@ impl Draft<'_> {
                 layout.rows.entry(row.line).or_insert(RowRole::Label);
             }
         }
-        let decimals = layout.values.iter().all(|&at| self.survey.kinds[at] != Kind::Integers);
-        for row in head.iter().filter(|row| Some(row.line) > self.survey.header) {
+        let decimals = layout.values.iter().all(|&at| survey.kinds[at] != Kind::Integers);
+        for row in head.iter().filter(|row| Some(row.line) > survey.header) {
             let name = layout.id.map_or("", |at| row.cell(at));
             if layout.role(row) != RowRole::Values {
                 continue;
@@ -188,13 +188,14 @@ impl Draft<'_> {
     }
 
     pub(crate) fn notation(&self, layout: &Layout) -> Result<Notation, Fault> {
-        if let Some(decimal) = self.corrections.decimal {
+        let Candidate { table, corrections, .. } = self.candidate;
+        if let Some(decimal) = corrections.decimal {
             return Ok(Notation { decimal, grouped: true });
         }
-        let rows = self.table.head.iter().filter(|row| layout.role(row) == RowRole::Values);
+        let rows = table.head.iter().filter(|row| layout.role(row) == RowRole::Values);
         let cells =
             rows.flat_map(|row| layout.values.iter().map(|&at| (row.line, at, row.cell(at))));
-        Notation::of(cells, self.table.declared.semicolons)
+        Notation::of(cells, table.declared.semicolons)
     }
 }
 

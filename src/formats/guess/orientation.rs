@@ -1,23 +1,14 @@
 //! Whether the samples of an expression table are its rows or its columns.
 
+use super::layout::Draft;
 use super::roles::Candidate;
 use super::survey::Kind;
 use super::words;
+use crate::formats::SamplesIn;
 use crate::formats::names::{is_distinct, loose};
-use crate::formats::{IsGene, SamplesIn};
-use rustc_hash::FxHashSet;
 
 /// More rows than this are genes, whatever the corner of the table says.
 const MANY_ROWS: usize = 5_000;
-
-/// What the other files say about the samples.
-#[derive(Default)]
-pub(crate) struct Hints {
-    /// The cells of the sample tables, in loose spelling.
-    pub(crate) names: FxHashSet<String>,
-    /// The lengths of the CLS files.
-    pub(crate) counts: Vec<usize>,
-}
 
 pub fn share(names: &[&str], test: impl Fn(&str) -> bool) -> f64 {
     let step = names.len() / 200 + 1;
@@ -25,19 +16,16 @@ pub fn share(names: &[&str], test: impl Fn(&str) -> bool) -> f64 {
     tested.clone().filter(|name| test(name)).count() as f64 / tested.count().max(1) as f64
 }
 
-/// The way, and the reason for it.
-pub(crate) fn guess(
-    candidate: &Candidate,
-    hints: &Hints,
-    is_gene: IsGene,
-) -> (SamplesIn, &'static str) {
+/// The way, and the reason for it. `counts` are the lengths of the CLS files.
+pub(crate) fn guess(draft: &Draft, counts: &[usize]) -> (SamplesIn, &'static str) {
     use SamplesIn::{Columns, Rows};
     const LISTED: &str = "their names are in the sample table";
+    let Draft { candidate, listed, is_gene, .. } = *draft;
     let Candidate { table, survey, measured, .. } = candidate;
     let (across, down) = (Vec::from_iter(candidate.across()), Vec::from_iter(candidate.down()));
     let corner = candidate.corner();
 
-    let listed = |names| share(names, |name| hints.names.contains(&loose(name)));
+    let listed = |names| share(names, |name| listed.contains(&loose(name)));
     let (listed_across, listed_down) = (listed(&across), listed(&down));
     if listed_across >= 0.5 && listed_across > listed_down {
         return (Columns, LISTED);
@@ -65,7 +53,7 @@ pub(crate) fn guess(
                 && !words::is_annotation(name)
                 && (words::is_clinical(name) || after_values(at) && classes())
     });
-    let by_count = |count| hints.counts.contains(&count);
+    let by_count = |count| counts.contains(&count);
     if words::heads_genes(corner) {
         (Columns, "the header says that the rows are genes")
     } else if listed_down >= 0.5 && few_rows {

@@ -1,6 +1,7 @@
 //! Which table holds the expression values, and what each of the others is for.
 
-use super::orientation::{Hints, share};
+use super::layout::Layout;
+use super::orientation::share;
 use super::survey::{Kind, Survey};
 use super::words;
 use crate::cohort::{Cohort, Feature};
@@ -37,6 +38,8 @@ pub(crate) struct Candidate<'a> {
     pub(crate) role: Option<FileRole>,
     /// Its place among the reports.
     pub(crate) report: usize,
+    /// As far as it has been read, for its preview.
+    pub(crate) layout: Option<Layout>,
     id: Option<usize>,
     pub(super) measured: Vec<usize>,
 }
@@ -56,7 +59,7 @@ impl<'a> Candidate<'a> {
             .role
             .or(table.declared.role)
             .or(marks_values.then_some(FileRole::Expression));
-        Self { origin, table, survey, corrections, role, report, id, measured }
+        Self { origin, table, survey, corrections, role, report, layout: None, id, measured }
     }
 
     pub(super) fn across(&self) -> impl Iterator<Item = &str> {
@@ -227,12 +230,8 @@ pub(crate) fn holds_other_measurements(tables: &[Candidate], at: usize, is_gene:
     table.is_measurements(is_gene) && !tables.iter().any(describes)
 }
 
-pub(crate) fn hints(
-    tables: &[Candidate],
-    primary: usize,
-    counts: Vec<usize>,
-    is_gene: IsGene,
-) -> Hints {
+/// The samples that the other tables name, in loose spelling.
+pub(crate) fn listed(tables: &[Candidate], primary: usize, is_gene: IsGene) -> FxHashSet<String> {
     let describes_any = |table: &Candidate| {
         table.describes(&tables[primary])
             || tables.len() <= FEW_TABLES
@@ -248,8 +247,7 @@ pub(crate) fn hints(
         role => role == Some(FileRole::Samples),
     };
     let others = tables.iter().enumerate().filter(|&(at, _)| at != primary).map(|(_, table)| table);
-    let names = others.filter(about_samples).take(FEW_TABLES).flat_map(Candidate::listed);
-    Hints { names: names.collect(), counts }
+    others.filter(about_samples).take(FEW_TABLES).flat_map(Candidate::listed).collect()
 }
 
 /// Gives each table its corrections, including those for a sheet and for the unnamed expression file.

@@ -9,7 +9,7 @@ pub use cohorts::NamedCohort;
 use super::error::{Error, Fault, Problem};
 use super::genepattern::cls::Classes;
 use super::genepattern::gmt;
-use super::guess::layout::{Draft, Layout};
+use super::guess::layout::Draft;
 use super::guess::roles::{self, Candidate};
 use super::names::{loose, make_unique};
 use super::notes::{Notes, list};
@@ -73,11 +73,6 @@ pub fn read(
     }
 }
 
-fn preview(table: &Candidate, layout: &Layout) -> Option<Preview> {
-    (table.report < MOST_PREVIEWS || layout.values.is_empty())
-        .then(|| Preview::new(&table.table, layout))
-}
-
 struct Joiner<'j> {
     corrections: &'j Corrections,
     is_gene: IsGene<'j>,
@@ -94,20 +89,15 @@ impl<'j> Joiner<'j> {
     fn join(&mut self, parts: Parts) -> Result<Vec<NamedCohort>, Error> {
         let tables = self.sort_out(parts.parts);
         let mut tables = roles::correct(tables, self.corrections)?;
-        self.join_tables(&mut tables, parts.lack)
-            .inspect_err(|error| self.show_fault(&tables, error))
-    }
-
-    /// Adds the line and the column that a refusal names to the preview, where their roles can be changed.
-    fn show_fault(&mut self, tables: &[Candidate], error: &Error) {
-        let (name, line, column) = error.place();
-        let Some(table) = tables.iter().find(|table| table.origin.name == name) else { return };
-        let FileReport { role, preview, .. } = &mut self.files[table.report];
-        let role =
-            if *role == FileRole::Expression { ColumnRole::Values } else { ColumnRole::Label };
-        if let Some(preview) = preview {
-            preview.reach(&table.table, &table.survey.names, line, column.map(|at| (at, role)));
+        let joined = self.join_tables(&mut tables, parts.lack);
+        for Candidate { origin, table, report, layout, .. } in &tables {
+            let error = joined.as_ref().err().filter(|error| error.name == origin.name);
+            let shown =
+                layout.as_ref().filter(|it| *report < MOST_PREVIEWS || it.values.is_empty());
+            self.files[*report].preview =
+                shown.map(|layout| Preview::new(table, layout, error.map(|it| &*it.fault)));
         }
+        joined
     }
 
     fn join_tables(
@@ -155,7 +145,7 @@ impl<'j> Joiner<'j> {
                     Ok(sheet) => sheets.push(Waiting::new(table, sheet, groups)),
                     Err(fault) => self.excuse(table, fault)?,
                 },
-                FileRole::Annotation => annotation.push(&*table),
+                FileRole::Annotation => annotation.push(table),
                 FileRole::GeneSets => match gmt::read(&table.table) {
                     Ok(sets) => {
                         groups.iter_mut().for_each(|it| it.cohort.gene_sets.extend(sets.clone()))
@@ -165,7 +155,7 @@ impl<'j> Joiner<'j> {
                 FileRole::Expression | FileRole::Ignored => {}
             }
         }
-        self.annotate_each(&annotation, groups)?;
+        self.annotate_each(annotation, groups)?;
         self.join_sheets(sheets, groups)
     }
 
@@ -234,8 +224,8 @@ impl<'j> Joiner<'j> {
         tables.into_par_iter().map(survey).collect()
     }
 
-    fn without_expression(&mut self, tables: &[Candidate], lack: Option<Error>) -> Error {
-        for table in tables.iter().filter(|table| table.role.is_none()) {
+    fn without_expression(&mut self, tables: &mut [Candidate], lack: Option<Error>) -> Error {
+        for table in tables.iter_mut().filter(|table| table.role.is_none()) {
             let genes = table.survey.names_genes();
             let (role, way) = if genes {
                 (FileRole::Annotation, SamplesIn::Columns)
@@ -243,9 +233,11 @@ impl<'j> Joiner<'j> {
                 (FileRole::Samples, SamplesIn::Rows)
             };
             self.files[table.report].role = role;
-            if let Err(fault) = self.layout(table, role, way) {
-                return table.origin.blame(fault);
-            } else if table.survey.names.len() < 2 && !table.origin.is_optional() {
+            match self.draft(table).layout(role, way) {
+                Ok(layout) => table.layout = Some(layout),
+                Err(problem) => return table.origin.blame(problem),
+            }
+            if table.survey.names.len() < 2 && !table.origin.is_optional() {
                 return table.origin.blame(Problem::NoTable);
             } else if table.survey.data(&table.table).len() == 0 && !table.origin.is_optional() {
                 return table.origin.blame(Problem::NoRows);
@@ -255,31 +247,9 @@ impl<'j> Joiner<'j> {
         lack.unwrap_or_else(|| Fault::from(Problem::NoExpression).in_file(&names, None))
     }
 
-    fn draft<'d>(&'d self, table: &'d Candidate) -> Draft<'d> {
-        let Candidate { table, survey, corrections, .. } = table;
-        Draft {
-            table,
-            survey,
-            corrections,
-            labels: &self.corrections.labels,
-            listed: &self.listed,
-            is_gene: self.is_gene,
-        }
-    }
-
-    fn layout(
-        &mut self,
-        table: &Candidate,
-        role: FileRole,
-        way: SamplesIn,
-    ) -> Result<Layout, Fault> {
-        let layout = self.draft(table).layout(role, way)?;
-        self.show(table, &layout);
-        Ok(layout)
-    }
-
-    fn show(&mut self, table: &Candidate, layout: &Layout) {
-        self.files[table.report].preview = preview(table, layout);
+    fn draft<'d>(&'d self, candidate: &'d Candidate) -> Draft<'d> {
+        let Self { corrections, listed, is_gene, .. } = self;
+        Draft { candidate, labels: &corrections.labels, listed, is_gene: *is_gene }
     }
 
     /// A sheet or archive member whose role was only guessed is left out if it does not fit.
@@ -302,11 +272,15 @@ impl<'j> Joiner<'j> {
 
     /// Platforms may number their probes alike, so a table that is nearer to another cohort names
     /// only the genes of a cohort that has no nearer table.
-    fn annotate_each(&mut self, tables: &[&Candidate], groups: &mut [Group]) -> Result<(), Error> {
+    fn annotate_each(
+        &mut self,
+        tables: Vec<&mut Candidate>,
+        groups: &mut [Group],
+    ) -> Result<(), Error> {
         let places: Vec<&str> = groups.iter().map(|group| &*group.path).collect();
         let near: Vec<_> =
             tables.iter().map(|it| paths::nearness(&it.origin.path, &places)).collect();
-        for (table, nearness) in tables.iter().zip(&near) {
+        for (table, nearness) in tables.into_iter().zip(&near) {
             let is_theirs = |at: usize| {
                 nearness.iter().any(|&other| other > nearness[at])
                     && near.iter().any(|other| other[at] > nearness[at])
@@ -320,12 +294,12 @@ impl<'j> Joiner<'j> {
         Ok(())
     }
 
-    fn annotate(&mut self, table: &Candidate, features: &mut [&mut Feature]) -> Result<(), Fault> {
-        let mut layout = self.layout(table, FileRole::Annotation, SamplesIn::Columns)?;
+    fn annotate(&mut self, table: &mut Candidate, genes: &mut [&mut Feature]) -> Result<(), Fault> {
+        let layout = self.draft(table).layout(FileRole::Annotation, SamplesIn::Columns)?;
+        let layout = table.layout.insert(layout);
         if !table.corrections.columns.values().any(|&role| role == ColumnRole::Id) {
-            annotation::choose_key(&table.table, &mut layout, features);
-            self.show(table, &layout);
+            annotation::choose_key(&table.table, layout, genes);
         }
-        annotation::apply(&table.table, &layout, features, &mut self.notes)
+        annotation::apply(&table.table, layout, genes, &mut self.notes)
     }
 }

@@ -4,7 +4,6 @@ use super::Joiner;
 use super::cohorts::Group;
 use crate::cohort::Cohort;
 use crate::formats::error::{Error, Fault};
-use crate::formats::guess::layout::Layout;
 use crate::formats::guess::roles::Candidate;
 use crate::formats::guess::survey::Survey;
 use crate::formats::guess::words;
@@ -18,25 +17,20 @@ use crate::formats::{FileRole, RowRole, SamplesIn};
 use rustc_hash::FxHashSet;
 
 /// A table that has been read, and how it stands to each cohort.
-pub(super) struct Waiting<'w> {
-    table: &'w Candidate<'w>,
+pub(super) struct Waiting<'w, 't> {
+    table: &'w mut Candidate<'t>,
     sheet: Sheet,
-    layout: Option<Layout>,
     nearness: Vec<Nearness>,
     links: Vec<Option<Link>>,
     joined: Vec<bool>,
 }
 
-impl<'w> Waiting<'w> {
-    pub(crate) fn new(
-        table: &'w Candidate,
-        (sheet, layout): (Sheet, Option<Layout>),
-        groups: &[Group],
-    ) -> Self {
+impl<'w, 't> Waiting<'w, 't> {
+    pub(crate) fn new(table: &'w mut Candidate<'t>, sheet: Sheet, groups: &[Group]) -> Self {
         let paths: Vec<&str> = groups.iter().map(|group| &*group.path).collect();
         let nearness = paths::nearness(&table.origin.path, &paths);
         let links = groups.iter().map(|_| None).collect();
-        Self { table, sheet, layout, nearness, links, joined: vec![false; groups.len()] }
+        Self { table, sheet, nearness, links, joined: vec![false; groups.len()] }
     }
 
     /// The table's own column of cohorts, if it has one, settles which rows are whose. Classes can
@@ -96,14 +90,10 @@ fn describes(sheets: &[Waiting], sheet: usize, groups: &[Group], at: usize) -> b
 
 impl Joiner<'_> {
     /// `all` names the samples of every cohort.
-    pub(super) fn sheet(
-        &mut self,
-        table: &mut Candidate,
-        all: &Cohort,
-    ) -> Result<(Sheet, Option<Layout>), Fault> {
+    pub(super) fn sheet(&mut self, table: &mut Candidate, all: &Cohort) -> Result<Sheet, Fault> {
         if let Some(described) = &table.table.declared.described {
             table.table.declared.notes.iter().for_each(|note| self.notes.add(note));
-            return Ok((Sheet::described(described), None));
+            return Ok(Sheet::described(described));
         }
         if let Some(line) = table
             .survey
@@ -118,12 +108,9 @@ impl Joiner<'_> {
         }
         let guess =
             || if table.has_samples_across(all) { SamplesIn::Columns } else { SamplesIn::Rows };
-        let layout = self.layout(
-            table,
-            FileRole::Samples,
-            table.corrections.samples_in.unwrap_or_else(guess),
-        )?;
-        Ok((Sheet::read(&table.table, &layout)?, Some(layout)))
+        let way = table.corrections.samples_in.unwrap_or_else(guess);
+        let layout = self.draft(table).layout(FileRole::Samples, way)?;
+        Sheet::read(&table.table, table.layout.insert(layout))
     }
 
     /// In rounds, since a table of patients is joined through a table of samples.
@@ -132,8 +119,8 @@ impl Joiner<'_> {
         mut sheets: Vec<Waiting>,
         groups: &mut [Group],
     ) -> Result<(), Error> {
-        let mut sources: Vec<Vec<&str>> =
-            groups.iter().map(|it| vec![""; it.cohort.columns.len()]).collect();
+        let mut sources: Vec<Vec<String>> =
+            groups.iter().map(|it| vec![it.origin.name.clone(); it.cohort.columns.len()]).collect();
         let pairs: Vec<_> = (0..sheets.len())
             .flat_map(|sheet| (0..groups.len()).map(move |at| (sheet, at)))
             .collect();
@@ -162,10 +149,9 @@ impl Joiner<'_> {
                 break;
             }
             for (sheet, at) in due {
-                let (table, group) = (sheets[sheet].table, &mut groups[at]);
-                self.join_sheet(&mut sheets[sheet], group, at)
-                    .map_err(|fault| table.origin.blame(fault))?;
-                sources[at].resize(group.cohort.columns.len(), &table.origin.name);
+                let (origin, group) = (sheets[sheet].table.origin.clone(), &mut groups[at]);
+                self.join_sheet(&mut sheets[sheet], group, at).map_err(|it| origin.blame(it))?;
+                sources[at].resize(group.cohort.columns.len(), origin.name);
             }
         }
         for (group, sources) in groups.iter_mut().zip(sources) {
@@ -193,13 +179,12 @@ impl Joiner<'_> {
         group: &mut Group,
         at: usize,
     ) -> Result<(), Fault> {
-        let Waiting { table, sheet, layout, links, joined, .. } = waiting;
+        let Waiting { table, sheet, links, joined, .. } = waiting;
         let Some(link) = &links[at] else { return Ok(()) };
         self.notes.about(Some(&table.origin.name));
         if !joined.contains(&true) {
-            if let Some((mut layout, key)) = layout.take().zip(sheet.key_place(link)) {
-                layout.set_id(key);
-                self.show(table, &layout);
+            if let Some(layout) = &mut table.layout {
+                layout.set_id(sheet.places[link.key]);
             }
             let spelling = Spelling::of(&table.table, &table.corrections, self.corrections);
             sheet.settle_types(link, spelling, &mut self.notes)?;
@@ -212,7 +197,7 @@ impl Joiner<'_> {
 }
 
 /// Where two files disagree on a column, neither keeps its name, so that the user must choose.
-fn name_rival_columns(group: &mut Group, sources: &[&str], notes: &mut Notes) {
+fn name_rival_columns(group: &mut Group, sources: &[String], notes: &mut Notes) {
     let columns = &mut group.cohort.columns;
     let differ = |(a, b): (&Option<String>, &Option<String>)| {
         let said = |value: &Option<String>| {
@@ -237,8 +222,7 @@ fn name_rival_columns(group: &mut Group, sources: &[&str], notes: &mut Notes) {
     for (column, source) in
         columns.iter_mut().zip(sources).filter(|(it, _)| disputed.contains(&it.name.to_lowercase()))
     {
-        column.name +=
-            &format!(" ({})", if source.is_empty() { &group.origin.name } else { *source });
+        column.name += &format!(" ({source})");
         renamed.push(column.name.clone());
     }
     notes.caution_list(

@@ -1,9 +1,10 @@
 //! Finds the tables of expression values, and reads them.
 
-use super::{Joiner, preview};
+use super::Joiner;
 use crate::cohort::Cohort;
 use crate::formats::error::{Error, Fault};
-use crate::formats::guess::orientation::{self, Hints};
+use crate::formats::guess::layout::Layout;
+use crate::formats::guess::orientation;
 use crate::formats::guess::roles::{self, Candidate, Known};
 use crate::formats::merge::Block;
 use crate::formats::names::stem;
@@ -11,18 +12,11 @@ use crate::formats::notes::Notes;
 use crate::formats::parts::{Meter, Origin};
 use crate::formats::sheets::samples::Sheet;
 use crate::formats::sheets::typing::{self, Spelling};
-use crate::formats::{FileRole, Preview, SamplesIn, assays, paths, pool};
+use crate::formats::{FileRole, SamplesIn, assays, paths, pool};
 use std::cell::LazyCell;
 
 /// With more files than this, progress is shown for them all and not for each.
 const FEW_FILES: usize = 10;
-
-/// What is learned about a table, whether or not its values can be read.
-#[derive(Default)]
-struct Reading {
-    notes: Notes,
-    preview: Option<Preview>,
-}
 
 impl Joiner<'_> {
     pub(super) fn expression(
@@ -30,10 +24,7 @@ impl Joiner<'_> {
         tables: &mut [Candidate],
         primary: usize,
     ) -> Result<Vec<Block>, Error> {
-        let counts =
-            self.classes.iter().filter_map(|(_, cls)| Some(cls.columns.first()?.values.len()));
-        let hints = roles::hints(tables, primary, counts.collect(), self.is_gene);
-        self.listed.clone_from(&hints.names);
+        self.listed = roles::listed(tables, primary, self.is_gene);
         // Some tools give every sample's file one name, in a folder of its own.
         let first_name = stem(&tables[primary].origin.name).to_owned();
         let is_shared =
@@ -43,7 +34,7 @@ impl Joiner<'_> {
                     .filter(|table| table.is_one_sample())
                     .all(|table| stem(&table.origin.name) == first_name);
         let mut blocks = Vec::new();
-        self.read_each(tables, &[primary], &hints, is_shared, &mut blocks)?;
+        self.read_each(tables, &[primary], is_shared, &mut blocks)?;
         let known = LazyCell::new(|| Known::new(&blocks[0].features, &blocks[0].part.samples));
         let book = |table: &Candidate| table.origin.sheet.clone().map(|(book, _)| book);
         let mut books: Vec<String> = book(&tables[primary]).into_iter().collect();
@@ -76,7 +67,7 @@ impl Joiner<'_> {
             tables[at].role = Some(FileRole::Ignored);
         }
         drop(known);
-        self.read_each(tables, &further, &hints, is_shared, &mut blocks)?;
+        self.read_each(tables, &further, is_shared, &mut blocks)?;
         for (origin, classes) in std::mem::take(&mut self.classes) {
             let mut parts: Vec<_> =
                 blocks.iter_mut().map(|it| (&it.origin, &mut it.part)).collect();
@@ -90,7 +81,6 @@ impl Joiner<'_> {
         &mut self,
         tables: &mut [Candidate],
         chosen: &[usize],
-        hints: &Hints,
         by_folder: bool,
         blocks: &mut Vec<Block>,
     ) -> Result<(), Error> {
@@ -105,8 +95,7 @@ impl Joiner<'_> {
             (self.is_gene)("TP53");
         }
         // These are filled in while the rest of the joiner is shared with the pool.
-        let (mut files, mut notes) =
-            (std::mem::take(&mut self.files), std::mem::take(&mut self.notes));
+        let (mut layouts, mut notes) = (Vec::new(), std::mem::take(&mut self.notes));
         let mut meter =
             Meter::new((jobs.len() > 1).then(|| "Reading the other files".into()), self.watcher);
         let work = |table: &&Candidate, is_alone: bool| {
@@ -117,13 +106,14 @@ impl Joiner<'_> {
                 (is_alone && jobs.len() < FEW_FILES).then(|| format!("Reading {name}")),
                 self.watcher,
             );
-            let mut reading = Reading::default();
-            reading.notes.about(Some(name));
-            (self.values(table, hints, lone_name, &mut meter, &mut reading), reading)
+            let (mut layout, mut notes) = (None, Notes::default());
+            let part =
+                self.values(table, lone_name, &mut meter, &mut layout, notes.about(Some(name)));
+            (part, layout, notes)
         };
-        let take = |table: &&Candidate, (part, reading): (Result<Cohort, Fault>, Reading)| {
-            files[table.report].preview = reading.preview;
-            notes.absorb(reading.notes);
+        let take = |table: &&Candidate, (part, layout, own): (Result<Cohort, Fault>, _, _)| {
+            layouts.push(layout);
+            notes.absorb(own);
             let part = part.map_err(|fault| table.origin.blame(fault))?;
             let is_plate = table.table.declared.assay == Some(assays::Assay::Long);
             blocks.push(Block::new(table.origin.clone(), part, is_plate, blocks.last()));
@@ -131,32 +121,36 @@ impl Joiner<'_> {
             Ok(())
         };
         let read = pool::side_by_side(&jobs, work, take);
-        (self.files, self.notes) = (files, notes);
+        self.notes = notes;
+        chosen.iter().zip(layouts).for_each(|(&at, layout)| tables[at].layout = layout);
         read
     }
 
+    /// The layout is `kept` whether or not the values can be read.
     fn values(
         &self,
         candidate: &Candidate,
-        hints: &Hints,
         lone_name: &str,
         meter: &mut Meter,
-        reading: &mut Reading,
+        kept: &mut Option<Layout>,
+        notes: &mut Notes,
     ) -> Result<Cohort, Fault> {
-        let (Candidate { table, survey, corrections, .. }, notes) = (candidate, &mut reading.notes);
+        let (Candidate { table, survey, corrections, .. }, draft) =
+            (candidate, self.draft(candidate));
         let way = corrections.samples_in.or(table.declared.samples_in).unwrap_or_else(|| {
-            let (way, reason) = orientation::guess(candidate, hints, self.is_gene);
+            let columns = self.classes.iter().filter_map(|(_, cls)| cls.columns.first());
+            let counts = Vec::from_iter(columns.map(|column| column.values.len()));
+            let (way, reason) = orientation::guess(&draft, &counts);
             let what = if way == SamplesIn::Rows { "row" } else { "column" };
             notes.add(format!("Each {what} was read as a sample, because {reason}."));
             way
         });
-        let layout = self.draft(candidate).layout(FileRole::Expression, way)?;
-        reading.preview = preview(candidate, &layout);
-        let notation = self.draft(candidate).notation(&layout)?;
+        let layout = kept.insert(draft.layout(FileRole::Expression, way)?);
+        let notation = draft.notation(layout)?;
         layout.explain(table, survey, notes);
         table.declared.notes.iter().for_each(|note| notes.add(note));
         let mut part =
-            assays::read(table, &layout, notation, lone_name, self.is_gene, meter, notes)?;
+            assays::read(table, layout, notation, lone_name, self.is_gene, meter, notes)?;
         if let Some(sheet) = table.declared.described.as_ref().map(Sheet::described)
             && let Some(link) = sheet.link(&part, None)
         {

@@ -23,12 +23,12 @@ pub(crate) struct Sheet {
     /// The columns that may name the samples.
     keys: Vec<usize>,
     /// Where each column stands in the file.
-    places: Vec<usize>,
+    pub(crate) places: Vec<usize>,
 }
 
 /// Which row of a sheet each sample is.
 pub struct Link {
-    key: usize,
+    pub key: usize,
     /// The column of the cohort that was matched, if not the samples' own names.
     through: Option<usize>,
     pub rows: Vec<Option<usize>>,
@@ -206,11 +206,6 @@ impl Sheet {
             let line = Some(self.lines[row]).filter(|&line| line > 0);
             Fault { problem, line, column: self.places.get(column).copied() }
         })
-    }
-
-    /// Where in the file the linking column stands.
-    pub(crate) fn key_place(&self, link: &Link) -> Option<usize> {
-        self.places.get(link.key).copied()
     }
 
     pub(crate) fn mismatch(&self, cohort: &Cohort) -> Problem {
