@@ -8,7 +8,6 @@ use super::text::cells::is_missing;
 use super::{ColumnRole, RowRole};
 use crate::cohort::Feature;
 use rustc_hash::FxHashMap;
-use std::ops::ControlFlow::Continue;
 
 /// The symbol and Entrez ID on a row. Several genes, written `A /// B`, stay so and have no ID.
 pub(crate) fn feature(
@@ -81,7 +80,7 @@ pub(crate) fn apply(
     }
     let mut found: FxHashMap<String, Option<Feature>> =
         features.iter().map(|feature| (feature.id.clone(), None)).collect();
-    table.rows.each(&mut |row| {
+    table.each(|row| {
         if let Some(known) = found.get_mut(layout.row_name(row))
             && layout.role(row) == RowRole::Values
         {
@@ -91,7 +90,7 @@ pub(crate) fn apply(
                 None => *known = Some(other),
             }
         }
-        Ok(Continue(()))
+        Ok(())
     })?;
     let mut named = 0;
     for feature in features.iter_mut() {

@@ -177,8 +177,8 @@ impl Reader<'_> {
     fn check_width(&self, row: &Row) -> Result<(), Fault> {
         let (found, expected) = (row.cells.len(), self.layout.columns.len());
         let last_value = self.layout.values.last().copied().unwrap_or(0);
-        let short = found <= last_value && !self.table.declared.rows_are_whole;
-        let long = row.width() > expected && !self.table.declared.rows_are_whole;
+        let short = found <= last_value && !self.table.rows_are_whole;
+        let long = row.width() > expected && !self.table.rows_are_whole;
         if short || long { Err(Problem::Ragged { found, expected }.at(row.line)) } else { Ok(()) }
     }
 

@@ -1,19 +1,14 @@
 //! Orange tables: names, types and flags on three rows, or flags before each name, as in `cD#class`.
 
-use super::table::{Declared, Row, Table};
+use super::table::{Declared, Format, Row, Table};
 use super::text::cells::is_number;
 use super::{ColumnRole, RowRole, SamplesIn};
 
 const CONTINUOUS: [&str; 4] = ["c", "continuous", "numeric", "n"];
 const OTHER_TYPES: [&str; 8] = ["d", "discrete", "categorical", "s", "string", "text", "t", "time"];
 
-pub(crate) fn recognise(table: &mut Table) -> bool {
-    let Some(declared) = table.tops().find_map(three_rows).or_else(|| one_row(&table.head[0]))
-    else {
-        return false;
-    };
-    table.declare("Orange table", declared);
-    true
+pub(crate) fn recognise(table: &Table) -> Option<Format> {
+    Some(("Orange table", table.tops().find_map(three_rows).or_else(|| one_row(&table.head[0]))?))
 }
 
 fn three_rows(head: &[Row]) -> Option<Declared> {

@@ -195,11 +195,11 @@ impl<'a> Parts<'a> {
         }
         let sheets = workbook::sheets(bytes, HEAD_ROWS).map_err(blame)?;
         let several = sheets.len() > 1;
-        for (sheet, mut table) in sheets {
+        for (sheet, table) in sheets {
             let mut inner = if several { origin.inner(&sheet) } else { origin.clone() };
             inner.sheet = Some((origin.name.clone(), sheet));
-            let recognised = recognise_table(&mut table, &inner.name);
-            self.add(inner, recognised.map(|_| Content::Table(table.into())))?;
+            let content = recognise_table(table, &inner.name);
+            self.add(inner, content)?;
         }
         Ok(())
     }
@@ -225,22 +225,24 @@ impl<'a> Parts<'a> {
             self.lack = lack.map(|problem| origin.blame(problem)).or(self.lack.take());
             table
         } else {
-            let mut table = delimited::table(stream, &lines, head_rows)?;
-            recognise_table(&mut table, &origin.name)?;
-            table
+            return recognise_table(delimited::table(stream, &lines, head_rows)?, &origin.name);
         };
         Ok(Content::Table(table.into()))
     }
 }
 
 /// These formats survive being saved with another separator, or as a workbook.
-fn recognise_table(table: &mut Table, name: &str) -> Result<bool, Fault> {
-    Ok(gct::recognise(table)?
-        || res::recognise(table)?
-        || cbioportal::recognise(table)
-        || orange::recognise(table)
-        || gmt::recognise(table, name)
-        || assays::recognise(table)?)
+fn recognise_table<'a>(mut table: Table<'a>, name: &str) -> Result<Content<'a>, Fault> {
+    let found = (gct::recognise(&table).transpose())
+        .or_else(|| res::recognise(&table).transpose())
+        .or_else(|| cbioportal::recognise(&table).map(Ok))
+        .or_else(|| orange::recognise(&table).map(Ok))
+        .or_else(|| gmt::recognise(&table, name).map(Ok))
+        .or_else(|| assays::recognise(&table).transpose());
+    if let Some(format) = found {
+        (table.format, table.declared) = format?;
+    }
+    Ok(Content::Table(table.into()))
 }
 
 /// At least one line, and enough to tell the format.

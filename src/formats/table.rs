@@ -134,10 +134,6 @@ pub struct Declared {
     /// The samples and columns that a file gives outside its table.
     pub described: Option<Cohort>,
     pub assay: Option<Assay>,
-    /// A spreadsheet has no short rows, only empty cells.
-    pub rows_are_whole: bool,
-    /// Such files come from places where the decimal mark is a comma.
-    pub semicolons: bool,
     pub notes: Vec<String>,
 }
 
@@ -152,18 +148,29 @@ impl Declared {
     }
 }
 
+/// The name of a format that was recognised, and what it settles.
+pub(crate) type Format = (&'static str, Declared);
+
 pub struct Table<'a> {
-    pub format: String,
+    pub format: &'static str,
     pub rows: Box<dyn Rows + 'a>,
     /// The first rows, from which everything is guessed.
     pub head: Vec<Row>,
     /// An estimate of the number of rows.
     pub length: usize,
     pub declared: Declared,
+    /// A spreadsheet has no short rows, only empty cells.
+    pub rows_are_whole: bool,
+    /// Such files come from places where the decimal mark is a comma.
+    pub semicolons: bool,
 }
 
 impl<'a> Table<'a> {
-    pub(crate) fn new(format: &str, rows: impl Rows + 'a, head_rows: usize) -> Result<Self, Fault> {
+    pub(crate) fn new(
+        format: &'static str,
+        rows: impl Rows + 'a,
+        head_rows: usize,
+    ) -> Result<Self, Fault> {
         const LEAST_ROWS: usize = 30;
         const BYTES_A_ROW: usize = 500;
         const MOST_BYTES: usize = 100_000_000;
@@ -173,7 +180,7 @@ impl<'a> Table<'a> {
                 return Err(Problem::from(Limit::Features).at(row.line));
             }
             head.push(row.clone());
-            bytes += row.cells.bytes() + 8 * row.cells.len();
+            bytes += row.cells.as_slice().len() + 7 * row.cells.len();
             let enough = head.len() >= head_rows || bytes > head_rows * BYTES_A_ROW;
             whole = !(enough && head.len() >= LEAST_ROWS || bytes > MOST_BYTES);
             Ok(if whole { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
@@ -183,8 +190,8 @@ impl<'a> Table<'a> {
         }
         let share = if whole { 1.0 } else { rows.share_read().clamp(1e-6, 1.0) };
         let length = ((head.len() as f64 / share) as usize).max(head.len() + usize::from(!whole));
-        let (format, rows) = (format.into(), Box::new(rows));
-        Ok(Self { format, rows, head, length, declared: Declared::default() })
+        let (rows, declared) = (Box::new(rows), Declared::default());
+        Ok(Self { format, rows, head, length, declared, rows_are_whole: false, semicolons: false })
     }
 
     /// The head from each row at which a format may start.
@@ -192,10 +199,11 @@ impl<'a> Table<'a> {
         (0..self.head.len()).take(MOST_TITLES).map(|top| &self.head[top..])
     }
 
-    /// Names the format and takes what it declares.
-    pub(crate) fn declare(&mut self, format: &str, declared: Declared) {
-        let Declared { rows_are_whole, semicolons, .. } = self.declared;
-        self.format = format.into();
-        self.declared = Declared { rows_are_whole, semicolons, ..declared };
+    /// Visits every row that is not blank.
+    pub(crate) fn each(
+        &self,
+        mut visit: impl FnMut(&Row) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        self.rows.each(&mut |row| visit(row).map(ControlFlow::Continue))
     }
 }

@@ -12,7 +12,7 @@ use crate::formats::guess::words::{self, among, squash};
 use crate::formats::names::count_distinct;
 use crate::formats::notes::{Notes, clip, list};
 use crate::formats::parts::Meter;
-use crate::formats::table::{Declared, Row, Table};
+use crate::formats::table::{Declared, Format, Row, Table};
 use crate::formats::text::cells::{Notation, is_missing_value, is_non_detect, is_number};
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use rustc_hash::FxHashSet;
@@ -119,11 +119,11 @@ impl Columns {
     }
 }
 
-pub(crate) fn recognise(table: &mut Table) -> bool {
+pub(crate) fn recognise(table: &Table) -> Option<Format> {
     let head = &table.head;
     let results = head.iter().position(|row| row.cell(0) == "[Results]");
     let mut tops = (results.map_or(0, |at| at + 1)..head.len()).take(MOST_TITLES);
-    let found = tops.find_map(|top| {
+    let (line, Columns { sample, target, values }, names) = tops.find_map(|top| {
         let row = &head[top];
         if !(3..=MOST_COLUMNS).contains(&row.width()) || row.iter().any(is_number) {
             return None;
@@ -146,8 +146,7 @@ pub(crate) fn recognise(table: &mut Table) -> bool {
             .flatten()
             .filter(|_| starts_values)
             .find_map(|names| Some((row.line, Columns::find(&names, body)?, names)))
-    });
-    let Some((line, Columns { sample, target, values }, names)) = found else { return false };
+    })?;
     let mut declared = Declared::expression(SamplesIn::Columns, line);
     declared.columns.extend((0..names.len()).map(|at| (at, ColumnRole::Ignored)));
     declared.columns.extend(values.iter().map(|&at| (at, ColumnRole::Values)));
@@ -159,8 +158,7 @@ pub(crate) fn recognise(table: &mut Table) -> bool {
         None => "long table",
     };
     (declared.names, declared.assay) = (Some(names), Some(Assay::Long));
-    table.declare(format, declared);
-    true
+    Some((format, declared))
 }
 
 fn scale_named(name: &str) -> Option<Scale> {
@@ -242,7 +240,7 @@ pub fn read(
         {
             // Instruments add settings below the table, and repeat its header for each plate.
             return Ok(Continue(()));
-        } else if row.cells.len() <= value && !table.declared.rows_are_whole
+        } else if row.cells.len() <= value && !table.rows_are_whole
             || row.width() > names.len() && !is_plate
         {
             return Err(

@@ -16,7 +16,7 @@ use super::guess::layout::Layout;
 use super::names::evenly_spaced;
 use super::notes::Notes;
 use super::parts::Meter;
-use super::table::Table;
+use super::table::{Format, Table};
 use super::text::cells::Notation;
 use super::{IsGene, body};
 use crate::cohort::Cohort;
@@ -39,12 +39,14 @@ fn plain(text: &str) -> String {
     evenly_spaced(text).nfkc().collect()
 }
 
-pub(crate) fn recognise(table: &mut Table) -> Result<bool, Fault> {
-    if rcc::recognise(table)? || nanostring::recognise(table) || long::recognise(table) {
-        return Ok(true);
+pub(crate) fn recognise(table: &Table) -> Result<Option<Format>, Fault> {
+    match rcc::recognise(table)?
+        .or_else(|| nanostring::recognise(table))
+        .or_else(|| long::recognise(table))
+    {
+        None => Ok(unread::refuse_table(table).map(|()| None)?),
+        found => Ok(found),
     }
-    unread::refuse_table(table)?;
-    Ok(false)
 }
 
 /// Reads any table of values, an assay's or not. `name` is the file's, for a table that needs one.

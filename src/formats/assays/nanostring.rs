@@ -6,13 +6,12 @@ use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::layout::Layout;
 use crate::formats::guess::words::{among, squash};
 use crate::formats::notes::Notes;
-use crate::formats::table::{Declared, Row, Table};
+use crate::formats::table::{Declared, Format, Row, Table};
 use crate::formats::text::cells::is_number;
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use crate::stats::summary::{mean, ratio, variance};
 use ndarray::Axis;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::ControlFlow::Continue;
 
 /// A larger panel's own level stands for the amount of RNA, and is removed when it is prepared.
 const FEWEST_GENES_FOR_A_LEVEL: usize = 50;
@@ -87,8 +86,8 @@ fn class_column(head: &[Row]) -> Option<(usize, usize)> {
 
 /// A table with a class for each probe. Only one with rows of the lanes' attributes, between its
 /// header and its probes, needs more than the usual guesses.
-pub(crate) fn recognise(table: &mut Table) -> bool {
-    let Some((classes, first)) = class_column(&table.head) else { return false };
+pub(crate) fn recognise(table: &Table) -> Option<Format> {
+    let (classes, first) = class_column(&table.head)?;
     let (above, probes) = table.head.split_at(first);
     let is_counts = |&at: &usize| {
         2 * probes.iter().filter(|row| is_number(row.cell(at))).count() > probes.len()
@@ -111,8 +110,7 @@ pub(crate) fn recognise(table: &mut Table) -> bool {
     } else if above.last().is_some_and(|header| header.width() == probes[0].width()) {
         declared.columns.extend(names.map(|at| (at, ColumnRole::Id)));
     }
-    table.declare("nSolver table", declared);
-    true
+    Some(("nSolver table", declared))
 }
 
 /// The class of each row of values, if the table gives them.
@@ -121,12 +119,12 @@ pub(crate) fn classes(table: &Table, layout: &Layout) -> Result<Vec<String>, Fau
     if let Some((at, _)) =
         class_column(&table.head).filter(|_| layout.samples_in == SamplesIn::Columns)
     {
-        table.rows.each(&mut |row| {
+        table.each(|row| {
             classes.extend(
                 (layout.role(row) == RowRole::Values)
                     .then(|| row.cell(at).chars().take(20).collect()),
             );
-            Ok(Continue(()))
+            Ok(())
         })?;
     }
     Ok(classes)

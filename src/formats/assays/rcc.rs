@@ -5,15 +5,14 @@ use crate::cohort::{Cohort, Column, Feature};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::limits::{TextBudget, check_shape};
 use crate::formats::notes::clip;
-use crate::formats::table::{Declared, Table};
+use crate::formats::table::{Declared, Format, Table};
 use crate::formats::{ColumnRole, SamplesIn};
 use ndarray::Array2;
-use std::ops::ControlFlow::Continue;
 
-pub(crate) fn recognise(table: &mut Table) -> Result<bool, Fault> {
+pub(crate) fn recognise(table: &Table) -> Result<Option<Format>, Fault> {
     let head = &table.head;
     if head[0].cell(0) != "<Header>" {
-        return Ok(false);
+        return Ok(None);
     }
     let header = head.iter().find(|row| row.cell(0) == "CodeClass");
     let header = header.ok_or_else(|| Problem::Damaged("it has no table of counts".into()))?;
@@ -25,8 +24,7 @@ pub(crate) fn recognise(table: &mut Table) -> Result<bool, Fault> {
         ColumnRole::Values,
     ]));
     declared.assay = Some(Assay::Rcc);
-    table.declare("NanoString RCC", declared);
-    Ok(true)
+    Ok(Some(("NanoString RCC", declared)))
 }
 
 /// The lane with its attributes as columns, and the class of each probe.
@@ -34,7 +32,7 @@ pub fn read(table: &Table, name: &str) -> Result<(Cohort, Vec<String>), Fault> {
     let mut cohort = Cohort { samples: vec![name.into()], ..Cohort::default() };
     let (mut counts, mut classes, mut budget) = (Vec::new(), Vec::new(), TextBudget::default());
     let (mut section, mut is_whole) = (String::new(), false);
-    table.rows.each(&mut |row| {
+    table.each(|row| {
         let (key, value) = (row.cell(0), row.cell(1));
         match &*section {
             _ if key.starts_with('<') => {
@@ -65,7 +63,7 @@ pub fn read(table: &Table, name: &str) -> Result<(Cohort, Vec<String>), Fault> {
             }
             _ => {}
         }
-        Ok(Continue(()))
+        Ok(())
     })?;
     if !is_whole {
         return Err(Problem::Damaged("the line that ends the counts is missing".into()).into());

@@ -3,14 +3,14 @@
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::words;
 use crate::formats::limits::check_shape;
-use crate::formats::table::{Declared, Row, Table};
+use crate::formats::table::{Declared, Format, Row, Table};
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 
-pub(crate) fn recognise(table: &mut Table) -> Result<bool, Fault> {
+pub(crate) fn recognise(table: &Table) -> Result<Option<Format>, Fault> {
     let is_version = |rows: &&[Row]| matches!(rows[0].cell(0), "#1.2" | "#1.3");
-    let Some(rows) = table.tops().find(is_version) else { return Ok(false) };
+    let Some(rows) = table.tops().find(is_version) else { return Ok(None) };
     let [version, size, header, rest @ ..] = rows else { return Err(Problem::NoRows.into()) };
-    let format = format!("GCT {}", &version.cell(0)[1..]);
+    let format = if version.cell(0) == "#1.2" { "GCT 1.2" } else { "GCT 1.3" };
     let numbers: Option<Vec<usize>> =
         size.filled().flat_map(str::split_whitespace).map(|number| number.parse().ok()).collect();
     let (features, samples, annotations, labels) = match numbers.as_deref() {
@@ -40,6 +40,5 @@ pub(crate) fn recognise(table: &mut Table) -> Result<bool, Fault> {
         };
         (at, role)
     }));
-    table.declare(&format, declared);
-    Ok(true)
+    Ok(Some((format, declared)))
 }

@@ -4,12 +4,11 @@ use crate::cohort::UserGeneSet;
 use crate::formats::FileRole;
 use crate::formats::error::Fault;
 use crate::formats::limits::TextBudget;
-use crate::formats::table::{Declared, Row, Table};
+use crate::formats::table::{Declared, Format, Row, Table};
 use crate::formats::text::cells::is_number;
-use std::ops::ControlFlow;
 
 /// A table has a header, and rows no longer than it. Gene sets have neither.
-pub(crate) fn recognise(table: &mut Table, name: &str) -> bool {
+pub(crate) fn recognise(table: &Table, name: &str) -> Option<Format> {
     let first = &table.head[0];
     let is_set = |row: &Row| {
         let member = |cell: &str| !cell.is_empty() && !cell.contains(' ');
@@ -25,15 +24,12 @@ pub(crate) fn recognise(table: &mut Table, name: &str) -> bool {
     let name = name.to_lowercase();
     let found = name.trim_end_matches(".gz").trim_end_matches(".txt").ends_with(".gmt")
         || first.width() > 2 && (described || uneven) && table.head.iter().all(is_set);
-    if found {
-        table.declare("GMT", Declared { role: Some(FileRole::GeneSets), ..Declared::default() });
-    }
-    found
+    found.then(|| ("GMT", Declared { role: Some(FileRole::GeneSets), ..Declared::default() }))
 }
 
 pub fn read(table: &Table) -> Result<Vec<UserGeneSet>, Fault> {
     let (mut sets, mut budget) = (Vec::new(), TextBudget::default());
-    table.rows.each(&mut |row| {
+    table.each(|row| {
         let members = row.iter().skip(2).filter(|member| !member.is_empty());
         let members: Vec<_> =
             members.map(|member| budget.keep(member)).collect::<Result<_, _>>()?;
@@ -41,7 +37,7 @@ pub fn read(table: &Table) -> Result<Vec<UserGeneSet>, Fault> {
             let (name, description) = (budget.keep(row.cell(0))?, budget.keep(row.cell(1))?);
             sets.push(UserGeneSet { name, description, members });
         }
-        Ok(ControlFlow::Continue(()))
+        Ok(())
     })?;
     Ok(sets)
 }

@@ -1,30 +1,29 @@
 //! RES: a header, a row of descriptions, the number of genes, then a value and a call for each sample.
 
 use crate::formats::error::{Fault, Problem};
-use crate::formats::table::{Declared, Row, Table};
+use crate::formats::table::{Declared, Format, Row, Table};
 use crate::formats::text::cells::{is_integer, is_number};
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
-use std::ops::ControlFlow::Continue;
 
 const MOVED: &str = "this RES file's rows or columns have been moved. It must start with Description, Accession and each sample's name above its values, then the samples' descriptions, then the number of genes";
 
-pub(crate) fn recognise(table: &mut Table) -> Result<bool, Fault> {
+pub(crate) fn recognise(table: &Table) -> Result<Option<Format>, Fault> {
     if let Some(declared) = table.tops().find_map(declaration) {
-        table.declare("RES", declared);
-        return Ok(true);
+        return Ok(Some(("RES", declared)));
     }
     // Once moved, the names may stand above the calls, and a CLS file's labels would be in another
     // order. The number of genes gives such a file away, wherever it went.
-    let Some(gene) = table.head.iter().rev().take(4).find(|row| is_gene(row)) else {
-        return Ok(false);
-    };
-    if table.tops().all(|rows| is_gene(&rows[0]) || rows[0].filled().count() + 1 < gene.width()) {
-        table.rows.each(&mut |row| match row.filled().nth(2) {
+    let is_header =
+        |row: &Row, gene: &Row| !is_gene(row) && row.filled().count() + 1 >= gene.width();
+    if let Some(gene) = table.head.iter().rev().take(4).find(|row| is_gene(row))
+        && !table.tops().any(|rows| is_header(&rows[0], gene))
+    {
+        table.each(|row| match row.filled().nth(2) {
             None if is_integer(row.first()) => Err(Problem::Malformed(MOVED).at(row.line)),
-            _ => Ok(Continue(())),
+            _ => Ok(()),
         })?;
     }
-    Ok(false)
+    Ok(None)
 }
 
 /// Whether a row has about as many detection calls as numbers.

@@ -9,8 +9,8 @@ pub(crate) use soft::soft;
 use super::error::Fault;
 use super::limits::{TextBudget, check_shape};
 use super::table::{MOST_TITLES, Row, Rows};
-use super::text::delimited::{self, Cut, Delimited, Dialect, TakeLines};
-use super::text::stream::{Stream, damaged};
+use super::text::delimited::{self, Delimited, Dialect};
+use super::text::stream::Stream;
 use crate::cohort::{Cohort, Column};
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow::{Break, Continue};
@@ -48,36 +48,12 @@ fn dialect(stream: Stream) -> Result<Delimited, Fault> {
         is_header = line.contains("_table_begin");
         Ok(Continue(()))
     })?;
-    Ok(Delimited { stream, dialect: Dialect { separator, quoting: quoting || separator != b'\t' } })
+    let dialect = Dialect { separator, quoting: quoting || separator != b'\t' };
+    Ok(Delimited { stream, dialect, is_marked: false })
 }
 
-/// The rows between the markers.
-struct Marked<'a>(Delimited<'a>);
-
-impl Cut for Marked<'_> {
-    fn source(&self) -> &Stream<'_> {
-        &self.0.stream
-    }
-
-    fn cut(&self, size: usize, take: &mut TakeLines) -> Result<(), Fault> {
-        let (mut inside, mut ended, mut last) = (false, false, 0);
-        // What follows the table is read too, since a gzip file is checked only at its end.
-        self.0.cut(size, &mut |lines| {
-            last = lines.last();
-            let lines = if inside { Some(lines) } else { lines.around("_table_begin").1 };
-            let Some(lines) = lines.filter(|_| !ended) else { return Ok(Continue(())) };
-            let (rows, after) = lines.around("_table_end");
-            let flow = take(rows)?;
-            (inside, ended) = (true, flow.is_break() || after.is_some());
-            Ok(flow)
-        })?;
-        let cut_short = || damaged("the line that ends the table is missing").at(last);
-        if ended { Ok(()) } else { Err(cut_short()) }
-    }
-}
-
-/// The rows before the table.
-fn metadata(rows: &Delimited) -> Result<Vec<Row>, Fault> {
+/// The rows before the table, to which `rows` is then narrowed.
+fn metadata(rows: &mut Delimited) -> Result<Vec<Row>, Fault> {
     let (mut kept, mut budget) = (Vec::new(), TextBudget::default());
     rows.each(&mut |row| {
         if row.cell(0).starts_with('!') && row.cell(0).ends_with("_table_begin") {
@@ -87,6 +63,7 @@ fn metadata(rows: &Delimited) -> Result<Vec<Row>, Fault> {
         kept.push(row.clone());
         Ok(Continue(()))
     })?;
+    rows.is_marked = true;
     Ok(kept)
 }
 

@@ -1,6 +1,6 @@
 //! A series matrix: the samples' characteristics, and perhaps their values.
 
-use super::{Collector, Marked, dialect, metadata};
+use super::{Collector, dialect, metadata};
 use crate::cohort::Column;
 use crate::formats::error::{Fault, Problem};
 use crate::formats::sheets::labels;
@@ -29,8 +29,8 @@ pub(crate) fn series<'a>(
 ) -> Result<(Table<'a>, Option<Problem>), Fault> {
     let mut rows = dialect(stream)?;
     rows.dialect.quoting = true;
-    let metadata = metadata(&rows)?;
-    let mut table = Table::new("GEO series matrix", Marked(rows), head_rows)?;
+    let metadata = metadata(&mut rows)?;
+    let mut table = Table::new("GEO series matrix", rows, head_rows)?;
     let header = &table.head[0];
     let mut collector = Collector::default();
     collector.described.samples = header.filled().skip(1).map(String::from).collect();

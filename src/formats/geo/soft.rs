@@ -1,6 +1,6 @@
 //! A GDS data set or a platform's annotation.
 
-use super::{Collector, Marked, dialect, metadata};
+use super::{Collector, dialect, metadata};
 use crate::formats::error::{Fault, Problem};
 use crate::formats::table::{Declared, Table};
 use crate::formats::text::stream::Stream;
@@ -8,10 +8,10 @@ use crate::formats::{ColumnRole, FileRole, SamplesIn};
 use rustc_hash::FxHashMap;
 
 pub(crate) fn soft<'a>(stream: Stream<'a>, head_rows: usize) -> Result<Table<'a>, Fault> {
-    let rows = dialect(stream)?;
+    let mut rows = dialect(stream)?;
     // Where commas separate the cells, they have also split each list of samples.
     let lines: Vec<String> =
-        metadata(&rows)?.iter().map(|row| row.filled().collect::<Vec<_>>().join(",")).collect();
+        metadata(&mut rows)?.iter().map(|row| row.filled().collect::<Vec<_>>().join(",")).collect();
     let pairs: Vec<(String, &str)> = (lines.iter())
         .filter_map(|line| line.split_once('='))
         .map(|(key, value)| (key.trim().to_ascii_lowercase(), value.trim()))
@@ -21,7 +21,7 @@ pub(crate) fn soft<'a>(stream: Stream<'a>, head_rows: usize) -> Result<Table<'a>
         return Err(Problem::SoftFamily.into());
     }
     let format = if has("^dataset") { "GEO data set (SOFT)" } else { "GEO platform annotation" };
-    let mut table = Table::new(format, Marked(rows), head_rows)?;
+    let mut table = Table::new(format, rows, head_rows)?;
     let header = &table.head[0];
     let mut declared = Declared::expression(SamplesIn::Columns, header.line);
     declared.columns.insert(0, ColumnRole::Id);

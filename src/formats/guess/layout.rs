@@ -195,7 +195,7 @@ impl Draft<'_> {
         let rows = table.head.iter().filter(|row| layout.role(row) == RowRole::Values);
         let cells =
             rows.flat_map(|row| layout.values.iter().map(|&at| (row.line, at, row.cell(at))));
-        Notation::of(cells, table.declared.semicolons)
+        Notation::of(cells, table.semicolons)
     }
 }
 

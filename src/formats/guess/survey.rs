@@ -110,7 +110,7 @@ impl Survey {
             && 2 * one_wider > data.len()
             && header.is_some_and(|row| {
                 // A spreadsheet pads the header, so there the gap may be above the last column.
-                let padded = row.cells.len() > named || table.declared.rows_are_whole;
+                let padded = row.cells.len() > named || table.rows_are_whole;
                 let numbered = data.iter().all(|&at| is_integer(head[at].cell(0)));
                 let names_twice = data.iter().all(|&at| !is_number(head[at].cell(1)));
                 !row.cell(0).is_empty()
@@ -125,7 +125,7 @@ impl Survey {
         }
         let usual = header::median(data.iter().map(|&at| head[at].width()).collect());
         // In text, a cell beyond the header's last separator is a fault and not a column.
-        let room = header.filter(|_| !table.declared.rows_are_whole).map(|row| row.cells.len());
+        let room = header.filter(|_| !table.rows_are_whole).map(|row| row.cells.len());
         let usual = usual.min(room.unwrap_or(usual));
         let declared = table.declared.columns.last_key_value().map_or(0, |(at, _)| at + 1);
         let width = if declared > 0 { declared } else { usual };

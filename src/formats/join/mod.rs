@@ -189,7 +189,7 @@ impl<'j> Joiner<'j> {
             let notes = self.notes.about(Some(&origin.name));
             let (format, role) = match &content {
                 Content::Table(table) => {
-                    (&*table.format, table.declared.role.unwrap_or(FileRole::Samples))
+                    (table.format, table.declared.role.unwrap_or(FileRole::Samples))
                 }
                 Content::Classes(_) => ("CLS", FileRole::Samples),
                 Content::LabelList => ("Mulan label list", FileRole::Samples),

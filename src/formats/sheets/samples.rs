@@ -13,7 +13,6 @@ use crate::formats::text::cells::{is_integer, is_missing};
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use ndarray::Array2;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::ops::ControlFlow::Continue;
 
 /// A whole table as text, by column.
 pub(crate) struct Sheet {
@@ -45,10 +44,10 @@ impl Sheet {
             .collect();
         let (mut cells, mut lines) = (vec![Vec::new(); places.len()], Vec::new());
         let mut budget = TextBudget::default();
-        table.rows.each(&mut |row| {
+        table.each(|row| {
             if layout.role(row) == RowRole::Values {
                 let (found, expected) = (row.width(), layout.columns.len());
-                if found > expected && !table.declared.rows_are_whole {
+                if found > expected && !table.rows_are_whole {
                     return Err(Problem::Ragged { found, expected }.at(row.line));
                 }
                 layout.refuse_second_header(table, row)?;
@@ -57,7 +56,7 @@ impl Sheet {
                     column.push(budget.keep(row.cell(at))?);
                 }
             }
-            Ok(Continue(()))
+            Ok(())
         })?;
         if lines.is_empty() {
             return Err(Problem::NoRows.into());

@@ -52,7 +52,7 @@ pub(crate) fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, T
             };
             match Table::new(format, sheet, head_rows) {
                 Ok(mut table) => {
-                    table.declared.rows_are_whole = true;
+                    table.rows_are_whole = true;
                     tables.push((name, table));
                 }
                 Err(Fault { problem: Problem::Empty, .. }) => {}

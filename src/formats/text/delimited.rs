@@ -13,6 +13,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 pub(crate) struct Delimited<'a> {
     pub(crate) stream: Stream<'a>,
     pub(crate) dialect: Dialect,
+    /// Only the rows between GEO's markers are the table.
+    pub(crate) is_marked: bool,
 }
 
 pub(crate) fn table<'a>(
@@ -22,8 +24,8 @@ pub(crate) fn table<'a>(
 ) -> Result<Table<'a>, Fault> {
     let (separator, format) = separator(lines);
     let dialect = Dialect { separator, quoting: true };
-    let mut table = Table::new(format, Delimited { stream, dialect }, head)?;
-    table.declared.semicolons = separator == b';';
+    let mut table = Table::new(format, Delimited { stream, dialect, is_marked: false }, head)?;
+    table.semicolons = separator == b';';
     Ok(table)
 }
 
@@ -126,12 +128,12 @@ impl Lines {
     }
 
     /// The number of the last of them.
-    pub fn last(&self) -> u64 {
+    fn last(&self) -> u64 {
         self.above + count_lines(&self.text)
     }
 
     /// The lines before and after the first that starts with `!` and has this marker, or else all.
-    pub(crate) fn around(self, marker: &str) -> (Self, Option<Self>) {
+    fn around(self, marker: &str) -> (Self, Option<Self>) {
         let line = |at: usize| {
             let start = memchr::memrchr(b'\n', &self.text[..at]).map_or(0, |end| end + 1);
             let end = at + memchr::memchr(b'\n', &self.text[at..])? + 1;
@@ -221,22 +223,30 @@ impl Records<'_> {
     }
 }
 
-pub(crate) type TakeLines<'t> = dyn FnMut(Lines) -> Result<ControlFlow<()>, Fault> + 't;
+type TakeLines<'t> = dyn FnMut(Lines) -> Result<ControlFlow<()>, Fault> + 't;
 
-/// A table in text, which is read in runs of whole records.
-pub(crate) trait Cut: Send + Sync {
-    /// Cuts the text after a record, each time that `size` more bytes have been read.
-    fn cut(&self, size: usize, take: &mut TakeLines) -> Result<(), Fault>;
-
-    fn source(&self) -> &Stream<'_>;
-}
-
-impl Cut for Delimited<'_> {
-    fn source(&self) -> &Stream<'_> {
-        &self.stream
+impl Delimited<'_> {
+    /// Cuts the table after a record, each time that `size` more bytes have been read.
+    fn cut(&self, size: usize, take: &mut TakeLines) -> Result<(), Fault> {
+        if !self.is_marked {
+            return self.cut_file(size, take);
+        }
+        let (mut inside, mut ended, mut last) = (false, false, 0);
+        // What follows the table is read too, since a gzip file is checked only at its end.
+        self.cut_file(size, &mut |lines| {
+            last = lines.last();
+            let lines = if inside { Some(lines) } else { lines.around("_table_begin").1 };
+            let Some(lines) = lines.filter(|_| !ended) else { return Ok(Continue(())) };
+            let (rows, after) = lines.around("_table_end");
+            let flow = take(rows)?;
+            (inside, ended) = (true, flow.is_break() || after.is_some());
+            Ok(flow)
+        })?;
+        let cut_short = || damaged("the line that ends the table is missing").at(last);
+        if ended { Ok(()) } else { Err(cut_short()) }
     }
 
-    fn cut(&self, size: usize, take: &mut TakeLines) -> Result<(), Fault> {
+    fn cut_file(&self, size: usize, take: &mut TakeLines) -> Result<(), Fault> {
         self.stream.text(|mut source| {
             let (dialect, mut text, mut above) = (self.dialect, Vec::new(), 0);
             loop {
@@ -264,7 +274,7 @@ impl Cut for Delimited<'_> {
     }
 }
 
-impl<T: Cut> Rows for T {
+impl Rows for Delimited<'_> {
     fn each(&self, visit: &mut Visit) -> Result<(), Fault> {
         self.cut(BUFFER, &mut |lines| lines.each(visit))
     }
@@ -274,7 +284,7 @@ impl<T: Cut> Rows for T {
     }
 
     fn stream(&self) -> Option<&Stream<'_>> {
-        Some(self.source())
+        Some(&self.stream)
     }
 }
 
@@ -295,7 +305,7 @@ mod tests {
             let input = Bytes::new("table", text.clone());
             let stream = Stream::new(&input, &Unwatched).unwrap();
             let mut found: Vec<Vec<String>> = vec![];
-            let read = Delimited { stream, dialect: CSV }.each(&mut |row| {
+            let read = Delimited { stream, dialect: CSV, is_marked: false }.each(&mut |row| {
                 found.push(row.cells.iter().map(String::from).collect());
                 Ok(Continue(()))
             });
@@ -312,7 +322,7 @@ mod tests {
         #[test]
         fn pieces_of_any_size_give_the_same_rows(text in "([aé,,\"\n\n ]|\"\"|\r\n){0,60}", size in 1..30usize) {
             let input = Bytes::new("table", text);
-            let table = Delimited { stream: Stream::new(&input, &Unwatched).unwrap(), dialect: CSV };
+            let table = Delimited { stream: Stream::new(&input, &Unwatched).unwrap(), dialect: CSV, is_marked: false };
             let rows = |read: &dyn Fn(&mut Visit) -> Result<(), Fault>| {
                 let mut rows = vec![];
                 let read = read(&mut |row| {

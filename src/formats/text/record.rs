@@ -25,11 +25,6 @@ impl Record {
         self.starts.len() - 1
     }
 
-    /// Of the cells themselves.
-    pub(crate) fn bytes(&self) -> usize {
-        self.text.len() - self.len()
-    }
-
     pub fn as_slice(&self) -> &str {
         &self.text
     }

@@ -31,8 +31,8 @@ impl Spelling {
         Self {
             chosen_decimal: own.decimal,
             // A workbook's numbers reach here with a point, whatever its user sees.
-            usual_decimal: table.declared.rows_are_whole.then_some(Decimal::Point),
-            semicolons: table.declared.semicolons,
+            usual_decimal: table.rows_are_whole.then_some(Decimal::Point),
+            semicolons: table.semicolons,
             dates: own.dates.or_else(|| all.files.get("")?.dates),
         }
     }
