@@ -178,9 +178,8 @@ impl Dataset {
 
     /// Adds the column of cohorts, unless the user has joined them all.
     fn name_cohorts(&mut self, members: &[&mut Member]) {
-        let names =
-            members.iter().flat_map(|it| vec![Some(it.summary.name.clone()); it.summary.samples]);
-        let mut column = Column { name: "cohort".into(), values: names.collect() };
+        let names = members.iter().flat_map(|it| vec![&it.summary.name; it.summary.samples]);
+        let mut column = Column::of("cohort", names);
         if column.levels().len() < 2 {
             return;
         }

@@ -36,8 +36,9 @@ impl Shared {
                 it.entrez.is_none_or(|gene| genes.insert(gene))
                     && names.insert(it.name().to_uppercase())
             })
+            // Annotation gives some probes a list of genes, which is no name for a row.
             .map(|it| Feature {
-                id: if is_one_gene(it) { it.name() } else { &it.id }.into(),
+                id: if it.name().contains("///") { &it.id } else { it.name() }.into(),
                 ..it.clone()
             });
         let by_gene = Self::among(genes.collect(), cohorts, |at, gene| matchers[at].rows_of(gene));
@@ -96,11 +97,6 @@ impl Shared {
             ..Cohort::default()
         }
     }
-}
-
-/// Annotation gives some probes a list of genes, which is no name for a row.
-fn is_one_gene(feature: &Feature) -> bool {
-    !feature.name().contains("///")
 }
 
 fn brightest(values: impl Iterator<Item = f32>, scale: Scale) -> f32 {

@@ -150,10 +150,7 @@ impl Dataset {
     /// else is, as when cases are in one file and controls in another.
     fn compare_cohorts(&self, summaries: &mut [ColumnSummary]) {
         let cohort = &self.cohort;
-        let Some(cohorts) = cohort.cohort_column.as_ref().and_then(|name| cohort.column(name))
-        else {
-            return;
-        };
+        let Some(cohorts) = cohort.cohorts_of_files() else { return };
         let samples: Vec<usize> = (0..cohort.samples.len()).collect();
         for (summary, column) in summaries.iter_mut().zip(&cohort.columns) {
             summary.is_outcome &= column.name != FILE_COLUMN;

@@ -71,13 +71,16 @@ pub fn read(
         scratch: String::new(),
     };
     let (mut reader, watcher) = (new_reader(), meter.watcher);
-    let read_piece = |piece: &Piece| {
+    let read_piece = |(piece, share): (Piece, f64)| {
         let mut reader = new_reader();
         watcher.check()?;
         piece.each(&mut |row| reader.push(row))?;
-        Ok(reader)
+        Ok((reader, share))
     };
-    pool::in_pieces(&*table.rows, read_piece, |piece, share| {
+    let cut = |give: &mut dyn FnMut(_) -> _| {
+        table.rows.pieces(&mut |it| give((it, table.rows.share_read())))
+    };
+    pool::in_order(4 * rayon::current_num_threads(), cut, read_piece, |(piece, share)| {
         meter.show(share);
         Ok(reader.absorb(piece, share)?)
     })?;

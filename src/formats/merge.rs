@@ -110,11 +110,8 @@ pub(crate) fn merge(mut blocks: Vec<Block>, notes: &mut Notes) -> Result<Cohort,
     );
     let parts = || blocks.iter().map(|block| &block.part);
     let samples: Vec<String> = parts().flat_map(|part| part.samples.clone()).collect();
-    let files = blocks
-        .iter()
-        .flat_map(|block| vec![Some(block.origin.name.clone()); block.part.samples.len()]);
-    let files = (blocks.len() < samples.len())
-        .then(|| Column { name: FILE_COLUMN.into(), values: files.collect() });
+    let files = blocks.iter().flat_map(|it| vec![&it.origin.name; it.part.samples.len()]);
+    let files = (blocks.len() < samples.len()).then(|| Column::of(FILE_COLUMN, files));
     let scales: Vec<_> = parts().flat_map(|part| part.scales.clone()).collect();
     Ok(Cohort {
         values: values(&blocks, &union, samples.len()),

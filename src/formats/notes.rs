@@ -54,9 +54,8 @@ impl Notes {
         listing(lead, items).into_iter().for_each(|note| self.add(note));
     }
 
-    /// Adds the notes on one file, which were taken apart from these.
+    /// Adds notes on the present file, which were taken apart from these.
     pub(crate) fn absorb(&mut self, other: Self) {
-        self.file = other.file;
         other.entries.into_iter().for_each(|(note, _)| self.add(note));
         self.cautions.extend(other.cautions);
     }

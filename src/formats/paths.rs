@@ -43,8 +43,8 @@ pub(crate) struct Nearness {
 }
 
 /// How near a file is to each of the expression files.
-pub(crate) fn nearness(path: &str, expression: &[&str]) -> Vec<Nearness> {
-    let own_words = path_words(path);
+pub(crate) fn nearness<'p>(path: &str, files: impl Iterator<Item = &'p String>) -> Vec<Nearness> {
+    let (own_words, expression) = (path_words(path), Vec::from_iter(files.map(String::as_str)));
     let worded: Vec<_> = expression.iter().map(|other| path_words(other)).collect();
     let tells =
         |word: &&String| own_words.contains(word) && !worded.iter().all(|all| all.contains(word));

@@ -4,7 +4,6 @@
 //! pool gets bytes that are already in memory. Results are always taken in order.
 
 use super::error::Fault;
-use super::table::{Piece, Rows};
 use super::text::stream::Stream;
 use crate::stats::parallel;
 use std::collections::VecDeque;
@@ -19,30 +18,16 @@ pub(crate) fn has_helpers() -> bool {
     rayon::current_num_threads() > 1 && rayon::current_thread_index().is_none()
 }
 
-/// `take` gets each result with the share of the table that ends there.
-pub(crate) fn in_pieces<T: Send>(
-    rows: &dyn Rows,
-    work: impl Fn(&Piece) -> Result<T, Fault> + Sync,
-    mut take: impl FnMut(T, f64) -> Result<(), Fault>,
-) -> Result<(), Fault> {
-    if !has_helpers() {
-        return rows.pieces(&mut |piece| take(work(&piece)?, rows.share_read()));
-    }
-    in_order(
-        4 * rayon::current_num_threads(),
-        |give| rows.pieces(&mut |piece| give((piece, rows.share_read()))),
-        |(piece, share)| Ok((work(&piece)?, share)),
-        |(result, share)| take(result, share),
-    )
-}
-
-/// Works on the pool on what `read` gives, up to `ahead` items at once. It needs [`has_helpers`].
+/// Works on the pool on what `read` gives, up to `ahead` items at once.
 pub(crate) fn in_order<I: Send, T: Send>(
     ahead: usize,
     read: impl FnOnce(&mut dyn FnMut(I) -> Result<(), Fault>) -> Result<(), Fault>,
     work: impl Fn(I) -> Result<T, Fault> + Sync,
     mut take: impl FnMut(T) -> Result<(), Fault>,
 ) -> Result<(), Fault> {
+    if !has_helpers() {
+        return read(&mut |item| take(work(item)?));
+    }
     let (work, mut waiting) = (&work, VecDeque::new());
     rayon::in_place_scope(|scope| {
         let mut take_beyond = |waiting: &mut VecDeque<Receiver<Result<T, Fault>>>, kept: usize| {

@@ -63,12 +63,6 @@ enum Fault {
     Mixed,
 }
 
-#[derive(Clone, Copy)]
-enum Entry {
-    Number(f64),
-    Direction(f64),
-}
-
 /// The number of a line, from one, and its cells.
 type Line = (usize, Vec<String>);
 
@@ -96,12 +90,10 @@ impl SignatureTable {
             let blame = |fault| Err(self.blame(Some(*line), fault));
             let [name, value] =
                 [names, values].map(|it| cells.get(it).cloned().unwrap_or_default());
-            let (weight, is_direction) = match entry(&value) {
-                Some(Entry::Number(number)) if is_signed && number.abs() == 1.0 => (number, true),
-                Some(Entry::Number(number)) => (number, false),
-                Some(Entry::Direction(sign)) => (sign, true),
-                None => return blame(Fault::NoWeight(value)),
+            let Some((weight, is_word)) = entry(&value) else {
+                return blame(Fault::NoWeight(value));
             };
+            let is_direction = is_word || is_signed && weight.abs() == 1.0;
             if name.is_empty() {
                 return blame(Fault::NoGene);
             } else if !seen.insert(name.to_uppercase()) {
@@ -183,10 +175,10 @@ fn has_word(text: &str, words: &[&str]) -> bool {
     words.iter().any(|word| text.to_lowercase().contains(word))
 }
 
-fn entry(cell: &str) -> Option<Entry> {
+/// A weight, and whether it was written as a direction.
+fn entry(cell: &str) -> Option<(f64, bool)> {
     let cell = cell.to_lowercase().replace(['−', '–'], "-");
     let number = cell.replace(',', ".").parse().ok().filter(|it: &f64| it.abs() < 1e12);
-    let direction =
-        |words: [&str; 9], sign| words.contains(&cell.as_str()).then_some(Entry::Direction(sign));
-    number.map(Entry::Number).or(direction(RISING, 1.0)).or(direction(FALLING, -1.0))
+    let direction = |words: [&str; 9], sign| words.contains(&cell.as_str()).then_some((sign, true));
+    number.map(|it| (it, false)).or(direction(RISING, 1.0)).or(direction(FALLING, -1.0))
 }

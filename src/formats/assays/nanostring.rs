@@ -9,7 +9,7 @@ use crate::formats::notes::Notes;
 use crate::formats::table::{Declared, Format, Row, Table};
 use crate::formats::text::cells::is_number;
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
-use crate::stats::summary::{mean, ratio, variance};
+use crate::stats::summary::{mean, standardise, variance};
 use ndarray::Axis;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -159,11 +159,12 @@ pub(crate) fn finish(
         (0..cohort.samples.len()).map(|sample| Lane { cohort, probes: &probes, sample }).collect();
     let faults: Vec<String> = lanes.iter().map(|lane| lane.faults().join(", ")).collect();
     let levels: Option<Vec<f64>> = lanes.iter().map(Lane::housekeeping).collect();
-    keep_batches(cohort, !classes.is_empty());
-    let verdicts = faults
-        .iter()
-        .map(|it| Some(if it.is_empty() { "passed".into() } else { format!("flagged: {it}") }));
-    cohort.columns.push(Column { name: QUALITY.into(), values: verdicts.collect() });
+    if !classes.is_empty() {
+        keep_batches(cohort);
+    }
+    let verdict =
+        |it: &String| if it.is_empty() { "passed".into() } else { format!("flagged: {it}") };
+    cohort.columns.push(Column::of(QUALITY, faults.iter().map(verdict)));
     if let Some(levels) = levels.filter(|_| genes.len() < FEWEST_GENES_FOR_A_LEVEL) {
         for (mut lane, level) in cohort.values.columns_mut().into_iter().zip(levels) {
             lane *= (HOUSEKEEPING_LEVEL / level) as f32;
@@ -208,28 +209,16 @@ pub(crate) fn note_flagged_lanes(cohort: &mut Cohort, notes: &mut Notes) {
 }
 
 /// Of the lanes' attributes, keeps the sample's own name and those that may be batches.
-fn keep_batches(cohort: &mut Cohort, are_attributes: bool) {
+fn keep_batches(cohort: &mut Cohort) {
     const OTHERS: &str = "id laneid owner comments description generlf systemapf fileversion fovcount fovcounted scannerid stageposition bindingdensity cartridgebarcode messages assaytype";
-    cohort.columns.retain_mut(|column| match &*squash(&column.name) {
-        _ if !are_attributes => true,
-        "cartridgeid" => {
-            column.name = CARTRIDGE.into();
-            true
+    cohort.columns.retain(|column| !among(&squash(&column.name), OTHERS));
+    for column in &mut cohort.columns {
+        match &*squash(&column.name) {
+            "cartridgeid" => column.name = CARTRIDGE.into(),
+            "date" | "sampledate" => column.name = RUN_DATE.into(),
+            _ => {}
         }
-        "date" | "sampledate" => {
-            column.name = RUN_DATE.into();
-            for date in column
-                .values
-                .iter_mut()
-                .flatten()
-                .filter(|it| it.len() == 8 && it.bytes().all(|it| it.is_ascii_digit()))
-            {
-                *date = format!("{}-{}-{}", &date[..4], &date[4..6], &date[6..]);
-            }
-            true
-        }
-        name => !among(name, OTHERS),
-    });
+    }
 }
 
 struct Lane<'l> {
@@ -299,9 +288,6 @@ impl Lane<'_> {
 /// The squared correlation of the logged counts with their logged concentrations; zero if they rise.
 fn linearity(ladder: &[f64]) -> f64 {
     let logs: Vec<f64> = ladder.iter().map(|count| libm::log2(count + 1.0)).collect();
-    let steps: Vec<f64> =
-        (0..logs.len()).map(|at| (logs.len() - 1) as f64 / 2.0 - at as f64).collect();
-    let covariance = logs.iter().zip(&steps).map(|(log, step)| log * step).sum::<f64>()
-        / (logs.len() - 1) as f64;
-    ratio(covariance.max(0.0).powi(2), variance(&logs) * variance(&steps))
+    let [logs, steps] = [&logs[..], &[5.0, 4.0, 3.0, 2.0, 1.0]].map(|it| standardise(it).1);
+    mean(logs.iter().zip(steps).map(|(log, step)| log * step)).max(0.0).powi(2)
 }

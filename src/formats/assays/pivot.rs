@@ -134,11 +134,11 @@ impl Pivot {
         }
         let mut finite: Vec<f32> =
             ranges.iter().map(|it| it.0).filter(|it| it.is_finite()).collect();
+        let pairs = ranges.len();
         if !finite.is_empty() {
-            let (pairs, usual) = (ranges.len(), quantile(&mut finite, 0.5));
+            let usual = quantile(&mut finite, 0.5);
             notes.add(format!("Replicates were averaged for {pairs} pairs of a sample and a target. Their median range is {usual:.2}."));
         }
-        let pairs = ranges.len();
         ranges.retain(|it| are_cycles && it.0 > TOLERATED_CYCLES);
         ranges
             .sort_by(|a, b| (a.0.is_infinite().cmp(&b.0.is_infinite())).then(b.0.total_cmp(&a.0)));
@@ -181,9 +181,9 @@ pub(crate) fn pool(plates: &[(&str, Cohort)], notes: &mut Notes) -> Result<Cohor
         list(plates.iter().map(|(file, _)| file))
     ));
     let mut cohort = pivot.finish(plates[0].1.scales.first().copied(), notes);
-    let files = plates.iter().flat_map(|(file, it)| vec![Some((*file).into()); it.samples.len()]);
+    let files = plates.iter().flat_map(|(file, it)| vec![*file; it.samples.len()]);
     let mut columns = Column::all_stacked(plates.iter().map(|(_, plate)| plate));
-    columns.push(Column { name: FILE_COLUMN.into(), values: files.collect() });
+    columns.push(Column::of(FILE_COLUMN, files));
     for column in &mut columns {
         let stacked = std::mem::replace(&mut column.values, vec![None; cohort.samples.len()]);
         for (&place, value) in places.iter().zip(stacked) {

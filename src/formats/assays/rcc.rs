@@ -42,10 +42,7 @@ pub fn read(table: &Table, name: &str) -> Result<(Cohort, Vec<String>), Fault> {
             "<Sample_Attributes>" | "<Lane_Attributes>" => {
                 let name =
                     if key == "ID" && section.starts_with("<Sample") { "Sample ID" } else { key };
-                cohort.columns.push(Column {
-                    name: budget.keep(name)?,
-                    values: vec![Some(budget.keep(value)?)],
-                });
+                cohort.columns.push(Column::of(&budget.keep(name)?, [budget.keep(value)?]));
             }
             "<Code_Summary>" if key != "CodeClass" => {
                 if row.width() != 4 {

@@ -145,18 +145,12 @@ impl Remarks {
             let is_measured =
                 self.is_plate && values.iter().any(|it| is_number(it) && it.contains(['.', ',']));
             if !is_measured && values.iter().any(|value| *value != values[0]) {
-                cohort.columns.push(Column {
-                    name: layout.column_name(at),
-                    values: values.into_iter().map(Some).collect(),
-                });
+                cohort.columns.push(Column::of(&layout.column_name(at), values));
             }
         }
         if self.failed.contains(&true) {
-            let verdicts = self
-                .failed
-                .iter()
-                .map(|&failed| Some(if failed { "flagged" } else { "passed" }.into()));
-            cohort.columns.push(Column { name: QUALITY.into(), values: verdicts.collect() });
+            let verdicts = self.failed.iter().map(|&it| if it { "flagged" } else { "passed" });
+            cohort.columns.push(Column::of(QUALITY, verdicts));
             let flagged = cohort.samples.iter().zip(&self.failed).filter(|(_, failed)| **failed);
             notes.caution_list(
                 "The file flags the quality of these samples, which were kept",

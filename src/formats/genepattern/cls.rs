@@ -11,11 +11,9 @@ use crate::formats::text::stream::Stream;
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow;
 
-#[derive(Default)]
 pub struct Classes {
     pub columns: Vec<Column>,
-    note: Option<String>,
-    doubt: Option<String>,
+    notes: Notes,
 }
 
 fn tokens(line: &str) -> impl Iterator<Item = &str> {
@@ -56,14 +54,8 @@ pub fn read(stream: &Stream) -> Result<Classes, Fault> {
         Ok(ControlFlow::Continue(()))
     })?;
     let Some(declared) = samples else {
-        let column = |(name, labels, _): (_, Vec<_>, _)| Column {
-            name,
-            values: labels.into_iter().map(Some).collect(),
-        };
-        return Ok(Classes {
-            columns: blocks.into_iter().map(column).collect(),
-            ..Classes::default()
-        });
+        let columns = blocks.into_iter().map(|(name, labels, _)| Column::of(&name, labels));
+        return Ok(Classes { columns: columns.collect(), notes: Notes::default() });
     };
     let (title, labels, line) = blocks.pop().unwrap_or_default();
     if labels.len() != declared {
@@ -82,7 +74,7 @@ fn name_classes(names: &[&str], labels: &[String]) -> Result<Classes, Problem> {
     let mut seen = FxHashSet::default();
     let firsts = labels.iter().filter(|label| seen.insert(*label));
     let in_order: Vec<(&String, &str)> = firsts.zip(names.iter().copied()).collect();
-    let (mut note, mut doubt) = (None, None);
+    let mut notes = Notes::default();
     let classes: Vec<&str> = if names.is_empty() {
         labels.iter().map(String::as_str).collect()
     } else if let Some(classes) = labels.iter().map(named).collect() {
@@ -93,22 +85,21 @@ fn name_classes(names: &[&str], labels: &[String]) -> Result<Classes, Problem> {
                 in_order.iter().filter_map(|(it, _)| Some(format!("{it} as {}", numbered(it)?))),
             );
             let theirs = list(in_order.iter().map(|(label, name)| format!("{label} as {name}")));
-            doubt = Some(format!(
+            notes.caution(format!(
                 "The classes' names may be swapped. The labels were read as GenePattern does ({ours}), but GSEA would read them in order of appearance ({theirs}). Write the names in place of the numbers to settle it."
             ));
         }
         classes
     } else {
         let pairs = in_order.iter().map(|(label, name)| format!("{label} is {name}"));
-        note = Some(format!("Classes were named in order of appearance: {}.", list(pairs)));
+        notes.add(format!("Classes were named in order of appearance: {}.", list(pairs)));
         let class = |label: &String| {
             let found = in_order.iter().find(|(known, _)| *known == label);
             found.map(|&(_, name)| name).ok_or_else(|| Problem::UndeclaredClass(label.clone()))
         };
         labels.iter().map(class).collect::<Result<_, _>>()?
     };
-    let values = classes.into_iter().map(|class| Some(class.into())).collect();
-    Ok(Classes { columns: vec![Column { name: "class".into(), values }], note, doubt })
+    Ok(Classes { columns: vec![Column::of("class", classes)], notes })
 }
 
 impl Classes {
@@ -119,10 +110,7 @@ impl Classes {
         files: &mut [(&Origin, &mut Cohort)],
         notes: &mut Notes,
     ) -> Result<(), Problem> {
-        let nearness = paths::nearness(
-            &origin.path,
-            &files.iter().map(|(file, _)| &*file.path).collect::<Vec<_>>(),
-        );
+        let nearness = paths::nearness(&origin.path, files.iter().map(|(file, _)| &file.path));
         for column in self.columns {
             let labels = column.values.len();
             let claim = |&at: &usize| (nearness[at], stem(&files[at].0.name) == stem(&origin.name));
@@ -140,8 +128,7 @@ impl Classes {
                 file.name
             ));
         }
-        self.note.into_iter().for_each(|note| notes.add(note));
-        self.doubt.into_iter().for_each(|doubt| notes.caution(doubt));
+        notes.absorb(self.notes);
         Ok(())
     }
 }

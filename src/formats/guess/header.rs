@@ -5,13 +5,6 @@ use crate::formats::names::is_distinct;
 use crate::formats::table::Row;
 use crate::formats::text::cells::{is_integer, is_missing_value, is_number};
 
-/// Places in the head of a table.
-pub(crate) struct Top {
-    /// The first row that is neither a title nor a comment.
-    pub(crate) start: usize,
-    pub(crate) header: Option<usize>,
-}
-
 /// Of two in the middle, the lower.
 pub(crate) fn median(mut numbers: Vec<usize>) -> usize {
     numbers.sort_unstable();
@@ -29,7 +22,8 @@ fn is_numeric(row: &Row) -> bool {
     numbers > 0 && 2 * numbers >= present().count()
 }
 
-pub(crate) fn find(head: &[&Row]) -> Top {
+/// The places of the first row that is neither a title nor a comment, and of the header.
+pub(crate) fn find(head: &[&Row]) -> (usize, Option<usize>) {
     let comments = head.iter().take_while(|row| is_comment(row)).count();
     let rest = &head[comments..];
     // Titles are at the top, and footnotes fill one cell.
@@ -44,19 +38,16 @@ pub(crate) fn find(head: &[&Row]) -> Top {
         && next.width() == usual.width
         && is_values(next, &later)
     {
-        return Top { start: last, header: Some(last) };
+        return (last, Some(last));
     }
     let Some(start) = (comments..head.len()).find(|&at| usual.is_full(&head[at..])) else {
-        return Top { start: 0, header: Some(0) };
+        return (0, Some(0));
     };
     if head[start].width() + 1 == usual.width {
-        return Top { start, header: Some(start) };
+        return (start, Some(start));
     }
-    let header = match usual.lower_header(&head[start..]) {
-        Some(below) => Some(start + below),
-        None => (!is_values(head[start], &later)).then_some(start),
-    };
-    Top { start, header }
+    let lower = usual.lower_header(&head[start..]).map(|below| start + below);
+    (start, lower.or_else(|| (!is_values(head[start], &later)).then_some(start)))
 }
 
 /// The shape of a table's rows.

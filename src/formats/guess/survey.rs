@@ -78,22 +78,20 @@ impl Survey {
             rows.retain(|_, role| *role != RowRole::Header);
         }
         rows.extend(&corrections.rows);
-        let (start, header) =
-            match head.iter().find(|row| rows.get(&row.line) == Some(&RowRole::Header)) {
-                Some(header) => (header.line, Some(header)),
-                None => {
-                    let free: Vec<&Row> = head
-                        .iter()
-                        .filter(|row| rows.get(&row.line) != Some(&RowRole::Ignored))
-                        .collect();
-                    let top = header::find(&free);
-                    let header = top.header.and_then(|at| free.get(at).copied());
-                    (
-                        free.get(top.start).map_or(0, |row| row.line),
-                        header.filter(|row| !rows.contains_key(&row.line)),
-                    )
-                }
-            };
+        let role = |row: &Row| rows.get(&row.line).copied();
+        let (start, header) = match head.iter().find(|row| role(row) == Some(RowRole::Header)) {
+            Some(header) => (header.line, Some(header)),
+            None => {
+                let free =
+                    Vec::from_iter(head.iter().filter(|it| role(it) != Some(RowRole::Ignored)));
+                let (start, header) = header::find(&free);
+                let header = header.and_then(|at| free.get(at).copied());
+                (
+                    free.get(start).map_or(0, |row| row.line),
+                    header.filter(|row| role(row).is_none()),
+                )
+            }
+        };
         rows.extend(header.map(|row| (row.line, RowRole::Header)));
         let from = header.map_or(start, |row| row.line);
         let is_data = |row: &Row| {
@@ -130,17 +128,9 @@ impl Survey {
         let declared = table.declared.columns.last_key_value().map_or(0, |(at, _)| at + 1);
         let width = if declared > 0 { declared } else { usual };
         names.resize(names.len().max(width), String::new());
-        let mut survey = Self {
-            rows,
-            start,
-            header: header.map(|row| row.line),
-            shifted,
-            names,
-            kinds: Vec::new(),
-            data,
-        };
-        survey.kinds = (0..survey.names.len()).map(|at| Kind::of(survey.data(table), at)).collect();
-        survey
+        let kind = |column| Kind::of(data.iter().map(|&at| &head[at]), column);
+        let kinds = (0..names.len()).map(kind).collect();
+        Self { rows, start, header: header.map(|row| row.line), shifted, names, kinds, data }
     }
 
     pub fn data<'t>(&'t self, table: &'t Table) -> impl ExactSizeIterator<Item = &'t Row> {

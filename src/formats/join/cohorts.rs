@@ -82,8 +82,8 @@ fn pool_plates(
 ) -> Result<Vec<Block>, Error> {
     let (plates, mut blocks): (Vec<_>, Vec<_>) =
         blocks.into_iter().partition(|it| it.is_plate && !it.part.scales.is_empty());
-    let places: Vec<&str> = plates.iter().map(|it| &*it.origin.path).collect();
-    let near: Vec<_> = others.iter().map(|other| paths::nearness(other, &places)).collect();
+    let places = || plates.iter().map(|it| &it.origin.path);
+    let near: Vec<_> = others.iter().map(|other| paths::nearness(other, places())).collect();
     let mut sets: BTreeMap<_, Vec<Block>> = BTreeMap::new();
     for (at, plate) in plates.into_iter().enumerate() {
         let own: Vec<bool> = near
@@ -169,8 +169,7 @@ pub(crate) fn align(
     for Group { origin, cohort, .. } in
         groups.iter_mut().filter(|it| it.cohort.column(FILE_COLUMN).is_none())
     {
-        let values = vec![Some(origin.name.clone()); cohort.samples.len()];
-        cohort.columns.push(Column { name: FILE_COLUMN.into(), values });
+        cohort.columns.push(Column::of(FILE_COLUMN, vec![&origin.name; cohort.samples.len()]));
     }
     Ok(())
 }

@@ -277,9 +277,8 @@ impl<'j> Joiner<'j> {
         tables: Vec<&mut Candidate>,
         groups: &mut [Group],
     ) -> Result<(), Error> {
-        let places: Vec<&str> = groups.iter().map(|group| &*group.path).collect();
-        let near: Vec<_> =
-            tables.iter().map(|it| paths::nearness(&it.origin.path, &places)).collect();
+        let near = |path| paths::nearness(path, groups.iter().map(|group| &group.path));
+        let near: Vec<_> = tables.iter().map(|it| near(&it.origin.path)).collect();
         for (table, nearness) in tables.into_iter().zip(&near) {
             let is_theirs = |at: usize| {
                 nearness.iter().any(|&other| other > nearness[at])

@@ -27,8 +27,7 @@ pub(super) struct Waiting<'w, 't> {
 
 impl<'w, 't> Waiting<'w, 't> {
     pub(crate) fn new(table: &'w mut Candidate<'t>, sheet: Sheet, groups: &[Group]) -> Self {
-        let paths: Vec<&str> = groups.iter().map(|group| &*group.path).collect();
-        let nearness = paths::nearness(&table.origin.path, &paths);
+        let nearness = paths::nearness(&table.origin.path, groups.iter().map(|it| &it.path));
         let links = groups.iter().map(|_| None).collect();
         Self { table, sheet, nearness, links, joined: vec![false; groups.len()] }
     }

@@ -107,13 +107,12 @@ impl Joiner<'_> {
                 self.watcher,
             );
             let (mut layout, mut notes) = (None, Notes::default());
-            let part =
-                self.values(table, lone_name, &mut meter, &mut layout, notes.about(Some(name)));
+            let part = self.values(table, lone_name, &mut meter, &mut layout, &mut notes);
             (part, layout, notes)
         };
         let take = |table: &&Candidate, (part, layout, own): (Result<Cohort, Fault>, _, _)| {
             layouts.push(layout);
-            notes.absorb(own);
+            notes.about(Some(&table.origin.name)).absorb(own);
             let part = part.map_err(|fault| table.origin.blame(fault))?;
             let is_plate = table.table.declared.assay == Some(assays::Assay::Long);
             blocks.push(Block::new(table.origin.clone(), part, is_plate, blocks.last()));

@@ -7,6 +7,7 @@ use crate::formats::names::{
 };
 use crate::formats::notes::{Notes, clip};
 use crate::formats::text::cells::is_missing;
+use crate::formats::{FILE_COLUMN, is_about_the_assay};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
@@ -89,13 +90,16 @@ fn make_printable(cohort: &mut Cohort) {
     }
 }
 
-fn add(cohort: &mut Cohort, name: &str, values: Vec<Option<String>>) {
-    cohort.columns.push(Column { name: name.into(), values });
+impl Column {
+    /// A column with no gaps.
+    pub(crate) fn of(name: &str, values: impl IntoIterator<Item: Into<String>>) -> Self {
+        Self { name: name.into(), values: values.into_iter().map(|it| Some(it.into())).collect() }
+    }
 }
 
 /// Repeated sample names are classes if they are few, and otherwise repeat measurements.
 fn explain_repeats(cohort: &mut Cohort, notes: &mut Notes) {
-    let written: Vec<_> = cohort.samples.iter().cloned().map(Some).collect();
+    let written = cohort.samples.clone();
     let distinct = count_distinct(cohort.samples.iter().map(String::as_str));
     let repeated = make_unique(cohort.samples.iter_mut());
     if repeated.is_empty() {
@@ -104,11 +108,11 @@ fn explain_repeats(cohort: &mut Cohort, notes: &mut Notes) {
     let numbered = repeated.iter().all(|name| words::looks_like_sample(name));
     let few = 3 * distinct <= written.len() || distinct == 2 && repeated.len() == 2;
     if few && !numbered && cohort.columns.is_empty() {
-        add(cohort, "class", written);
+        cohort.columns.push(Column::of("class", written));
         notes.add_list("The samples' names repeat, so they were taken for classes", repeated);
     } else {
         if cohort.column("patient").is_none() {
-            add(cohort, "patient", written);
+            cohort.columns.push(Column::of("patient", written));
         }
         notes.add_list(
             "Samples that share a name were numbered, and count as one patient",
@@ -150,14 +154,14 @@ pub(crate) fn finish(cohort: &mut Cohort, notes: &mut Notes) {
             words::squash(&column.name).starts_with("patient") && words::is_id(&column.name)
         });
         if !known && !is_distinct(patients.iter().copied()) {
-            let values = patients.into_iter().map(|patient| Some(patient.into())).collect();
-            add(cohort, "patient", values);
+            cohort.columns.push(Column::of("patient", patients));
             notes.add("The column \"patient\" was made from the TCGA barcodes.");
         }
-    } else if cohort.columns.iter().all(|column| {
-        column.name == crate::formats::merge::FILE_COLUMN
-            || crate::formats::is_about_the_assay(&column.name)
-    }) && let Some(values) = groups_in_names(&cohort.samples)
+    } else if cohort
+        .columns
+        .iter()
+        .all(|column| column.name == FILE_COLUMN || is_about_the_assay(&column.name))
+        && let Some(values) = groups_in_names(&cohort.samples)
     {
         cohort.columns.push(name_groups(values, notes));
     }

@@ -27,13 +27,12 @@ pub(crate) fn add_sample_types(cohort: &mut Cohort, notes: &mut Notes) {
     if let Some(types) = found
         .filter(|types| types.iter().any(|&it| it != types[0]) && cohort.normal_tissue().is_none())
     {
-        let values = types.into_iter().map(|name| Some(name.into())).collect();
         let name = if cohort.column("sample type").is_some() {
             "barcode sample type"
         } else {
             "sample type"
         };
-        cohort.columns.push(Column { name: name.into(), values });
+        cohort.columns.push(Column::of(name, types));
         notes.add(format!("The column \"{name}\" was made from the TCGA barcodes."));
     }
     if let Some((column, normal)) = cohort.normal_tissue() {
