@@ -70,42 +70,35 @@ pub(super) fn members(
     }
 }
 
-impl Member {
-    /// What its values and identifiers were taken for, where a wrong guess would mislead.
-    pub(crate) fn cautions(&self) -> Vec<String> {
-        let CohortSummary { file, scale, mapping, .. } = &self.summary;
-        let is_transcript = |id: &str| id.starts_with("ENST0") || id.starts_with("ENSMUST0");
-        let transcripts =
-            self.cohort.features.iter().filter(|it| it.entrez.is_none() && is_transcript(&it.id));
-        let cautions = [
-            (
-                *scale == Scale::Ct,
-                "The values were taken for qPCR Ct, so a lower value means more RNA. If they are not, choose another scale.",
-            ),
-            (
-                2 * transcripts.count() > mapping.total,
-                "The features are Ensembl transcripts. They were not matched to genes or summed, so pathways and other platforms cannot be used. Add a table of each transcript's gene symbol, or use gene-level values, such as Salmon's quant.genes.sf.",
-            ),
-            (
-                mapping.other_species,
-                "The genes are spelled as a mouse's or a rat's are. Pathways and full names are those of the human genes with the same symbols.",
-            ),
-        ];
-        cautions
-            .into_iter()
-            .filter(|(applies, _)| *applies)
-            .map(|(_, text)| format!("{file}: {text}"))
-            .collect()
-    }
-}
-
 impl Dataset {
+    /// What a cohort's values and identifiers were taken for, where a wrong guess would mislead.
+    fn caution_about(&mut self, Member { summary, cohort }: &Member) {
+        let mut caution = |text: &str| self.caution(format!("{}: {text}", summary.file));
+        if summary.scale == Scale::Ct {
+            caution(
+                "The values were taken for qPCR Ct, so a lower value means more RNA. If they are not, choose another scale.",
+            );
+        }
+        let is_transcript = |id: &str| id.starts_with("ENST0") || id.starts_with("ENSMUST0");
+        let unmatched = cohort.features.iter().filter(|it| it.entrez.is_none());
+        if 2 * unmatched.filter(|it| is_transcript(&it.id)).count() > summary.mapping.total {
+            caution(
+                "The features are Ensembl transcripts. They were not matched to genes or summed, so pathways and other platforms cannot be used. Add a table of each transcript's gene symbol, or use gene-level values, such as Salmon's quant.genes.sf.",
+            );
+        }
+        if summary.mapping.other_species {
+            caution(
+                "The genes are spelled as a mouse's or a rat's are. Pathways and full names are those of the human genes with the same symbols.",
+            );
+        }
+    }
+
     /// Takes the cohorts that are not held back, on the genes that they share.
     pub(super) fn take(&mut self, mut members: Vec<Member>) -> Result<(), Error> {
         let several = members.len() > 1;
         let mut used: Vec<&mut Member> =
             members.iter_mut().filter(|it| !it.summary.held_back).collect();
-        used.iter().flat_map(|member| member.cautions()).for_each(|caution| self.caution(caution));
+        used.iter().for_each(|member| self.caution_about(member));
         if let [only] = &mut used[..] {
             (self.cohort, self.mapping) =
                 (std::mem::take(&mut only.cohort), only.summary.mapping.clone());

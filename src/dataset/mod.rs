@@ -38,29 +38,24 @@ pub enum Error {
 }
 
 impl Error {
+    fn in_files(&self) -> Option<&formats::Error> {
+        if let Self::Files(error) = self { Some(error) } else { None }
+    }
+
     /// The name of the input that is at fault, if one is.
     pub fn file(&self) -> Option<&str> {
-        match self {
-            Self::Files(error) => error.input.as_deref(),
-            _ => None,
-        }
+        self.in_files()?.input.as_deref()
     }
 
     /// What had been made of the files, so that a wrong guess can be seen and corrected.
     pub fn reports(&self) -> &[FileReport] {
-        match self {
-            Self::Files(error) => &error.files,
-            _ => &[],
-        }
+        self.in_files().map_or(&[], |error| &error.files)
     }
 
     /// The samples that were to be left out, and are not in the files.
     pub fn unknown_samples(&self) -> &[String] {
-        match self {
-            Self::Files(error) => match error.problem() {
-                formats::Problem::UnknownSamples { names, .. } => names,
-                _ => &[],
-            },
+        match self.in_files().map(formats::Error::problem) {
+            Some(formats::Problem::UnknownSamples { names, .. }) => names,
             _ => &[],
         }
     }

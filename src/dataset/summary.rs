@@ -1,7 +1,7 @@
 //! A dataset without its matrix: what the page and `inspect` show.
 
 use super::{CohortSummary, Dataset};
-use crate::cohort::{Column, ColumnKind};
+use crate::cohort::{Cohort, Column, ColumnKind};
 use crate::formats::{FILE_COLUMN, FileReport, is_about_the_assay};
 use crate::knowledge::Mapping;
 use crate::stats::parallel;
@@ -80,18 +80,28 @@ impl ColumnSummary {
         self.distinct == 2 && self.levels.iter().all(|level| level.1 >= fewest)
     }
 
-    fn of(column: &Column, is_timed_status: bool, names_patients: bool) -> Self {
+    fn of(column: &Column, cohort: &Cohort, names_patients: bool) -> Self {
         let levels = column.levels();
         let (distinct, present) = (levels.len(), levels.values().sum::<usize>());
         let mut numbers: Vec<f64> = column.numbers().into_iter().flatten().flatten().collect();
         numbers.sort_by(f64::total_cmp);
         let most = if numbers.is_empty() { MOST_LEVELS } else { MOST_CODES };
         let listed = levels.into_iter().filter(|_| distinct <= MOST_LEVELS);
+        let cohorts = cohort.cohorts_of_files();
+        let is_outcome = !names_patients
+            && !is_about_the_assay(&column.name)
+            && (cohorts.is_none() || column.name != FILE_COLUMN)
+            && (2..=most).contains(&distinct)
+            && 3 * distinct <= 2 * present;
+        let mut absent = cohorts.map(Column::levels).unwrap_or_default();
+        let owners = cohorts.iter().flat_map(|it| &it.values).flatten().zip(&column.values);
+        owners.filter(|(_, it)| it.is_some()).for_each(|(name, _)| _ = absent.remove(&**name));
+        let samples = Vec::from_iter(0..cohort.samples.len());
         Self {
             name: column.name.clone(),
             kind: column.kind(),
             is_measurement: column.is_measurement(),
-            is_timed_status,
+            is_timed_status: cohort.is_timed_status(column),
             levels: listed.map(|(level, count)| (level.to_owned(), count)).collect(),
             distinct,
             missing: column.values.len() - present,
@@ -100,12 +110,11 @@ impl ColumnSummary {
                 median: numbers[(present - 1) / 2].midpoint(numbers[present / 2]),
                 max,
             }),
-            is_spelled_differently: false,
-            absent_from: Vec::new(),
-            is_outcome: !names_patients
-                && !is_about_the_assay(&column.name)
-                && (2..=most).contains(&distinct)
-                && 3 * distinct <= 2 * present,
+            is_spelled_differently: is_outcome
+                && cohorts.is_some()
+                && cohort.check_spelling(column, &samples).is_err(),
+            absent_from: absent.into_keys().map(String::from).collect(),
+            is_outcome,
         }
     }
 }
@@ -114,13 +123,7 @@ impl Dataset {
     pub fn summary(&self) -> Summary {
         let cohort = &self.cohort;
         let patients = cohort.declared_patient_column().map(|column| &column.name);
-        let describe = |column: &Column| {
-            ColumnSummary::of(
-                column,
-                cohort.is_timed_status(column),
-                Some(&column.name) == patients,
-            )
-        };
+        let describe = |it: &Column| ColumnSummary::of(it, cohort, Some(&it.name) == patients);
         let genes = parallel::times(cohort.values.nrows(), |gene| {
             cohort.values.row(gene).fold((0, 0.0), |(missing, sum), &value| {
                 let measured = if value.is_finite() { value } else { 0.0 };
@@ -130,7 +133,11 @@ impl Dataset {
         let (missing, sum) =
             genes.iter().fold((0, 0.0), |all, gene| (all.0 + gene.0, all.1 + gene.1));
         let mut columns: Vec<_> = cohort.columns.iter().map(describe).collect();
-        self.compare_cohorts(&mut columns);
+        // The cohort is itself an outcome only if nothing else is, as when cases are in one file
+        // and controls in another.
+        let is_cohorts = |it: &ColumnSummary| Some(&it.name) == cohort.cohort_column.as_ref();
+        let has_other = columns.iter().any(|it| it.is_outcome && !is_cohorts(it));
+        columns.iter_mut().for_each(|it| it.is_outcome &= !(has_other && is_cohorts(it)));
         Summary {
             samples: cohort.samples.len(),
             features: cohort.features.len(),
@@ -144,30 +151,5 @@ impl Dataset {
             notes: self.notes.clone(),
             files: self.files.clone(),
         }
-    }
-
-    /// Adds how the cohorts differ in each column. The cohort is itself an outcome only if nothing
-    /// else is, as when cases are in one file and controls in another.
-    fn compare_cohorts(&self, summaries: &mut [ColumnSummary]) {
-        let cohort = &self.cohort;
-        let Some(cohorts) = cohort.cohorts_of_files() else { return };
-        let samples: Vec<usize> = (0..cohort.samples.len()).collect();
-        for (summary, column) in summaries.iter_mut().zip(&cohort.columns) {
-            summary.is_outcome &= column.name != FILE_COLUMN;
-            summary.is_spelled_differently =
-                summary.is_outcome && cohort.check_spelling(column, &samples).is_err();
-            let mut absent = cohorts.levels();
-            for (name, _) in
-                cohorts.values.iter().flatten().zip(&column.values).filter(|(_, it)| it.is_some())
-            {
-                absent.remove(name.as_str());
-            }
-            summary.absent_from = absent.into_keys().map(String::from).collect();
-        }
-        let has_other = summaries.iter().any(|it| it.is_outcome && it.name != cohorts.name);
-        summaries
-            .iter_mut()
-            .filter(|it| it.name == cohorts.name)
-            .for_each(|it| it.is_outcome &= !has_other);
     }
 }

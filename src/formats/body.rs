@@ -7,10 +7,21 @@ use super::limits::{Limit, MOST_VALUES, TextBudget, check_shape};
 use super::notes::{Notes, clip};
 use super::parts::Meter;
 use super::table::{Piece, Row, Table};
-use super::text::cells::{Notation, is_missing, is_missing_value, is_non_detect};
+use super::text::cells::{Notation, is_missing};
 use super::{ColumnRole, Decimal, IsGene, RowRole, SamplesIn, annotation, pool};
 use crate::cohort::{Cohort, Column, Feature, NON_DETECT};
 use ndarray::Array2;
+
+/// A table of values, with all that was settled about it.
+#[derive(Clone, Copy)]
+pub(crate) struct Body<'b> {
+    pub table: &'b Table<'b>,
+    pub layout: &'b Layout,
+    pub notation: Notation,
+    /// The file's, for a lone sample or target that the table does not name.
+    pub name: &'b str,
+    pub is_gene: IsGene<'b>,
+}
 
 struct Reader<'r> {
     table: &'r Table<'r>,
@@ -36,16 +47,8 @@ struct Reader<'r> {
     scratch: String,
 }
 
-/// `lone_name` names the sample of a table that holds one and does not name it.
-pub fn read(
-    table: &Table,
-    layout: &Layout,
-    notation: Notation,
-    lone_name: &str,
-    is_gene: IsGene,
-    meter: &mut Meter,
-    notes: &mut Notes,
-) -> Result<Cohort, Fault> {
+pub(crate) fn read(body: Body, meter: &mut Meter, notes: &mut Notes) -> Result<Cohort, Fault> {
+    let Body { table, layout, notation, name: lone_name, is_gene } = body;
     let by_rows = layout.samples_in == SamplesIn::Rows;
     let label_columns: Vec<_> = (0..layout.columns.len())
         .filter(|&at| by_rows && layout.columns[at] == ColumnRole::Label)
@@ -221,17 +224,9 @@ impl Reader<'_> {
     }
 
     fn unusual(&mut self, cell: &str) -> Result<f32, Problem> {
-        match self.notation.parse(cell, &mut self.scratch).map(|value| value as f32) {
-            Some(value) if value.is_finite() => Ok(value),
-            Some(NON_DETECT) => Ok(NON_DETECT),
-            Some(_) => {
-                self.infinite += 1;
-                Ok(f32::NAN)
-            }
-            None if is_non_detect(cell) => Ok(NON_DETECT),
-            None if is_missing_value(cell) => Ok(f32::NAN),
-            None => Err(Problem::NotANumber(clip(cell))),
-        }
+        let value = self.notation.value(cell, &mut self.scratch)?;
+        self.infinite += usize::from(value == f32::INFINITY);
+        Ok(if value == f32::INFINITY { f32::NAN } else { value })
     }
 
     fn push_labels(&mut self, row: &Row) -> Result<(), Fault> {

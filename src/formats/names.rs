@@ -15,13 +15,10 @@ pub(crate) fn make_unique<'n>(names: impl Iterator<Item = &'n mut String>) -> Ve
         if counts[name] == 1 {
             repeated.push(name.to_owned());
         }
-        let numbered = (counts[name] + 1..).map(|count| (count, format!("{name}#{count}")));
-        if let Some((count, free)) =
-            numbered.into_iter().find(|(_, new)| !counts.contains_key(&**new))
-        {
-            counts.insert(name, count);
-            renamed.push(free);
-        }
+        let is_free = |count: &usize| !counts.contains_key(&*format!("{name}#{count}"));
+        let count = (counts[name] + 1..).find(is_free).unwrap_or_default();
+        counts.insert(name, count);
+        renamed.push(format!("{name}#{count}"));
     }
     repeats.into_iter().zip(renamed).for_each(|(at, name)| *names[at] = name);
     repeated

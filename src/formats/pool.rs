@@ -71,15 +71,12 @@ pub(crate) fn side_by_side<J: Sync, T: Send, E>(
         let is_even = 3 * batch.iter().map(size).max().unwrap_or(0)
             <= 2 * batch.iter().map(size).sum::<u64>();
         // A file that cannot be fetched is left to its job, which says why.
-        let results: Option<Vec<T>> =
-            (has_helpers() && is_even && streams().all(|it| it.fetch().is_ok()))
-                .then(|| parallel::map(batch, |(_, job)| work(job, false)));
+        let is_shared = has_helpers() && is_even && streams().all(|it| it.fetch().is_ok());
+        let results = is_shared.then(|| parallel::map(batch, |(_, job)| work(job, false)));
         streams().for_each(Stream::release);
-        match results {
-            Some(results) => {
-                batch.iter().zip(results).try_for_each(|((_, job), result)| take(job, result))?
-            }
-            None => batch.iter().try_for_each(|(_, job)| take(job, work(job, true)))?,
+        let mut results = results.into_iter().flatten();
+        for (_, job) in batch {
+            take(job, results.next().unwrap_or_else(|| work(job, true)))?;
         }
     }
     Ok(())

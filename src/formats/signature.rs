@@ -1,7 +1,7 @@
 //! A signature as a paper gives it: genes, each with a weight or a direction.
 
 use super::text::decoding::Decoded;
-use super::text::delimited::separator;
+use super::text::delimited::{builder, separator};
 use serde::{Deserialize, Serialize};
 use std::io::Read;
 
@@ -124,10 +124,7 @@ impl SignatureTable {
         }
         let (mark, _) = separator(&Vec::from_iter(lines.iter().take(50).map(|it| it.1.to_owned())));
         let cells = |line: &str| -> Vec<String> {
-            let mut reader = csv::ReaderBuilder::new()
-                .delimiter(mark)
-                .has_headers(false)
-                .from_reader(line.as_bytes());
+            let mut reader = builder(mark).from_reader(line.as_bytes());
             let record = reader.records().flatten().next().unwrap_or_default();
             match mark == b' ' || record.len() < 2 {
                 true => {

@@ -5,7 +5,7 @@ use super::shapes::{accession_in_probe, as_written, is_numbering, recognise};
 use super::source::{KnowledgeError, Source, Table};
 use super::tables::Tables;
 use crate::cohort::Feature;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use std::{cmp::Reverse, collections::BTreeMap, fmt};
 
@@ -258,11 +258,8 @@ pub(crate) fn full_names(
         return Ok(Vec::new());
     }
     let table = Table::require("names", source)?;
-    let mut names: FxHashMap<u32, _> = entrez.iter().map(|&gene| (gene, None)).collect();
-    for (gene, name) in table.pairs() {
-        if let Some(found) = gene.parse().ok().and_then(|gene| names.get_mut(&gene)) {
-            *found = Some(name);
-        }
-    }
-    Ok(entrez.iter().map(|gene| names[gene].map(String::from)).collect())
+    let wanted = FxHashSet::from_iter(entrez.iter().copied());
+    let rows = table.pairs().filter_map(|(gene, name)| Some((gene.parse().ok()?, name)));
+    let names = FxHashMap::from_iter(rows.filter(|(gene, _)| wanted.contains(gene)));
+    Ok(entrez.iter().map(|gene| Some(names.get(gene)?.to_string())).collect())
 }

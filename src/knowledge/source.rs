@@ -58,10 +58,8 @@ impl Table {
             // Others tell the browser to unpack it.
             Some(unpacked) => Box::new(unpacked),
         };
-        match reader.read_to_string(&mut table.text) {
-            Ok(_) => Ok(Some(table)),
-            Err(cause) => Err(table.damaged(cause)),
-        }
+        reader.read_to_string(&mut table.text).map_err(|cause| table.damaged(cause))?;
+        Ok(Some(table))
     }
 
     /// Loads a table that every installation has.

@@ -6,14 +6,15 @@ use super::unread::EXPORT_RESULTS;
 use super::wells::{Remarks, SetAside};
 use super::{Assay, plain};
 use crate::cohort::{Cohort, NON_DETECT, Scale, mentions, words_of};
+use crate::formats::body::Body;
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::layout::Layout;
 use crate::formats::guess::words::{self, among, squash};
 use crate::formats::names::count_distinct;
-use crate::formats::notes::{Notes, clip, list};
+use crate::formats::notes::{Notes, list};
 use crate::formats::parts::Meter;
 use crate::formats::table::{Declared, Format, Row, Table};
-use crate::formats::text::cells::{Notation, is_missing_value, is_non_detect, is_number};
+use crate::formats::text::cells::{is_missing_value, is_non_detect, is_number};
 use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use rustc_hash::FxHashSet;
 use std::ops::ControlFlow::{Break, Continue};
@@ -204,15 +205,8 @@ impl<'t> Targets<'t> {
     }
 }
 
-/// `file` names the target of a table that names none.
-pub fn read(
-    table: &Table,
-    layout: &Layout,
-    notation: Notation,
-    file: &str,
-    meter: &mut Meter,
-    notes: &mut Notes,
-) -> Result<Cohort, Fault> {
+pub(crate) fn read(body: Body, meter: &mut Meter, notes: &mut Notes) -> Result<Cohort, Fault> {
+    let Body { table, layout, notation, name: file, .. } = body;
     // Columns that the user marks as values take the place of those that were recognised.
     let is_chosen = |at: &usize| table.declared.columns.get(at) != Some(&ColumnRole::Values);
     let (chosen, recognised): (Vec<_>, Vec<_>) = layout.values.iter().copied().partition(is_chosen);
@@ -258,20 +252,14 @@ pub fn read(
         }
         let key = assay.map(|at| row.cell(at)).filter(|id| !id.is_empty()).unwrap_or(target);
         for &at in &values {
-            let cell = row.cell(at);
-            let number = match notation.parse(cell, &mut scratch).map(|number| number as f32) {
-                // Instruments write 0, 99 or 999, or nothing, for a well that never crossed the threshold.
-                Some(cycles)
-                    if scale == Some(Scale::Ct)
-                        && (cycles == 0.0 || cycles >= 99.0 || is_plate && cycles < 0.0) =>
-                {
-                    NON_DETECT
-                }
-                Some(number) => number,
-                None if is_non_detect(cell) || is_plate && is_missing_value(cell) => NON_DETECT,
-                None if is_missing_value(cell) => f32::NAN,
-                None => return Err(Problem::NotANumber(clip(cell)).at(row.line).in_column(at)),
-            };
+            let number = notation.value(row.cell(at), &mut scratch);
+            let mut number = number.map_err(|problem| problem.at(row.line).in_column(at))?;
+            // Instruments write 0, 99 or 999, or nothing, for a well that never crossed the threshold.
+            let is_code = number == 0.0 || number >= 99.0;
+            if scale == Some(Scale::Ct) && is_code || is_plate && (number < 0.0 || number.is_nan())
+            {
+                number = NON_DETECT;
+            }
             remarks.add(pivot.add(sample, key, target, number)?, row)?;
         }
         Ok(Continue(()))

@@ -11,14 +11,12 @@ pub(crate) use nanostring::note_flagged_lanes;
 pub(crate) use pivot::pool;
 pub(crate) use unread::refuse_archive;
 
+use super::body::{self, Body};
 use super::error::Fault;
-use super::guess::layout::Layout;
 use super::names::evenly_spaced;
 use super::notes::Notes;
 use super::parts::Meter;
 use super::table::{Format, Table};
-use super::text::cells::Notation;
-use super::{IsGene, body};
 use crate::cohort::Cohort;
 use unicode_normalization::UnicodeNormalization;
 
@@ -49,23 +47,12 @@ pub(crate) fn recognise(table: &Table) -> Result<Option<Format>, Fault> {
     }
 }
 
-/// Reads any table of values, an assay's or not. `name` is the file's, for a table that needs one.
-pub fn read(
-    table: &Table,
-    layout: &Layout,
-    notation: Notation,
-    name: &str,
-    is_gene: IsGene,
-    meter: &mut Meter,
-    notes: &mut Notes,
-) -> Result<Cohort, Fault> {
-    let (mut cohort, classes) = match table.declared.assay {
-        Some(Assay::Long) => (long::read(table, layout, notation, name, meter, notes)?, Vec::new()),
-        Some(Assay::Rcc) => rcc::read(table, name)?,
-        None => (
-            body::read(table, layout, notation, name, is_gene, meter, notes)?,
-            nanostring::classes(table, layout)?,
-        ),
+/// Reads any table of values, an assay's or not.
+pub(crate) fn read(body: Body, meter: &mut Meter, notes: &mut Notes) -> Result<Cohort, Fault> {
+    let (mut cohort, classes) = match body.table.declared.assay {
+        Some(Assay::Long) => (long::read(body, meter, notes)?, Vec::new()),
+        Some(Assay::Rcc) => rcc::read(body.table, body.name)?,
+        None => (body::read(body, meter, notes)?, nanostring::classes(body.table, body.layout)?),
     };
     nanostring::finish(&mut cohort, &classes, notes)?;
     Ok(cohort)

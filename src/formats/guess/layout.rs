@@ -356,21 +356,19 @@ impl Layout {
         let mut seen = FxHashSet::default();
         let names = ignored.map(|at| self.column_name(at)).filter(|name| seen.insert(name.clone()));
         notes.add_list("These columns were not taken for expression values", names);
-        let is_summary = |&at: &usize| {
-            self.samples_in == SamplesIn::Columns && summaries::named(&self.names[at]).is_some()
-        };
-        notes.add_list(
-            "These columns are named like statistics, but were read as samples",
-            guessed(ColumnRole::Values).filter(is_summary).map(|at| self.column_name(at)),
-        );
-        let may_be_sample = |&at: &usize| {
+        let is_statistic = |&at: &usize| {
+            let name = &self.names[at];
+            let sums_up = self.values.len() > 1 && summaries::named(name).is_some();
             self.samples_in == SamplesIn::Columns
                 && survey.kinds[at].is_numeric()
-                && (words::is_statistic(&self.names[at]) || is_summary(&at))
+                && (sums_up || words::is_statistic(name))
         };
+        let statistics = |role| guessed(role).filter(is_statistic).map(|at| self.column_name(at));
+        let kept = statistics(ColumnRole::Values);
+        notes.add_list("These columns are named like statistics, but were read as samples", kept);
         notes.caution_list(
             "These columns are named like statistics and were left out. If one is a sample, mark it as values",
-            guessed(ColumnRole::Ignored).filter(may_be_sample).map(|at| self.column_name(at)),
+            statistics(ColumnRole::Ignored),
         );
         let labels = guessed(ColumnRole::Label).map(|at| self.column_name(at));
         notes.add_list(

@@ -187,36 +187,28 @@ impl<'j> Joiner<'j> {
         for Part { origin, content } in parts {
             let corrections = self.corrections.files.get(&origin.name).cloned().unwrap_or_default();
             let notes = self.notes.about(Some(&origin.name));
-            let (format, role) = match &content {
+            let (mut role, report) = (FileRole::Samples, self.files.len());
+            let Origin { name, input, .. } = origin.clone();
+            let chosen = corrections.role;
+            let format = match content {
                 Content::Table(table) => {
-                    (table.format, table.declared.role.unwrap_or(FileRole::Samples))
+                    role = table.declared.role.unwrap_or(role);
+                    tables.push_mut((origin, *table, corrections, report)).1.format
                 }
-                Content::Classes(_) => ("CLS", FileRole::Samples),
-                Content::LabelList => ("Mulan label list", FileRole::Samples),
+                Content::Classes(classes) => {
+                    self.classes
+                        .extend((chosen != Some(FileRole::Ignored)).then_some((origin, classes)));
+                    "CLS"
+                }
+                Content::LabelList => "Mulan label list",
                 Content::Skipped(why) => {
                     notes.add(format!("It was left out because {why}"));
-                    ("unknown", FileRole::Ignored)
+                    role = FileRole::Ignored;
+                    "unknown"
                 }
             };
-            let role = corrections.role.unwrap_or(role);
-            let Origin { name, input, .. } = origin.clone();
-            self.files.push(FileReport {
-                name,
-                input,
-                format: format.into(),
-                role,
-                sha256: String::new(),
-                preview: None,
-            });
-            match content {
-                Content::Table(table) => {
-                    tables.push((origin, *table, corrections, self.files.len() - 1))
-                }
-                Content::Classes(classes) if role != FileRole::Ignored => {
-                    self.classes.push((origin, classes))
-                }
-                _ => {}
-            }
+            let (format, role, sha256) = (format.into(), chosen.unwrap_or(role), String::new());
+            self.files.push(FileReport { name, input, format, role, sha256, preview: None });
         }
         let survey = |(origin, table, corrections, report)| {
             Candidate::new(origin, table, corrections, report)

@@ -2,6 +2,7 @@
 
 use super::Joiner;
 use crate::cohort::Cohort;
+use crate::formats::body::Body;
 use crate::formats::error::{Error, Fault};
 use crate::formats::guess::layout::Layout;
 use crate::formats::guess::orientation;
@@ -148,8 +149,8 @@ impl Joiner<'_> {
         let notation = draft.notation(layout)?;
         layout.explain(table, survey, notes);
         table.declared.notes.iter().for_each(|note| notes.add(note));
-        let mut part =
-            assays::read(table, layout, notation, lone_name, self.is_gene, meter, notes)?;
+        let body = Body { table, layout, notation, name: lone_name, is_gene: self.is_gene };
+        let mut part = assays::read(body, meter, notes)?;
         if let Some(sheet) = table.declared.described.as_ref().map(Sheet::described)
             && let Some(link) = sheet.link(&part, None)
         {

@@ -1,8 +1,10 @@
 //! One cell as a number or a gap, however it is spelled.
 
+use crate::cohort::NON_DETECT;
 use crate::formats::Decimal;
 use crate::formats::error::{Fault, Problem};
 use crate::formats::guess::words::{among, squash};
+use crate::formats::notes::clip;
 use std::collections::BTreeSet;
 
 /// With fewer different whole numbers, they may be only a floor or a ceiling of measured values.
@@ -85,6 +87,16 @@ impl Notation {
             c => c,
         }));
         fast_float2::parse(&scratch).ok().filter(|value: &f64| !value.is_nan())
+    }
+
+    /// A measurement, a non-detect or a gap.
+    pub(crate) fn value(self, cell: &str, scratch: &mut String) -> Result<f32, Problem> {
+        match self.parse(cell, scratch) {
+            Some(value) => Ok(value as f32),
+            None if is_non_detect(cell) => Ok(NON_DETECT),
+            None if is_missing_value(cell) => Ok(f32::NAN),
+            None => Err(Problem::NotANumber(clip(cell))),
+        }
     }
 
     /// Decides from cells, each with its line and column. `1,234` alone decides nothing.

@@ -29,7 +29,7 @@ pub(crate) fn table<'a>(
     Ok(table)
 }
 
-fn builder(separator: u8) -> ReaderBuilder {
+pub(crate) fn builder(separator: u8) -> ReaderBuilder {
     let mut builder = ReaderBuilder::new();
     builder.has_headers(false).flexible(true).delimiter(separator);
     builder

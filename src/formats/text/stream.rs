@@ -138,24 +138,18 @@ impl<'a> Stream<'a> {
         &self,
         read: impl FnOnce(&mut dyn BufRead) -> Result<T, Fault>,
     ) -> Result<T, Fault> {
-        self.state.consumed.store(0, Relaxed);
         let unreadable = |error: io::Error| Problem::Unreadable(error.to_string());
         let mut members;
         let fetched = lock(&self.state.fetched).clone();
-        let inner: Box<dyn Read> = match &self.origin {
-            Origin::Input(input) => {
-                let inner: Box<dyn Read> = match fetched {
-                    Some(bytes) => Box::new(Cursor::new(bytes)),
-                    None => input.open().map_err(unreadable)?,
-                };
-                Box::new(Hashed { inner, position: 0, hash: &self.state.hash })
-            }
-            Origin::Member(archive, index) => {
+        let inner: Box<dyn Read> = match (&self.origin, fetched) {
+            (_, Some(bytes)) => Box::new(Cursor::new(bytes)),
+            (Origin::Input(input), _) => input.open().map_err(unreadable)?,
+            (Origin::Member(archive, index), _) => {
                 members = archive.clone();
                 Box::new(members.by_index(*index).map_err(|error| unreadable(error.into()))?)
             }
         };
-        let metered = Metered { inner, count: &self.state.consumed, watcher: self.watcher };
+        let metered = Metered { inner, position: 0, stream: self, is_stored: true };
         let mut reader = BufReader::with_capacity(BUFFER, metered);
         reader.fill_buf().map_err(|error| error.downcast().unwrap_or_else(unreadable))?;
         read(&mut reader)
@@ -170,7 +164,7 @@ impl<'a> Stream<'a> {
                 return read(stored);
             }
             let inner = MultiGzDecoder::new(stored);
-            read(&mut Metered { inner, count: &AtomicU64::new(0), watcher: self.watcher })
+            read(&mut Metered { inner, position: 0, stream: self, is_stored: false })
         })
     }
 
@@ -225,38 +219,33 @@ impl<'a> Stream<'a> {
     }
 }
 
-/// Hashes the bytes that no earlier pass has reached.
-struct Hashed<'a, R> {
-    inner: R,
-    position: u64,
-    hash: &'a Mutex<Hash>,
-}
-
-impl<R: Read> Read for Hashed<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (read, mut hash) = (self.inner.read(buffer)?, lock(self.hash));
-        let known = (hash.length - self.position).min(read as u64) as usize;
-        hash.sha.update(&buffer[known..read]);
-        self.position += read as u64;
-        hash.length = hash.length.max(self.position);
-        hash.is_whole |= read == 0 && !buffer.is_empty();
-        Ok(read)
-    }
-}
-
 /// Counts bytes, and stops at the limit or when the user cancels.
 struct Metered<'a, R> {
     inner: R,
-    count: &'a AtomicU64,
-    watcher: &'a dyn Watcher,
+    position: u64,
+    stream: &'a Stream<'a>,
+    /// As opposed to unpacked. Stored bytes show the progress, and an input's are hashed.
+    is_stored: bool,
 }
 
 impl<R: Read> Read for Metered<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.watcher.check().map_err(|cancelled| io::Error::other(Problem::from(cancelled)))?;
-        let read = self.inner.read(buffer)?;
-        if self.count.fetch_add(read as u64, Relaxed) + read as u64 > MOST_BYTES {
+        let Stream { origin, watcher, state, .. } = self.stream;
+        watcher.check().map_err(|cancelled| io::Error::other(Problem::from(cancelled)))?;
+        let (start, read) = (self.position, self.inner.read(buffer)?);
+        self.position += read as u64;
+        if self.position > MOST_BYTES {
             return Err(io::Error::other(Problem::from(Limit::Bytes)));
+        } else if self.is_stored {
+            state.consumed.store(self.position, Relaxed);
+        }
+        if self.is_stored && matches!(origin, Origin::Input(_)) {
+            // Only the bytes that no earlier pass has reached.
+            let mut hash = lock(&state.hash);
+            let known = (hash.length - start).min(read as u64) as usize;
+            hash.sha.update(&buffer[known..read]);
+            hash.length = hash.length.max(self.position);
+            hash.is_whole |= read == 0 && !buffer.is_empty();
         }
         Ok(read)
     }
