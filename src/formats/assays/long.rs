@@ -4,7 +4,7 @@
 use super::pivot::Pivot;
 use super::unread::EXPORT_RESULTS;
 use super::wells::{Remarks, SetAside};
-use super::{Assay, plain};
+use super::{Assay, olink, plain};
 use crate::cohort::{Cohort, NON_DETECT, Scale, mentions, words_of};
 use crate::formats::body::Body;
 use crate::formats::error::{Fault, Problem};
@@ -173,6 +173,8 @@ enum Targets<'t> {
     /// As in `patient 3 GAPDH`.
     LastWord,
     File(&'t str),
+    /// Olink's wide export has a column for each, and this row of their IDs.
+    Headings(&'t Row),
 }
 
 fn last_word(name: &str) -> Option<(&str, &str)> {
@@ -181,9 +183,11 @@ fn last_word(name: &str) -> Option<(&str, &str)> {
 }
 
 impl<'t> Targets<'t> {
-    fn find(table: &Table, layout: &Layout, file: &'t str) -> Result<Self, Problem> {
+    fn find(table: &'t Table, layout: &Layout, file: &'t str) -> Result<Self, Problem> {
         if let Some(at) = layout.column(ColumnRole::Symbol) {
             return Ok(Self::Column(at));
+        } else if let Some((_, ids)) = olink::headers(table) {
+            return Ok(Self::Headings(ids));
         }
         let rows = table.head.iter().filter(|row| layout.role(row) == RowRole::Values);
         let names: FxHashSet<_> = rows.map(|row| plain(layout.row_name(row))).collect();
@@ -216,16 +220,17 @@ pub(crate) fn read(body: Body, meter: &mut Meter, notes: &mut Notes) -> Result<C
         "Mark one column as values, or all those that are to be averaged.",
     ))?;
     let names: Vec<String> = layout.names.iter().map(|name| squash(name)).collect();
-    let (scale, assay) = (scale_named(&layout.names[value]), find(&names, "olinkid"));
+    let (targets, assay) = (Targets::find(table, layout, file)?, find(&names, "olinkid"));
+    let is_wide = matches!(targets, Targets::Headings(_));
+    let scale = if is_wide { Some(Scale::AsGiven) } else { scale_named(&layout.names[value]) };
     let is_plate = scale == Some(Scale::Ct) && find(&names, WELLS).is_some();
-    let targets = Targets::find(table, layout, file)?;
-    let mut set_aside = SetAside::new(table, &names, is_plate || assay.is_some());
+    let mut set_aside = SetAside::new(table, &names, is_plate || is_wide || assay.is_some());
     let mut remarks = Remarks::new(layout, &names, is_plate);
     let (mut pivot, mut scratch) = (Pivot::default(), String::new());
     table.rows.each(&mut |row| {
         meter.watcher.check()?;
         meter.show(table.rows.share_read());
-        if layout.role(row) != RowRole::Values {
+        if layout.role(row) != RowRole::Values || is_wide && olink::is_footer(row) {
             return Ok(Continue(()));
         } else if row.cell(0).starts_with('[') && row.width() == 1 {
             return Ok(Break(()));
@@ -246,6 +251,7 @@ pub(crate) fn read(body: Body, meter: &mut Meter, notes: &mut Notes) -> Result<C
             Targets::Column(at) => (name, row.cell(at)),
             Targets::LastWord => last_word(name).unwrap_or((name, "")),
             Targets::File(file) => (name, file),
+            Targets::Headings(ids) => (name, ids.cell(value)),
         };
         if set_aside.takes(row, sample, target) {
             return Ok(Continue(()));
@@ -260,6 +266,10 @@ pub(crate) fn read(body: Body, meter: &mut Meter, notes: &mut Notes) -> Result<C
             {
                 number = NON_DETECT;
             }
+            let (key, target) = match targets {
+                Targets::Headings(ids) => (ids.cell(at), &*layout.names[at]),
+                _ => (key, target),
+            };
             remarks.add(pivot.add(sample, key, target, number)?, row)?;
         }
         Ok(Continue(()))
@@ -268,10 +278,11 @@ pub(crate) fn read(body: Body, meter: &mut Meter, notes: &mut Notes) -> Result<C
         Targets::Column(at) => format!("\"{}\"", layout.names[at]),
         Targets::LastWord => "the last word of each name".into(),
         Targets::File(_) => "the file's name".into(),
+        Targets::Headings(_) => "the header".into(),
     };
     let sample = layout.column(ColumnRole::Id).map_or("", |at| &layout.names[at]);
     let headings = list(values.iter().map(|&at| format!("\"{}\"", layout.names[at])));
-    let what = if values.len() > 1 { "a set of replicates" } else { "one value" };
+    let what = if values.len() > 1 { "several values" } else { "one value" };
     notes.add(format!("Each row is {what}: the sample is in \"{sample}\", the target in {source} and the value in {headings}."));
     set_aside.explain(notes);
     if pivot.has_replicates() {

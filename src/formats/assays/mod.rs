@@ -2,6 +2,7 @@
 
 mod long;
 mod nanostring;
+mod olink;
 mod pivot;
 mod rcc;
 mod unread;
@@ -38,10 +39,8 @@ fn plain(text: &str) -> String {
 }
 
 pub(crate) fn recognise(table: &Table) -> Result<Option<Format>, Fault> {
-    match rcc::recognise(table)?
-        .or_else(|| nanostring::recognise(table))
-        .or_else(|| long::recognise(table))
-    {
+    let others = [olink::recognise, nanostring::recognise, long::recognise];
+    match rcc::recognise(table)?.or_else(|| others.iter().find_map(|recognise| recognise(table))) {
         None => Ok(unread::refuse_table(table).map(|()| None)?),
         found => Ok(found),
     }

@@ -1,7 +1,7 @@
 //! What the other columns of a long table say: which rows are no sample's, and what each sample is.
 
 use super::QUALITY;
-use super::long::{WELLS, find};
+use super::long::WELLS;
 use crate::cohort::{Cohort, Column, mentions};
 use crate::formats::ColumnRole;
 use crate::formats::guess::layout::Layout;
@@ -93,8 +93,8 @@ pub(crate) struct Remarks {
     columns: Vec<(usize, Vec<String>)>,
     /// The places of those that turned out to have several.
     varying: Vec<usize>,
-    /// Olink's own verdict on a sample.
-    quality: Option<usize>,
+    /// Olink's own verdicts on a sample, of which a wide table has one for each panel.
+    quality: Vec<usize>,
     failed: Vec<bool>,
     is_plate: bool,
     budget: TextBudget,
@@ -102,10 +102,9 @@ pub(crate) struct Remarks {
 
 impl Remarks {
     pub(crate) fn new(layout: &Layout, names: &[String], is_plate: bool) -> Self {
-        let quality = find(names, "qcwarning sampleqc");
+        let quality = columns(names, "qcwarning sampleqc");
         let places =
-            [columns(names, WELLS), columns(names, "index wellid color"), Vec::from_iter(quality)]
-                .concat();
+            [columns(names, WELLS), columns(names, "index wellid color"), quality.clone()].concat();
         let is_free = |at: &usize| {
             matches!(layout.columns[*at], ColumnRole::Ignored | ColumnRole::Label)
                 && !names[*at].is_empty()
@@ -125,7 +124,7 @@ impl Remarks {
         let varying = self.columns.extract_if(.., |(at, values)| values[sample] != row.cell(*at));
         self.varying.extend(varying.map(|(at, _)| at));
         self.failed[sample] |=
-            self.quality.is_some_and(|at| mentions(row.cell(at), "warn warning fail"));
+            self.quality.iter().any(|&at| mentions(row.cell(at), "warn warning fail"));
         Ok(())
     }
 

@@ -25,7 +25,7 @@ pub(crate) fn is_missing(cell: &str) -> bool {
 
 /// Whether a cell stands in place of a measurement.
 pub(crate) fn is_missing_value(cell: &str) -> bool {
-    const WORDS: [&str; 4] = ["-", "–", "—", "none"];
+    const WORDS: [&str; 5] = ["-", "–", "—", "none", "no data"];
     is_missing(cell) || WORDS.iter().any(|it| it.eq_ignore_ascii_case(cell)) || is_non_detect(cell)
 }
 

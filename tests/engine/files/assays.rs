@@ -183,6 +183,19 @@ fn olink_keeps_two_assays_of_one_protein_and_drops_its_controls() {
 }
 
 #[test]
+fn olinks_wide_export_is_its_long_one() {
+    let dataset = open(&["study,Olink NPX Manager\nNPX data\nPanel,One,One,Two,One,One,Two\n\
+        Assay,IL6,TNF,IL6,Plate ID,QC Warning,QC Warning\nUniprot ID,P05231,P01375,P05231,,,\n\
+        OlinkID,OID1,OID2,OID3,,,\n\ns1,1.25,No Data,-0.5,a,Pass,Pass\ns2,2.5,3,4,b,Pass,Warning\n\
+        CONTROL_SAMPLE_AS 1,1,1,1,b,Pass,Pass\n\nLOD,0.5,0.5,0.5\nMissing Data freq.,0%,50%,0%\n"]);
+    assert_eq!(
+        outline(&dataset),
+        "s1 s2 | IL6 TNF IL6#2 | 1.25 2.5 NaN 3 -0.5 4 | Plate ID: a b | quality check: passed flagged"
+    );
+    assert_eq!(dataset.cohort.scales, [Scale::AsGiven; 2]);
+}
+
+#[test]
 fn another_column_of_values_can_be_chosen() {
     let text = "sample,gene,count,tpm\na,TP53,1,5\na,MYC,2,6\nb,TP53,3,7\nb,MYC,4,8\n";
     assert_eq!(outline(&open(&[text])), "a b | TP53 MYC | 1 3 2 4");
