@@ -162,10 +162,9 @@ impl Dataset {
                 without[odd]
             ));
         }
-        members
-            .iter_mut()
-            .zip(without)
-            .for_each(|(member, genes)| member.summary.shared_without = genes);
+        for (member, genes) in members.iter_mut().zip(without) {
+            member.summary.shared_without = genes;
+        }
         Ok(())
     }
 

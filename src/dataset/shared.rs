@@ -4,8 +4,8 @@ use super::Error;
 use super::matching::Matcher;
 use crate::cohort::{Cohort, Column, Feature, Scale};
 use crate::stats::parallel;
-use crate::stats::summary::{mean, quantile, ratio};
-use ndarray::Array2;
+use crate::stats::summary::{mean, quantile, standardise};
+use ndarray::{Array2, s};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -120,14 +120,9 @@ pub(crate) fn check_namesakes(whole: &Cohort, names: &[(&str, usize)]) -> Result
                 .collect()
         })
         .collect();
+    let step = whole.features.len().div_ceil(GENES);
     let profile = |sample: usize| {
-        let mut values: Vec<f32> = whole
-            .values
-            .column(sample)
-            .iter()
-            .step_by(whole.features.len().div_ceil(GENES))
-            .copied()
-            .collect();
+        let mut values = whole.values.slice(s![..;step, sample]).to_vec();
         whole.scales[sample].transform(&mut values);
         let level = mean(values.iter().filter(|it| !it.is_nan()).map(|&it| it.into()));
         values.into_iter().map(|value| f64::from(value) - level).collect::<Vec<f64>>()
@@ -143,11 +138,9 @@ pub(crate) fn check_namesakes(whole: &Cohort, names: &[(&str, usize)]) -> Result
         }
         let pairs: Vec<_> = pairs.into_iter().map(|pair| pair.map(profile)).collect();
         let correlation = |gene: usize| {
-            let centres = [0, 1].map(|side| mean(pairs.iter().map(|pair| pair[side][gene])));
-            let product = |x: usize, y: usize| {
-                mean(pairs.iter().map(|it| (it[x][gene] - centres[x]) * (it[y][gene] - centres[y])))
-            };
-            ratio(product(0, 1), (product(0, 0) * product(1, 1)).sqrt())
+            let side = |at: usize| Vec::from_iter(pairs.iter().map(|pair| pair[at][gene]));
+            let [first, second] = [0, 1].map(|at| standardise(&side(at)).1);
+            mean(first.iter().zip(second).map(|(a, b)| a * b))
         };
         if quantile(&mut (0..pairs[0][0].len()).map(correlation).collect::<Vec<_>>(), 0.5) > ALIKE {
             return Err(Error::SameSamples([a, b].map(|at| names[at].0.into())));

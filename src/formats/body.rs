@@ -11,6 +11,7 @@ use super::text::cells::{Notation, is_missing};
 use super::{ColumnRole, Decimal, IsGene, RowRole, SamplesIn, annotation, pool};
 use crate::cohort::{Cohort, Column, Feature, NON_DETECT};
 use ndarray::Array2;
+use std::num::NonZero;
 
 /// A table of values, with all that was settled about it.
 #[derive(Clone, Copy)]
@@ -292,18 +293,10 @@ impl Reader<'_> {
                 self.skipped.iter().filter(|name| words::is_summary(name)),
             );
         }
-        if self.non_detects > 0 {
-            notes.add(format!(
-                "Values too low to detect count as the lowest, and not as missing: {}.",
-                self.non_detects
-            ));
-        }
-        if self.infinite > 0 {
-            notes.add(format!("Infinite values were read as missing: {}.", self.infinite));
-        }
-        if self.unnamed > 0 {
-            notes.add(format!("Rows with no name were numbered: {}.", self.unnamed));
-        }
+        let lead = "Values too low to detect count as the lowest, and not as missing";
+        notes.add_list(lead, NonZero::new(self.non_detects));
+        notes.add_list("Infinite values were read as missing", NonZero::new(self.infinite));
+        notes.add_list("Rows with no name were numbered", NonZero::new(self.unnamed));
     }
 
     fn finish(mut self, lone_name: &str, notes: &mut Notes) -> Cohort {

@@ -74,10 +74,6 @@ pub enum DateOrder {
     MonthFirst,
 }
 
-impl DateOrder {
-    pub(crate) const ALL: [Self; 2] = [Self::DayFirst, Self::MonthFirst];
-}
-
 /// What the user says about one file. Whatever is left unsaid is guessed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

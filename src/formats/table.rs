@@ -65,7 +65,9 @@ pub trait Rows: Send + Sync {
     }
 
     /// Absent for a workbook, which is in memory.
-    fn stream(&self) -> Option<&Stream<'_>>;
+    fn stream(&self) -> Option<&Stream<'_>> {
+        None
+    }
 
     /// How far the latest pass has come, from 0 to 1.
     fn share_read(&self) -> f64 {

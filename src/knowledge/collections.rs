@@ -158,13 +158,8 @@ fn bundled(
         }
         Some(Pathway { id, name, features, phrases: cells.map(String::from).collect() })
     };
-    let damaged = |row: usize| table.damaged(format!("line {} is not a gene set", row + 1));
-    table
-        .text
-        .lines()
-        .enumerate()
-        .map(|(row, line)| parse(line).ok_or_else(|| damaged(row)))
-        .collect()
+    let damaged = |number: usize| table.damaged(format!("line {number} is not a gene set"));
+    table.text.lines().zip(1..).map(|(line, at)| parse(line).ok_or_else(|| damaged(at))).collect()
 }
 
 /// A member matches a feature of the same name, or one that measures the same gene.

@@ -213,8 +213,7 @@ pub(crate) fn annotate(
             _ if annotated || stray => {}
             IdType::Entrez => _ = resolver.by_genes(&keys, KNOWN_NUMBERS, find_number)?,
             IdType::Affymetrix => resolver.by_probe(keys)?,
-            IdType::Accession | IdType::Illumina => resolver.by_table(kind, &keys)?,
-            IdType::Annotation => {}
+            _ => resolver.by_table(kind, &keys)?,
         }
     }
 

@@ -12,6 +12,7 @@ use crate::formats::{ColumnRole, RowRole, SamplesIn};
 use crate::stats::summary::{mean, standardise, variance};
 use ndarray::Axis;
 use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZero;
 
 /// A larger panel's own level stands for the amount of RNA, and is removed when it is prepared.
 const FEWEST_GENES_FOR_A_LEVEL: usize = 50;
@@ -171,12 +172,8 @@ pub(crate) fn finish(
         }
         notes.add("Each lane's counts were scaled so that its housekeeping genes have a geometric mean of 1,000.");
     }
-    if genes.len() < probes.len() {
-        notes.add(format!(
-            "Control probes were used to check the lanes, and are not genes: {}.",
-            probes.len() - genes.len()
-        ));
-    }
+    let controls = NonZero::new(probes.len() - genes.len());
+    notes.add_list("Control probes were used to check the lanes, and are not genes", controls);
     cohort.values = cohort.values.select(Axis(0), &genes).as_standard_layout().into_owned();
     cohort.features = genes.iter().map(|&at| std::mem::take(&mut cohort.features[at])).collect();
     Ok(())

@@ -5,7 +5,7 @@ use crate::cohort::{Cohort, Column, Feature, NON_DETECT, Scale};
 use crate::formats::limits::{Limit, TextBudget, check_shape};
 use crate::formats::merge::FILE_COLUMN;
 use crate::formats::names::{evenly_spaced, make_unique};
-use crate::formats::notes::{Notes, list};
+use crate::formats::notes::Notes;
 use crate::stats::summary::quantile;
 use ndarray::Array2;
 use rustc_hash::FxHashMap;
@@ -176,10 +176,10 @@ pub(crate) fn pool(plates: &[(&str, Cohort)], notes: &mut Notes) -> Result<Cohor
         }
         places.extend(own);
     }
-    notes.add(format!(
-        "These files were read as the plates of one cohort: {}.",
-        list(plates.iter().map(|(file, _)| file))
-    ));
+    notes.add_list(
+        "These files were read as the plates of one cohort",
+        plates.iter().map(|it| it.0),
+    );
     let mut cohort = pivot.finish(plates[0].1.scales.first().copied(), notes);
     let files = plates.iter().flat_map(|(file, it)| vec![*file; it.samples.len()]);
     let mut columns = Column::all_stacked(plates.iter().map(|(_, plate)| plate));

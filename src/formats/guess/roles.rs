@@ -4,7 +4,7 @@ use super::layout::Layout;
 use super::orientation::share;
 use super::survey::{Kind, Survey};
 use super::words;
-use crate::cohort::{Cohort, Feature};
+use crate::cohort::Cohort;
 use crate::formats::error::{Error, Fault, Problem};
 use crate::formats::names::{count_distinct, loose, match_names};
 use crate::formats::parts::Origin;
@@ -18,15 +18,8 @@ const FEW_TABLES: usize = 20;
 
 /// The names in the first table of expression values.
 pub(crate) struct Known<'k> {
-    genes: FxHashSet<&'k str>,
-    samples: FxHashSet<&'k str>,
-}
-
-impl<'k> Known<'k> {
-    pub(crate) fn new(features: &'k [Feature], samples: &'k [String]) -> Self {
-        let genes = features.iter().map(|feature| &*feature.id).collect();
-        Self { genes, samples: samples.iter().map(String::as_str).collect() }
-    }
+    pub(crate) genes: FxHashSet<&'k str>,
+    pub(crate) samples: FxHashSet<&'k str>,
 }
 
 pub(crate) struct Candidate<'a> {

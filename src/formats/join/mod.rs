@@ -23,6 +23,7 @@ use cohorts::Group;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use sheets::Waiting;
+use std::cell::LazyCell;
 
 /// Previews are kept for this many files, which is all of them unless there is one for each sample.
 const MOST_PREVIEWS: usize = 40;
@@ -57,20 +58,14 @@ pub fn read(
         classes: Vec::new(),
         listed: FxHashSet::default(),
     };
-    match joiner.join(parts) {
-        Ok(cohorts) => {
-            for (file, source) in joiner.files.iter_mut().zip(sources) {
-                let (origin, stream) = &opened[source];
-                file.sha256 = stream.digest().map_err(|fault| origin.blame(fault))?;
-            }
-            let (notes, cautions) = joiner.notes.into_sentences();
-            Ok(Joined { cohorts, notes, cautions, files: joiner.files })
-        }
-        Err(mut error) => {
-            error.files = joiner.files;
-            Err(error)
-        }
+    let (joined, mut files) = (joiner.join(parts), joiner.files);
+    let cohorts = joined.map_err(|error| Error { files: files.clone(), ..error })?;
+    for (file, source) in files.iter_mut().zip(sources) {
+        let (origin, stream) = &opened[source];
+        file.sha256 = stream.digest().map_err(|fault| origin.blame(fault))?;
     }
+    let (notes, cautions) = joiner.notes.into_sentences();
+    Ok(Joined { cohorts, notes, cautions, files })
 }
 
 struct Joiner<'j> {
@@ -127,14 +122,12 @@ impl<'j> Joiner<'j> {
         let samples = groups.iter().flat_map(|group| group.cohort.samples.clone());
         let all = Cohort { samples: samples.collect(), ..Cohort::default() };
         self.listed = all.samples.iter().map(|name| loose(name)).collect();
-        let genes = groups.iter().flat_map(|group| &group.cohort.features);
-        let genes: FxHashSet<&str> = match tables.iter().any(|table| table.role.is_none()) {
-            true => genes.map(|feature| &*feature.id).collect(),
-            false => FxHashSet::default(),
-        };
+        let features = groups.iter().flat_map(|group| &group.cohort.features);
+        let genes = LazyCell::new(|| FxHashSet::from_iter(features.map(|feature| &*feature.id)));
         for table in tables.iter_mut().filter(|table| table.role.is_none()) {
             table.role = Some(table.supporting_role(&all.samples, &genes));
         }
+        drop(genes);
         let (mut sheets, mut annotation) = (Vec::new(), Vec::new());
         for table in tables {
             let role = table.role.unwrap_or(FileRole::Ignored);

@@ -36,7 +36,10 @@ impl Joiner<'_> {
                     .all(|table| stem(&table.origin.name) == first_name);
         let mut blocks = Vec::new();
         self.read_each(tables, &[primary], is_shared, &mut blocks)?;
-        let known = LazyCell::new(|| Known::new(&blocks[0].features, &blocks[0].part.samples));
+        let known = LazyCell::new(|| Known {
+            genes: blocks[0].features.iter().map(|feature| &*feature.id).collect(),
+            samples: blocks[0].part.samples.iter().map(String::as_str).collect(),
+        });
         let book = |table: &Candidate| table.origin.sheet.clone().map(|(book, _)| book);
         let mut books: Vec<String> = book(&tables[primary]).into_iter().collect();
         let mut further = Vec::new();

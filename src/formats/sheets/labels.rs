@@ -95,6 +95,11 @@ impl Column {
     pub(crate) fn of(name: &str, values: impl IntoIterator<Item: Into<String>>) -> Self {
         Self { name: name.into(), values: values.into_iter().map(|it| Some(it.into())).collect() }
     }
+
+    /// With empty text for a gap.
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.values.iter().map(|value| value.as_deref().unwrap_or_default())
+    }
 }
 
 /// Repeated sample names are classes if they are few, and otherwise repeat measurements.

@@ -88,8 +88,7 @@ impl Sheet {
     /// The sheet may be keyed by accession or by title, as GEO's count files are.
     pub(crate) fn described(described: &Cohort) -> Self {
         let columns = described.columns.iter();
-        let text =
-            |column: &Column| column.values.iter().map(|v| v.clone().unwrap_or_default()).collect();
+        let text = |column: &Column| column.texts().map(String::from).collect();
         let names: Vec<String> =
             ["sample".into()].into_iter().chain(columns.clone().map(|c| c.name.clone())).collect();
         Self {
@@ -156,11 +155,7 @@ impl Sheet {
             for through in [None].into_iter().chain(shared.map(Some)) {
                 let ours: Vec<&str> = match through {
                     None => cohort.samples.iter().map(String::as_str).collect(),
-                    Some(at) => cohort.columns[at]
-                        .values
-                        .iter()
-                        .map(|v| v.as_deref().unwrap_or_default())
-                        .collect(),
+                    Some(at) => cohort.columns[at].texts().collect(),
                 };
                 let rows = match_names(&ours, &theirs);
                 let reached: FxHashSet<_> = rows.iter().flatten().collect();

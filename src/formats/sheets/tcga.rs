@@ -20,10 +20,8 @@ fn sample_type(barcode: &str) -> Option<&'static str> {
 /// Adds the column of sample types, unless a sheet gave one, and says what becomes of the normals.
 pub(crate) fn add_sample_types(cohort: &mut Cohort, notes: &mut Notes) {
     let types = |names: Vec<&str>| names.into_iter().map(sample_type).collect::<Option<Vec<_>>>();
-    let in_column =
-        |column: &Column| types(column.values.iter().map(Option::as_deref).collect::<Option<_>>()?);
     let found = types(cohort.samples.iter().map(String::as_str).collect())
-        .or_else(|| cohort.columns.iter().find_map(in_column));
+        .or_else(|| cohort.columns.iter().find_map(|column| types(column.texts().collect())));
     if let Some(types) = found
         .filter(|types| types.iter().any(|&it| it != types[0]) && cohort.normal_tissue().is_none())
     {

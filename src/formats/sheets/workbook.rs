@@ -7,7 +7,7 @@ use crate::formats::error::{Fault, Problem};
 use crate::formats::limits::{Limit, MOST_WORKBOOK_BYTES};
 use crate::formats::pool;
 use crate::formats::table::{Row, Rows, Table, TakePiece, Visit, gather_pieces};
-use crate::formats::text::stream::{Archive, Held, Stream};
+use crate::formats::text::stream::{Archive, Held};
 use calamine::{Data, Dimensions, Reader, SheetType, SheetVisible, Sheets, Xlsx};
 use std::fmt::{self, Write};
 use std::io::Cursor;
@@ -17,8 +17,6 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// The width of a sheet in Excel.
 const MOST_COLUMNS: usize = 16_384;
-
-type Book = Arc<Mutex<Sheets<Cursor<Held>>>>;
 
 /// Whether a zip archive is a workbook, and if so small enough to open.
 pub(crate) fn is_workbook(archive: &Archive) -> Result<bool, Limit> {
@@ -64,7 +62,7 @@ pub(crate) fn sheets<'a>(bytes: Held, head_rows: usize) -> Result<Vec<(String, T
 }
 
 struct Sheet {
-    book: Book,
+    book: Arc<Mutex<Sheets<Cursor<Held>>>>,
     bytes: Held,
     name: String,
     /// Finding them takes a pass of its own, which a table with no gaps is spared.
@@ -189,10 +187,6 @@ impl Rows for Sheet {
     fn pieces(&self, take: &mut TakePiece) -> Result<(), Fault> {
         let bands = pool::has_helpers().then(|| Bands::plan(self.bytes.clone(), &self.name));
         gather_pieces(|visit| self.filled(bands.flatten(), visit), take)
-    }
-
-    fn stream(&self) -> Option<&Stream<'_>> {
-        None
     }
 
     fn share_read(&self) -> f64 {

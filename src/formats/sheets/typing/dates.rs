@@ -87,6 +87,8 @@ impl Written {
 }
 
 impl DateOrder {
+    const ALL: [Self; 2] = [Self::DayFirst, Self::MonthFirst];
+
     /// Whether a cell is a date whose day and month are both numbers before the year.
     pub fn matters_in(cell: &str) -> bool {
         matches!(Written::parse(cell), Some(Written::Numbered(_)))

@@ -143,7 +143,7 @@ pub(crate) fn settle(
         let row = two_ways.unwrap_or_default();
         return Err((row, Problem::AmbiguousNumber(cells[row].clone())));
     };
-    let mut numbers: Vec<_> = figures.iter().map(|it| it.as_ref()?.value(decimal)).collect();
+    let numbers: Vec<_> = figures.iter().map(|it| it.as_ref()?.value(decimal)).collect();
     // A number that is plain already keeps its spelling, since `007` may be a name.
     let spell = |(figure, number): (&Option<Figure>, &Option<f64>)| {
         let (digits, number) = (figure.as_ref()?.digits, (*number)?);
@@ -162,7 +162,7 @@ pub(crate) fn settle(
     }
     if is_measured {
         leave_out_unread(name, "numbers", cells, spelled, notes);
-        leave_out_impossible(name, cells, &mut numbers, notes);
+        leave_out_impossible(name, cells, &numbers, notes);
     } else {
         // Among a few codes, a dash may be a level.
         let pairs = cells.iter_mut().zip(spelled);
@@ -175,7 +175,7 @@ pub(crate) fn settle(
 fn leave_out_impossible(
     name: &str,
     cells: &mut [&mut String],
-    numbers: &mut [Option<f64>],
+    numbers: &[Option<f64>],
     notes: &mut Notes,
 ) {
     let is_code = |it: f64| [-9.0, -99.0, -999.0, -9999.0, 999.0, 9999.0, 99999.0].contains(&it);
@@ -187,16 +187,12 @@ fn leave_out_impossible(
         && TimeUnit::named_in(name).is_none_or(|unit| unit == TimeUnit::Years)
         && rest[(rest.len() - 1) * 9 / 10] <= OLDEST_AGE
         && rest[rest.len() / 10] >= 0.0;
-    let is_impossible = |&mut it: &mut f64| {
+    let is_impossible = |it: f64| {
         let is_far = if it < 0.0 { least >= 0.0 && most >= 10.0 } else { it > 2.0 * most };
         is_age && !(0.0..=OLDEST_AGE).contains(&it) || is_code(it) && is_far
     };
-    let mut impossible = BTreeSet::new();
-    for (cell, number) in cells.iter_mut().zip(numbers) {
-        if number.take_if(is_impossible).is_some() {
-            impossible.insert(std::mem::take(&mut **cell));
-        }
-    }
+    let wrong = cells.iter_mut().zip(numbers).filter(|(_, it)| it.is_some_and(is_impossible));
+    let impossible = BTreeSet::from_iter(wrong.map(|(cell, _)| std::mem::take(&mut **cell)));
     let lead = format!("In \"{name}\", these values cannot be true, and were read as missing");
     notes.add_list(&lead, impossible);
     let negative = &rest[..rest.partition_point(|&it| it < 0.0)];
