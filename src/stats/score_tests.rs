@@ -55,8 +55,10 @@ impl Block<'_> {
 
     fn pass<const N: usize, const CENTRES: bool>(&mut self, terms: [Term; N]) {
         let size = self.scores.len().min(BLOCK);
-        let part = |sample: usize| &self.rows[sample][self.first_column..][..size];
-        let (origin, rows) = (part(self.origin), terms.map(|term| part(term.sample)));
+        let part = |sample: usize| &self.rows[sample][self.first_column..];
+        // Cut here and not in `part`, or the worker's build loses the lengths, and with them SIMD.
+        let rows = terms.map(|term| part(term.sample)).map(|row| &row[..size]);
+        let origin = &part(self.origin)[..size];
         let columns = self.sums.iter_mut().zip(&mut *self.scores).zip(&mut *self.information);
         for (i, ((sum, score), information)) in (0..size).zip(columns) {
             let mut own = [*sum, *score, *information];
