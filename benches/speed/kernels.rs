@@ -12,7 +12,7 @@ use fewgenes::select::genetic::{Evolution, Fitness, GenePool, MOST_GENES, Rates}
 use fewgenes::select::information::{BIN_WIDTH, Binned, cmim, jmi, mrmr};
 use fewgenes::stats::Seed;
 use fewgenes::stats::descent::Loss;
-use fewgenes::stats::hierarchy::{Pairs, Square, Tree};
+use fewgenes::stats::hierarchy::{Square, Tree};
 use fewgenes::stats::summary::best;
 use fewgenes::stats::survival::{PartialLikelihood, RiskSets};
 use rand::seq::IndexedRandom;
@@ -39,7 +39,7 @@ pub fn jobs() -> Vec<Job> {
             Box::new(|| relieff_weights(&cohort.training()).into_iter().map(f64::from).collect())
         }),
         Job::new("agnes", |cohort| tree(cohort, Tree::average)),
-        Job::new("diana", |cohort| tree(cohort, |pairs| Tree::divisive(&Square::of(&pairs)))),
+        Job::new("diana", |cohort| tree(cohort, Tree::divisive)),
         Job::new("elastic-net-path", |cohort| {
             Box::new(|| path(cohort, Logistic::new(cohort.training().labels(), 1), 100))
         }),
@@ -128,11 +128,11 @@ fn picking(cohort: &Simulated, pick: fn(&Binned, usize) -> Vec<usize>) -> Work<'
 }
 
 /// Includes the distances. The answer is the heights, in rising order.
-fn tree(cohort: &Simulated, grow: fn(Pairs) -> Tree) -> Work<'_> {
+fn tree(cohort: &Simulated, grow: fn(&Square) -> Tree) -> Work<'_> {
     let gene = |gene: usize| cohort.profiles.iter().map(move |profile| profile[gene]);
     let values: Vec<f32> = (0..tree_genes(cohort)).flat_map(gene).collect();
     Box::new(move || {
-        let mut heights = grow(Pairs::measure(&values, cohort.samples())).heights;
+        let mut heights = grow(&Square::measure(&values, cohort.samples())).heights;
         heights.sort_by(f32::total_cmp);
         heights.into_iter().map(f64::from).collect()
     })

@@ -103,8 +103,13 @@ impl<'a, Y: Outcome, L: Loss> Path<'a, Y, L> {
     }
 
     fn admit(&mut self, bar: f32) -> bool {
-        let steep: Vec<usize> =
-            (0..self.slopes.len()).filter(|&gene| self.slopes[gene] > bar).collect();
+        const RUN: usize = 32;
+        // Few genes are steep, and a run with none is passed over in SIMD.
+        let has_steep = |run: &[f32]| run.iter().fold(false, |found, &it| found | (it > bar));
+        let mut steep = vec![];
+        for (run, slopes) in self.slopes.chunks(RUN).enumerate().filter(|it| has_steep(it.1)) {
+            steep.extend((RUN * run..).zip(slopes).filter(|it| *it.1 > bar).map(|it| it.0));
+        }
         let entering = best(&steep, steep.len(), |gene| self.slopes[gene]);
         entering.iter().for_each(|&gene| self.waiting[gene] = 0.0);
         self.values.extend(self.training.panel(&entering).values);

@@ -3,7 +3,7 @@
 use super::memory::{Reservation, memory_needed};
 use crate::cohort::Training;
 use crate::progress::Task;
-use crate::stats::hierarchy::{Pairs, Square, Tree};
+use crate::stats::hierarchy::{Square, Tree};
 use crate::stats::summary::{best, mean};
 use serde::{Deserialize, Serialize};
 
@@ -71,21 +71,17 @@ impl Forest {
         levels: usize,
         task: Task,
     ) -> Self {
-        let samples = training.profiles().len();
+        let samples = training.samples();
         let _reservation = Reservation::wait_for(memory_needed(genes.len(), samples));
         if task.is_cancelled() || genes.is_empty() {
             return Self { genes, trees: vec![] };
         }
-        let pairs = Pairs::measure(&points(training, &genes), samples);
-        let square = Square::of(&pairs);
-        // Merging overwrites its table, so only the first to merge is spared a copy.
-        let mut unspent = Some(pairs);
+        let square = Square::measure(&points(training, &genes), samples);
         let grow = |&linkage: &Linkage| {
-            let mut pairs = || unspent.take().unwrap_or_else(|| square.pairs());
             let tree = match linkage {
-                Linkage::Agnes => Tree::average(pairs()),
+                Linkage::Agnes => Tree::average(&square),
                 Linkage::Diana => Tree::divisive(&square),
-                Linkage::Eisen => Tree::centroid(pairs()),
+                Linkage::Eisen => Tree::centroid(&square),
             };
             Grown { linkage, silhouettes: tree.silhouettes(&square, levels), tree }
         };

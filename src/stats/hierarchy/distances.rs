@@ -3,6 +3,7 @@
 //! Matrix crates fuse multiplies with adds where they can, and then round unlike a browser. Here
 //! each lane sums one pair's products in the order of the coordinates.
 
+use crate::stats::summary::best;
 use wide::f32x8;
 
 const LANES: usize = 8;
@@ -11,11 +12,10 @@ const ROWS: usize = 4;
 /// Values that stay in the second-level cache while every row passes them.
 const CACHED: usize = 32 * 1024;
 
-/// The distance of each point to every later one, point after point.
-#[derive(Clone)]
-pub struct Pairs {
+/// The distance of each point to every other. Rows are padded to whole SIMD vectors.
+pub struct Square {
     pub(super) count: usize,
-    pub(super) cells: Vec<f32>,
+    cells: Vec<f32>,
 }
 
 /// Eight points, side by side.
@@ -59,80 +59,58 @@ impl Block {
     }
 }
 
-impl Pairs {
+impl Square {
     /// `points` has the coordinates of one point after another.
     pub fn measure(points: &[f32], dimensions: usize) -> Self {
-        let count = points.len() / dimensions;
         let blocks: Vec<Block> =
             points.chunks(LANES * dimensions).map(|some| Block::of(some, dimensions)).collect();
-        let mut pairs = Self { count, cells: vec![0.0; count * count.saturating_sub(1) / 2] };
+        let mut cells = vec![0.0; (LANES * blocks.len()).pow(2)];
+        let mut store = |down: usize, across: usize, tile: [f32x8; LANES]| {
+            let vectors = cells.as_chunks_mut::<LANES>().0;
+            for (row, distances) in (LANES * down..).zip(tile) {
+                vectors[row * blocks.len() + across] = distances.to_array();
+            }
+        };
         let stride = CACHED.div_ceil(LANES * dimensions);
         for first in (0..blocks.len()).step_by(stride) {
             let end = blocks.len().min(first + stride);
             for (row, own) in blocks[..end].iter().enumerate() {
                 for (column, other) in blocks[..end].iter().enumerate().skip(first.max(row)) {
-                    pairs.store(row * LANES, column * LANES, own.distances::<0>(other));
-                    pairs.store(row * LANES + ROWS, column * LANES, own.distances::<ROWS>(other));
+                    let ([a, b, c, d], [e, f, g, h]) =
+                        (own.distances::<0>(other), own.distances::<ROWS>(other));
+                    let tile = [a, b, c, d, e, f, g, h];
+                    store(row, column, tile);
+                    store(column, row, f32x8::transpose(tile));
                 }
             }
         }
-        pairs
-    }
-
-    /// `row` is below `column`.
-    fn position(&self, row: usize, column: usize) -> usize {
-        row * (2 * self.count - row - 3) / 2 + column - 1
-    }
-
-    #[inline]
-    fn store(&mut self, first_row: usize, column: usize, tile: [f32x8; ROWS]) {
-        for (row, distances) in (first_row..).zip(tile.map(f32x8::to_array)) {
-            if row < column && column + LANES <= self.count {
-                let start = self.position(row, column);
-                self.cells[start..start + LANES].copy_from_slice(&distances);
-            } else {
-                for other in column.max(row + 1)..self.count.min(column + LANES) {
-                    let position = self.position(row, other);
-                    self.cells[position] = distances[other - column];
-                }
-            }
-        }
-    }
-}
-
-/// The same distances twice over, so that each point's lie together.
-pub struct Square {
-    pub(super) count: usize,
-    cells: Vec<f32>,
-}
-
-impl Square {
-    pub fn of(pairs: &Pairs) -> Self {
-        /// Rows mirrored together, to fill whole cache lines.
-        const BAND: usize = 16;
-        let count = pairs.count;
-        let mut cells = vec![0.0; count * count];
-        for first in (0..count).step_by(BAND) {
-            let band = first..count.min(first + BAND);
-            for row in band.clone().filter(|row| row + 1 < count) {
-                let later = &pairs.cells[pairs.position(row, row + 1)..][..count - row - 1];
-                cells[row * count + row + 1..][..later.len()].copy_from_slice(later);
-            }
-            for column in first..count {
-                for row in first..band.end.min(column) {
-                    cells[column * count + row] = cells[row * count + column];
-                }
-            }
-        }
-        Self { count, cells }
-    }
-
-    pub fn pairs(&self) -> Pairs {
-        let later: Vec<&[f32]> = (0..self.count).map(|row| &self.row(row)[row + 1..]).collect();
-        Pairs { count: self.count, cells: later.concat() }
+        Self { count: points.len() / dimensions, cells }
     }
 
     pub(super) fn row(&self, point: usize) -> &[f32] {
-        &self.cells[point * self.count..][..self.count]
+        &self.cells[point * self.count.next_multiple_of(LANES)..][..self.count]
+    }
+
+    /// The points, from the one whose neighbour is nearest to the most remote.
+    pub(super) fn by_remoteness(&self) -> Vec<usize> {
+        // Distances are not negative, so their bits sort as they do, and faster.
+        let least = |cells: &[f32]| {
+            cells.iter().fold(f32::INFINITY.to_bits(), |least, it| least.min(it.to_bits()))
+        };
+        let nearness = |point: usize| {
+            let row = self.row(point);
+            -f32::from_bits(least(&row[..point]).min(least(&row[point + 1..])))
+        };
+        best(&Vec::from_iter(0..self.count), self.count, nearness)
+    }
+
+    /// The distance of each of these points to every later one, point after point.
+    pub(super) fn pairs(&self, points: &[usize]) -> Vec<f32> {
+        let mut pairs = Vec::with_capacity(points.len() * points.len() / 2);
+        for (place, &point) in points.iter().enumerate() {
+            let row = self.row(point);
+            pairs.extend(points[place + 1..].iter().map(|&other| row[other]));
+        }
+        pairs
     }
 }

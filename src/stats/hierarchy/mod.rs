@@ -6,7 +6,7 @@ mod silhouette;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-pub use distances::{Pairs, Square};
+pub use distances::Square;
 
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -29,31 +29,37 @@ pub type Fork = [(f64, Option<usize>); 2];
 
 impl Tree {
     /// Average linkage (AGNES).
-    pub fn average(pairs: Pairs) -> Self {
-        Self::merged(pairs, kodama::Method::Average)
+    pub fn average(square: &Square) -> Self {
+        Self::merged(square, kodama::Method::Average)
     }
 
     /// A split may be higher than its parent.
-    pub(crate) fn centroid(pairs: Pairs) -> Self {
-        Self::merged(pairs, kodama::Method::Centroid)
+    pub(crate) fn centroid(square: &Square) -> Self {
+        Self::merged(square, kodama::Method::Centroid)
     }
 
-    fn merged(mut pairs: Pairs, method: kodama::Method) -> Self {
-        let count = pairs.count;
+    fn merged(square: &Square, method: kodama::Method) -> Self {
+        // A merge reads the earlier points' distances down a column, which misses the cache. With
+        // the points that merge soonest listed first, few earlier ones are left.
+        let (count, points) = (square.count, square.by_remoteness());
         // On expression data this is twice as fast as the nearest-neighbour chain of `linkage`.
-        let merges = kodama::generic(&mut pairs.cells, count, method);
+        let merges = kodama::generic(&mut square.pairs(&points), count, method);
         let mut tree = Self { order: vec![0; count], borders: vec![], heights: vec![] };
-        // Labels below `count` are points, and the others are merges.
+        // Labels below `count` are places in `points`, and the others are merges.
         let mut starts = vec![0; count + merges.len()];
         for (merge, step) in merges.steps().iter().enumerate().rev() {
+            let mut branches = [step.cluster1, step.cluster2];
+            if step.cluster2 < count && points[step.cluster2] < points[step.cluster1] {
+                branches.reverse();
+            }
             let start = starts[count + merge];
-            let border = start + merges.cluster_size(step.cluster1);
-            (starts[step.cluster1], starts[step.cluster2]) = (start, border);
+            let border = start + merges.cluster_size(branches[0]);
+            (starts[branches[0]], starts[branches[1]]) = (start, border);
             tree.borders.push(border);
             // Rounding can leave the root of a negative number between equal centroids.
             tree.heights.push(step.dissimilarity.max(0.0));
         }
-        (0..count).for_each(|point| tree.order[starts[point]] = point);
+        points.iter().zip(starts).for_each(|(&point, start)| tree.order[start] = point);
         tree
     }
 

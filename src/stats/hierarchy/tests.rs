@@ -11,7 +11,7 @@ fn points() -> impl Strategy<Value = (Vec<f32>, usize)> {
 }
 
 fn trees(square: &Square) -> [Tree; 3] {
-    [Tree::average(square.pairs()), Tree::divisive(square), Tree::centroid(square.pairs())]
+    [Tree::average(square), Tree::divisive(square), Tree::centroid(square)]
 }
 
 fn silhouette_by_definition(tree: &Tree, square: &Square, count: usize) -> f32 {
@@ -31,7 +31,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 100, ..Default::default() })]
     #[test]
     fn distances_are_euclidean_and_zero_between_equal_points((points, dimensions) in points()) {
-        let square = Square::of(&Pairs::measure(&points, dimensions));
+        let square = Square::measure(&points, dimensions);
         for (row, a) in points.chunks(dimensions).enumerate() {
             for (b, &found) in points.chunks(dimensions).zip(square.row(row)) {
                 let expected = a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f32>().sqrt();
@@ -42,7 +42,7 @@ proptest! {
 
     #[test]
     fn every_level_has_the_silhouette_of_the_definition((points, dimensions) in points()) {
-        let square = Square::of(&Pairs::measure(&points, dimensions));
+        let square = Square::measure(&points, dimensions);
         for tree in trees(&square) {
             prop_assert!(tree.is_whole(square.count));
             prop_assert!(tree.heights.iter().all(|height| height.is_finite()));
