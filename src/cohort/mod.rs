@@ -19,6 +19,7 @@ mod question;
 mod related;
 mod response;
 mod scale;
+mod sums;
 mod target;
 mod training;
 
@@ -50,6 +51,7 @@ pub use response::OutcomeKind;
 pub(crate) use response::round_times;
 pub(crate) use scale::NON_DETECT;
 pub use scale::Scale;
+pub(crate) use sums::has_gaps;
 pub(crate) use target::MOST_CLASSES;
 pub use target::{QuestionError, Target};
 pub use training::Training;

@@ -3,8 +3,8 @@
 use super::{ClassMoments, Labels, Outcome, Panel, Scaling, pick};
 use std::sync::{Arc, OnceLock};
 
-/// The prepared training samples, with no missing value. It holds no reference to any other
-/// sample, so a method that is given nothing else cannot leak.
+/// The prepared training samples, in which a missing value reads as the mean of its gene. It holds
+/// no reference to any other sample, so a method that is given nothing else cannot leak.
 ///
 /// A gene is a position in a profile, which is also its position among the cohort's features.
 #[derive(Clone, Debug)]
@@ -14,7 +14,20 @@ pub struct Training<'a, Y = Labels> {
     candidates: Arc<[usize]>,
     /// Shared by the views of the same samples.
     moments: Arc<OnceLock<ClassMoments>>,
+    /// Where profiles have gaps. Most fits read only a few genes, and are spared these copies.
+    filled: Option<Arc<OnceLock<Filled>>>,
 }
+
+type Rows<'a> = Vec<&'a [f32]>;
+
+self_cell::self_cell!(
+    struct Filled {
+        owner: Vec<Vec<f32>>,
+        #[covariant]
+        dependent: Rows,
+    }
+    impl {Debug}
+);
 
 impl<'a, Y: Outcome> Training<'a, Y> {
     /// Every gene starts as a candidate.
@@ -25,7 +38,13 @@ impl<'a, Y: Outcome> Training<'a, Y> {
 
     /// `candidates` must be in rising order.
     pub(crate) fn among(profiles: Vec<&'a [f32]>, outcome: Y, candidates: Arc<[usize]>) -> Self {
-        Self { profiles, outcome, candidates, moments: Arc::default() }
+        Self { profiles, outcome, candidates, moments: Arc::default(), filled: None }
+    }
+
+    /// The view of a fold, whose profiles may have gaps, and whose moments may be known already.
+    pub(crate) fn allowing_gaps(self, known: Option<ClassMoments>) -> Self {
+        let view = self.with_moments(known);
+        Self { filled: (!view.moments().present.is_empty()).then(Arc::default), ..view }
     }
 
     /// `candidates` must be in rising order.
@@ -33,9 +52,26 @@ impl<'a, Y: Outcome> Training<'a, Y> {
         Self { candidates: candidates.into(), ..self }
     }
 
+    pub(crate) fn samples(&self) -> usize {
+        self.profiles.len()
+    }
+
     /// One profile a sample.
-    pub fn profiles(&self) -> &[&'a [f32]] {
-        &self.profiles
+    pub fn profiles(&self) -> &[&[f32]] {
+        let fill = || {
+            let means = &self.moments().grand_means;
+            let copy =
+                |row: &&[f32]| row.iter().zip(means).map(|(&it, &mean)| or(it, mean)).collect();
+            let copies = self.profiles.iter().map(copy).collect();
+            Filled::new(copies, |copies| copies.iter().map(Vec::as_slice).collect())
+        };
+        self.filled.as_ref().map_or(&self.profiles, |it| it.get_or_init(fill).borrow_dependent())
+    }
+
+    /// Some genes of one sample.
+    pub(crate) fn values(&self, sample: usize, genes: &[usize]) -> impl Iterator<Item = f32> {
+        let (profile, means) = (self.profiles[sample], &self.moments().grand_means[..]);
+        genes.iter().map(move |&gene| or(profile[gene], means[gene]))
     }
 
     pub fn outcome(&self) -> &Y {
@@ -58,9 +94,9 @@ impl<'a, Y: Outcome> Training<'a, Y> {
     }
 
     /// Some of the samples, for inner folds and subsamples. A class may end up empty.
-    pub fn subset(&self, samples: &[usize]) -> Self {
-        Self::among(
-            pick(&self.profiles, samples),
+    pub fn subset(&self, samples: &[usize]) -> Training<'_, Y> {
+        Training::among(
+            pick(self.profiles(), samples),
             self.outcome.subset(samples),
             self.candidates.clone(),
         )
@@ -78,7 +114,7 @@ impl<'a, Y: Outcome> Training<'a, Y> {
         let scaling: Vec<Scaling> = genes.iter().map(|&gene| self.scaling(gene)).collect();
         let mut values = Vec::with_capacity(genes.len() * self.profiles.len());
         for (&gene, scaling) in genes.iter().zip(&scaling) {
-            values.extend(self.profiles.iter().map(|profile| scaling.apply(profile[gene])));
+            values.extend(self.profiles.iter().map(|it| scaling.apply(or(it[gene], scaling.mean))));
         }
         Panel { values, scaling, labels: self.outcome.clone() }
     }
@@ -95,6 +131,7 @@ impl<'a, Y: Outcome> Training<'a, Y> {
             outcome: self.outcome.strata().into_owned(),
             candidates: self.candidates.clone(),
             moments: self.moments.clone(),
+            filled: self.filled.clone(),
         }
     }
 }
@@ -103,4 +140,9 @@ impl Training<'_> {
     pub fn labels(&self) -> &Labels {
         &self.outcome
     }
+}
+
+#[inline]
+fn or(value: f32, mean: f32) -> f32 {
+    if value.is_nan() { mean } else { value }
 }

@@ -224,7 +224,7 @@ impl<'a> Recipe<'a> {
             return grown.fit(training, task);
         }
         let (whole_task, task) = (task, task.named("calibration"));
-        let folds = self.calibration_folds(OutcomeKind::Classes, training.profiles().len());
+        let folds = self.calibration_folds(OutcomeKind::Classes, training.samples());
         let splits = cross_validation(training.labels(), folds, 1, task.seed);
         let parts = Split::sum_parts(&splits, training.profiles(), training.labels());
         let unseen = |place: usize| {

@@ -2,6 +2,7 @@
 
 use super::{Profiles, QuantileReference, Scale};
 use crate::cohort::{ClassMoments, Outcome, Training};
+use crate::stats::parallel;
 use crate::stats::summary::best;
 use std::borrow::Cow;
 
@@ -13,10 +14,8 @@ pub struct Fitted<'a> {
     reference: Option<QuantileReference>,
     /// See [`QuantileReference::table`].
     quantiles: Vec<f32>,
-    /// Only the rows that a step changed are copies.
+    /// They are copies only where quantiles are normalised.
     rows: Vec<Cow<'a, [f32]>>,
-    /// Training samples that lack each gene; empty when none lacks any.
-    gaps: Vec<u32>,
 }
 
 impl<'a> Fitted<'a> {
@@ -28,11 +27,8 @@ impl<'a> Fitted<'a> {
             )
         });
         let quantiles = reference.iter().flat_map(|it| it.table(profiles.row(0).len())).collect();
-        let mut fitted = Self { profiles, reference, quantiles, rows: vec![], gaps: vec![] };
-        fitted.rows = samples.iter().map(|&sample| fitted.profile(sample)).collect();
-        if samples.iter().any(|&sample| profiles.has_gaps[sample]) {
-            fitted.impute(samples);
-        }
+        let mut fitted = Self { profiles, reference, quantiles, rows: vec![] };
+        fitted.rows = fitted.profiles(samples);
         fitted
     }
 
@@ -51,19 +47,29 @@ impl<'a> Fitted<'a> {
         }
     }
 
+    /// A large matrix runs one fold at a time, so its copies are made on the pool.
+    pub(crate) fn profiles(&self, samples: &[usize]) -> Vec<Cow<'a, [f32]>> {
+        let profile = |&sample: &usize| self.profile(sample);
+        if self.reference.is_some() && self.profiles.folds_at_once() < rayon::current_num_threads()
+        {
+            return parallel::map(samples, profile);
+        }
+        samples.iter().map(profile).collect()
+    }
+
     /// `known` are the moments of these rows, if they need not be worked out.
     pub fn training<Y: Outcome>(&self, outcome: Y, known: Option<ClassMoments>) -> Training<'_, Y> {
         let (rows, allowed) = (self.rows.iter().map(AsRef::as_ref), &self.profiles.candidates);
         let training =
-            Training::among(rows.collect(), outcome, allowed.clone()).with_moments(known);
+            Training::among(rows.collect(), outcome, allowed.clone()).allowing_gaps(known);
         let moments = training.moments();
         let varies = |(within, between): (&f32, &f32)| {
             (within + between > 0.0) & (within + between).is_finite()
         };
         let mut usable: Vec<bool> =
             moments.within.iter().zip(&moments.between).map(varies).collect();
-        for (usable, &gaps) in usable.iter_mut().zip(&self.gaps) {
-            *usable &= 2 * gaps as usize <= self.rows.len();
+        for (usable, &present) in usable.iter_mut().zip(&moments.present) {
+            *usable &= 2.0 * present >= self.rows.len() as f32;
         }
         if self.profiles.scales().iter().all(|&scale| scale == Scale::Counts) {
             drop_unexpressed(&training, &mut usable);
@@ -82,48 +88,13 @@ impl<'a> Fitted<'a> {
         candidates.retain(|&gene| usable[gene]);
         training.with_candidates(candidates)
     }
-
-    fn impute(&mut self, samples: &[usize]) {
-        let genes = self.rows[0].len();
-        let mut sums = vec![0.0f64; genes];
-        self.gaps = vec![0; genes];
-        let value = |value: f32| if value.is_nan() { 0.0 } else { f64::from(value) };
-        let nothing = vec![0.0; genes];
-        // Four rows a pass quarter the loads and stores of the sums.
-        for rows in self.rows.chunks(4) {
-            let [a, b, c, d] = std::array::from_fn(|at| {
-                &rows.get(at).map_or(&nothing[..], AsRef::as_ref)[..genes]
-            });
-            let (sums, gaps) = (&mut sums[..genes], &mut self.gaps[..genes]);
-            for i in 0..genes {
-                gaps[i] += [a[i], b[i], c[i], d[i]]
-                    .into_iter()
-                    .map(|it| u32::from(it.is_nan()))
-                    .sum::<u32>();
-                sums[i] += (value(a[i]) + value(b[i])) + (value(c[i]) + value(d[i]));
-            }
-        }
-        let mean = |(sum, &gaps): (&f64, &u32)| {
-            (sum / (samples.len() - gaps as usize).max(1) as f64) as f32
-        };
-        let means = Vec::from_iter(sums.iter().zip(&self.gaps).map(mean));
-        for (row, _) in
-            self.rows.iter_mut().zip(samples).filter(|(_, s)| self.profiles.has_gaps[**s])
-        {
-            *row = row
-                .iter()
-                .zip(&means)
-                .map(|(&it, &mean)| if it.is_nan() { mean } else { it })
-                .collect();
-        }
-    }
 }
 
 /// Keeps a gene that is expressed in as many samples as half the smallest class, so that a rare
 /// class keeps its markers.
 fn drop_unexpressed(training: &Training<impl Outcome>, usable: &mut [bool]) {
     let smallest = training.moments().counts.iter().copied().min().unwrap_or(0);
-    let needed = smallest.div_ceil(2).min(training.profiles().len() / 10).max(2) as u32;
+    let needed = smallest.div_ceil(2).min(training.samples() / 10).max(2) as u32;
     let mut expressed = vec![0; usable.len()];
     for profile in training.profiles() {
         expressed

@@ -2,7 +2,7 @@
 
 use super::quantile::Ranked;
 use super::{Level, Preparation, Scale};
-use crate::cohort::Cohort;
+use crate::cohort::{Cohort, has_gaps};
 use crate::stats::parallel;
 use ndarray::{ArrayView2, Axis};
 use rayon::prelude::*;
@@ -20,7 +20,7 @@ const MOST_COPIED_VALUES: usize = 100_000_000;
 pub struct Profiles {
     /// Sample-major, so that a fold is a list of rows and its sums run across genes in SIMD.
     rows: Arc<[Vec<f32>]>,
-    pub(super) has_gaps: Vec<bool>,
+    has_gaps: bool,
     /// Empty unless quantiles are normalised.
     pub(super) ranked: Arc<[Ranked]>,
     pub(super) preparation: Preparation,
@@ -85,8 +85,7 @@ impl Profiles {
                 }
             }
         }
-        let has_gaps =
-            parallel::map(&rows, |row| row.iter().fold(false, |gap, v| gap | v.is_nan()));
+        let has_gaps = parallel::map(&rows, |row| has_gaps(row)).contains(&true);
         let ranked =
             if preparation.quantile { parallel::map(&rows, |row| Ranked::of(row)) } else { vec![] };
         let candidates = (0..values.nrows()).collect();
@@ -103,20 +102,16 @@ impl Profiles {
         &self.candidates
     }
 
-    /// A fold copies each row that it imputes or normalises, so a large matrix allows only a few.
+    /// A fold may copy the rows to fill, normalise or adjust them, so a large matrix allows only a few.
     pub(crate) fn folds_at_once(&self) -> usize {
-        let copied = self
-            .has_gaps
-            .iter()
-            .filter(|&&gaps| gaps || self.preparation.quantile || self.is_adjusted())
-            .count();
-        let values = copied * self.rows.first().map_or(0, Vec::len);
-        (MOST_COPIED_VALUES / values.max(1)).max(1)
+        let is_copied = self.has_gaps || self.preparation.quantile || self.is_adjusted();
+        let values = self.rows.len() * self.rows.first().map_or(0, Vec::len);
+        (MOST_COPIED_VALUES / (usize::from(is_copied) * values).max(1)).max(1)
     }
 
-    /// Whether a fold that trains on these samples takes their rows as they are.
-    pub(crate) fn are_ready(&self, mut samples: impl Iterator<Item = usize>) -> bool {
-        !self.preparation.quantile && !samples.any(|sample| self.has_gaps[sample])
+    /// Whether folds take the rows as they are, and so can share their sums.
+    pub(crate) fn are_ready(&self) -> bool {
+        !self.preparation.quantile
     }
 
     /// The scale of most samples. Cohorts may differ in it.

@@ -11,7 +11,7 @@ use crate::stats::summary::{mean, variance};
 pub fn moderated_f(training: &Training) -> Vec<f32> {
     let moments = training.moments();
     let classes = moments.counts.iter().filter(|&&count| count > 0).count();
-    let freedom = training.profiles().len().saturating_sub(classes).max(1) as f64;
+    let freedom = training.samples().saturating_sub(classes).max(1) as f64;
     let variances = training.candidates().iter().map(|&gene| moments.within[gene] / freedom as f32);
     let logs: Vec<f64> = variances.filter(|&v| v > 0.0).map(|v| libm::logf(v).into()).collect();
 

@@ -3,9 +3,9 @@
 //! Each step adds the gene that most lowers a bound on error, summed over pairs of classes. A pair
 //! that is already well apart adds almost nothing, so no easy class takes every place.
 
-use crate::classify::ratio::{Allowance, Contrasts, Noise, shrunk};
+use crate::classify::ratio::{Allowance, Contrasts, Mix, Noise, shrunk};
 use crate::stats::summary::best;
-use crate::stats::vector::{add_each_scaled, decay};
+use crate::stats::vector::decay;
 use std::array::from_fn;
 use wide::f32x8;
 
@@ -64,7 +64,7 @@ struct Search {
     /// The columns of the Cholesky factor so far.
     factor: Vec<Vec<f64>>,
     /// Each column of the factor as a mix of the sources.
-    mixes: Vec<Vec<f64>>,
+    mixes: Vec<Mix>,
     /// Each pair of classes, with its squared Mahalanobis distance on the taken genes.
     pairs: Vec<(usize, usize, f64)>,
     easing: f64,
@@ -150,10 +150,9 @@ impl Search {
         if self.factor.is_empty() {
             self.variances = self.noise.variances();
         }
-        let (deviation, mut mix) = (self.variances[place].sqrt(), self.noise.loadings(place));
+        let deviation = self.variances[place].sqrt();
         let shares = Vec::from_iter(self.factor.iter().map(|column| -column[place]));
-        add_each_scaled(&mut mix, &shares, &Vec::from_iter(self.mixes.iter().map(Vec::as_slice)));
-        mix.iter_mut().for_each(|part| *part /= deviation);
+        let mix = self.noise.mix(place, &shares, &self.mixes, deviation);
         let column = self.noise.covariances_with(&mix);
         self.mixes.push(mix);
         let own = Vec::from_iter(self.gaps.iter().map(|gaps| gaps[place] / deviation));

@@ -22,8 +22,7 @@ pub(super) fn choose(
     }
     let median =
         quantile(&mut Vec::from_iter(candidates.iter().map(|&it| moments.grand_means[it])), 0.5);
-    let by_chance =
-        (training.labels().class_count - 1) as f32 / (training.profiles().len() - 1) as f32;
+    let by_chance = (training.labels().class_count - 1) as f32 / (training.samples() - 1) as f32;
     let is_suitable = |&gene: &usize| {
         let (between, within) = (moments.between[gene], moments.within[gene]);
         within > 0.0

@@ -1,7 +1,7 @@
 //! The outer loop: the only place where training and held-out samples meet.
 
 use super::Learnable;
-use crate::cohort::{ClassMoments, Labels, Outcome, Training};
+use crate::cohort::{ClassMoments, Labels, Outcome, Training, pick};
 use crate::measure::Prediction;
 use crate::pipeline::Predictor;
 use crate::prepare::{Adjustment, Fitted, Profiles, QuantileReference};
@@ -51,11 +51,9 @@ impl<Y: Outcome> Experiment<'_, Y> {
         known: Option<ClassMoments>,
         work: impl FnOnce(&Fold<Y>) -> T,
     ) -> T {
-        let train: Vec<usize> = split.train.iter().map(|&sample| self.samples[sample]).collect();
-        let fitted = Fitted::on(self.profiles, &train);
+        let fitted = Fitted::on(self.profiles, &pick(self.samples, &split.train));
         let training = fitted.training(self.outcome.subset(&split.train), known);
-        let held_out =
-            split.test.iter().map(|&sample| fitted.profile(self.samples[sample])).collect();
+        let held_out = fitted.profiles(&pick(self.samples, &split.test));
         let (outcome, fitted) = (self.outcome, &fitted);
         let plain =
             Fold { training, unadjusted: None, adjustment: None, split, fitted, held_out, outcome };
@@ -106,17 +104,15 @@ impl<Y: Outcome> Experiment<'_, Y> {
         work: impl Fn(&Fold<Y>, Task) -> T + Sync,
     ) -> Result<Vec<T>, Cancelled> {
         let rows = Vec::from_iter(self.samples.iter().map(|&sample| self.profiles.row(sample)));
-        let is_ready =
-            |split: &Split| self.profiles.are_ready(split.train.iter().map(|&it| self.samples[it]));
         let run_repeat = |&repeat: &&[Split]| {
             task.watcher.check()?;
-            let parts =
-                repeat.iter().any(is_ready).then(|| Split::sum_parts(repeat, &rows, self.outcome));
+            let is_ready = self.profiles.are_ready();
+            let parts = is_ready.then(|| Split::sum_parts(repeat, &rows, self.outcome)).flatten();
             let run = |place: usize| {
                 task.watcher.check()?;
                 let split = &repeat[place];
-                let parts = parts.as_ref().and_then(Option::as_ref).filter(|_| is_ready(split));
-                let result = self.in_fold_with(split, parts.map(|it| it.without(place)), |fold| {
+                let known = parts.as_ref().map(|it| it.without(place));
+                let result = self.in_fold_with(split, known, |fold| {
                     work(fold, task.at(split.repeat).at(split.fold))
                 });
                 stage.finish_step().map(|()| result)

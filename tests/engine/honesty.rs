@@ -83,7 +83,8 @@ pub fn assert_no_leak(dataset: &Dataset, plan: &Plan) {
 
 #[test]
 fn no_method_learns_from_a_held_out_sample() {
-    let dataset = SIGNAL.dataset(&[15, 12], 1, 2);
+    let mut dataset = SIGNAL.dataset(&[15, 12], 1, 2);
+    dataset.cohort.values.iter_mut().step_by(41).for_each(|value| *value = f32::NAN);
     every_method_and_classifier().for_each(|plan| assert_no_leak(&dataset, &plan));
 }
 
@@ -93,6 +94,8 @@ fn a_cohort_large_enough_to_share_sums_between_folds_leaks_nothing() {
     assert_no_leak(&dataset, &quick("recommended"));
     // Now only the fold that holds this sample out has no gap to fill.
     dataset.cohort.values[[3, 0]] = f32::NAN;
+    assert_no_leak(&dataset, &quick("recommended"));
+    dataset.cohort.values.iter_mut().step_by(11).for_each(|value| *value = f32::NAN);
     assert_no_leak(&dataset, &quick("recommended"));
 }
 

@@ -28,6 +28,7 @@ mod pafs;
 mod pairs;
 mod participants;
 mod planning;
+mod preparation;
 mod project;
 mod recommended;
 mod related;

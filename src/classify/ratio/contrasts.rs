@@ -29,7 +29,7 @@ pub(crate) struct Contrasts<'a> {
 impl<'a> Contrasts<'a> {
     pub(crate) fn estimate(training: &'a Training<'a>) -> Self {
         let (members, all) = (training.labels().design.by_cohort(), training.moments());
-        let samples = training.profiles().len();
+        let samples = training.samples();
         let mut places = vec![0; samples];
         for (place, members) in members.iter().enumerate() {
             members.iter().for_each(|&sample| places[sample] = place);
@@ -97,12 +97,12 @@ impl<'a> Contrasts<'a> {
             Vec::from_iter(cohort.means.iter().map(|it| pick(it, genes)))
         };
         let means = Vec::from_iter(self.cohorts.iter().map(narrow));
-        let (profiles, classes) = (self.training.profiles(), self.training.labels().classes());
+        let classes = self.training.labels().classes();
         let mut residuals = Vec::with_capacity(samples.len() * genes.len());
         for &sample in samples {
-            let profile = profiles[sample];
-            let means = genes.iter().zip(&means[self.places[sample]][classes[sample]]);
-            residuals.extend(means.map(|(&gene, mean)| profile[gene] - mean));
+            let means = &means[self.places[sample]][classes[sample]];
+            residuals
+                .extend(self.training.values(sample, genes).zip(means).map(|(it, mean)| it - mean));
         }
         residuals
     }

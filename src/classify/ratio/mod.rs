@@ -8,7 +8,7 @@ mod noise;
 
 pub(crate) use contrasts::{Contrasts, shrunk};
 pub use noise::Allowance;
-pub(crate) use noise::Noise;
+pub(crate) use noise::{Mix, Noise};
 
 use super::Linear;
 use crate::cohort::{Panel, Training};

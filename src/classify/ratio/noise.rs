@@ -3,7 +3,7 @@
 use super::Contrasts;
 use crate::stats::cholesky::Cholesky;
 use crate::stats::summary::{mean, quantile_by, spaced};
-use crate::stats::vector::{add_each_scaled, precise_dot};
+use crate::stats::vector::{add_each_scaled, add_scaled, precise_dot};
 use ndarray::Array2;
 use std::slice::ChunksExact;
 
@@ -65,8 +65,7 @@ impl Allowance {
         let ClearGenes { up, down, either } = ClearGenes::count(contrasts);
         let choice = (either as f64 / AMPLE_GENES).min(1.0);
         let caution = choice * choice;
-        let floor =
-            caution * typical * FLOOR_SAMPLES / (training.profiles().len() * cohorts) as f64;
+        let floor = caution * typical * FLOOR_SAMPLES / (training.samples() * cohorts) as f64;
         let is_ratio = cohorts > 1 || up.min(down) >= FEWEST_ON_A_SIDE;
         let stretch = STRETCH * if cohorts > 1 { 1.0 } else { f64::from(is_ratio) * caution };
         Self { floor, stretch, between: BETWEEN_COHORTS, is_ratio, typical }
@@ -132,6 +131,14 @@ pub(crate) struct Noise {
     pub levels: Vec<f64>,
 }
 
+/// A weighted sum of the sources of [`Noise`].
+pub(crate) struct Mix {
+    /// In the unit of the residuals.
+    patients: Vec<f32>,
+    /// A shift of the whole sample is so large that it cancels only in double precision.
+    laboratories: Vec<f64>,
+}
+
 impl Noise {
     pub(crate) fn estimate(contrasts: &Contrasts, genes: &[usize], allowance: Allowance) -> Self {
         let (shares, classes) = (contrasts.shares(), contrasts.classes());
@@ -150,7 +157,7 @@ impl Noise {
         let own = |&gene: &usize| {
             (1.0 - CORRELATION) * f64::from(contrasts.variances[gene]) + allowance.floor
         };
-        let all = Vec::from_iter(0..contrasts.training.profiles().len());
+        let all = Vec::from_iter(0..contrasts.training.samples());
         let samples = Vec::from_iter(spaced(&all, MOST_CORRELATED_SAMPLES));
         let freedom = f64::from(contrasts.freedom) * (samples.len() as f64 / all.len() as f64);
         Self {
@@ -171,7 +178,7 @@ impl Noise {
     }
 
     /// Of one place in the list of genes, on each source.
-    pub(crate) fn loadings(&self, place: usize) -> Vec<f64> {
+    fn loadings(&self, place: usize) -> Vec<f64> {
         let mut loadings = Vec::with_capacity(self.patients().len() + self.laboratories.len());
         loadings.extend(self.patients().map(|row| self.residual_weight * f64::from(row[place])));
         loadings.extend(self.laboratories.iter().map(|row| row[place]));
@@ -194,15 +201,30 @@ impl Noise {
         variances
     }
 
+    /// One gene's loadings plus a share of each earlier mix, all over `deviation`.
+    pub(crate) fn mix(&self, place: usize, shares: &[f64], earlier: &[Mix], deviation: f64) -> Mix {
+        let mut patients = Vec::from_iter(self.patients().map(|row| row[place]));
+        let rows = Vec::from_iter(earlier.iter().map(|mix| &mix.patients[..]));
+        add_each_scaled(&mut patients, &Vec::from_iter(shares.iter().map(|&it| it as f32)), &rows);
+        patients.iter_mut().for_each(|part| *part /= deviation as f32);
+        let laboratory = |(source, row): (usize, &Vec<f64>)| {
+            let parts = earlier.iter().zip(shares).map(|(mix, it)| it * mix.laboratories[source]);
+            parts.fold(row[place], |sum, part| sum + part) / deviation
+        };
+        Mix {
+            patients,
+            laboratories: self.laboratories.iter().enumerate().map(laboratory).collect(),
+        }
+    }
+
     /// Each gene's covariance with a mix of the sources.
-    pub(crate) fn covariances_with(&self, mix: &[f64]) -> Vec<f64> {
-        let (patients, laboratories) = mix.split_at(self.patients().len());
-        let factors = Vec::from_iter(patients.iter().map(|it| (it * self.residual_weight) as f32));
+    pub(crate) fn covariances_with(&self, mix: &Mix) -> Vec<f64> {
         let mut sums = vec![0.0; self.own.len()];
-        add_each_scaled(&mut sums, &factors, &Vec::from_iter(self.patients()));
-        let mut sums = Vec::from_iter(sums.into_iter().map(f64::from));
-        for (row, part) in self.laboratories.iter().zip(laboratories) {
-            sums.iter_mut().zip(row).for_each(|(sum, loading)| *sum += part * loading);
+        add_each_scaled(&mut sums, &mix.patients, &Vec::from_iter(self.patients()));
+        let weight = self.residual_weight * self.residual_weight;
+        let mut sums = Vec::from_iter(sums.into_iter().map(|sum| weight * f64::from(sum)));
+        for (row, &part) in self.laboratories.iter().zip(&mix.laboratories) {
+            add_scaled(&mut sums, part, row);
         }
         sums
     }
@@ -266,7 +288,9 @@ mod tests {
         assert_eq!(noise.patients().len(), MOST_CORRELATED_SAMPLES);
         assert!((noise.variances()[0] - 2.0 / 3.0).abs() < 0.03);
         assert!(
-            (noise.covariances_with(&noise.loadings(0))[1] / CORRELATION - 1.0 / 3.0).abs() < 0.04
+            (noise.covariances_with(&noise.mix(0, &[], &[], 1.0))[1] / CORRELATION - 1.0 / 3.0)
+                .abs()
+                < 0.04
         );
     }
 
@@ -287,7 +311,7 @@ mod tests {
             let wanted = draw();
             let solved = noise.solver()(wanted.clone());
             for (gene, wanted) in wanted.into_iter().enumerate() {
-                let shared = noise.covariances_with(&noise.loadings(gene));
+                let shared = noise.covariances_with(&noise.mix(gene, &[], &[], 1.0));
                 assert!((noise.variances()[gene] - noise.own[gene] - shared[gene]).abs() < 1e-5);
                 let found = precise_dot(&shared, &solved) + noise.own[gene] * solved[gene];
                 assert!((found - wanted).abs() < 1e-4, "{found} is not {wanted}");

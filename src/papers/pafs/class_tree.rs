@@ -85,7 +85,7 @@ struct Contender<'a> {
 
 /// The samples of the `remaining` classes, with `class` as the second of two.
 fn against_the_rest<'a>(
-    training: &Training<'a>,
+    training: &'a Training,
     class: usize,
     remaining: &[usize],
     allowed: &[usize],
