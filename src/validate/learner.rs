@@ -59,12 +59,12 @@ impl Learnable for Continuous {
     fn fit(recipe: &Recipe, training: &Training<Self>, task: Task) -> Fit {
         let mut fit = Self::fit_uncalibrated(recipe, training, task);
         let (outcome, task) = (training.outcome(), task.named("calibration"));
-        let folds = recipe.calibration_folds(outcome.response.kind(), training.profiles().len());
+        let folds = recipe.calibration_folds(outcome.response.kind(), training.samples());
         let splits = cross_validation(outcome, folds, 1, task.seed);
         let inner = |split: &Split| {
             Self::fit_uncalibrated(recipe, &training.subset(&split.train), task.at(split.fold))
         };
-        let mut unseen = vec![0.0; training.profiles().len()];
+        let mut unseen = vec![0.0; training.samples()];
         for (split, inner) in splits.iter().zip(parallel::map(&splits, inner)) {
             for &sample in &split.test {
                 unseen[sample] = inner.predictor.scores(training.profiles()[sample])[1];
